@@ -1,0 +1,130 @@
+package netplay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/retick/retick/sim"
+)
+
+// Config places one machine in a match. Setup, Machines and Vacant must be the
+// same on all of them. A Config with only a Setup is an offline match in which
+// this machine plays every seat.
+type Config struct {
+	Setup sim.Setup
+
+	// Machines holds the seats of each player's machine, by PeerID. A seat
+	// that no machine has is absent for the whole match.
+	Machines []sim.SeatSet
+	// Vacant holds the seats of the machines that are not there at frame 0,
+	// and may join later.
+	Vacant sim.SeatSet
+
+	// Self is this machine.
+	Self PeerID
+	// Attempt is 0 for the machines that start the match. Each later process
+	// that uses the same PeerID, to rejoin or to take a vacant place, needs a
+	// higher number than the one before.
+	Attempt uint16
+
+	// Transport may be nil for an offline match.
+	Transport Transport
+
+	// Delay is the input delay. The zero value follows the round trip.
+	Delay Delay
+	// Window is how many ticks the match runs ahead of the last confirmed
+	// frame before it waits. 0 means 48.
+	Window int
+	// DropAfter is the silence after which a majority drops a machine.
+	// 0 means 1.5 s.
+	DropAfter time.Duration
+	// Countdown is the silence after which a side without a majority plays on
+	// by itself. 0 means 15 s.
+	Countdown time.Duration
+}
+
+// complete fills in the defaults and checks the result.
+func (c *Config) complete() error {
+	if len(c.Machines) == 0 {
+		c.Machines = []sim.SeatSet{c.Setup.AllSeats()}
+	}
+	c.DropAfter = cmp.Or(c.DropAfter, 1500*time.Millisecond)
+	c.Countdown = cmp.Or(c.Countdown, max(15*time.Second, c.DropAfter))
+
+	var taken, vacant sim.SeatSet
+	for i, seats := range c.Machines {
+		if seats == 0 || seats&taken != 0 || seats&^c.Setup.AllSeats() != 0 {
+			return fmt.Errorf("Config.Machines[%d] is %v: give each machine seats of its own, below %d", i, seats, c.Setup.Seats)
+		}
+		taken |= seats
+		if seats&^c.Vacant == 0 {
+			vacant |= seats
+		}
+	}
+	player := int(c.Self) < len(c.Machines)
+	switch {
+	case vacant != c.Vacant || vacant == taken:
+		return fmt.Errorf("Config.Vacant is %v: it must hold whole machines, and not all of them", c.Vacant)
+	case !player && (c.Self < FirstSpectator || c.Self >= MaxPeers):
+		return fmt.Errorf("Config.Self is %d: use an index of Machines, or %d to %d for a spectator", c.Self, FirstSpectator, MaxPeers-1)
+	case c.Transport == nil && (len(c.Machines) > 1 || !player):
+		return errors.New("Config.Transport is nil: only a match on one machine needs none")
+	case c.DropAfter < 500*time.Millisecond || c.Countdown < c.DropAfter:
+		return fmt.Errorf("Config.DropAfter is %v and Countdown %v: use at least 500ms, and a Countdown no shorter", c.DropAfter, c.Countdown)
+	}
+	return c.Delay.check()
+}
+
+// MaxDelay is the longest input delay, in ticks.
+const MaxDelay = 30
+
+// Delay is the time from reading a local input to using it. Each tick of delay
+// takes a tick off the rollbacks. The zero value is automatic: it follows the
+// round trip. As text it is "auto" or a number of ticks.
+type Delay struct {
+	fixed bool
+	ticks int
+}
+
+// FixedDelay returns a delay of so many ticks, from 0 to [MaxDelay].
+func FixedDelay(ticks int) Delay { return Delay{fixed: true, ticks: ticks} }
+
+func (d Delay) check() error {
+	if d.ticks < 0 || d.ticks > MaxDelay {
+		return fmt.Errorf("an input delay of %d ticks is out of range: use 0 to %d, or auto", d.ticks, MaxDelay)
+	}
+	return nil
+}
+
+// String returns "auto" or the number of ticks.
+func (d Delay) String() string {
+	if !d.fixed {
+		return "auto"
+	}
+	return strconv.Itoa(d.ticks)
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (d Delay) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (d *Delay) UnmarshalText(text []byte) error {
+	word := strings.TrimSpace(string(text))
+	if strings.EqualFold(word, "auto") {
+		*d = Delay{}
+		return nil
+	}
+	ticks, err := strconv.Atoi(word)
+	if err != nil {
+		return fmt.Errorf("%q is not an input delay: use 0 to %d ticks, or auto", word, MaxDelay)
+	}
+	if err := FixedDelay(ticks).check(); err != nil {
+		return err
+	}
+	*d = FixedDelay(ticks)
+	return nil
+}

@@ -1,0 +1,52 @@
+package netplay
+
+import (
+	"time"
+
+	"github.com/retick/retick/sim"
+)
+
+// PeerID names a machine within one match. A player's machine has its index
+// in [Config.Machines]. Spectators count up from [FirstSpectator].
+type PeerID uint8
+
+// The range of peer IDs.
+const (
+	FirstSpectator PeerID = sim.MaxSeats
+	MaxSpectators         = 32
+	MaxPeers              = sim.MaxSeats + MaxSpectators
+)
+
+// MaxPacketSize is the most bytes that a match sends or takes in one packet.
+const MaxPacketSize = 16 << 10
+
+// Lane is one of the two ways to a peer.
+type Lane uint8
+
+const (
+	// Lossy packets may be lost, repeated or reordered.
+	Lossy Lane = iota
+	// Reliable packets arrive once and in order, for as long as the link lasts.
+	Reliable
+)
+
+// Packet is a message from a peer.
+type Packet struct {
+	From PeerID
+	Data []byte
+	// Waited is how long ago the packet arrived. It keeps the time between
+	// two display frames out of the measured round trip.
+	Waited time.Duration
+}
+
+// Transport carries a match's packets. No method may block.
+type Transport interface {
+	// Send queues data for a peer, or discards it if the link is down. The
+	// caller reuses data afterwards.
+	Send(to PeerID, lane Lane, data []byte)
+	// Receive returns the next packet from either lane of any peer, if there
+	// is one. Its Data is valid until the next call. From must be authentic.
+	Receive() (Packet, bool)
+	// Up reports whether both lanes to a peer are open.
+	Up(PeerID) bool
+}

@@ -1,0 +1,38 @@
+package sim
+
+import "time"
+
+// maxCatchUp bounds the time that one call to Advance makes up for. Without
+// it, a machine that is too slow would fall further behind with every frame.
+const maxCatchUp = 250 * time.Millisecond
+
+// Clock turns elapsed time into fixed steps, whatever the display's rate.
+type Clock struct {
+	rate int64
+	owed int64 // billionths of a step; whole numbers, so it never drifts
+}
+
+// NewClock returns a clock of rate steps a second.
+func NewClock(rate int) Clock { return Clock{rate: int64(rate)} }
+
+// Advance adds elapsed time and returns how many steps are now due. Time past
+// 250 ms in one call is given up, and returned as the number of steps lost.
+func (c *Clock) Advance(elapsed time.Duration) (due, lost int) {
+	if elapsed > maxCatchUp {
+		lost = int(min(elapsed-maxCatchUp, time.Hour).Nanoseconds() * c.rate / 1e9)
+		elapsed = maxCatchUp
+	}
+	c.owed += max(elapsed, 0).Nanoseconds() * c.rate
+	due = int(c.owed / 1e9)
+	c.owed %= 1e9
+	return due, lost
+}
+
+// Fraction returns how much of the next step has passed, from 0 to below 1.
+// Draw that far between the previous state and the current one.
+func (c *Clock) Fraction() float64 { return float64(c.owed) / 1e9 }
+
+// UntilNext returns the time left until another step is due.
+func (c *Clock) UntilNext() time.Duration {
+	return time.Duration((1e9 - c.owed + c.rate - 1) / c.rate)
+}

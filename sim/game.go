@@ -1,0 +1,120 @@
+// Package sim says what a game is: a plain state value and a function that
+// steps it. It also packs, hashes and compares states, and keeps the
+// fixed-step clock. It reads no clock and does no I/O.
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+)
+
+// Limits on what a game and a setup may hold.
+const (
+	MaxStateSize   = 16 << 20 // bytes of a packed state
+	MaxInputSize   = 32       // bytes of one seat's packed input
+	MaxNameSize    = 64       // bytes of Game.Name
+	MaxOptionsSize = 512      // bytes of Setup.Options
+)
+
+const (
+	defaultTickRate = 120
+	minTickRate     = 10
+	maxTickRate     = 240
+)
+
+// Rules are the deterministic part of a game, with state S, one seat's input I
+// and effect E. The same calls must give the same state on every machine, so
+// they may read only their arguments and data that never changes.
+type Rules[S any, I, E comparable] interface {
+	// Init turns a zero state into the state at frame 0.
+	Init(s *S, setup Setup)
+	// Step advances s by one frame. It cannot tell a predicted input from a
+	// real one, nor a re-simulation from a first run.
+	Step(s *S, t *Tick[I, E])
+}
+
+// Game describes a game to the engine. Only Name and Rules are required.
+type Game[S any, I, E comparable] struct {
+	// Name, Revision and Content must be equal on all machines of a match.
+	// Raise Revision when Step changes. Content is a hash of the data that
+	// the rules read, such as levels.
+	Name     string
+	Revision uint32
+	Content  uint64
+
+	Rules Rules[S, I, E]
+
+	// TickRate is the number of steps a second, from 10 to 240. 0 means 120.
+	TickRate int
+
+	// CheckSetup refuses a setup that Init cannot play, such as options that
+	// name an unknown mode.
+	CheckSetup func(Setup) error
+
+	// Validate refuses a state from another machine that Step or the drawing
+	// could not handle, such as one with an index out of range.
+	Validate func(s *S, setup Setup) error
+
+	// Predict guesses a remote input, age ticks after the last known one.
+	// Nil repeats the last input.
+	Predict func(last I, age int) I
+
+	// AllowFloats admits float fields in S. Go fuses a*b+c into one rounding
+	// on arm64 but not on amd64 or wasm, so such a game can desync between
+	// processors unless it converts each product: float64(a*b) + c.
+	AllowFloats bool
+
+	// Codec saves and loads a state that is not plain data.
+	Codec *Codec[S]
+}
+
+// Rate returns the game's steps a second.
+func (g Game[S, I, E]) Rate() int { return cmp.Or(g.TickRate, defaultTickRate) }
+
+// Check reports why the game cannot be played with setup, if it cannot.
+func (g Game[S, I, E]) Check(setup Setup) error {
+	switch {
+	case g.Name == "" || len(g.Name) > MaxNameSize:
+		return fmt.Errorf("Game.Name has %d bytes: give it 1 to %d", len(g.Name), MaxNameSize)
+	case g.Rules == nil:
+		return errors.New("Game.Rules is nil: give it a value with Init and Step methods")
+	case g.Rate() < minTickRate || g.Rate() > maxTickRate:
+		return fmt.Errorf("Game.TickRate is %d: use %d to %d", g.TickRate, minTickRate, maxTickRate)
+	case setup.Seats < 1 || setup.Seats > MaxSeats:
+		return fmt.Errorf("Setup.Seats is %d: a match holds 1 to %d", setup.Seats, MaxSeats)
+	case len(setup.Options) > MaxOptionsSize:
+		return fmt.Errorf("Setup.Options has %d bytes: the most is %d", len(setup.Options), MaxOptionsSize)
+	case g.CheckSetup != nil:
+		return g.CheckSetup(setup)
+	}
+	return nil
+}
+
+// Setup is all that varies between matches of one game before the first input.
+type Setup struct {
+	Seed    uint64
+	Seats   int
+	Options string // the game's own text, such as a mode's name
+}
+
+// AllSeats returns the set of the match's seats.
+func (s Setup) AllSeats() SeatSet { return SeatSet(1<<s.Seats - 1) }
+
+// Tick is what one step is given. It is valid only during that call.
+type Tick[I, E comparable] struct {
+	// Frame is the frame that the step starts from.
+	Frame Frame
+	// Inputs holds one input for each seat. Inputs are held levels: derive a
+	// press by comparing with the previous input, kept in the state.
+	Inputs []I
+	// Absent holds the seats that have no player. Their inputs are zero.
+	Absent SeatSet
+	// Effects holds what the step has emitted so far.
+	Effects []E
+}
+
+// Emit asks for a sound, a spark or anything else that is outside the state.
+// Equal values a few ticks apart count as one effect across a rollback, so say
+// what happened to whom, and leave out positions that a rollback would nudge.
+func (t *Tick[I, E]) Emit(effect E) { t.Effects = append(t.Effects, effect) }
