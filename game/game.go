@@ -1,0 +1,92 @@
+// Package game is Arena, the fighting game that ships with Retick, as tools and
+// servers see it: its rules, its modes and a bot. It links no graphics.
+package game
+
+import (
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/rng"
+	"github.com/retick/retick/sim"
+)
+
+type (
+	// State is the state of a timeline, in which one match follows another.
+	State = rules.State
+	// Input is the set of buttons that a seat holds.
+	Input = rules.Input
+	// Effect is something that a step asks to be shown or heard.
+	Effect = rules.Effect
+)
+
+// New describes Arena to the engine.
+func New() sim.Game[State, Input, Effect] { return rules.Game() }
+
+// Mode is a kind of match.
+type Mode struct {
+	Name    string
+	Seats   int    // for Setup.Seats
+	Players int    // the lowest seats, which a room waits to fill
+	Options string // for Setup.Options
+}
+
+// Setup returns the setup of a match in this mode.
+func (m Mode) Setup(seed uint64) sim.Setup {
+	return sim.Setup{Seed: seed, Seats: m.Seats, Options: m.Options}
+}
+
+// Modes returns every mode. The first is the default.
+func Modes() []Mode {
+	var modes []Mode
+	for id := range rules.Modes {
+		modes = append(modes, describe(id))
+	}
+	return modes
+}
+
+// ModeNamed finds a mode by its name in any letter case. The empty name is the
+// default mode's.
+func ModeNamed(name string) (Mode, bool) {
+	id, ok := rules.ModeNamed(name)
+	if !ok {
+		return Mode{}, false
+	}
+	return describe(id), true
+}
+
+func describe(id rules.ModeID) Mode {
+	mode := id.Table()
+	return Mode{Name: mode.Name, Seats: mode.Seats, Players: mode.Players, Options: mode.Name}
+}
+
+// Bot plays one seat through its inputs, as a person would, so the other
+// machines must predict it. It asks for a rematch as soon as a match ends.
+type Bot struct {
+	seat sim.Seat
+	mind rules.Mind
+	rng  rng.Source
+}
+
+// NewBot returns a bot for a seat. Bots of one seed and different seats play
+// differently.
+func NewBot(seed uint64, seat sim.Seat) *Bot {
+	return &Bot{seat: seat, rng: rng.New(seed).Stream(uint64(seat))}
+}
+
+// Input returns the buttons to hold next. Call it once a tick with the latest
+// state, which may be a predicted one. A seat that the match lacks holds none.
+func (b *Bot) Input(s *State) Input {
+	switch {
+	case !s.Seats().Has(b.seat):
+		return 0
+	case s.Phase == rules.PhaseResult:
+		return rules.Rematch
+	}
+	return b.mind.Think(s, b.seat, &b.rng)
+}
+
+// Finished returns how many matches have ended in the timeline.
+func Finished(s *State) int { return int(s.Finished) }
+
+// Corrupt plants a desync in State.Ticks, which nothing resets and no rule
+// reads, so the fault neither heals nor spreads, and the state stays valid.
+// Each salt gives a different result, and a second call adds to the first.
+func Corrupt(s *State, salt uint8) { s.Ticks += (uint64(salt) + 1) << 32 }

@@ -1,0 +1,184 @@
+package rules
+
+import (
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/fixed"
+)
+
+// DodgeTicks is the length of a dodge.
+const DodgeTicks = 40
+
+const (
+	bufferTicks = 16 // how long a press waits for a busy fighter
+
+	dodgeDash     = 26 // the dodge's first ticks, which are fast and intangible
+	dodgeCooldown = 90
+	dodgeSpeed    = 780 * perSecond
+
+	guardRest     = 90 // ticks from blocking until the guard recovers
+	guardRecovery = 2  // a tick
+)
+
+// act turns a seat's buttons into a stance and a velocity. It moves no one, so
+// every fighter acts on the same positions.
+func (s *State) act(seat sim.Seat, in Input, t *tick) {
+	f := &s.Fighters[seat]
+	pressed := in &^ f.Held & buffered
+	f.Held = in
+	if pressed != 0 && s.Phase <= PhaseFight {
+		f.Queued, f.QueuedFor = pressed, bufferTicks
+	}
+	// Hit-stop does not age the buffer, or heavy blows would eat presses.
+	if f.Stop > 0 {
+		return
+	}
+	if !countDown(&f.QueuedFor) {
+		f.Queued = 0
+	}
+	f.recover()
+	if f.Stance == Attacking {
+		s.swing(seat, t)
+	} else {
+		countUp(&f.Age)
+	}
+	if f.finished() {
+		f.enter(Free)
+		f.Combo = 0
+	}
+	if s.Phase == PhaseFight && (f.Stance == Free || f.Stance == Blocking && f.Stun == 0) {
+		s.choose(seat, t)
+	}
+}
+
+func (f *Fighter) recover() {
+	for slot := range f.Cooldowns {
+		countDown(&f.Cooldowns[slot])
+	}
+	countDown(&f.DodgeCooldown)
+	countDown(&f.Stun)
+	if f.Stance == Blocking {
+		f.GuardRest = guardRest
+	} else if !countDown(&f.GuardRest) {
+		f.Guard = min(f.Guard+guardRecovery, MaxGuard)
+	}
+}
+
+// finished reports whether the fighter's stance has run its course.
+func (f *Fighter) finished() bool {
+	switch f.Stance {
+	case Attacking:
+		return f.Age >= f.Move().Length()
+	case Blocking:
+		return f.Stun == 0 && !(f.Held.Has(Block) && f.Grounded)
+	case Dodging:
+		return f.Age >= DodgeTicks
+	case Stunned, Dazed:
+		return f.Stun == 0
+	}
+	return false
+}
+
+// take uses up a buffered press, if there is one.
+func (f *Fighter) take(button Input) bool {
+	queued := f.Queued.Has(button)
+	f.Queued &^= button
+	return queued
+}
+
+// choose begins what a fighter that is able to act has asked for.
+func (s *State) choose(seat sim.Seat, t *tick) {
+	f := &s.Fighters[seat]
+	steer := f.Held.steer()
+	if f.DodgeCooldown == 0 && f.take(Dodge) {
+		f.enter(Dodging)
+		f.DodgeCooldown, f.Rising = dodgeCooldown, false
+		f.Vel = fixed.Vec{X: -f.Facing.of(dodgeSpeed)}
+		if steer != 0 {
+			f.Facing, f.Vel.X = steer, steer.of(dodgeSpeed)
+		}
+		t.Emit(Effect{Kind: Dodged, Seat: seat})
+		return
+	}
+	if steer != 0 {
+		f.Facing = steer
+	}
+	f.jump(seat, t)
+	for _, opener := range openers {
+		slot := opener.air
+		if f.Grounded {
+			slot = opener.ground
+		}
+		if f.Cooldowns[slot] == 0 && f.take(opener.button) {
+			s.attack(seat, slot)
+			return
+		}
+	}
+	if f.Stance == Free && f.Grounded && f.Held.Has(Block) {
+		f.enter(Blocking)
+	}
+}
+
+func (f *Fighter) jump(seat sim.Seat, t *tick) {
+	hero := f.Hero.Table()
+	switch {
+	case (f.Grounded || f.Coyote > 0) && f.take(Jump):
+		f.Vel.Y = hero.Jump
+		t.Emit(Effect{Kind: Jumped, Seat: seat})
+	case f.AirJumps < hero.AirJumps && f.take(Jump):
+		f.AirJumps++
+		f.Vel.Y = hero.AirJump
+		t.Emit(Effect{Kind: AirJumped, Seat: seat})
+	default:
+		return
+	}
+	f.enter(Free)
+	f.Grounded, f.Rising, f.Coyote = false, true, 0
+}
+
+// attack starts a move, toward the held direction or else toward a foe.
+func (s *State) attack(seat sim.Seat, slot Slot) {
+	f := &s.Fighters[seat]
+	f.enter(Attacking)
+	f.Slot, f.Charge, f.Struck = slot, 0, 0
+	f.Cooldowns[slot] = f.Move().Cooldown
+	if steer := f.Held.steer(); steer != 0 {
+		f.Facing = steer
+		return
+	}
+	ahead, behind := fixed.Max, fixed.Max
+	for foe := range s.foes(seat).All() {
+		if gap := f.Facing.of(s.Fighters[foe].Pos.X - f.Pos.X); gap >= 0 {
+			ahead = min(ahead, gap)
+		} else {
+			behind = min(behind, -gap)
+		}
+	}
+	if behind < ahead {
+		f.Facing = -f.Facing
+	}
+}
+
+// swing advances a move by one tick.
+func (s *State) swing(seat sim.Seat, t *tick) {
+	f := &s.Fighters[seat]
+	move := f.Move()
+	if f.Age == move.HoldAt && f.Held.Has(move.Hold) && f.Charge < move.Charge {
+		if f.Charge++; f.Charge == move.Charge {
+			t.Emit(Effect{Kind: Charged, Seat: seat, Slot: f.Slot})
+		}
+		return
+	}
+	countUp(&f.Age)
+	switch {
+	case f.Age == move.Startup && move.Shot.Life > 0:
+		s.fire(seat)
+		t.Emit(Effect{Kind: Fired, Seat: seat, Slot: f.Slot})
+	case f.Age == move.Startup:
+		if f.Grounded {
+			f.Vel.X = f.Facing.of(move.Lunge)
+		}
+		t.Emit(Effect{Kind: Swung, Seat: seat, Slot: f.Slot})
+	case f.Age >= move.Startup+move.Active && f.take(move.Chain):
+		s.attack(seat, move.Next)
+	}
+}

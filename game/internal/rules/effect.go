@@ -1,0 +1,37 @@
+package rules
+
+import "github.com/retick/retick/sim"
+
+// Effect says what happened to whom. It holds no position, so it stays the same
+// effect when a rollback nudges the fighters: look the place up in the state.
+type Effect struct {
+	Kind EffectKind
+	Seat sim.Seat // the fighter that it happened to
+	By   sim.Seat // the attacker, for Struck, Blocked, GuardBroken and Clashed
+	Slot Slot     // the move, where there is one
+}
+
+// EffectKind is the kind of an [Effect].
+type EffectKind uint8
+
+// The kinds of effect.
+const (
+	Jumped EffectKind = iota
+	AirJumped
+	Landed
+	Dodged
+	Swung
+	Charged // a held attack reached full power
+	Fired
+	Struck
+	Blocked
+	GuardBroken
+	KnockedOut
+	Clashed // Seat's shot and By's destroyed each other
+	RoundBegan
+	FightBegan
+	RoundEnded
+	MatchEnded
+	RematchAsked
+	EffectKinds // the number of kinds
+)

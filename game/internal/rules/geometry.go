@@ -1,0 +1,38 @@
+package rules
+
+import "github.com/retick/retick/sim/fixed"
+
+// Side is -1 for left and 1 for right.
+type Side int8
+
+// of returns a rightward length or speed, turned to this side.
+func (d Side) of(n fixed.Num) fixed.Num { return n * fixed.Num(d) }
+
+// Box is a rectangle, from its lower left corner to its upper right.
+type Box struct{ Min, Max fixed.Vec }
+
+func box(left, bottom, right, top int32) Box {
+	return Box{fixed.V(left, bottom), fixed.V(right, top)}
+}
+
+// at places a box that is written for an owner at the origin, facing right.
+func (b Box) at(pos fixed.Vec, facing Side) Box {
+	if facing < 0 {
+		b.Min.X, b.Max.X = -b.Max.X, -b.Min.X
+	}
+	return Box{b.Min.Add(pos), b.Max.Add(pos)}
+}
+
+func (b Box) overlaps(c Box) bool {
+	return b.Min.X < c.Max.X && c.Min.X < b.Max.X && b.Min.Y < c.Max.Y && c.Min.Y < b.Max.Y
+}
+
+// clamp returns the point of the box that is nearest to p.
+func (b Box) clamp(p fixed.Vec) fixed.Vec {
+	return fixed.Vec{X: p.X.Clamp(b.Min.X, b.Max.X), Y: p.Y.Clamp(b.Min.Y, b.Max.Y)}
+}
+
+// perSecond lets the tables give speeds in units a second.
+const perSecond = fixed.One / TickRate
+
+func velocity(x, y fixed.Num) fixed.Vec { return fixed.Vec{X: x * perSecond, Y: y * perSecond} }
