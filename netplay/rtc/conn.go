@@ -1,0 +1,161 @@
+package rtc
+
+import (
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/pion/webrtc/v4"
+
+	"github.com/retick/retick/netplay"
+)
+
+// reliableBacklog bounds the bytes that wait to be sent on the reliable lane.
+const reliableBacklog = 512 << 10
+
+var (
+	errClosed   = errors.New("the connection was closed")
+	errNoRoute  = errors.New("no route to the peer works")
+	errOversize = errors.New("the peer sent an oversize packet")
+	errFlooded  = errors.New("too many reliable packets are unread")
+	errBacklog  = errors.New("too many reliable packets are unsent")
+)
+
+// conn is one PeerConnection with its two lanes. It owns its inbox, so to
+// replace a conn is to forget its packets.
+type conn struct {
+	link  *link
+	dial  uint32
+	pc    *webrtc.PeerConnection
+	lanes [2]*webrtc.DataChannel
+	inbox inbox
+	lossy backlog
+
+	cleanups []func() // undo what listen did
+
+	opened atomic.Int32 // lanes
+	silent atomic.Bool
+	broken atomic.Pointer[error]
+
+	// Only the link's goroutine uses these.
+	described      bool // the remote description is set
+	sent, received int  // candidates
+	closed         bool
+}
+
+func newConn(l *link, dial uint32) (*conn, error) {
+	pc, err := l.mesh.api.NewPeerConnection(webrtc.Configuration{ICEServers: l.mesh.cfg.ICEServers})
+	if err != nil {
+		return nil, err
+	}
+	c := &conn{link: l, dial: dial, pc: pc}
+	for lane, name := range [...]string{netplay.Lossy: "lossy", netplay.Reliable: "reliable"} {
+		init := webrtc.DataChannelInit{Negotiated: new(true), ID: new(uint16(lane))}
+		if netplay.Lane(lane) == netplay.Lossy {
+			// With the customary 0, SCTP abandons packets that are merely
+			// reordered, and its FORWARD-TSN chunks double the packet rate.
+			init.Ordered, init.MaxRetransmits = new(false), new(uint16(1))
+		}
+		if c.lanes[lane], err = pc.CreateDataChannel(name, &init); err != nil {
+			return nil, errors.Join(err, pc.Close())
+		}
+	}
+	pc.OnConnectionStateChange(func(webrtc.PeerConnectionState) {
+		// Each call has its own goroutine, so the argument may be out of date.
+		state := pc.ConnectionState()
+		c.silent.Store(state == webrtc.PeerConnectionStateDisconnected)
+		switch state {
+		case webrtc.PeerConnectionStateFailed:
+			c.fail(errNoRoute)
+		case webrtc.PeerConnectionStateClosed:
+			c.fail(errClosed)
+		}
+		notify(l.changed)
+	})
+	c.listen()
+	return c, nil
+}
+
+func (c *conn) up() bool {
+	return c != nil && int(c.opened.Load()) == len(c.lanes) && c.broken.Load() == nil
+}
+
+func (c *conn) alive() bool { return c.up() && !c.silent.Load() }
+
+func (c *conn) fail(err error) {
+	if c.broken.CompareAndSwap(nil, &err) {
+		notify(c.link.changed)
+	}
+}
+
+func (c *conn) laneOpened() {
+	c.opened.Add(1)
+	notify(c.link.changed)
+}
+
+func (c *conn) gathered(candidate string) {
+	if !usable(candidate, c.link.mesh.cfg.Loopback) {
+		return
+	}
+	select {
+	case c.link.gathered <- localCandidate{c, candidate}:
+	default:
+	}
+}
+
+func (c *conn) arrived(lane netplay.Lane, data []byte) {
+	// Once a reliable packet is refused, none after it may be delivered.
+	if len(data) == 0 || c.refusing() {
+		return
+	}
+	if !c.inbox.push(lane, data) {
+		c.fail(errFlooded)
+	}
+	notify(c.link.mesh.cfg.Wake)
+}
+
+// refusing is false for a connection that merely closed: one lane may still be
+// handing over packets when the other reports the end.
+func (c *conn) refusing() bool {
+	err := c.broken.Load()
+	return err != nil && (*err == errFlooded || *err == errOversize)
+}
+
+func (c *conn) send(lane netplay.Lane, data []byte) {
+	if !c.up() {
+		return
+	}
+	channel := c.lanes[lane]
+	queued := channel.BufferedAmount()
+	if lane == netplay.Lossy && c.lossy.stale(queued) {
+		return
+	}
+	if queued > reliableBacklog {
+		c.fail(errBacklog)
+	} else if err := channel.Send(data); err != nil {
+		c.fail(err)
+	}
+}
+
+// flush waits a little for the reliable lane to empty.
+func (c *conn) flush() {
+	deadline := time.Now().Add(farewell / 2)
+	for c.alive() && c.lanes[netplay.Reliable].BufferedAmount() > 0 && time.Now().Before(deadline) {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+// close does not wait: pion may take seconds to wind up a half-made connection.
+func (c *conn) close() {
+	if c == nil || c.closed {
+		return
+	}
+	c.closed = true
+	c.fail(errClosed)
+	c.link.mesh.tasks.Go(func() {
+		for _, cleanup := range c.cleanups {
+			cleanup()
+		}
+		_ = c.pc.Close() // nothing is left to do about a failure
+	})
+}

@@ -1,0 +1,275 @@
+package rtc
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/pion/webrtc/v4"
+)
+
+const (
+	// A dial's time doubles with each failure, so a slow machine gets through
+	// in the end. So does the pause before the next.
+	minDialTime, maxDialTime = 5 * time.Second, 20 * time.Second
+	minPause, maxPause       = 100 * time.Millisecond, 5 * time.Second
+
+	// A connection that lasted this long resets the backoff.
+	settled = 5 * time.Second
+
+	farewell = time.Second
+)
+
+var errTimeout = errors.New("the peer did not connect in time")
+
+// link keeps a connection to one process. The higher ID dials, so offers never
+// cross, and a player spends nothing on a spectator who is gone.
+//
+// A silent connection is kept until its successor opens. It may recover, and
+// with the signalling server down it is the only one there will be.
+type link struct {
+	mesh *Mesh
+	peer Peer
+	log  *slog.Logger
+
+	current atomic.Pointer[conn] // kept when broken, for its unread packets
+	retired atomic.Bool
+	flush   atomic.Bool
+
+	stop     context.CancelFunc
+	stopped  <-chan struct{}
+	signals  chan Signal
+	gathered chan localCandidate
+	changed  chan struct{}
+	retry    chan struct{}
+
+	// Only run uses these.
+	pending  *conn
+	early    []Signal  // candidates that came before their description
+	due      time.Time // when pending is given up or, with none, the next dial
+	openedAt time.Time
+	failures int
+}
+
+type localCandidate struct {
+	conn *conn
+	text string
+}
+
+func newLink(m *Mesh, peer Peer) *link {
+	ctx, stop := context.WithCancel(context.Background())
+	return &link{
+		mesh:     m,
+		peer:     peer,
+		log:      m.cfg.Log.With("peer", peer.ID, "attempt", peer.Attempt),
+		stop:     stop,
+		stopped:  ctx.Done(),
+		signals:  make(chan Signal, 2*maxCandidates),
+		gathered: make(chan localCandidate, 2*maxCandidates),
+		changed:  make(chan struct{}, 1),
+		retry:    make(chan struct{}, 1),
+	}
+}
+
+func (l *link) run() {
+	defer l.close()
+	for {
+		l.review(time.Now())
+		var alarm <-chan time.Time
+		if l.pending != nil || l.wantsDial() {
+			alarm = time.After(time.Until(l.due))
+		}
+		select {
+		case <-l.stopped:
+			return
+		case <-alarm:
+		case <-l.changed:
+		case <-l.retry:
+			if l.wantsDial() && (l.pending == nil || !l.pending.described) {
+				l.pending.close()
+				l.pending, l.failures, l.due = nil, 0, time.Time{}
+			}
+		case s := <-l.signals:
+			l.handle(s)
+		case c := <-l.gathered:
+			// Passing through this loop puts a candidate after its description.
+			if c.conn.sent++; !c.conn.closed && c.conn.sent <= maxCandidates {
+				l.signal(c.conn, Candidate, c.text)
+			}
+		}
+	}
+}
+
+func (l *link) close() {
+	l.pending.close()
+	if c := l.current.Load(); c != nil {
+		if l.flush.Load() {
+			c.flush()
+		}
+		c.close()
+	}
+	notify(l.mesh.cfg.Wake)
+}
+
+func (l *link) dials() bool { return l.mesh.cfg.Self.ID > l.peer.ID }
+
+func (l *link) wantsDial() bool {
+	return l.dials() && !l.retired.Load() && !l.current.Load().alive()
+}
+
+// review acts on what the connections and the clock now say.
+func (l *link) review(now time.Time) {
+	if p := l.pending; p != nil {
+		switch {
+		case int(p.opened.Load()) == len(p.lanes):
+			l.current.Swap(p).close()
+			l.pending, l.openedAt, l.due = nil, now, time.Time{}
+			l.log.Info("link is up")
+			notify(l.mesh.cfg.Wake)
+		case p.broken.Load() != nil:
+			l.giveUp(*p.broken.Load())
+		case !now.Before(l.due):
+			l.giveUp(errTimeout)
+		}
+	}
+	if c := l.current.Load(); c != nil && !c.closed && c.broken.Load() != nil {
+		l.log.Info("link is down", "reason", *c.broken.Load())
+		c.close()
+		notify(l.mesh.cfg.Wake)
+		if now.Sub(l.openedAt) > settled {
+			l.failures = 0
+		}
+		if l.pending == nil {
+			l.backOff()
+		}
+	}
+	if l.pending == nil && l.wantsDial() && !now.Before(l.due) {
+		if err := l.offer(); err != nil {
+			l.giveUp(err)
+		}
+	}
+}
+
+func (l *link) giveUp(reason error) {
+	l.log.Debug("dial failed", "reason", reason)
+	l.pending.close()
+	l.pending = nil
+	l.backOff()
+}
+
+func (l *link) backOff() {
+	l.due = time.Now().Add(l.scaled(minPause, maxPause))
+	l.failures++
+}
+
+func (l *link) scaled(least, most time.Duration) time.Duration {
+	return min(least<<min(l.failures, 8), most)
+}
+
+func (l *link) begin(dial uint32, limit time.Duration) (err error) {
+	l.pending.close()
+	l.pending, err = newConn(l, dial)
+	l.due = time.Now().Add(limit)
+	return err
+}
+
+func (l *link) offer() error {
+	if err := l.begin(l.mesh.dials.Add(1), l.scaled(minDialTime, maxDialTime)); err != nil {
+		return err
+	}
+	offer, err := l.pending.pc.CreateOffer(nil)
+	if err != nil {
+		return err
+	}
+	return l.propose(Offer, offer)
+}
+
+func (l *link) answer(offer Signal) error {
+	if err := l.begin(offer.Dial, maxDialTime); err != nil {
+		return err
+	}
+	if err := l.describe(webrtc.SDPTypeOffer, offer.Text); err != nil {
+		return err
+	}
+	answer, err := l.pending.pc.CreateAnswer(nil)
+	if err != nil {
+		return err
+	}
+	return l.propose(Answer, answer)
+}
+
+func (l *link) propose(kind SignalKind, description webrtc.SessionDescription) error {
+	if err := l.pending.pc.SetLocalDescription(description); err != nil {
+		return err
+	}
+	l.signal(l.pending, kind, description.SDP)
+	return nil
+}
+
+func (l *link) signal(c *conn, kind SignalKind, text string) {
+	l.mesh.cfg.Signal(Signal{From: l.mesh.cfg.Self, To: l.peer, Dial: c.dial, Kind: kind, Text: text})
+}
+
+func (l *link) handle(s Signal) {
+	c := l.find(s.Dial)
+	var err error
+	switch {
+	case s.Kind == Offer && c == nil && !l.dials() && !l.retired.Load():
+		err = l.answer(s)
+	case s.Kind == Answer && c != nil && !c.described:
+		err = l.describe(webrtc.SDPTypeAnswer, s.Text)
+	case s.Kind == Candidate && c != nil && c.described:
+		l.addCandidate(c, s.Text)
+	case s.Kind == Candidate:
+		if len(l.early) == maxCandidates {
+			l.early = slices.Delete(l.early, 0, 1)
+		}
+		l.early = append(l.early, s)
+	}
+	if err != nil {
+		l.giveUp(err)
+	}
+}
+
+func (l *link) find(dial uint32) *conn {
+	for _, c := range [...]*conn{l.pending, l.current.Load()} {
+		if c != nil && c.dial == dial {
+			return c
+		}
+	}
+	return nil
+}
+
+// describe gives the pending connection the peer's description.
+func (l *link) describe(kind webrtc.SDPType, text string) error {
+	c := l.pending
+	sdp, candidates := splitCandidates(text)
+	if err := c.pc.SetRemoteDescription(webrtc.SessionDescription{Type: kind, SDP: sdp}); err != nil {
+		return err
+	}
+	c.described = true
+	for _, s := range l.early {
+		if s.Dial == c.dial {
+			candidates = append(candidates, s.Text)
+		}
+	}
+	l.early = nil
+	for _, candidate := range candidates {
+		l.addCandidate(c, candidate)
+	}
+	return nil
+}
+
+func (l *link) addCandidate(c *conn, text string) {
+	if c.closed || c.received == maxCandidates || !usable(text, l.mesh.cfg.Loopback) {
+		return
+	}
+	c.received++
+	// One bad candidate does not spoil the others.
+	if err := c.pc.AddICECandidate(webrtc.ICECandidateInit{Candidate: text, SDPMLineIndex: new(uint16(0))}); err != nil {
+		l.log.Debug("candidate refused", "reason", err)
+	}
+}

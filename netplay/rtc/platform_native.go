@@ -1,0 +1,98 @@
+//go:build !js
+
+package rtc
+
+import (
+	"errors"
+	"io"
+	"net"
+	"time"
+
+	"github.com/pion/ice/v4"
+	"github.com/pion/interceptor"
+	"github.com/pion/logging"
+	"github.com/pion/webrtc/v4"
+
+	"github.com/retick/retick/netplay"
+)
+
+const (
+	reliableInFlight = 128 << 10 // what a match keeps to
+	lossyInFlight    = 48 << 10
+)
+
+func newAPI(cfg Config) *webrtc.API {
+	var s webrtc.SettingEngine
+	s.LoggerFactory = &logging.DefaultLoggerFactory{Writer: io.Discard}
+	s.DetachDataChannels()
+	s.SetSCTPMaxMessageSize(netplay.MaxPacketSize)
+
+	// A match limits its own traffic. SCTP's congestion control would only
+	// hold fresh inputs back, for nearly 2 s after a blackout.
+	s.SetSCTPMinCwnd(reliableInFlight + lossyInFlight + netplay.MaxPacketSize)
+	s.SetSCTPRTOMax(300 * time.Millisecond)
+
+	// Silence starts a new dial early, but the old connection lasts longer
+	// than a match waits for a peer.
+	s.SetICETimeouts(3*time.Second, 30*time.Second, 500*time.Millisecond)
+	s.SetICEMaxBindingRequests(uint16(maxDialTime / (200 * time.Millisecond)))
+	s.SetSrflxAcceptanceMinWait(100 * time.Millisecond)
+	s.SetPrflxAcceptanceMinWait(200 * time.Millisecond)
+	s.SetRelayAcceptanceMinWait(0)
+	s.SetDTLSRetransmissionInterval(300 * time.Millisecond)
+
+	// Two windows on a machine with no network must find each other.
+	s.SetIncludeLoopbackCandidate(true)
+	if cfg.Loopback {
+		only := net.ParseIP(loopbackIP).Equal
+		s.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4})
+		s.SetIPFilter(only)
+		s.SetRemoteIPFilter(only)
+		s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
+	}
+	if cfg.Tune != nil {
+		cfg.Tune(&s)
+	}
+	return webrtc.NewAPI(
+		webrtc.WithSettingEngine(s),
+		webrtc.WithMediaEngine(&webrtc.MediaEngine{}),
+		webrtc.WithInterceptorRegistry(&interceptor.Registry{}),
+	)
+}
+
+// backlog decides when the lossy lane is too far behind to take more.
+type backlog struct{}
+
+// pion counts sent but unacknowledged bytes as queued. Below this bound they
+// all fit the congestion window, so none of them is waiting.
+func (backlog) stale(queued uint64) bool { return queued > lossyInFlight }
+
+func (c *conn) listen() {
+	c.pc.OnICECandidate(func(candidate *webrtc.ICECandidate) {
+		if candidate != nil {
+			c.gathered(candidate.ToJSON().Candidate)
+		}
+	})
+	for lane, channel := range c.lanes {
+		channel.OnOpen(func() { c.fail(c.read(netplay.Lane(lane))) })
+	}
+}
+
+// read detaches a lane, because OnMessage allocates for every packet.
+func (c *conn) read(lane netplay.Lane) error {
+	stream, err := c.lanes[lane].Detach()
+	if err != nil {
+		return err
+	}
+	c.laneOpened()
+	buf := make([]byte, netplay.MaxPacketSize)
+	for {
+		n, err := stream.Read(buf)
+		if errors.Is(err, io.ErrShortBuffer) {
+			return errOversize
+		} else if err != nil {
+			return errClosed
+		}
+		c.arrived(lane, buf[:n])
+	}
+}

@@ -1,0 +1,66 @@
+package rtc
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pion/stun/v4"
+	"github.com/pion/webrtc/v4"
+)
+
+// MaxSignalSize is the most bytes of a signal's text.
+const MaxSignalSize = 4 << 10
+
+// maxCandidates bounds the candidates of one dial, in each direction.
+const maxCandidates = 32
+
+// Signal is one step of setting up a connection.
+type Signal struct {
+	From, To Peer
+	// Dial tells the connections between two processes apart.
+	Dial uint32
+	Kind SignalKind
+	// Text is a session description, or a candidate line. An empty candidate
+	// marks the last, and is ignored.
+	Text string
+}
+
+// SignalKind says what a signal's text is.
+type SignalKind string
+
+// The kinds of signal.
+const (
+	Offer     SignalKind = "offer"
+	Answer    SignalKind = "answer"
+	Candidate SignalKind = "candidate"
+)
+
+const loopbackIP = "127.0.0.1"
+
+// usable reports whether a candidate line is worth sending or trying.
+func usable(candidate string, loopback bool) bool {
+	// RFC 8839: foundation, component, transport, priority, address, port, "typ", type.
+	fields := strings.Fields(candidate)
+	return len(fields) >= 8 && (!loopback || fields[4] == loopbackIP)
+}
+
+// splitCandidates takes the candidates out of a description, so that they meet
+// the same checks as those that trickle in.
+func splitCandidates(sdp string) (rest string, candidates []string) {
+	var kept strings.Builder
+	for line := range strings.Lines(sdp) {
+		if strings.HasPrefix(line, "a=candidate:") {
+			candidates = append(candidates, strings.TrimSpace(line[len("a="):]))
+		} else if !strings.HasPrefix(line, "a=end-of-candidates") {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String(), candidates
+}
+
+func leavesLoopback(server webrtc.ICEServer) bool {
+	return slices.ContainsFunc(server.URLs, func(raw string) bool {
+		uri, err := stun.ParseURI(raw)
+		return err != nil || uri.Host != loopbackIP
+	})
+}
