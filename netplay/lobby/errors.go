@@ -1,0 +1,48 @@
+package lobby
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+)
+
+// The ways that a room can fail. Test for them with [errors.Is]. Each message
+// is fit to show to a player.
+var (
+	ErrBadAddress  = errors.New("that is not a server's address: type one like example.com or 192.168.1.5:8080")
+	ErrUnreachable = errors.New("cannot reach the server")
+	ErrVersion     = errors.New("the server and this game are of different versions: update the older one")
+	ErrNoRoom      = errors.New("no room has that code: check it, or ask for a new one")
+	ErrWrongGame   = errors.New("that room is for another game")
+	ErrFull        = errors.New("that room is full")
+	ErrStarted     = errors.New("that match has started and takes no more players")
+	ErrBadToken    = errors.New("your place in that room is gone")
+	ErrRateLimit   = errors.New("too many tries: wait a minute and try again")
+	ErrBusy        = errors.New("the server is full: try again later")
+	ErrNotHost     = errors.New("only the room's host can start the match")
+	ErrReplaced    = errors.New("your place was taken over by another window")
+	ErrNoRoute     = errors.New("cannot connect to the other players: they may be gone, or a firewall may block UDP")
+	ErrAlone       = errors.New("everyone else has left that match")
+	ErrClosed      = errors.New("the room is closed")
+)
+
+var refusals = map[wire.Refusal]error{
+	wire.BadVersion: ErrVersion,
+	wire.BadToken:   ErrBadToken,
+	wire.NoRoom:     ErrNoRoom,
+	wire.WrongGame:  ErrWrongGame,
+	wire.Full:       ErrFull,
+	wire.Started:    ErrStarted,
+	wire.RateLimit:  ErrRateLimit,
+	wire.Busy:       ErrBusy,
+	wire.Replaced:   ErrReplaced,
+	wire.Closed:     ErrClosed,
+}
+
+func refused(reason wire.Refusal) error {
+	if err, ok := refusals[reason]; ok {
+		return err
+	}
+	return fmt.Errorf("the server refused with %q", string(reason))
+}

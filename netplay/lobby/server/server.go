@@ -1,0 +1,147 @@
+// Package server is the other end of package lobby: rooms, WebRTC signalling
+// and STUN, for any game. It keeps everything in memory and needs no other
+// service, so a desktop game can embed it. docs/server.md gives the protocol
+// and the limits.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+)
+
+// Config describes a server. The zero value serves on a free port of every
+// interface.
+type Config struct {
+	// Addr is the TCP address to listen on, such as ":8080".
+	Addr string
+	// STUNAddr is the UDP address for STUN. Empty means the same as Addr.
+	STUNAddr string
+	// Loopback listens on 127.0.0.1 only, and tells every client to keep
+	// WebRTC there.
+	Loopback bool
+	// Page answers every request that is not the server's own. It may be nil.
+	Page http.Handler
+
+	// MaxRooms bounds the open rooms. 0 means 10,000, and the most is 100,000.
+	MaxRooms int
+	// MaxSockets bounds the WebSockets. 0 means 20,000.
+	MaxSockets int
+	// IdleAfter is how long a room outlives its last connected player.
+	// 0 means 5 minutes.
+	IdleAfter time.Duration
+
+	// Log hears of rooms that open, start and close. Nil discards.
+	Log *slog.Logger
+}
+
+// Server is a running room server.
+type Server struct {
+	cfg  Config
+	http *http.Server
+	tcp  net.Listener
+	udp  *net.UDPConn
+
+	ctx   context.Context // ends when the server closes
+	stop  context.CancelFunc
+	tasks sync.WaitGroup
+
+	// mu guards rooms, guard and all that they point to. Nothing blocks while
+	// holding it. Messages are queued under it, so every member hears of a
+	// peer before it gets a signal from that peer.
+	mu    sync.Mutex
+	rooms *directory
+	guard *guard
+}
+
+// Listen binds the server's ports and serves in the background until Close.
+func Listen(cfg Config) (*Server, error) {
+	cfg.MaxRooms = min(cmp.Or(cfg.MaxRooms, defaultMaxRooms), mostRooms)
+	cfg.MaxSockets = cmp.Or(cfg.MaxSockets, defaultMaxSockets)
+	cfg.IdleAfter = cmp.Or(cfg.IdleAfter, defaultIdleAfter)
+	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
+	if cfg.MaxRooms < 0 || cfg.MaxSockets < 0 || cfg.IdleAfter < 0 {
+		return nil, errors.New("Config.MaxRooms, MaxSockets and IdleAfter must not be negative")
+	}
+	tcp, udp, err := bind(cfg)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{cfg: cfg, tcp: tcp, udp: udp, rooms: newDirectory(cfg), guard: newGuard(cfg.MaxSockets)}
+	s.ctx, s.stop = context.WithCancel(context.Background())
+
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /"+wire.Path, s.serveSocket)
+	mux.HandleFunc("GET /api/ice", s.serveICE)
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "ok\n") })
+	if cfg.Page != nil {
+		mux.Handle("/", cfg.Page)
+	}
+	s.http = &http.Server{
+		Handler:        mux,
+		ReadTimeout:    helloTimeout,
+		WriteTimeout:   downloadTimeout,
+		IdleTimeout:    time.Minute,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(cfg.Log.Handler(), slog.LevelWarn),
+	}
+	s.tasks.Go(func() {
+		if err := s.http.Serve(tcp); !errors.Is(err, http.ErrServerClosed) {
+			cfg.Log.Error("stopped taking connections", "reason", err)
+		}
+	})
+	s.tasks.Go(func() { serveSTUN(udp) })
+	s.tasks.Go(s.sweep)
+	return s, nil
+}
+
+// Addr returns the TCP address that the server listens on.
+func (s *Server) Addr() *net.TCPAddr { return s.tcp.Addr().(*net.TCPAddr) }
+
+// URL returns the server's address as seen from this machine.
+func (s *Server) URL() string {
+	if addr := s.Addr(); addr.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d", addr.Port)
+	}
+	return "http://" + s.Addr().String()
+}
+
+// Close drops every WebSocket, gives downloads two seconds to finish, and
+// frees the ports. Running matches go on.
+func (s *Server) Close() {
+	s.mu.Lock()
+	s.stop()
+	s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if s.http.Shutdown(ctx) != nil {
+		s.http.Close()
+	}
+	s.udp.Close()
+	s.tasks.Wait()
+}
+
+func (s *Server) sweep() {
+	ticker := time.NewTicker(min(max(s.cfg.IdleAfter/4, time.Millisecond), 10*time.Second))
+	defer ticker.Stop()
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case now := <-ticker.C:
+			s.mu.Lock()
+			s.rooms.expire(now)
+			s.guard.forget(now)
+			s.mu.Unlock()
+		}
+	}
+}

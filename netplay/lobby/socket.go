@@ -1,0 +1,112 @@
+package lobby
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+)
+
+// silenceLimit is how long a socket may go without a message, pings included.
+const silenceLimit = 5 * wire.PingEvery / 2
+
+// socket is one WebSocket to the server.
+type socket struct {
+	ws    *websocket.Conn
+	out   chan wire.Message
+	ctx   context.Context // ends when the socket is closed
+	close context.CancelFunc
+}
+
+// dial connects, says hello and returns the server's welcome.
+func dial(parent context.Context, opts Options, hello wire.Hello) (*socket, wire.Message, error) {
+	ctx, cancel := context.WithTimeout(parent, opts.Timeout)
+	defer cancel()
+	unreachable := func(cause error) error {
+		if parent.Err() != nil {
+			return parent.Err()
+		}
+		opts.Log.Debug("cannot reach the server", "server", opts.Server, "reason", cause)
+		return fmt.Errorf("%w at %s: check the address and your connection", ErrUnreachable, opts.Server)
+	}
+
+	ws, _, err := websocket.Dial(ctx, opts.Server+"/"+wire.Path, nil)
+	if err != nil {
+		return nil, wire.Message{}, unreachable(err)
+	}
+	ws.SetReadLimit(wire.MaxServerMessage)
+	s := &socket{ws: ws, out: make(chan wire.Message, 256)}
+	s.ctx, s.close = context.WithCancel(context.Background())
+	go s.write()
+	s.send(wire.Message{Type: wire.TypeHello, Hello: &hello})
+
+	answer, err := s.read(ctx)
+	switch {
+	case err != nil:
+		err = unreachable(err)
+	case answer.Type == wire.TypeError:
+		err = refused(answer.Error)
+	case answer.Type != wire.TypeWelcome:
+		err = ErrVersion
+	default:
+		return s, answer, nil
+	}
+	s.close()
+	return nil, wire.Message{}, err
+}
+
+// send never blocks. A socket that cannot keep up is closed, to be dialled again.
+func (s *socket) send(m wire.Message) {
+	select {
+	case s.out <- m:
+	default:
+		s.close()
+	}
+}
+
+func (s *socket) write() {
+	// In a browser CloseNow only abandons the socket, and the server closes it.
+	// Close would wait for the handshake while holding a lock that the
+	// library's error callback needs, and a blocked callback stops the page.
+	defer s.ws.CloseNow()
+	defer s.close()
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case m := <-s.out:
+			if s.ws.Write(s.ctx, websocket.MessageText, wire.Encode(m)) != nil {
+				return
+			}
+		}
+	}
+}
+
+func (s *socket) read(ctx context.Context) (wire.Message, error) {
+	_, data, err := s.ws.Read(ctx)
+	if err != nil {
+		return wire.Message{}, err
+	}
+	return wire.Decode(data)
+}
+
+// next waits for a message for as long as a live server could take.
+func (s *socket) next() (wire.Message, error) {
+	ctx, cancel := context.WithTimeout(s.ctx, silenceLimit)
+	defer cancel()
+	return s.read(ctx)
+}
+
+// finish sends a last message, and gives the server a second to act on it and
+// hang up.
+func (s *socket) finish(last wire.Type) {
+	s.send(wire.Message{Type: last})
+	select {
+	case <-s.ctx.Done():
+	case <-time.After(time.Second):
+		s.close()
+	}
+}
