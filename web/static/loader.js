@@ -1,0 +1,142 @@
+// Downloads game.wasm and runs it. The cover's data-state is "loading",
+// "running", "ended" or "failed".
+"use strict";
+(() => {
+  const $ = (id) => document.getElementById(id);
+  const stallLimit = 30_000; // ms without a byte
+
+  class Failure extends Error {
+    constructor(headline, advice, detail = "") {
+      super(advice);
+      this.headline = headline;
+      this.detail = detail;
+    }
+  }
+
+  const downloadFailed = (detail) =>
+    new Failure("The game did not download", "Check your connection and reload the page.", detail);
+  const crashed = (detail) =>
+    new Failure("The game stopped", "It ran into an error. Reload the page to start it again.", detail);
+
+  function show(state, { headline, message, detail }) {
+    if ($("cover").dataset.state === "failed") return; // the first error is the cause
+    $("cover").dataset.state = state;
+    $("headline").textContent = headline;
+    $("message").textContent = message;
+    $("detail").textContent = detail;
+    $("detail").hidden = !detail;
+    $("bar").hidden = true;
+    $("cover").hidden = $("reload").hidden = false;
+    $("reload").onclick = () => location.reload();
+  }
+
+  function checkBrowser() {
+    if (typeof WebAssembly !== "object") {
+      throw new Failure("This browser cannot run the game",
+        "It needs WebAssembly. Update the browser, or turn off its lockdown or strict security mode for this site.");
+    }
+    const gl = document.createElement("canvas").getContext("webgl2");
+    if (!gl) {
+      throw new Failure("This browser cannot draw the game",
+        "It needs WebGL 2. Turn on hardware acceleration in the browser's settings, or try another browser.");
+    }
+    gl.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+
+  function loadRuntime() {
+    return new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      script.src = "wasm_exec.js";
+      script.onload = resolve;
+      script.onerror = () => reject(downloadFailed("wasm_exec.js could not be loaded"));
+      document.head.append(script);
+    });
+  }
+
+  // A script sees the bytes after decompression, which Content-Length does not
+  // count. Where a static host compresses, the size is unknown and this is 0.
+  function sizeOf({ headers }) {
+    return Number(headers.get("X-Decoded-Length") ?? (headers.has("Content-Encoding") ? 0 : headers.get("Content-Length")));
+  }
+
+  function showProgress(loaded, size) {
+    if ($("cover").dataset.state !== "loading") return;
+    if (size) $("bar").value = loaded / size;
+    $("message").textContent = size ? `${Math.floor(100 * loaded / size)}%` : `${(loaded / 1e6).toFixed(1)} MB`;
+  }
+
+  // Compiles while it downloads. The copy is read only to measure progress.
+  async function download() {
+    const abort = new AbortController();
+    let watchdog;
+    const feed = () => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(() => abort.abort(new Error("the server stopped sending")), stallLimit);
+    };
+    try {
+      feed();
+      const response = await fetch("game.wasm", { signal: abort.signal });
+      if (!response.ok) throw new Error(`the server answered ${response.status}`);
+      const reader = response.clone().body.getReader();
+      const module = response.headers.get("Content-Type") === "application/wasm"
+        ? WebAssembly.compileStreaming(response)
+        : response.arrayBuffer().then(WebAssembly.compile);
+      module.catch(() => {}); // reported once the download is known to be whole
+      for (let loaded = 0; ;) {
+        const { done, value } = await reader.read();
+        if (done) return { module };
+        feed();
+        showProgress(loaded += value.length, sizeOf(response));
+      }
+    } catch (error) {
+      throw downloadFailed(`game.wasm: ${error.message}`);
+    } finally {
+      clearTimeout(watchdog);
+    }
+  }
+
+  // Returns a function that gives the program's panic, or else its last line.
+  function watchStandardError() {
+    const write = fs.writeSync;
+    const decoder = new TextDecoder();
+    let tail = "";
+    let panic;
+    fs.writeSync = function (fd, bytes) {
+      if (fd === 2 && !panic) {
+        tail = (tail + decoder.decode(bytes, { stream: true })).slice(-2000);
+        panic = tail.match(/^((?:panic|fatal error): .*)\n/m)?.[1];
+      }
+      return write.call(this, fd, bytes);
+    };
+    return () => panic ?? tail.trim().split("\n").pop();
+  }
+
+  async function run() {
+    checkBrowser();
+    const [{ module }] = await Promise.all([download(), loadRuntime()]);
+    $("headline").textContent = "Starting";
+
+    const go = new Go();
+    const instance = await module.then((m) => WebAssembly.instantiate(m, go.importObject)).catch((error) => {
+      throw new Failure("The game could not start",
+        "Its file is damaged, or this browser is too old or short of memory.", error.message);
+    });
+    const lastWords = watchStandardError();
+    let status = 0;
+    go.exit = (code) => { status = code; };
+    // A trap in a later frame surfaces in the browser's callback, not in go.run.
+    addEventListener("error", ({ error }) => {
+      if (error instanceof WebAssembly.RuntimeError) show("failed", crashed(error.message));
+    });
+
+    $("cover").dataset.state = "running";
+    $("cover").hidden = true;
+    const exited = go.run(instance);
+    document.querySelector("canvas")?.focus();
+    await exited;
+    if (status !== 0) throw crashed(lastWords() || `exit status ${status}`);
+    show("ended", { headline: "The game has ended", message: "Reload the page to play again." });
+  }
+
+  run().catch((error) => show("failed", error instanceof Failure ? error : crashed(String(error))));
+})();

@@ -1,0 +1,115 @@
+// Package web serves the page that loads a game's WebAssembly in a browser.
+//
+// The page uses relative URLs only, so it works below a path prefix. For a
+// static host, copy this package's static folder next to the game's files.
+package web
+
+import (
+	"bytes"
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"html"
+	"io/fs"
+	"net/http"
+)
+
+var (
+	//go:embed static/index.html
+	indexHTML []byte
+	//go:embed static/loader.js
+	loaderJS []byte
+)
+
+const (
+	htmlType   = "text/html; charset=utf-8"
+	scriptType = "text/javascript; charset=utf-8"
+	wasmType   = "application/wasm"
+)
+
+// Page describes a game's page. Files is required.
+type Page struct {
+	// Title is shown on the browser's tab.
+	Title string
+	// Files holds game.wasm, and the wasm_exec.js of the Go release that built
+	// it. A game.wasm.gz saves compressing at the first request. The files may
+	// be rebuilt while they are served.
+	Files fs.FS
+	// BuildCommand is named by the page that is shown while Files lacks them.
+	BuildCommand string
+}
+
+type handler struct {
+	index, loader *asset
+	wasm, runtime *file
+	notBuilt      string
+}
+
+// Handler serves a page at "/" and its files beside it. Each is compressed and
+// has an ETag, so a browser downloads it once for each build.
+func Handler(p Page) http.Handler {
+	title := html.EscapeString(cmp.Or(p.Title, "Retick"))
+	index := bytes.Replace(indexHTML, []byte("<title>Retick<"), []byte("<title>"+title+"<"), 1)
+	command := cmp.Or(p.BuildCommand, "GOOS=js GOARCH=wasm go build -o game.wasm")
+	return &handler{
+		index:    newAsset(htmlType, index, nil),
+		loader:   newAsset(scriptType, loaderJS, nil),
+		wasm:     &file{fs: p.Files, name: "game.wasm", contentType: wasmType},
+		runtime:  &file{fs: p.Files, name: "wasm_exec.js", contentType: scriptType},
+		notBuilt: fmt.Sprintf(notBuiltHTML, title, html.EscapeString(command)),
+	}
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "only GET and HEAD are served", http.StatusMethodNotAllowed)
+		return
+	}
+	switch r.URL.Path {
+	case "/", "/index.html":
+		h.serveIndex(w, r)
+	case "/loader.js":
+		h.loader.serve(w, r)
+	case "/game.wasm":
+		serveFile(w, r, h.wasm)
+	case "/wasm_exec.js":
+		serveFile(w, r, h.runtime)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+func (h *handler) serveIndex(w http.ResponseWriter, r *http.Request) {
+	if h.wasm.exists() && h.runtime.exists() {
+		h.index.serve(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", htmlType)
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(http.StatusServiceUnavailable)
+	fmt.Fprint(w, h.notBuilt)
+}
+
+func serveFile(w http.ResponseWriter, r *http.Request, f *file) {
+	switch a, err := f.load(); {
+	case errors.Is(err, fs.ErrNotExist):
+		http.NotFound(w, r)
+	case err != nil:
+		http.Error(w, f.name+" cannot be read", http.StatusInternalServerError)
+	default:
+		a.serve(w, r)
+	}
+}
+
+const notBuiltHTML = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s</title>
+<body style="margin: 30vh 1.5rem 0; background: #10131c; color: #e8eaf2; font: 1rem/1.5 system-ui, sans-serif; text-align: center">
+<h1 style="font-size: 1.5rem">The browser version is not built</h1>
+<p>The server is running, and desktop players can use it.</p>
+<p>To play here, run <code style="color: #ffb347">%s</code> and reload this page.</p>
+`
