@@ -1,0 +1,78 @@
+// Package paint draws smooth shapes and text for Arena's scene and menus.
+//
+// Shapes and glyphs share one texture and one list of triangles, so a whole
+// screen is one draw call and a steady frame allocates nothing. Edges are
+// smoothed by a fringe one pixel wide, which even software GL draws cheaply.
+// Glyphs are rasterised at their size on screen, so text is sharp at any scale.
+//
+// The package is for the drawing goroutine alone.
+package paint
+
+import "github.com/hajimehoshi/ebiten/v2"
+
+// Canvas collects shapes between Begin and End, and draws them in order. Keep
+// one from frame to frame, to reuse its memory. The zero value is ready.
+type Canvas struct {
+	dst    *ebiten.Image
+	origin Vec     // the pixel at the point (0, 0)
+	scale  float32 // pixels in a unit
+
+	vertices []ebiten.Vertex
+	indices  []uint32
+	outline  []Vec // scratch
+	opposite []Vec // scratch
+}
+
+// Begin starts drawing on dst, in its pixels, with Y down.
+func (c *Canvas) Begin(dst *ebiten.Image) {
+	c.dst = dst
+	c.SetView(Vec{}, 1)
+}
+
+// Size returns the target's size in pixels.
+func (c *Canvas) Size() Vec {
+	size := c.dst.Bounds().Size()
+	return Vec{float32(size.X), float32(size.Y)}
+}
+
+// SetView puts the point (0, 0) at the pixel origin, and makes a unit scale
+// pixels long.
+func (c *Canvas) SetView(origin Vec, scale float32) {
+	corner := c.dst.Bounds().Min
+	c.origin, c.scale = origin.Add(Vec{float32(corner.X), float32(corner.Y)}), scale
+}
+
+// Fit chooses the largest unit at which a design of the given size fits the
+// target, and returns the target's size in that unit: at least the design's.
+func (c *Canvas) Fit(width, height float32) Vec {
+	size := c.Size()
+	c.SetView(Vec{}, min(size.X/width, size.Y/height))
+	return size.Mul(1 / c.scale)
+}
+
+// Scale returns the number of pixels in a unit.
+func (c *Canvas) Scale() float32 { return c.scale }
+
+// End draws what has been collected. More may be drawn afterwards, and ended in
+// turn, so call it before drawing on the target in any other way.
+func (c *Canvas) End() {
+	options := ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha, DisableMipmaps: true}
+	c.dst.DrawTriangles32(c.vertices, c.indices, glyphs.texture(), &options)
+	c.vertices, c.indices = c.vertices[:0], c.indices[:0]
+}
+
+func (c *Canvas) pixel(p Vec) Vec { return c.origin.Add(p.Mul(c.scale)) }
+
+func (c *Canvas) next() uint32 { return uint32(len(c.vertices)) }
+
+func (c *Canvas) textured(pixel, source Vec, color Color) {
+	c.vertices = append(c.vertices, ebiten.Vertex{
+		DstX: pixel.X, DstY: pixel.Y, SrcX: source.X, SrcY: source.Y,
+		ColorR: color.R, ColorG: color.G, ColorB: color.B, ColorA: color.A,
+	})
+}
+
+func (c *Canvas) vertex(pixel Vec, color Color) { c.textured(pixel, whiteTexel, color) }
+
+// quad joins four vertices, given in order round the edge.
+func (c *Canvas) quad(p, q, r, s uint32) { c.indices = append(c.indices, p, q, r, p, r, s) }
