@@ -129,7 +129,7 @@ func (m *Mind) buttons(me *Fighter) Input {
 	if gap.X < 0 || gap.X == 0 && me.Facing < 0 {
 		toward, away = Left, Right
 	}
-	near := gap.X.Abs() < closeRange*3/4
+	near, level := gap.X.Abs() < closeRange*3/4, gap.Y.Abs() < storey
 	when := func(condition bool, in Input) Input {
 		if condition {
 			return in
@@ -139,7 +139,7 @@ func (m *Mind) buttons(me *Fighter) Input {
 	tap := m.Left/tapTicks%2 == 1
 	switch m.Plan {
 	case approach:
-		if near && gap.Y.Abs() < storey {
+		if near && level {
 			m.Left = 0
 		}
 		return when(!near, toward) | when(gap.Y < -storey, Down)
@@ -148,7 +148,7 @@ func (m *Mind) buttons(me *Fighter) Input {
 	case leap:
 		first := m.Left > leapTicks/2
 		second := m.Left < leapTicks/2-tapTicks && gap.Y > -storey
-		return when(!near, toward) | when(first || second, Jump) | when(near && tap && !first, Light)
+		return when(!near, toward) | when(first || second, Jump) | when(near && level && tap && !first, Light)
 	case guard:
 		return Block
 	case evade:
