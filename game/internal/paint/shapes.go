@@ -7,11 +7,19 @@ func (c *Canvas) Rect(corner, size Vec, color Color) { c.Gradient(corner, size, 
 
 // Gradient fills a rectangle with a blend from top to bottom.
 func (c *Canvas) Gradient(corner, size Vec, top, bottom Color) {
+	c.blend(corner, size, [...]Color{top, top, bottom, bottom})
+}
+
+// Wash fills a rectangle with a blend from its corner's side to the other.
+func (c *Canvas) Wash(corner, size Vec, near, far Color) {
+	c.blend(corner, size, [...]Color{near, far, far, near})
+}
+
+func (c *Canvas) blend(corner, size Vec, colors [4]Color) {
 	from, to, n := c.pixel(corner), c.pixel(corner.Add(size)), c.next()
-	c.vertex(from, top)
-	c.vertex(Vec{to.X, from.Y}, top)
-	c.vertex(to, bottom)
-	c.vertex(Vec{from.X, to.Y}, bottom)
+	for i, p := range [...]Vec{from, {to.X, from.Y}, to, {from.X, to.Y}} {
+		c.vertex(p, colors[i])
+	}
 	c.quad(n, n+1, n+2, n+3)
 }
 

@@ -1,0 +1,66 @@
+package draw
+
+import (
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/sim"
+)
+
+const plateHeight = 22
+
+// drawPlates names each standing fighter. A local player's plate is light and
+// has a pointer; the others are dark.
+func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, roster *Roster, dt float32) {
+	size := fitHUD(c)
+	var centres [rules.MaxFighters]vec
+	var widths [rules.MaxFighters]float32
+	for i := range actors {
+		a, seat := &actors[i], sim.Seat(i)
+		if a.Stance == rules.Out {
+			continue
+		}
+		style, ground := paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper}, paint.Ink.Fade(0.72)
+		mark := paint.TeamColor(a.team)
+		local := roster.Local.Has(seat) && !s.Absent.Has(seat)
+		if local {
+			style.Color, ground, mark = paint.Ink, paint.Paper, mark.Mix(paint.Ink, 0.2)
+		}
+		name := c.Clip(roster.name(seat), 110, style)
+		width := c.TextWidth(name, style) + 33
+		if s.Absent.Has(seat) {
+			width += 24
+		}
+		head := a.pos.Add(xy(0, -length(a.Hero.Table().Body.Max.Y)-18))
+		at := cam.pixel(head).Mul(1 / c.Scale()).Sub(xy(0, plateHeight/2))
+		at.X = min(max(at.X, width/2), size.X-width/2)
+
+		// Climb over each earlier plate that is in the way.
+		centres[i], widths[i] = at, width
+		for range i {
+			for j := range i {
+				if gap := centres[i].Sub(centres[j]); widths[j] > 0 && abs(gap.X) < (width+widths[j])/2 && abs(gap.Y) < plateHeight+1 {
+					centres[i].Y = centres[j].Y - plateHeight - 2
+				}
+			}
+		}
+		a.plate = mix(a.plate, at.Y-centres[i].Y, closing(22, dt))
+		at.Y -= a.plate
+
+		left := at.Sub(xy(width/2, 0))
+		c.RoundRect(left.Sub(xy(0, plateHeight/2)), xy(width, plateHeight), 7, ground)
+		if local {
+			c.Polygon(ground, at.Add(xy(-7, 10)), at.Add(xy(7, 10)), at.Add(xy(0, 18)))
+		}
+		c.TeamMark(a.team, left.Add(xy(13, 0)), 5, mark)
+		c.Text(name, left.Add(xy(24, 0)), style)
+		if s.Absent.Has(seat) {
+			drawAIMark(c, left.Add(xy(width-16, 0)))
+		}
+		if a.Stance == rules.Stunned && a.Combo > 1 {
+			style := paint.Style{Font: paint.Display, Size: 28, Color: paint.Gold, Align: paint.Right, Shadow: paint.Ink}
+			c.Text(number(int(a.Combo)), at.Add(xy(-10, -30)), style)
+			style.Size, style.Align = 15, paint.Left
+			c.Text("HITS", at.Add(xy(-6, -26)), style)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+// Package draw shows a match of Arena: the stage, the fighters, their effects
+// and the bars above them. It reads the state and never changes it.
+//
+// Its clock is the match's own, so everything on screen stands still when the
+// match does. Places are in the rules' units, but with Y down, as on a canvas.
+package draw
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/sound"
+	"github.com/retick/retick/sim"
+)
+
+// Roster says who sits where.
+type Roster struct {
+	Names [rules.MaxFighters]string // an empty one is shown as P1, P2 and so on
+	Local sim.SeatSet               // the seats that are played on this machine
+}
+
+func (r *Roster) name(seat sim.Seat) string {
+	if r.Names[seat] == "" {
+		return [...]string{"P1", "P2", "P3", "P4"}[seat]
+	}
+	return r.Names[seat]
+}
+
+// Scene draws one timeline. It is not safe for concurrent use.
+type Scene struct {
+	// Shake scales the screen's shaking: 1 at first, and 0 for none.
+	Shake float32
+	// HideHUD leaves out the bars, plates and announcements, for a fight that
+	// plays behind a menu.
+	HideHUD bool
+
+	speaker  *sound.Speaker
+	canvas   paint.Canvas
+	backdrop backdrop
+	camera   camera
+	actors   [rules.MaxFighters]actor
+	bursts   [maxBursts]burst
+	latest   int     // in bursts
+	now      float64 // seconds on the match's clock
+	round    roundID
+	drawn    bool
+}
+
+// NewScene returns a scene that plays its sounds on speaker, which may be nil.
+func NewScene(speaker *sound.Speaker) *Scene { return &Scene{Shake: 1, speaker: speaker} }
+
+// roundID tells one round of a timeline from every other.
+type roundID struct {
+	match uint32
+	round uint8
+}
+
+func roundOf(s *rules.State) roundID {
+	if s.Phase == rules.PhaseResult {
+		return roundID{s.Finished - 1, s.Round}
+	}
+	return roundID{s.Finished, s.Round}
+}
+
+// Draw covers dst with the match as it is a fraction of the way from prev to
+// cur, which are valid states one tick apart, or the same state.
+func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64, roster Roster) {
+	if dst.Bounds().Empty() {
+		return
+	}
+	c := &s.canvas
+	c.Begin(dst)
+	actors, dt := s.advance(prev, cur, fraction, c.Size())
+
+	s.backdrop.draw(c, dst, &s.camera, s.now)
+	s.camera.apply(c, 1)
+	drawStage(c, cur.Map.Table(), &s.camera, s.now)
+	for i := range actors {
+		actors[i].drawShadow(c, cur.Map.Table())
+	}
+	for layer := range layers {
+		for i := range actors {
+			if actors[i].layer() == layer {
+				actors[i].draw(c, s.now)
+			}
+		}
+	}
+	drawShots(c, prev, cur, float32(fraction))
+	for i := range s.bursts {
+		s.bursts[i].draw(c)
+	}
+	if !s.HideHUD {
+		drawPlates(c, cur, actors, &s.camera, &roster, dt)
+		drawHUD(c, cur, actors, &roster)
+		drawAnnouncement(c, cur, float32(fraction), &roster)
+	}
+	c.End()
+}
+
+// advance brings all that the scene remembers up to the moment being drawn. It
+// returns the actors in play and the seconds since the last call.
+func (s *Scene) advance(prev, cur *rules.State, fraction float64, size paint.Vec) (actors []actor, dt float32) {
+	now := (float64(uint32(cur.Ticks)) + fraction) / rules.TickRate
+	elapsed := now - s.now
+	// A new round, or a leap in time such as a hidden tab's, is a cut: nothing
+	// glides from where it was.
+	leapt := s.drawn && (elapsed > 1 || elapsed < -1)
+	cut := leapt || !s.drawn || s.round != roundOf(cur)
+	if cut || elapsed > 0 {
+		s.now = now
+	}
+	s.round, s.drawn = roundOf(cur), true
+	dt = float32(min(max(elapsed, 0), 0.25))
+	if roundOf(prev) != roundOf(cur) {
+		prev = cur
+	}
+
+	actors = s.actors[:len(cur.InPlay())]
+	for i := range actors {
+		actors[i].update(prev, cur, sim.Seat(i), float32(fraction), dt, s.now, cut)
+	}
+	if leapt {
+		clear(s.bursts[:])
+	}
+	s.camera.follow(actors, cur.Map.Table(), size, dt, cut)
+	s.camera.shake(s.ageBursts(dt)*s.Shake, s.now)
+	return actors, dt
+}
+
+// Corrected tells the scene that a rollback turned the state before into after,
+// at the same frame. A fighter that it moved a little glides to its new place,
+// and one that it moved far appears there.
+func (s *Scene) Corrected(before, after *rules.State) {
+	const farthest = 150
+	for i := range after.InPlay() {
+		a := &s.actors[i]
+		a.lag = a.lag.Add(place(before.Fighters[i].Pos).Sub(place(after.Fighters[i].Pos)))
+		if a.lag.Len() > farthest || roundOf(before) != roundOf(after) {
+			a.lag = paint.Vec{}
+		}
+	}
+}

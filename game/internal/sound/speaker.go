@@ -1,0 +1,95 @@
+// Package sound synthesises and plays Arena's sounds.
+//
+// It drives oto directly, because Ebitengine's audio context ends the game on a
+// machine with no sound device. Here such a machine is merely silent, as a
+// browser is until the first click or key.
+package sound
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ebitengine/oto/v3"
+)
+
+const (
+	maxVoices = 12
+	latency   = 50 * time.Millisecond // outlasts a slow frame, in which a browser cannot refill it
+)
+
+// Speaker plays cues. Its methods are for one goroutine, never block on the
+// device, and do nothing on a nil Speaker.
+type Speaker struct {
+	device  atomic.Pointer[device] // nil until it works
+	volume  float32
+	latest  Voice
+	players [maxVoices]*oto.Player
+}
+
+type device struct {
+	context *oto.Context
+	clips   [cues][]float32
+}
+
+// Voice is one playing of a cue. The zero value is none.
+type Voice uint64
+
+// Open returns the process's speaker, and starts the device in the background.
+func Open() *Speaker { return open() }
+
+var open = sync.OnceValue(func() *Speaker {
+	s := &Speaker{volume: 0.8}
+	go s.connect()
+	return s
+})
+
+func (s *Speaker) connect() {
+	context, ready, err := oto.NewContext(&oto.NewContextOptions{
+		SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE,
+		BufferSize: latency, ApplicationName: "Arena",
+	})
+	if err != nil {
+		return
+	}
+	d := &device{context: context}
+	for cue := range cues {
+		d.clips[cue] = synthesise(recipes[cue])
+	}
+	<-ready
+	s.device.Store(d)
+}
+
+// SetVolume sets the volume of later cues, from 0 to 1.
+func (s *Speaker) SetVolume(volume float32) {
+	if s != nil {
+		s.volume = min(max(volume, 0), 1)
+	}
+}
+
+// Play starts a cue, placed from -1 (left) to 1 (right). With no working device
+// the cue is dropped, not kept for later.
+func (s *Speaker) Play(cue Cue, pan float32) Voice {
+	if s == nil || cue == Silence || s.volume == 0 {
+		return 0
+	}
+	d := s.device.Load()
+	if d == nil || d.context.Err() != nil {
+		return 0
+	}
+	if s.latest >= maxVoices {
+		s.Stop(s.latest + 1 - maxVoices)
+	}
+	s.latest++
+	player := d.context.NewPlayer(newStream(d.clips[cue], s.volume, pan))
+	player.Play()
+	s.players[s.latest%maxVoices] = player
+	return s.latest
+}
+
+// Stop cuts a voice short, if it is still playing.
+func (s *Speaker) Stop(voice Voice) {
+	if s != nil && voice != 0 && s.latest-voice < maxVoices {
+		s.players[voice%maxVoices].Pause()
+	}
+}
