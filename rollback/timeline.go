@@ -1,0 +1,248 @@
+// Package rollback is one machine's timeline. It steps a game on predicted
+// inputs, and rewinds and re-simulates when a real input turns out otherwise.
+// It knows nothing of networks: a game that goes online uses package netplay,
+// which drives a [Timeline] for it.
+package rollback
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/retick/retick/sim"
+)
+
+// Limits of a timeline, in ticks.
+const (
+	MaxWindow = 240  // the longest prediction window
+	MaxAhead  = 1024 // how far past the head inputs may be added
+)
+
+const defaultWindow = 48
+
+// NoLimit lets [Timeline.Settle] confirm all that it can.
+const NoLimit sim.Frame = math.MaxInt32
+
+// Hooks tell a game what happens on its timeline. Any may be nil. They run
+// inside the call that drives the timeline, and must not drive it themselves
+// or keep their arguments.
+type Hooks[S any, I, E comparable] struct {
+	// Effect reports each effect once as Started, and later once as Confirmed
+	// or Cancelled.
+	Effect func(Effect[E])
+	// Confirm reports each step, in order, when no rollback can change it.
+	// Take results, ratings and replays from here alone.
+	Confirm func(Confirmation[S, I])
+	// Correct gives the newest state before and after a rollback, so that the
+	// drawing can ease the difference.
+	Correct func(before, after *S)
+}
+
+// Confirmation is a step that is final.
+type Confirmation[S any, I comparable] struct {
+	Frame  sim.Frame // the frame that the step led to
+	State  *S        // the state at Frame
+	Inputs []I       // the inputs of Frame-1
+	Absent sim.SeatSet
+}
+
+// Stats count a timeline's rollbacks. A depth is the ticks re-simulated.
+type Stats struct {
+	Rollbacks, TotalDepth, LastDepth, MaxDepth int
+}
+
+// Timeline holds a game's recent states and inputs. It allocates nothing once
+// it runs, and is not safe for concurrent use.
+//
+// Invariant: start <= confirmed <= dirty <= head <= confirmed+window.
+type Timeline[S any, I, E comparable] struct {
+	game   sim.Game[S, I, E]
+	layout *sim.Layout[S]
+	hooks  Hooks[S, I, E]
+
+	start     sim.Frame // nothing is known of earlier frames
+	confirmed sim.Frame
+	dirty     sim.Frame // the states after it rest on inputs that have changed
+	head      sim.Frame
+
+	states  []S // frames head-window to head, by frame modulo the length
+	before  *S  // scratch for Hooks.Correct
+	streams []stream[I]
+	tick    sim.Tick[I, E]
+	effects ledger[E]
+	stats   Stats
+}
+
+// New returns a timeline at frame 0, with every seat present. It runs at most
+// window ticks past the last confirmed frame; 0 means 48.
+func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window int, hooks Hooks[S, I, E]) (*Timeline[S, I, E], error) {
+	if err := game.Check(setup); err != nil {
+		return nil, err
+	}
+	window = cmp.Or(window, defaultWindow)
+	if window < 1 || window > MaxWindow {
+		return nil, fmt.Errorf("a prediction window of %d ticks is out of range: use 1 to %d", window, MaxWindow)
+	}
+	layout, err := game.StateLayout()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := game.InputLayout(); err != nil {
+		return nil, err
+	}
+	t := &Timeline[S, I, E]{
+		game: game, layout: layout, hooks: hooks,
+		states:  make([]S, window+1),
+		before:  new(S),
+		streams: newStreams[I](setup.Seats, game.Rate()),
+		tick:    sim.Tick[I, E]{Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)},
+		effects: newLedger(game.Rate(), hooks.Effect),
+	}
+	game.Rules.Init(&t.states[0], setup)
+	return t, nil
+}
+
+// Head returns the newest simulated frame.
+func (t *Timeline[S, I, E]) Head() sim.Frame { return t.head }
+
+// Confirmed returns the newest frame that no rollback can change.
+func (t *Timeline[S, I, E]) Confirmed() sim.Frame { return t.confirmed }
+
+// Window returns the prediction window, in ticks.
+func (t *Timeline[S, I, E]) Window() int { return len(t.states) - 1 }
+
+// Stats returns the count and depths of the rollbacks so far.
+func (t *Timeline[S, I, E]) Stats() Stats { return t.stats }
+
+// State returns the state at a frame, or the nearest one that is held: the
+// timeline keeps one window's worth. It is valid until the timeline is next
+// driven, and must not be changed.
+func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
+	return t.slot(min(max(frame, t.start, t.head-sim.Frame(t.Window())), t.head))
+}
+
+func (t *Timeline[S, I, E]) slot(frame sim.Frame) *S {
+	return &t.states[uint32(frame)%uint32(len(t.states))]
+}
+
+// Full reports whether the window is used up, so that Step must wait for
+// inputs and a call to Settle.
+func (t *Timeline[S, I, E]) Full() bool { return int(t.head-t.confirmed) == t.Window() }
+
+// Step simulates one more frame, predicting the inputs that are not held. It
+// does nothing and reports false when the window is full.
+func (t *Timeline[S, I, E]) Step() bool {
+	if t.Full() {
+		return false
+	}
+	t.correct()
+	t.simulate(t.head)
+	t.head++
+	t.dirty = t.head
+	return true
+}
+
+// Settle re-simulates from the first wrong prediction, if any, and confirms
+// the frames whose inputs are all held, up to frame limit.
+func (t *Timeline[S, I, E]) Settle(limit sim.Frame) {
+	t.correct()
+	limit = min(limit, t.head)
+	for i := range t.streams {
+		if s := &t.streams[i]; !s.absent {
+			limit = min(limit, s.held)
+		}
+	}
+	if limit <= t.confirmed {
+		return
+	}
+	for t.hooks.Confirm != nil && t.confirmed < limit {
+		t.load(t.confirmed)
+		t.confirmed++
+		t.hooks.Confirm(Confirmation[S, I]{t.confirmed, t.slot(t.confirmed), t.tick.Inputs, t.tick.Absent})
+	}
+	t.confirmed = limit
+	t.effects.settle(limit)
+}
+
+// correct rolls back, if an input changed after it was used.
+func (t *Timeline[S, I, E]) correct() {
+	depth := int(t.head - t.dirty)
+	if depth == 0 {
+		return
+	}
+	t.stats.Rollbacks++
+	t.stats.TotalDepth += depth
+	t.stats.LastDepth = depth
+	t.stats.MaxDepth = max(t.stats.MaxDepth, depth)
+
+	if t.hooks.Correct != nil {
+		t.layout.Copy(t.before, t.slot(t.head))
+	}
+	t.effects.rewind(t.dirty)
+	for ; t.dirty < t.head; t.dirty++ {
+		t.simulate(t.dirty)
+	}
+	if t.hooks.Correct != nil {
+		t.hooks.Correct(t.before, t.slot(t.head))
+	}
+}
+
+// simulate computes the state after frame from the state at it.
+func (t *Timeline[S, I, E]) simulate(frame sim.Frame) {
+	for i := range t.streams {
+		t.streams[i].guess(frame, t.game.Predict)
+	}
+	next := t.slot(frame + 1)
+	t.layout.Copy(next, t.slot(frame))
+	t.load(frame)
+	t.game.Rules.Step(next, &t.tick)
+	for _, effect := range t.tick.Effects {
+		t.effects.emit(effect, frame)
+	}
+}
+
+// load fills the tick from the input log.
+func (t *Timeline[S, I, E]) load(frame sim.Frame) {
+	t.tick.Frame, t.tick.Absent, t.tick.Effects = frame, 0, t.tick.Effects[:0]
+	for i := range t.streams {
+		e := t.streams[i].at(frame)
+		t.tick.Inputs[i] = e.input
+		if e.absent {
+			t.tick.Absent |= 1 << i
+		}
+	}
+}
+
+// Replay steps s, a state of the caller's at frame from, to frame to on the
+// confirmed inputs. It reports no effects. The frames must lie between Oldest
+// and Confirmed.
+func (t *Timeline[S, I, E]) Replay(s *S, from, to sim.Frame) {
+	if from < t.Oldest() || to > t.confirmed {
+		panic(fmt.Sprintf("rollback: Replay of frames %d to %d, but the log has %d to %d", from, to, t.Oldest(), t.confirmed))
+	}
+	for frame := from; frame < to; frame++ {
+		t.load(frame)
+		t.game.Rules.Step(s, &t.tick)
+	}
+}
+
+// Repair replaces the state at the confirmed frame with a copy of s. The next
+// Step or Settle re-simulates the frames after it.
+func (t *Timeline[S, I, E]) Repair(s *S) {
+	t.layout.Copy(t.slot(t.confirmed), s)
+	t.dirty = t.confirmed
+}
+
+// Reset starts the timeline anew from a copy of s at a confirmed frame, with
+// every seat present and no inputs. Unconfirmed effects are cancelled.
+func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
+	t.effects.rewind(0)
+	t.effects.settle(NoLimit)
+	t.start, t.confirmed, t.dirty, t.head = frame, frame, frame, frame
+	t.layout.Copy(t.slot(frame), s)
+	for i := range t.streams {
+		stream := &t.streams[i]
+		stream.held, stream.absent = frame, false
+		*stream.at(frame - 1) = entry[I]{}
+	}
+}
