@@ -1,0 +1,178 @@
+package netplay
+
+import (
+	"time"
+
+	"github.com/retick/retick/netplay/internal/agree"
+	"github.com/retick/retick/netplay/internal/wire"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+// The bytes of runs that a packet may reach with its own inputs, and then with
+// relayed ones. A calm packet has about six.
+const (
+	ownBudget   = 4 << 10
+	relayBudget = 12 << 10
+)
+
+// sendInputs sends every other member its packet, if one is due: at once when
+// an input has changed and on the next two ticks, else on every second tick.
+func (p *peer) sendInputs(due int) {
+	p.sinceSend += due
+	if p.sinceSend < 2 && (p.urgent == 0 || due == 0) && !p.news {
+		return
+	}
+	p.sinceSend, p.urgent, p.news = 0, max(p.urgent-min(due, 1), 0), false
+	if p.alert {
+		p.writeRecord()
+	}
+	for m := range p.others().All() {
+		if p.cfg.Transport.Up(PeerID(m)) {
+			p.sendInputsTo(m)
+		}
+	}
+}
+
+func (p *peer) sendInputsTo(m agree.Machine) {
+	to, out := &p.members[m], &p.out
+	out.Epoch, out.Ack = uint8(p.view.Epoch), wire.Short(p.held(m))
+	out.Recorded, out.Relayed = 0, 0
+	p.runs = p.runs[:0]
+	out.Own = p.packStretch(p.self, max(to.acked, p.line.Oldest()), ownBudget)
+
+	to.meter.sent++
+	checked, hash := p.archive.newest()
+	if out.HasReport = checked != to.reported || p.awake-to.reportedAt > reportGap; out.HasReport {
+		to.reported, to.reportedAt = checked, p.awake
+		out.Report = to.meter.report(p.now)
+		out.Report.Delay, out.Report.Checked, out.Report.Hash = uint8(p.delay), wire.Short(checked), hash
+	}
+	if p.alert {
+		p.addRelays(m)
+	}
+	p.send(PeerID(m), Lossy, out.Append(p.buffer[:0]))
+}
+
+// packStretch packs all that is held of a machine's inputs from a frame on.
+func (p *peer) packStretch(m agree.Machine, from sim.Frame, budget int) wire.Stretch {
+	at := len(p.runs)
+	p.runs = p.inputs.pack(p.runs, runFormat{seats: p.cfg.Machines[m]}, from, p.held(m), budget)
+	return wire.Stretch{Start: wire.Short(from), Runs: p.runs[at:]}
+}
+
+// addRelays adds this machine's record, and the records and inputs of those
+// that the receiver does not hear.
+func (p *peer) addRelays(m agree.Machine) {
+	to, out := &p.members[m], &p.out
+	out.Recorded, out.Records[p.self] = agree.Only(p.self), &p.record
+
+	// One that has gone quiet may hear no one, so it is told of all.
+	wants, known := p.machines, p.awake-to.word < staleRecord
+	if known {
+		wants &= to.record.Wants
+	}
+	for third := range (wants &^ agree.Only(m) &^ agree.Only(p.self)).All() {
+		if t := &p.members[third]; p.view.Members.Has(third) && t.recorded && p.awake-t.word < staleRecord {
+			out.Recorded |= agree.Only(third)
+			out.Records[third] = &t.record
+		}
+		if from := to.record.Held[third]; known && from >= p.line.Oldest() && from < p.held(third) {
+			out.Relayed |= agree.Only(third)
+			out.Relays[third] = p.packStretch(third, from, relayBudget)
+		}
+	}
+}
+
+func (p *peer) onInputs(m agree.Machine, data []byte, waited time.Duration) error {
+	in := &p.in
+	if err := in.Decode(data); err != nil {
+		return err
+	}
+	if p.follow != nil {
+		return nil
+	}
+	recorded := in.Recorded.Has(m)
+	kin := p.kinOfEpoch(in.Epoch)
+	if recorded {
+		kin = p.kinOf(in.Records[m])
+	}
+	if kin == unrelated || !p.view.Members.Has(m) {
+		if recorded {
+			p.evictIfBehind(m, in.Records[m].View)
+		}
+		return nil
+	}
+	ends, err := p.vet(m, in)
+	if err != nil {
+		return err
+	}
+
+	from := &p.members[m]
+	from.meter.received++
+	from.acknowledge(in.Ack.Near(p.held(p.self)))
+	if p.take(m, in.Own, ends[m]) {
+		from.meter.arrived(p.position - waited.Seconds()*float64(p.terms.Rate) - float64(ends[m]))
+	}
+	for third := range (in.Relayed & p.wants).All() {
+		p.take(third, in.Relays[third], ends[third])
+	}
+	if in.HasReport {
+		from.meter.onReport(&in.Report, p.now-waited)
+		checked := in.Report.Checked.Near(p.line.Confirmed())
+		from.confirmed = max(from.confirmed, checked)
+		from.claim.offer(checked, in.Report.Hash)
+	}
+	p.hear(m, kin, in)
+	return nil
+}
+
+// vet checks all of a member's packet against the match, and returns the frame
+// at which each of its stretches ends.
+func (p *peer) vet(m agree.Machine, in *wire.Inputs) (ends agree.Frames, err error) {
+	own := p.held(p.self)
+	if ack := in.Ack.Near(own); ack < 0 || ack > own {
+		return ends, errRefused
+	}
+	if in.HasReport {
+		// No one confirms a frame without this machine's input for it.
+		checked := in.Report.Checked.Near(p.line.Confirmed())
+		if checked < 0 || checked > own || checked%checkEvery != 0 || in.Report.Delay > MaxDelay {
+			return ends, errRefused
+		}
+	}
+	if (in.Relayed|in.Recorded)&^(p.machines&^agree.Only(p.self)) != 0 || in.Relayed.Has(m) {
+		return ends, errRefused
+	}
+	for third := range in.Recorded.All() {
+		if !p.plausible(in.Records[third]) {
+			return ends, errRefused
+		}
+	}
+	// For the same reason no one runs more than a window ahead of them.
+	limit := min(own+rollback.MaxWindow+MaxDelay, p.horizon())
+	in.Relays[m] = in.Own
+	for origin := range (in.Relayed&p.wants | agree.Only(m)).All() {
+		stretch := &in.Relays[origin]
+		frames, err := p.inputs.span(stretch.Runs, runFormat{seats: p.cfg.Machines[origin]})
+		if err != nil {
+			return ends, err
+		}
+		if ends[origin] = stretch.Start.Near(p.held(origin)) + frames; frames > 0 && ends[origin] > limit {
+			return ends, errRefused
+		}
+	}
+	return ends, nil
+}
+
+// take adds the part of a vetted stretch that continues what is held, and
+// reports whether there was any. A held input is never overwritten.
+func (p *peer) take(m agree.Machine, stretch wire.Stretch, end sim.Frame) bool {
+	held := p.held(m)
+	start := stretch.Start.Near(held)
+	if start > held || end <= held {
+		return false
+	}
+	p.inputs.add(stretch.Runs, runFormat{seats: p.cfg.Machines[m]}, start, held, end)
+	return true
+}

@@ -1,0 +1,121 @@
+package netplay
+
+import (
+	"math"
+
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+// inputLog moves inputs between the timeline and the wire's runs.
+type inputLog interface {
+	// poll reads the local seats and adds each input for count frames. It
+	// reports whether any differs from the last one read.
+	poll(seats sim.SeatSet, count int) (changed bool)
+	// pack appends the runs from one frame towards another, and stops early
+	// once b has reached limit bytes.
+	pack(b []byte, f runFormat, from, to sim.Frame, limit int) []byte
+	// span checks runs, and returns how many frames they cover.
+	span(runs []byte, f runFormat) (frames sim.Frame, err error)
+	// add takes checked runs that begin at start, from frame held up to end.
+	add(runs []byte, f runFormat, start, held, end sim.Frame)
+}
+
+// runFormat says what each run holds after its count.
+type runFormat struct {
+	seats  sim.SeatSet
+	marked bool // a set of absent seats comes before the inputs
+}
+
+func (f runFormat) header() int {
+	if f.marked {
+		return 2
+	}
+	return 1
+}
+
+type inputCodec[S any, I, E comparable] struct {
+	line    *rollback.Timeline[S, I, E]
+	layout  *sim.Layout[I]
+	read    func(sim.Seat) I
+	last    [sim.MaxSeats]I
+	scratch I // on the heap already, so that packing it allocates nothing
+}
+
+func (c *inputCodec[S, I, E]) poll(seats sim.SeatSet, count int) (changed bool) {
+	for seat := range seats.All() {
+		input := c.read(seat)
+		changed = changed || input != c.last[seat]
+		c.last[seat] = input
+		c.line.Add(seat, input, count)
+	}
+	return changed
+}
+
+func (c *inputCodec[S, I, E]) pack(b []byte, f runFormat, from, to sim.Frame, limit int) []byte {
+	for from < to && len(b) < limit {
+		at, end := len(b), min(to, from+math.MaxUint8)
+		b = append(b, 0, 0)[:at+f.header()]
+		for seat := range f.seats.All() {
+			var absent bool
+			c.scratch, absent, end = c.line.Run(seat, from, end)
+			b = c.layout.Append(b, &c.scratch)
+			if absent && f.marked {
+				b[at+1] |= 1 << seat
+			}
+		}
+		b[at], from = byte(end-from), end
+	}
+	return b
+}
+
+func (c *inputCodec[S, I, E]) span(runs []byte, f runFormat) (frames sim.Frame, err error) {
+	size := c.layout.Size()
+	for width := f.header() + f.seats.Len()*size; len(runs) > 0; runs = runs[width:] {
+		if len(runs) < width || runs[0] == 0 {
+			return 0, errRefused
+		}
+		frames += sim.Frame(runs[0])
+		for at := f.header(); at < width; at += size {
+			if err := c.layout.Unpack(&c.scratch, runs[at:at+size]); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return frames, nil
+}
+
+func (c *inputCodec[S, I, E]) add(runs []byte, f runFormat, start, held, end sim.Frame) {
+	size := c.layout.Size()
+	for width := f.header() + f.seats.Len()*size; held < end; runs = runs[width:] {
+		start += sim.Frame(runs[0])
+		if start <= held {
+			continue
+		}
+		seats := f.seats
+		if f.marked {
+			seats &^= sim.SeatSet(runs[1])
+			c.seat(f.seats, seats, held)
+		}
+		count, packed := min(start, end)-held, runs[f.header():]
+		for seat := range f.seats.All() {
+			if seats.Has(seat) {
+				_ = c.layout.Unpack(&c.scratch, packed[:size]) // span has checked it
+				c.line.Add(seat, c.scratch, int(count))
+			}
+			packed = packed[size:]
+		}
+		held += count
+	}
+}
+
+// seat makes just the present ones among all present, from a frame on.
+func (c *inputCodec[S, I, E]) seat(all, present sim.SeatSet, from sim.Frame) {
+	dropped := c.line.Dropped()
+	for seat := range (present & dropped).All() {
+		c.line.Join(seat, from)
+	}
+	for seat := range (all &^ present &^ dropped).All() {
+		c.line.Drop(seat, from)
+	}
+}

@@ -1,0 +1,126 @@
+// Package netplay plays a game between machines, with rollback.
+//
+// A game makes one [Match], calls [Match.Update] at least once a display frame,
+// and draws [Match.States]. The match exchanges inputs, predicts and rolls back,
+// keeps the machines' clocks together, repairs desyncs, and agrees on who has
+// left or come back. It reads no clock, opens no socket and starts no
+// goroutine: time and a [Transport] are passed in.
+//
+// Package lobby gives a ready [Config] for a room code, over WebRTC. Package
+// netsim gives a simulated network.
+package netplay
+
+import (
+	"errors"
+	"time"
+
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+// The errors that end a match. What [Match.Update] returns wraps one of them
+// in a sentence that a player can read.
+var (
+	ErrIncompatible = errors.New("the other side runs a different game")
+	ErrUnreachable  = errors.New("could not reach the other players")
+	ErrBadState     = errors.New("another machine sent a state that the game refuses")
+)
+
+// Hooks connect a game to its match. All but Input may be nil. They run inside
+// [Match.Update], and must not call it or keep their arguments.
+type Hooks[S any, I, E comparable] struct {
+	// Input returns what a local seat is holding now. It is called about once
+	// a tick, and every value that it returns is played. A spectator needs none.
+	Input func(sim.Seat) I
+	// Effect reports each effect once as started, and later once as confirmed
+	// or cancelled.
+	Effect func(rollback.Effect[E])
+	// Confirm reports each step, in order, when no rollback can change it.
+	// Take results, ratings and replays from here alone.
+	Confirm func(rollback.Confirmation[S, I])
+	// Correct gives the newest state before and after a rollback, so that the
+	// drawing can ease the difference.
+	Correct func(before, after *S)
+	// Event reports who left or joined, and each repair.
+	Event func(Event)
+}
+
+// Match is one machine's side of a game. It is not safe for concurrent use.
+type Match[S any, I, E comparable] struct {
+	line *rollback.Timeline[S, I, E]
+	peer *peer
+}
+
+// NewMatch returns a match that starts, or joins the running one, as soon as
+// Update has reached the other machines.
+func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hooks[S, I, E]) (*Match[S, I, E], error) {
+	line, err := rollback.New(game, cfg.Setup, cfg.Window, rollback.Hooks[S, I, E]{
+		Effect: hooks.Effect, Confirm: hooks.Confirm, Correct: hooks.Correct,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := cfg.complete(); err != nil {
+		return nil, err
+	}
+	if hooks.Input == nil && cfg.Self < FirstSpectator {
+		return nil, errors.New("Hooks.Input is nil: only a spectator needs none")
+	}
+	state, err := game.StateLayout()
+	if err != nil {
+		return nil, err
+	}
+	input, err := game.InputLayout()
+	if err != nil {
+		return nil, err
+	}
+	p := &peer{
+		cfg:     cfg,
+		terms:   termsOf(game, cfg, state.Fingerprint(), input.Fingerprint()),
+		line:    line,
+		inputs:  &inputCodec[S, I, E]{line: line, layout: input, read: hooks.Input},
+		archive: newCheckpoints(game, cfg.Setup, line, state),
+		onEvent: hooks.Event,
+	}
+	p.start()
+	return &Match[S, I, E]{line, p}, nil
+}
+
+// Update takes the packets that have come, runs the ticks that are due at now,
+// and sends. Calling it more often than the tick rate costs little and cuts
+// latency. Once it has returned an error the match is over.
+func (m *Match[S, I, E]) Update(now time.Time) error { return m.peer.update(now) }
+
+// UntilTick returns how long after the last Update the next tick is due.
+func (m *Match[S, I, E]) UntilTick() time.Duration { return m.peer.untilTick() }
+
+// States returns the two newest states, and how far from previous to current
+// the drawing should be. They are valid until the next Update, and read-only.
+func (m *Match[S, I, E]) States() (previous, current *S, fraction float64) {
+	head := m.line.Head()
+	return m.line.State(head - 1), m.line.State(head), m.peer.fraction()
+}
+
+// ConfirmedState returns the state at Status().Confirmed. It is valid until
+// the next Update, and read-only.
+func (m *Match[S, I, E]) ConfirmedState() *S { return m.line.State(m.line.Confirmed()) }
+
+// Status returns where the match stands.
+func (m *Match[S, I, E]) Status() Status { return m.peer.status() }
+
+// Stats returns the match's measurements so far.
+func (m *Match[S, I, E]) Stats() Stats { return m.peer.measure() }
+
+// SetDelay changes this machine's input delay, at any time.
+func (m *Match[S, I, E]) SetDelay(delay Delay) error {
+	if err := delay.check(); err != nil {
+		return err
+	}
+	m.peer.setDelay(delay)
+	return nil
+}
+
+// Leave quits the match, so that the others go on at once. Keep calling Update
+// until the phase is [Ended], which takes a round trip or two and at most 2 s,
+// and then close the transport.
+func (m *Match[S, I, E]) Leave() { m.peer.leave(nil) }
