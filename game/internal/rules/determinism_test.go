@@ -60,7 +60,7 @@ func stateLayout(t testing.TB) *sim.Layout[State] {
 // every tenth state of ten scripted minutes in each mode, with the AI playing
 // seat 1 for the last two. When a change to Step moves it, raise revision.
 func TestPinnedHash(t *testing.T) {
-	const pinned uint64 = 0x6fbad8a69e698650
+	const pinned uint64 = 0x904aece78d3d6a7c
 	const minute = 60 * TickRate
 	layout, hash := stateLayout(t), Game().Content
 	for _, mode := range modes {

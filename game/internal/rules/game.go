@@ -26,7 +26,7 @@ const TickRate = 120
 
 // revision must rise whenever Step changes, so that builds which would desync
 // refuse each other. A change to the tables alters the content hash by itself.
-const revision = 1
+const revision = 2
 
 type tick = sim.Tick[Input, Effect]
 

@@ -15,29 +15,36 @@ const (
 	fallSpeed     = 1100 * perSecond
 	fastFallSpeed = 1600 * perSecond
 	maxSpeed      = 2400 * perSecond
-	shoveSpeed    = 240 * perSecond
+	shoveSpeed    = 700 * perSecond
 	thudSpeed     = 300 * perSecond // a slower landing makes no effect
 
 	coyoteTicks = 10
+	elbowRoom   = 28 * fixed.One // between the bodies of standing foes
 	footing     = 12 * fixed.One // how far past an edge a fighter may stand
 )
 
 var speedLimit = Box{fixed.Vec{X: -maxSpeed, Y: -maxSpeed}, fixed.Vec{X: maxSpeed, Y: maxSpeed}}
 
-// separate eases apart foes that stand in each other. It is slower than a run,
-// so a fighter can push past and is never walled in.
+// separate pushes apart foes that stand too close, so that each stays readable
+// in a brawl. The way past a foe is to jump or dodge.
 func (s *State) separate() {
 	var shove [MaxFighters]fixed.Num
 	fighters := s.InPlay()
 	for i := range fighters {
 		for j := range i {
 			a, b := &fighters[i], &fighters[j]
-			if s.Team(sim.Seat(i)) == s.Team(sim.Seat(j)) || !a.solid() || !b.solid() || !a.Body().overlaps(b.Body()) {
+			if s.Team(sim.Seat(i)) == s.Team(sim.Seat(j)) || !a.solid() || !b.solid() || a.Pos.Y != b.Pos.Y {
 				continue
 			}
-			away := Side((a.Pos.X - b.Pos.X).Sign()).of(shoveSpeed)
-			shove[i] += away
-			shove[j] -= away
+			gap := a.Pos.X - b.Pos.X
+			away := Side(gap.Sign())
+			if gap == 0 {
+				away = (b.Facing - a.Facing) / 2
+			}
+			overlap := a.Hero.Table().Body.Max.X + b.Hero.Table().Body.Max.X + elbowRoom - gap.Abs()
+			push := away.of((overlap / 2).Clamp(0, shoveSpeed))
+			shove[i] += push
+			shove[j] -= push
 		}
 	}
 	for i := range fighters {

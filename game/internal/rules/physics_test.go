@@ -62,7 +62,15 @@ func TestLateJumpOffALedge(t *testing.T) {
 	}
 }
 
-func TestFoesAreEasedApart(t *testing.T) {
+func TestFoesCannotRunThroughEachOther(t *testing.T) {
+	b := fightAt(t, 400, 500)
+	b.hold(400, Right, Left)
+	b.hold(400, Right)
+	want(t, "the cornered one's place", b.Fighters[1].Pos.X, maps[0].Bounds.Max.X)
+	want(t, "overlap", b.Fighters[0].Body().overlaps(b.Fighters[1].Body()), false)
+}
+
+func TestFoesArePushedApart(t *testing.T) {
 	b := fightAt(t, -5, 5)
 	b.hold(30)
 	want(t, "overlap", b.Fighters[0].Body().overlaps(b.Fighters[1].Body()), false)
