@@ -55,8 +55,8 @@ func drawAnnouncement(c *paint.Canvas, s *rules.State, fraction float32, roster 
 	size := fitHUD(c)
 	in, out := easeOut(progress(age, b.start, b.start+18)), progress(age, b.end-14, b.end)
 	opacity, y, half := in*(1-out), size.Y*0.33, b.size*0.72*in
-	shade := paint.Ink.Fade(0.7 * opacity)
-	for _, side := range [...]float32{-440, 440} {
+	shade := paint.Ink.Fade(0.88 * opacity)
+	for _, side := range [...]float32{-560, 560} {
 		middle, end := size.X/2, size.X/2+side
 		c.Wash(xy(middle, y-half), xy(end-middle, 2*half), shade, paint.Color{})
 		for _, edge := range [...]float32{y - half - 2, y + half} {

@@ -36,7 +36,7 @@ var looks = [rules.EffectKinds]look{
 	rules.Struck:       {cue: sound.Hit, seconds: 0.3, height: 66, color: paint.Gold, sparks: 10, reach: 95, flash: 42, shake: 2.5},
 	rules.Blocked:      {cue: sound.Block, seconds: 0.22, height: 62, color: paint.RGB(0xcdeeff), sparks: 6, reach: 56, flash: 24, shake: 1},
 	rules.GuardBroken:  {cue: sound.GuardBreak, seconds: 0.55, height: 54, color: paint.RGB(0xcdeeff), sparks: 22, reach: 170, ring: 130, shake: 7},
-	rules.KnockedOut:   {cue: sound.KnockOut, seconds: 0.8, height: 60, color: paint.Paper, sparks: 28, reach: 330, ring: 280, flash: 150, shake: 13},
+	rules.KnockedOut:   {cue: sound.KnockOut, seconds: 0.8, height: 60, color: paint.Red, sparks: 22, reach: 330, ring: 280, flash: 70, shake: 13},
 	rules.Clashed:      {cue: sound.Block},
 	rules.RoundBegan:   {cue: sound.Round},
 	rules.FightBegan:   {cue: sound.Fight},
@@ -48,7 +48,7 @@ var looks = [rules.EffectKinds]look{
 // heavyLooks take the place of looks for a move that does heavyDamage or more.
 var heavyLooks = map[rules.EffectKind]*look{
 	rules.Swung:  {cue: sound.HeavySwing},
-	rules.Struck: {cue: sound.HeavyHit, seconds: 0.42, height: 66, color: paint.Gold, sparks: 18, reach: 165, ring: 90, flash: 76, shake: 7},
+	rules.Struck: {cue: sound.HeavyHit, seconds: 0.42, height: 66, color: paint.Gold, sparks: 18, reach: 165, ring: 90, flash: 58, shake: 7},
 }
 
 const heavyDamage = 80
@@ -144,7 +144,7 @@ func (b *burst) draw(c *paint.Canvas) {
 		c.Taper(head, head.Sub(ray.Mul(0.26*left)), 0.5+2.2*left, 0.4, l.color.Mix(paint.White, left*left).Fade(2*left))
 	}
 	if flash := 1 - 2.5*t; l.flash > 0 && flash > 0 {
-		c.Glow(b.pos, l.flash*1.4, l.color.Fade(0.8*flash).Light())
+		c.Glow(b.pos, l.flash*1.4, l.color.Fade(0.5*flash).Light())
 		drawStar(c, b.pos, l.flash*(0.4+0.6*flash), scatter(seed, 3)*pi, paint.White.Fade(2*flash))
 	}
 }

@@ -18,6 +18,7 @@ func number(n int) string { return strconv.Itoa(min(n, 99)) }
 func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster) {
 	size := fitHUD(c)
 	middle := size.X / 2
+	var combos [rules.Teams]uint8 // that each team is dealing
 	for i := range actors {
 		a := &actors[i]
 		p := panel{c: c, out: float32(2*a.team - 1), width: min(middle-96, 470), height: 22, top: 40}
@@ -29,6 +30,18 @@ func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster) {
 			}
 		}
 		p.draw(a, roster.name(sim.Seat(i)), s.Absent.Has(sim.Seat(i)))
+		if a.Stance == rules.Stunned {
+			combos[1-a.team] = max(combos[1-a.team], a.Combo)
+		}
+	}
+	for team, hits := range combos {
+		if hits > 1 {
+			at := xy(middle+float32(2*team-1)*min(middle-90, 470), 150)
+			style := paint.Style{Font: paint.Display, Size: 52, Color: paint.Gold, Align: paint.Right, Shadow: paint.Ink}
+			c.Text(number(int(hits)), at.Add(xy(-10, 0)), style)
+			style.Size, style.Align = 22, paint.Left
+			c.Text("HITS", at.Add(xy(-4, 10)), style)
+		}
 	}
 
 	seconds := (int(s.Clock) + rules.TickRate - 1) / rules.TickRate
@@ -80,6 +93,16 @@ func (p *panel) draw(a *actor, name string, ai bool) {
 	}
 	p.bar(-3, p.width/2+3, p.height+3, p.height+11, paint.Ink.Fade(0.85))
 	p.bar(0, p.width/2*guard, p.height+3, p.height+8, color)
+
+	if cooldown := a.Hero.Table().Moves[rules.SlotShot].Cooldown; cooldown > 0 {
+		const span = 48
+		from, ready := p.width/2+14, 1-progress(float32(a.Cooldowns[rules.SlotShot]), 0, float32(cooldown))
+		if color = paint.Gold; ready < 1 {
+			color = color.Fade(0.45)
+		}
+		p.bar(from-3, from+span+3, p.height+3, p.height+11, paint.Ink.Fade(0.85))
+		p.bar(from, from+span*ready, p.height+3, p.height+8, color)
+	}
 
 	style := paint.Style{Font: paint.Bold, Size: 11 + p.height/3, Color: paint.Paper, Shadow: paint.Ink}
 	if p.out > 0 {

@@ -56,11 +56,5 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		if s.Absent.Has(seat) {
 			drawAIMark(c, left.Add(xy(width-16, 0)))
 		}
-		if a.Stance == rules.Stunned && a.Combo > 1 {
-			style := paint.Style{Font: paint.Display, Size: 28, Color: paint.Gold, Align: paint.Right, Shadow: paint.Ink}
-			c.Text(number(int(a.Combo)), at.Add(xy(-10, -30)), style)
-			style.Size, style.Align = 15, paint.Left
-			c.Text("HITS", at.Add(xy(-6, -26)), style)
-		}
 	}
 }

@@ -79,6 +79,11 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	for i := range actors {
 		actors[i].drawShadow(c, cur.Map.Table())
 	}
+	if !s.HideHUD {
+		// Plates go behind the fighters, so that they never hide a wind-up.
+		drawPlates(c, cur, actors, &s.camera, &roster, dt)
+		s.camera.apply(c, 1)
+	}
 	for layer := range layers {
 		for i := range actors {
 			if actors[i].layer() == layer {
@@ -91,7 +96,6 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 		s.bursts[i].draw(c)
 	}
 	if !s.HideHUD {
-		drawPlates(c, cur, actors, &s.camera, &roster, dt)
 		drawHUD(c, cur, actors, &roster)
 		drawAnnouncement(c, cur, float32(fraction), &roster)
 	}
