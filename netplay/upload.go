@@ -59,7 +59,11 @@ func (p *peer) onPull(from PeerID, data []byte) error {
 		// The asker's mismatch may be this machine's fault, and a newcomer
 		// must not inherit one.
 		p.audit()
-		if !pull.Repair {
+		switch {
+		case pull.Repair:
+		case from >= FirstSpectator:
+			pull.Frame = p.stable() / checkEvery * checkEvery
+		default:
 			pull.Frame, _ = p.archive.base()
 		}
 		*u = upload{id: pull.ID, state: p.archive.export(pull.Frame), movedAt: p.awake, ration: u.ration}

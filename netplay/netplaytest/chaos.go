@@ -1,0 +1,167 @@
+package netplaytest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/probe"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/rng"
+	"github.com/retick/retick/sim"
+)
+
+// RunProbe runs a scenario on a game that is made for testing the protocol: it
+// costs next to nothing, and any wrong input shows in every later state.
+func RunProbe(s Scenario) (Result, error) {
+	var seats sim.SeatSet
+	for _, machine := range s.Machines {
+		seats |= machine
+	}
+	return Run(probe.Game(), Config[probe.State, probe.Input, probe.Effect]{
+		Scenario: s, Setup: sim.Setup{Seed: s.Seed, Seats: seats.Len()},
+		Player: probe.Player[probe.State], Corrupt: probe.Corrupt,
+	})
+}
+
+// Chaos draws a scenario from a seed: uneven links, slow displays, and faults
+// of every kind that overlap. It has the given seats and ticks, or with 0, 2 to
+// 8 seats and 2400 ticks. Durations suit 120 ticks a second.
+func Chaos(seed uint64, seats, ticks int) Scenario {
+	c := chaos{Source: rng.New(seed).Stream(0xc4a05)}
+	c.Seed, c.Ticks = seed, cmp.Or(ticks, 2400)
+	for seat := range sim.Seat(cmp.Or(seats, 2+c.IntN(7))) {
+		if last := len(c.Machines) - 1; last >= 1 && c.Chance(1, 8) {
+			c.Machines[last] |= 1 << seat
+		} else {
+			c.Machines = append(c.Machines, 1<<seat)
+		}
+	}
+	c.drawLinks()
+	if c.Chance(1, 2) {
+		c.Delay = netplay.FixedDelay(c.IntN(6))
+	}
+	// One machine keeps its memory: when all restart, the match is lost.
+	c.keeper = c.anySeat()
+	for range 1 + c.IntN(3+2*len(c.Machines)) {
+		c.drawFault()
+	}
+	slices.SortStableFunc(c.Faults, func(a, b Fault) int { return a.Tick - b.Tick })
+	return c.Scenario
+}
+
+type chaos struct {
+	rng.Source
+	Scenario
+	keeper sim.Seat
+}
+
+func (c *chaos) anySeat() sim.Seat { return c.Machines[c.IntN(len(c.Machines))].First() }
+
+func (c *chaos) drawLink() netsim.Link {
+	link := netsim.Link{
+		RTT:    time.Duration(c.IntN(240)) * time.Millisecond,
+		Jitter: time.Duration(c.IntN(40)) * time.Millisecond,
+		Loss:   []float64{0, 1, 5, 10, 20}[c.IntN(5)],
+		Dup:    float64(c.IntN(4)),
+	}
+	if c.Chance(1, 3) {
+		link.Burst = float64(2 + c.IntN(3))
+	}
+	return link
+}
+
+func (c *chaos) drawLinks() {
+	c.Link = c.drawLink()
+	c.Links, c.UpdateEvery = map[[2]netplay.PeerID]netsim.Link{}, map[netplay.PeerID]int{}
+	for from := range netplay.PeerID(len(c.Machines)) {
+		c.UpdateEvery[from] = []int{1, 1, 2, 4}[c.IntN(4)]
+		for to := range netplay.PeerID(len(c.Machines)) {
+			if c.Chance(1, 2) {
+				c.Links[[2]netplay.PeerID{from, to}] = c.drawLink()
+			}
+		}
+	}
+}
+
+var chaosKinds = []Kind{
+	Corrupt, Corrupt, Drop, Drop, Drop, Quit, Late, Pause, Pause, Blackout, Blackout,
+	Cut, Cut, OneWay, OneWay, Split, Split, Skew, Delay, Watch, Watch,
+}
+
+func (c *chaos) drawFault() {
+	f := Fault{Kind: chaosKinds[c.IntN(len(chaosKinds))], Seats: []sim.Seat{c.anySeat()}, Tick: c.drawTick()}
+	if forms[f.Kind].lasts {
+		f.Ticks = c.drawTicks()
+	}
+	switch f.Kind {
+	case Drop, Quit, Late:
+		if f.Seats[0] == c.keeper {
+			return
+		}
+		if f.Kind != Late && c.Chance(1, 4) {
+			f.Ticks = 0
+		}
+	case Cut, OneWay, Split:
+		for range len(c.Machines) {
+			if seat := c.anySeat(); !slices.Contains(f.Seats, seat) && len(f.Seats) < max(forms[f.Kind].least, len(c.Machines)/2) {
+				f.Seats = append(f.Seats, seat)
+			}
+		}
+		if f.Seats = f.Seats[:min(len(f.Seats), forms[f.Kind].most)]; len(f.Seats) < forms[f.Kind].least {
+			return
+		}
+	case Corrupt:
+		// More in a row would be rationed, as from a game that is broken.
+		if c.count(Corrupt) == 3 {
+			return
+		}
+	case Skew:
+		f.Tick, f.Value = 0, float64(c.IntN(61)-30)/10
+	case Delay:
+		f.Value = float64(c.IntN(13))
+	case Watch:
+		f.Seats[0] = sim.Seat(c.count(Watch))
+		if c.Chance(2, 3) {
+			f.Ticks = 0
+		}
+	}
+	c.Faults = append(c.Faults, f)
+}
+
+// drawTick favours the moments at which an earlier fault has set an agreement
+// going: its start, the drop 1.5 s later, and its end.
+func (c *chaos) drawTick() int {
+	last := min(c.Ticks, 1800)
+	switch {
+	case c.Chance(1, 30):
+		return 0
+	case len(c.Faults) == 0 || c.Chance(1, 3):
+		return c.IntN(last + 1)
+	}
+	before := c.Faults[c.IntN(len(c.Faults))]
+	return min(before.Tick+[]int{0, 180, before.Ticks}[c.IntN(3)]+c.IntN(100), last)
+}
+
+// drawTicks favours the lengths at which a drop or a countdown is touch and go.
+func (c *chaos) drawTicks() int {
+	switch c.IntN(16) {
+	case 0:
+		return 1700 + c.IntN(400)
+	case 1, 2, 3, 4, 5:
+		return 160 + c.IntN(80)
+	case 6, 7, 8, 9, 10:
+		return 1 + c.IntN(120)
+	}
+	return 240 + c.IntN(600)
+}
+
+func (c *chaos) count(kind Kind) (n int) {
+	for _, f := range c.Faults {
+		if f.Kind == kind {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,140 @@
+package netplaytest
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/sim"
+)
+
+// Kind is a kind of fault.
+type Kind string
+
+// The kinds of fault, each with its text form. Without +TICKS a fault that
+// lasts is for good.
+const (
+	Corrupt  Kind = "corrupt"  // corrupt:1@600 changes its confirmed state, once
+	Drop     Kind = "drop"     // drop:3@600+1200 kills it, and restarts it that much later
+	Quit     Kind = "quit"     // quit:3@600+1200 is the same, but it says goodbye
+	Late     Kind = "late"     // late:3@600 leaves the seat vacant until then
+	Pause    Kind = "pause"    // pause:0@600+120 stops it from running
+	Blackout Kind = "blackout" // blackout:1@600+120 makes its links carry nothing
+	Cut      Kind = "cut"      // cut:1-2@600+240 does that to one link
+	OneWay   Kind = "oneway"   // oneway:1-2@600+240 does it from the first to the second
+	Split    Kind = "split"    // split:0-1@600+240 parts the listed seats from the rest
+	Skew     Kind = "skew"     // skew:1@3% makes its clock that much faster
+	Delay    Kind = "delay"    // delay:1@600=8 sets its input delay
+	Watch    Kind = "watch"    // watch:0@600+1200 has spectator 0 come, and vanish
+)
+
+// form is what a kind's text holds.
+type form struct {
+	least, most int // seats
+	lasts       bool
+	example     string
+}
+
+var forms = map[Kind]form{
+	Corrupt:  {1, 1, false, "corrupt:1@600"},
+	Drop:     {1, 1, true, "drop:3@600+1200"},
+	Quit:     {1, 1, true, "quit:3@600+1200"},
+	Late:     {1, 1, false, "late:3@600"},
+	Pause:    {1, 1, true, "pause:0@600+120"},
+	Blackout: {1, 1, true, "blackout:1@600+120"},
+	Cut:      {2, 2, true, "cut:1-2@600+240"},
+	OneWay:   {2, 2, true, "oneway:1-2@600+240"},
+	Split:    {1, sim.MaxSeats - 1, true, "split:0-1@600+240"},
+	Skew:     {1, 1, false, "skew:1@3%"},
+	Delay:    {1, 1, false, "delay:1@600=8"},
+	Watch:    {1, 1, true, "watch:0@600+1200"},
+}
+
+const maxSkew = 50 // percent
+
+// Fault is something that is done to a run. A seat stands for its machine.
+type Fault struct {
+	Kind  Kind
+	Seats []sim.Seat // for Watch, the spectator's number
+	// Tick is when it starts, on the run's own clock, and Ticks how long it
+	// lasts; 0 is for good.
+	Tick, Ticks int
+	// Value is a Skew's percentage or a Delay's ticks.
+	Value float64
+}
+
+var faultText = regexp.MustCompile(`^(\w+):(\d\d?(?:-\d\d?)*)@(?:(\d{1,9})(?:\+([1-9]\d{0,8})|=(\d\d?))?|([+-]?\d+(?:\.\d+)?)%)$`)
+
+// ParseFault reads the text form of a fault.
+func ParseFault(text string) (Fault, error) {
+	compact := strings.ToLower(strings.Join(strings.Fields(text), ""))
+	name, _, _ := strings.Cut(compact, ":")
+	f := Fault{Kind: Kind(name)}
+	form, known := forms[f.Kind]
+	if !known {
+		return Fault{}, fmt.Errorf("fault %q: start with corrupt, drop, quit, late, pause, blackout, cut, oneway, split, skew, delay or watch, as in drop:3@600", text)
+	}
+	part := faultText.FindStringSubmatch(compact)
+	if part == nil || (part[6] != "") != (f.Kind == Skew) || (part[5] != "") != (f.Kind == Delay) {
+		return Fault{}, fmt.Errorf("fault %q: write it like %s", text, form.example)
+	}
+	// The pattern has made sure of the numbers, and an empty one reads as 0.
+	for number := range strings.SplitSeq(part[2], "-") {
+		seat, _ := strconv.Atoi(number)
+		f.Seats = append(f.Seats, sim.Seat(seat))
+	}
+	f.Tick, _ = strconv.Atoi(part[3])
+	f.Ticks, _ = strconv.Atoi(part[4])
+	f.Value, _ = strconv.ParseFloat(part[5]+part[6], 64)
+	return f, f.check()
+}
+
+// check refuses a fault that is wrong in any match.
+func (f Fault) check() error {
+	form := forms[f.Kind]
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(f.Seats))))
+	switch {
+	case distinct != len(f.Seats) || distinct < max(form.least, 1) || distinct > form.most ||
+		f.Tick < 0 || f.Ticks < 0 || f.Ticks > 0 && !form.lasts:
+		return fmt.Errorf("fault %v: write it like %s", f, form.example)
+	case f.Kind == Skew && !(math.Abs(f.Value) <= maxSkew):
+		return fmt.Errorf("fault %v: a skew is at most %d%% either way", f, maxSkew)
+	case f.Kind == Delay && !(f.Value >= 0 && f.Value <= netplay.MaxDelay):
+		return fmt.Errorf("fault %v: a delay is 0 to %d ticks", f, netplay.MaxDelay)
+	case f.Kind == Watch && f.Seats[0] >= netplay.MaxSpectators:
+		return fmt.Errorf("fault %v: spectators are numbered 0 to %d", f, netplay.MaxSpectators-1)
+	}
+	return nil
+}
+
+// String returns the text form.
+func (f Fault) String() string {
+	seats := strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", f.Seats), "[]"), " ", "-")
+	switch head := fmt.Sprintf("%s:%s@", f.Kind, seats); {
+	case f.Kind == Skew:
+		return fmt.Sprintf("%s%g%%", head, f.Value)
+	case f.Kind == Delay:
+		return fmt.Sprintf("%s%d=%g", head, f.Tick, f.Value)
+	case f.Ticks > 0:
+		return fmt.Sprintf("%s%d+%d", head, f.Tick, f.Ticks)
+	default:
+		return fmt.Sprint(head, f.Tick)
+	}
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (f Fault) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (f *Fault) UnmarshalText(text []byte) (err error) {
+	*f, err = ParseFault(string(text))
+	return err
+}
+
+func (f Fault) active(tick int) bool {
+	return tick >= f.Tick && (f.Ticks == 0 || tick < f.Tick+f.Ticks)
+}

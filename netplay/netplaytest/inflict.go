@@ -1,0 +1,96 @@
+package netplaytest
+
+import (
+	"slices"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/sim"
+)
+
+// inflict applies the faults that start or end at this tick. Faults overlap,
+// so it derives each machine's and link's condition from all of them.
+func (r *run[S, I, E]) inflict() {
+	changes := r.tick == 0
+	for _, f := range r.Faults {
+		changes = changes || r.tick == f.Tick || r.tick == f.Tick+f.Ticks
+	}
+	if !changes {
+		return
+	}
+	for _, n := range r.nodes {
+		r.condition(n)
+		for _, to := range r.nodes {
+			r.Network.SetCut(n.id, to.id, slices.ContainsFunc(r.Faults, func(f Fault) bool {
+				return f.active(r.tick) && cuts(f, n.Seats, to.Seats)
+			}))
+		}
+	}
+}
+
+// cuts reports whether a fault stops packets between two machines' seats.
+func cuts(f Fault, from, to sim.SeatSet) bool {
+	switch listed := sim.SeatsOf(f.Seats...); f.Kind {
+	case Blackout:
+		return (from|to)&listed != 0
+	case Split:
+		return (from&listed != 0) != (to&listed != 0)
+	case Cut:
+		return from&listed != 0 && to&listed != 0
+	case OneWay:
+		return from.Has(f.Seats[0]) && to.Has(f.Seats[1])
+	}
+	return false
+}
+
+func (r *run[S, I, E]) condition(n *node[S, I, E]) {
+	alive, polite := n.id < netplay.FirstSpectator, true
+	n.paused, n.frozen = false, false
+	for _, f := range r.Faults {
+		active := f.active(r.tick)
+		if active && f.Kind != Watch && f.Kind != Corrupt && f.Kind != Delay && f.Kind != Skew && f.Kind != Late {
+			// A split may leave either side in the minority.
+			n.harmed = n.harmed || f.Kind == Split || sim.SeatsOf(f.Seats...)&n.Seats != 0
+		}
+		if r.subject(f) != n {
+			continue
+		}
+		switch f.Kind {
+		case Watch:
+			alive, polite = alive || active, false
+		case Drop, Quit:
+			alive, polite = alive && !active, polite && !(active && f.Kind == Drop)
+		case Late:
+			alive = alive && active
+		case Pause:
+			n.paused, n.frozen = n.paused || active, n.frozen || active && f.Ticks == 0
+		case Skew:
+			n.skew = f.Value / 100
+		}
+	}
+
+	switch {
+	case alive && !n.alive:
+		n.start()
+	case !alive && n.match != nil && polite:
+		n.match.Leave()
+	case !alive:
+		n.stop()
+	}
+	n.alive = alive
+	if !alive && n.attempts == 0 {
+		n.attempts = 1 // whoever comes later is not a founder
+	}
+
+	for _, f := range r.Faults {
+		if f.Tick != r.tick || r.subject(f) != n || n.match == nil {
+			continue
+		}
+		switch f.Kind {
+		case Corrupt:
+			r.salt++
+			n.plants = append(n.plants, plant{n.match.Status().Frame, r.salt})
+		case Delay:
+			r.fail(n, n.match.SetDelay(netplay.FixedDelay(int(f.Value))))
+		}
+	}
+}

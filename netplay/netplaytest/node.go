@@ -1,0 +1,127 @@
+package netplaytest
+
+import (
+	"errors"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/sim"
+)
+
+// node is one machine of a run, across its restarts.
+type node[S any, I, E comparable] struct {
+	run *run[S, I, E]
+	id  netplay.PeerID
+	Peer
+
+	match     *netplay.Match[S, I, E] // nil while no process runs
+	status    netplay.Status
+	attempts  uint16
+	startedAt time.Duration
+
+	alive  bool // the scenario wants it running
+	paused bool
+	frozen bool // paused for good
+	harmed bool // a fault has given the others cause to drop it
+	skew   float64
+	plants []plant
+
+	shadow[S, I, E]
+}
+
+// plant is a corruption that is still to be confirmed.
+type plant struct {
+	frame sim.Frame
+	salt  uint8
+}
+
+// Init and Step make a node its own game's rules, so that it can corrupt a step
+// each time it is simulated until it is confirmed, and never again.
+func (n *node[S, I, E]) Init(s *S, setup sim.Setup) { n.run.game.Rules.Init(s, setup) }
+
+func (n *node[S, I, E]) Step(s *S, t *sim.Tick[I, E]) {
+	n.run.game.Rules.Step(s, t)
+	for _, p := range n.plants {
+		if p.frame == t.Frame {
+			n.run.Corrupt(s, p.salt)
+		}
+	}
+}
+
+func (n *node[S, I, E]) start() {
+	r := n.run
+	n.stop()
+	transport, err := r.Network.Connect(n.id, n.attempts)
+	if err != nil {
+		r.fail(n, err)
+		return
+	}
+	var players [sim.MaxSeats]func(*S) I
+	for seat := range n.Seats.All() {
+		players[seat] = r.Player(r.Seed+uint64(n.attempts), seat)
+	}
+	game := r.game
+	game.Rules = n
+	n.match, err = netplay.NewMatch(game, netplay.Config{
+		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
+		Transport: transport, Delay: r.Delay, Window: r.Window,
+	}, netplay.Hooks[S, I, E]{
+		Input: func(seat sim.Seat) I {
+			_, current, _ := n.match.States()
+			return players[seat](current)
+		},
+		Confirm: n.onConfirm,
+		Event:   n.onEvent,
+	})
+	if r.fail(n, err); err != nil {
+		return
+	}
+	r.matches[n.id], n.status, n.startedAt = n.match, n.match.Status(), r.elapsed
+	n.attempts++
+	n.begin()
+}
+
+func (n *node[S, I, E]) update() {
+	r := n.run
+	err := n.match.Update(time.Unix(0, 0).Add(r.elapsed + time.Duration(float64(r.elapsed)*n.skew)))
+	n.status = n.match.Status()
+	r.noteCountdown(n.status, r.tick)
+	switch {
+	case n.status.Phase != netplay.Ended:
+	case n.alive && (err == nil || errors.Is(err, netplay.ErrUnreachable)) && r.tick <= r.deadline(r.game.Rate()):
+		n.start() // it gave up while the match was out of reach, so its user tries again
+	default:
+		r.fail(n, err)
+		n.stop()
+	}
+}
+
+func (n *node[S, I, E]) stop() {
+	if n.match != nil {
+		n.run.Network.Disconnect(n.id)
+		n.retire()
+		n.goal.doubtful = true
+	}
+}
+
+// retire adds the process's figures to the machine's, and ends it.
+func (n *node[S, I, E]) retire() {
+	if n.match == nil {
+		return
+	}
+	past, s := n.Stats, n.match.Stats()
+	if s.Refused > 0 {
+		n.run.failf(n, "it refused %d packets of honest machines", s.Refused)
+	}
+	depths := past.MeanDepth*float64(past.Rollbacks) + s.MeanDepth*float64(s.Rollbacks)
+	s.Rollbacks += past.Rollbacks
+	s.MeanDepth, s.MaxDepth = depths/float64(max(s.Rollbacks, 1)), max(s.MaxDepth, past.MaxDepth)
+	s.StalledTicks += past.StalledTicks
+	s.Resyncs += past.Resyncs
+	s.Rejoins += past.Rejoins
+	s.PacketsSent += past.PacketsSent
+	s.BytesSent += past.BytesSent
+	n.Stats, n.Host = s, n.match.Status().Host
+	n.Ran += n.run.elapsed - n.startedAt
+	n.match, n.run.matches[n.id], n.plants = nil, nil, nil
+}

@@ -1,0 +1,113 @@
+package netplaytest
+
+import (
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/sim"
+)
+
+// settleSeconds is the time that a match has to recover, once its faults and
+// countdowns are over.
+const settleSeconds = 5
+
+// oracle holds what is known of the run as a whole.
+type oracle struct {
+	err      error
+	computed map[milestone]bool
+	calmFrom int  // the last tick of a fault or a countdown, so far
+	split    bool // a countdown has run out
+}
+
+func (o *oracle) deadline(rate int) int { return o.calmFrom + settleSeconds*rate }
+
+func (o *oracle) remember(m milestone) {
+	o.computed[m] = true
+	if m.frame%recall == 0 {
+		maps.DeleteFunc(o.computed, func(old milestone, _ bool) bool { return old.frame < m.frame-recall })
+	}
+}
+
+func (o *oracle) noteCountdown(s netplay.Status, tick int) {
+	// A machine that has been paused sees up to 250 ms pass in one update.
+	const lastMoment = 260 * time.Millisecond
+	if s.Countdown > 0 {
+		o.calmFrom = max(o.calmFrom, tick)
+		o.split = o.split || s.Countdown < lastMoment && s.Local != 0
+	}
+}
+
+func (r *run[S, I, E]) fail(n *node[S, I, E], err error) {
+	if err == nil || r.err != nil {
+		return
+	}
+	who := fmt.Sprint("seat ", n.Seats.First())
+	if n.id >= netplay.FirstSpectator {
+		who = fmt.Sprint("spectator ", n.id-netplay.FirstSpectator)
+	}
+	r.err = fmt.Errorf("tick %d, %s: %w", r.tick, who, err)
+}
+
+func (r *run[S, I, E]) failf(n *node[S, I, E], format string, args ...any) {
+	r.fail(n, fmt.Errorf(format, args...))
+}
+
+// judge checks that the match recovers in time, and reports whether the run is
+// over.
+func (r *run[S, I, E]) judge() (over bool) {
+	rate := r.game.Rate()
+	var players sim.SeatSet
+	for _, n := range r.nodes {
+		if n.alive && !n.frozen {
+			players |= n.Seats
+			// The start waits 10 s for a machine before any countdown.
+			if n.status.Phase == netplay.Connecting && len(r.Faults) > 0 && r.tick < 11*rate {
+				r.calmFrom = max(r.calmFrom, r.tick)
+			}
+		}
+	}
+	if r.tick < r.calmFrom {
+		return false
+	}
+	if players == 0 {
+		r.err = fmt.Errorf("tick %d: no player is left", r.tick)
+	}
+
+	over = true
+	var first *node[S, I, E]
+	for _, n := range r.nodes {
+		if !n.alive || n.frozen {
+			continue
+		}
+		ailment := r.ailment(n, players)
+		if ailment != "" && r.tick > r.deadline(rate) {
+			r.failf(n, "%d s after the last fault or countdown, %s", settleSeconds, ailment)
+		}
+		over = over && ailment == "" && int(n.Frame) >= r.Ticks && len(n.plants) == 0
+		switch {
+		case !n.goal.reached || n.goal.doubtful || r.split || ailment != "":
+		case first == nil:
+			first = n
+		case over && n.goal.hash != first.goal.hash:
+			r.failf(n, "its hash of frame %d is %016x, but seat %d has %016x", r.Ticks, n.goal.hash, first.Seats.First(), first.goal.hash)
+		}
+	}
+	return over
+}
+
+// ailment says what keeps a machine from being well, if anything.
+func (r *run[S, I, E]) ailment(n *node[S, I, E], players sim.SeatSet) string {
+	switch phase := n.status.Phase; {
+	case phase != netplay.Playing && phase != netplay.Watching:
+		return "it is " + phase.String()
+	case r.tick-n.movedAt > 2*r.game.Rate():
+		return "it confirms nothing"
+	case n.tainted:
+		return "its corruption is not repaired"
+	case !r.split && n.status.Absent != r.Setup.AllSeats()&^players:
+		return "it disagrees on who is in the match"
+	}
+	return ""
+}

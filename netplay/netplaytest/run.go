@@ -1,0 +1,146 @@
+package netplaytest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/sim"
+)
+
+// Config is a scenario, and how to play a game in it.
+type Config[S any, I, E comparable] struct {
+	Scenario
+	Setup sim.Setup
+	// Player returns a source of inputs for a seat, which is shown the
+	// machine's newest state.
+	Player func(seed uint64, seat sim.Seat) func(*S) I
+	// Corrupt changes a field for good, differently for each salt. Only a
+	// Corrupt fault needs it.
+	Corrupt func(s *S, salt uint8)
+	// Network, if set, replaces the simulated one. The scenario's links are
+	// then the network's business.
+	Network Network
+	// EachTick, if set, is called after each tick with the running matches, by
+	// PeerID.
+	EachTick func(tick int, matches []*netplay.Match[S, I, E])
+}
+
+// Run plays a scenario. It returns an error as soon as one of these fails:
+//
+//   - Every frame that a machine confirms equals a straight run of its inputs,
+//     except from a planted corruption until its repair, and nothing else is
+//     ever repaired.
+//   - No machine that stays in the match takes back a confirmed frame, none is
+//     dropped without cause, and none refuses another's packet.
+//   - 5 s after the faults and any countdown, every machine that is alive is
+//     playing, and all in one match unless a countdown ran out.
+func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (Result, error) {
+	r, err := newRun(game, cfg)
+	if err != nil {
+		return Result{}, err
+	}
+	for ; r.err == nil; r.tick++ {
+		r.inflict()
+		r.update()
+		if cfg.EachTick != nil {
+			cfg.EachTick(r.tick, r.matches[:])
+		}
+		if r.judge() {
+			break
+		}
+	}
+	return r.result(), r.err
+}
+
+type run[S any, I, E comparable] struct {
+	Config[S, I, E]
+	game   sim.Game[S, I, E]
+	layout *sim.Layout[S]
+	vacant sim.SeatSet
+
+	nodes   []*node[S, I, E] // players, then spectators
+	matches [netplay.MaxPeers]*netplay.Match[S, I, E]
+	salt    uint8
+
+	tick    int
+	elapsed time.Duration
+	oracle
+}
+
+func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (*run[S, I, E], error) {
+	layout, err := game.StateLayout()
+	if err := errors.Join(err, game.Check(cfg.Setup), cfg.Check(cfg.Setup.Seats)); err != nil {
+		return nil, err
+	}
+	cfg.Machines = cfg.machines(cfg.Setup.Seats)
+	if cfg.Network == nil {
+		cfg.Network = cfg.simulate()
+	}
+	r := &run[S, I, E]{Config: cfg, game: game, layout: layout, oracle: oracle{computed: map[milestone]bool{}}}
+	for id, seats := range cfg.Machines {
+		r.nodes = append(r.nodes, &node[S, I, E]{run: r, id: netplay.PeerID(id), Peer: Peer{Seats: seats}})
+	}
+	for _, f := range cfg.Faults {
+		r.calmFrom = max(r.calmFrom, f.Tick+f.Ticks)
+		switch id := netplay.FirstSpectator + netplay.PeerID(f.Seats[0]); {
+		case f.Kind == Corrupt && cfg.Corrupt == nil:
+			return nil, fmt.Errorf("fault %v needs Config.Corrupt", f)
+		case f.Kind == Late:
+			r.vacant |= r.subject(f).Seats
+		case f.Kind == Watch && !slices.ContainsFunc(r.nodes, func(n *node[S, I, E]) bool { return n.id == id }):
+			r.nodes = append(r.nodes, &node[S, I, E]{run: r, id: id})
+		}
+	}
+	return r, nil
+}
+
+func (r *run[S, I, E]) machineOf(seat sim.Seat) *node[S, I, E] {
+	return r.nodes[r.peerOf(seat, r.Setup.Seats)]
+}
+
+// subject returns the first machine that a fault names.
+func (r *run[S, I, E]) subject(f Fault) *node[S, I, E] {
+	if f.Kind != Watch {
+		return r.machineOf(f.Seats[0])
+	}
+	id := netplay.FirstSpectator + netplay.PeerID(f.Seats[0])
+	return r.nodes[slices.IndexFunc(r.nodes, func(n *node[S, I, E]) bool { return n.id == id })]
+}
+
+// update gives each machine its turn, at its own moment within the tick.
+func (r *run[S, I, E]) update() {
+	turns := int64(len(r.nodes))
+	for turn, n := range r.nodes {
+		at := time.Duration((int64(r.tick)*turns + int64(turn)) * int64(time.Second) / (turns * int64(r.game.Rate())))
+		r.Network.Advance(at - r.elapsed)
+		r.elapsed = at
+		if n.match != nil && !n.paused && r.tick%max(r.UpdateEvery[n.id], 1) == 0 {
+			n.update()
+		}
+	}
+}
+
+func (r *run[S, I, E]) result() Result {
+	result := Result{Ticks: r.tick, Split: r.split}
+	for _, n := range r.nodes {
+		n.retire()
+		peer := n.Peer
+		// A machine that was cut short may have confirmed a frame that the
+		// match went on without.
+		peer.Present = n.goal.reached && (!n.goal.doubtful || slices.ContainsFunc(r.nodes, func(other *node[S, I, E]) bool {
+			return other.goal.reached && !other.goal.doubtful && other.goal.hash == n.goal.hash
+		}))
+		if peer.Present {
+			peer.Frame, peer.Hash = sim.Frame(r.Ticks), n.goal.hash
+		}
+		if n.id < netplay.FirstSpectator {
+			result.Peers = append(result.Peers, peer)
+		} else {
+			result.Spectators = append(result.Spectators, peer)
+		}
+	}
+	return result
+}

@@ -1,0 +1,142 @@
+// Package netplaytest runs whole matches in one process, over a bad network and
+// with faults, and holds every machine against a straight run of the inputs
+// that it confirmed. On the simulated network a run is thousands of times
+// faster than real time, and the same seed gives the same run.
+package netplaytest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/sim"
+)
+
+// Scenario is what happens in a run, whatever the game.
+type Scenario struct {
+	// Seed drives the network.
+	Seed uint64
+	// Machines holds each machine's seats. Nil gives each seat a machine.
+	Machines []sim.SeatSet
+	// Ticks is the frame that every machine must confirm. The run goes on past
+	// it until its faults are over and mended.
+	Ticks int
+
+	Delay  netplay.Delay
+	Window int
+	// Link is the quality of every link. Links overrides it for some
+	// directions, keyed by sender and receiver.
+	Link  netsim.Link
+	Links map[[2]netplay.PeerID]netsim.Link
+	// UpdateEvery makes machines update only every so many ticks, as on a slow
+	// display. The default is 1.
+	UpdateEvery map[netplay.PeerID]int
+
+	Faults []Fault
+}
+
+// Check reports why the scenario cannot be run in a match of so many seats.
+func (s Scenario) Check(seats int) error {
+	if s.Ticks < 1 {
+		return errors.New("a run needs at least 1 tick")
+	}
+	var played, late sim.SeatSet
+	for _, machine := range s.machines(seats) {
+		played |= machine
+	}
+	for _, f := range s.Faults {
+		if err := f.check(); err != nil {
+			return err
+		}
+		if f.Tick > s.Ticks {
+			return fmt.Errorf("fault %v starts after the run's %d ticks", f, s.Ticks)
+		}
+		for _, seat := range f.Seats {
+			if f.Kind != Watch && !played.Has(seat) {
+				return fmt.Errorf("fault %v: the players' seats are %v", f, played)
+			}
+		}
+		if f.Kind == Late {
+			late |= s.machines(seats)[s.peerOf(f.Seats[0], seats)]
+		}
+	}
+	if late == played {
+		return errors.New("every seat is late: someone must start the match")
+	}
+	return nil
+}
+
+func (s Scenario) machines(seats int) []sim.SeatSet {
+	if s.Machines != nil {
+		return s.Machines
+	}
+	machines := make([]sim.SeatSet, min(max(seats, 0), sim.MaxSeats))
+	for i := range machines {
+		machines[i] = 1 << i
+	}
+	return machines
+}
+
+func (s Scenario) peerOf(seat sim.Seat, seats int) netplay.PeerID {
+	return netplay.PeerID(slices.IndexFunc(s.machines(seats), func(set sim.SeatSet) bool { return set.Has(seat) }))
+}
+
+// Network is what a run's machines are plugged into.
+type Network interface {
+	// Connect returns the transport of a new process, in place of any before.
+	Connect(id netplay.PeerID, attempt uint16) (netplay.Transport, error)
+	// Disconnect ends a process without telling the others.
+	Disconnect(id netplay.PeerID)
+	// SetCut makes one direction of a link carry nothing, or carry again.
+	SetCut(from, to netplay.PeerID, cut bool)
+	// Advance lets time pass.
+	Advance(time.Duration)
+}
+
+type simulated struct{ *netsim.Network }
+
+func (s Scenario) simulate() Network {
+	network := netsim.NewNetwork(s.Link, s.Seed)
+	for ends, link := range s.Links {
+		network.SetLink(ends[0], ends[1], link)
+	}
+	return simulated{network}
+}
+
+func (s simulated) Connect(id netplay.PeerID, _ uint16) (netplay.Transport, error) {
+	return s.Network.Connect(id), nil
+}
+
+// Result describes a run, as far as it got.
+type Result struct {
+	// Peers has the players' machines in order, and Spectators the rest.
+	Peers, Spectators []Peer
+	// Ticks is how long the run took, on its own clock.
+	Ticks int
+	// Split reports that a countdown ran out, so a side played on by itself.
+	Split bool
+}
+
+// Peer describes one machine, over all its restarts.
+type Peer struct {
+	Seats sim.SeatSet
+	// Present reports that it was in the match at the scenario's last frame.
+	// Frame and Hash are then that frame's, else its last confirmed one's.
+	Present bool
+	Frame   sim.Frame
+	Hash    uint64
+	Host    sim.Seat
+	Stats   netplay.Stats
+	// Ran is how long it was running.
+	Ran    time.Duration
+	Events []Event
+}
+
+// Event is a match's event, and the tick of the run at which it came.
+type Event struct {
+	Tick int
+	netplay.Event
+}

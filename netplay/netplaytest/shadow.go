@@ -1,0 +1,110 @@
+package netplaytest
+
+import (
+	"slices"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+// shadow is the straight run that one machine is held against: the game stepped
+// once for each frame that the machine confirms, with no engine in between.
+type shadow[S any, I, E comparable] struct {
+	straight *S
+	tick     sim.Tick[I, E]
+
+	tainted    bool // a planted corruption is confirmed, and not yet repaired
+	mayReplace bool // it is new, or has been told that it was dropped
+	movedAt    int  // the tick of its last confirmation
+	goal       struct {
+		hash     uint64
+		reached  bool
+		doubtful bool // the timeline that reached it has ended since
+	}
+}
+
+// milestone is a state that some straight run has passed through.
+type milestone struct {
+	frame sim.Frame
+	hash  uint64
+}
+
+// recall is how many frames of milestones are kept.
+const recall = 1 << 14
+
+func (n *node[S, I, E]) begin() {
+	r := n.run
+	n.straight = new(S)
+	r.game.Rules.Init(n.straight, r.Setup)
+	n.Frame, n.Hash = 0, r.layout.Hash(n.straight)
+	r.computed[milestone{0, n.Hash}] = true
+	n.tainted, n.mayReplace, n.movedAt = false, n.status.Phase == netplay.Joining, r.tick
+}
+
+func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
+	r := n.run
+	if c.Frame != n.Frame+1 {
+		r.failf(n, "it confirmed frame %d after frame %d", c.Frame, n.Frame)
+	}
+	n.tick = sim.Tick[I, E]{Frame: c.Frame - 1, Inputs: c.Inputs, Absent: c.Absent, Effects: n.tick.Effects[:0]}
+	r.game.Rules.Step(n.straight, &n.tick)
+	n.Frame, n.Hash, n.movedAt = c.Frame, r.layout.Hash(c.State), r.tick
+
+	want := r.layout.Hash(n.straight)
+	r.remember(milestone{c.Frame, want})
+	planted := n.disarm(c.Frame)
+	if n.Hash != want && !n.tainted && !planted {
+		field := r.layout.Diff(c.State, n.straight)[0]
+		r.failf(n, "at frame %d %s is %s, but %s in a straight run", c.Frame, field.Path, field.A, field.B)
+	}
+	n.tainted = n.Hash != want
+	if int(c.Frame) == r.Ticks {
+		n.goal.hash, n.goal.reached, n.goal.doubtful = n.Hash, true, false
+		if n.tainted {
+			n.goal.hash = want // the run does not end before the repair
+		}
+	}
+}
+
+// disarm ends the corruptions of the steps before a confirmed frame.
+func (n *node[S, I, E]) disarm(confirmed sim.Frame) bool {
+	armed := len(n.plants)
+	n.plants = slices.DeleteFunc(n.plants, func(p plant) bool { return p.frame < confirmed })
+	return len(n.plants) < armed
+}
+
+func (n *node[S, I, E]) onEvent(e netplay.Event) {
+	r := n.run
+	n.Events = append(n.Events, Event{r.tick, e})
+	switch e.Kind {
+	case netplay.Resynced:
+		if !n.tainted {
+			r.failf(n, "with no fault planted, it %v", e)
+		}
+	case netplay.Rejected:
+		r.fail(n, e.Err)
+	case netplay.Dropped:
+		if n.mayReplace, n.goal.doubtful = true, true; !n.harmed && !r.split {
+			r.failf(n, "it was dropped, though no fault touched it")
+		}
+	case netplay.Joined:
+		n.mayReplace = n.mayReplace && e.Seats != n.Seats
+	case netplay.Replaced:
+		n.replaced(e.Frame)
+	}
+}
+
+func (n *node[S, I, E]) replaced(frame sim.Frame) {
+	r, state := n.run, n.match.ConfirmedState()
+	if !n.mayReplace && !r.split {
+		r.failf(n, "it took back its frames up to %d without having been dropped", n.Frame)
+	}
+	n.mayReplace = n.mayReplace && n.id < netplay.FirstSpectator
+	n.Frame, n.Hash, n.tainted, n.goal.doubtful = frame, r.layout.Hash(state), false, true
+	if !r.computed[milestone{frame, n.Hash}] {
+		r.failf(n, "it was given a state for frame %d that no straight run has reached", frame)
+	}
+	r.layout.Copy(n.straight, state)
+	n.disarm(frame)
+}
