@@ -1,0 +1,58 @@
+# Retick needs only Go and make. See README.md.
+
+export CGO_ENABLED := 0
+EXE := $(shell go env GOEXE)
+
+.PHONY: build serve play test e2e soak lint race cross clean
+
+# Go decides what is out of date, so these always run.
+build:
+	go build -o bin/retick$(EXE) ./tools/retick
+	go build -o bin/arena$(EXE) ./game/cmd/arena
+	GOOS=js GOARCH=wasm go build -trimpath -ldflags '-s -w' -o bin/web/game.wasm.new ./game/cmd/arena
+	cmp -s bin/web/game.wasm.new bin/web/game.wasm && test -f bin/web/game.wasm.gz || \
+		{ gzip -9n < bin/web/game.wasm.new > bin/web/game.wasm.gz && cp bin/web/game.wasm.new bin/web/game.wasm; }
+	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/wasm_exec.js
+
+# Pass flags with ARGS, as in: make serve ARGS='--listen :9000'
+serve: build
+	bin/retick serve $(ARGS)
+
+play:
+	go build -o bin/arena$(EXE) ./game/cmd/arena
+	bin/arena $(ARGS)
+
+test:
+	go test ./...
+
+# Needs chromium, Xvfb and xdotool.
+e2e: build
+	go test -tags e2e -count=1 -timeout 15m ./tools/internal/e2e/...
+
+SEEDS := 10000
+soak:
+	go run ./tools/retick netplay-test --chaos --seeds $(SEEDS)
+
+STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet -tags e2e ./...
+	GOOS=js GOARCH=wasm go vet ./rng/... ./sim/... ./rollback/... ./netplay/... ./game/...
+	GOBIN="$(CURDIR)/bin" go install $(STATICCHECK)
+	bin/staticcheck -tags e2e ./...
+	GOOS=js GOARCH=wasm bin/staticcheck ./netplay/... ./game/...
+
+# The packages that start goroutines. Needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -race ./netplay/rtc/... ./netplay/lobby/... ./netplay/ebitenrun/... ./web/... ./tools/...
+
+# The pinned hashes on four processors. Needs qemu-aarch64 and node.
+PORTABLE := ./rng/... ./sim/... ./game
+cross:
+	go test $(PORTABLE)
+	GOARCH=386 go test $(PORTABLE)
+	GOARCH=arm64 go test -exec qemu-aarch64 $(PORTABLE)
+	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(PORTABLE)
+
+clean:
+	rm -rf bin

@@ -1,0 +1,130 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/game"
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/netplaytest"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/tools/internal/report"
+)
+
+var errStopped = errors.New("stopped before the end")
+
+// session is a bot in a match.
+type session struct {
+	console *report.Console
+	match   *netplay.Match[game.State, game.Input, game.Effect]
+	layout  *sim.Layout[game.State]
+	bot     *game.Bot
+
+	goal     sim.Frame // 0 for the end of the match
+	finished int       // matches that were over before it came
+	result   netplaytest.Peer
+	err      error
+}
+
+func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Console, peer *report.Peer) error {
+	cfg, err := room.Wait(ctx)
+	if err != nil {
+		return err
+	}
+	cfg.Delay, cfg.Transport = c.Delay, netsim.Wrap(cfg.Transport, c.Link, c.Seed)
+
+	s := &session{console: console, goal: sim.Frame(c.Ticks)}
+	arena := game.New()
+	if s.layout, err = arena.StateLayout(); err != nil {
+		return err
+	}
+	s.match, err = netplay.NewMatch(arena, cfg, netplay.Hooks[game.State, game.Input, game.Effect]{
+		Input: s.input, Confirm: s.confirm, Event: s.event,
+	})
+	if err != nil {
+		return err
+	}
+	seat, links := sim.Seat(cfg.Self), 1
+	if local := s.match.Status().Local; local != 0 {
+		seat, links = local.First(), len(cfg.Machines)-1
+	}
+	s.bot = game.NewBot(c.Seed, seat)
+
+	err = s.loop(ctx, room)
+	*peer = report.PeerOf(seat, s.result, links)
+	return err
+}
+
+// loop updates the match on every tick and every packet until it has ended.
+func (s *session) loop(ctx context.Context, room *lobby.Room) error {
+	start, timer := time.Now(), time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-timer.C:
+		case <-room.Wake():
+		}
+		err := s.match.Update(time.Now())
+		status := s.match.Status()
+		if status.Phase < netplay.Leaving || s.result.Ran == 0 {
+			s.result.Stats, s.result.Host, s.result.Ran = s.match.Stats(), status.Host, time.Since(start)
+		}
+		switch {
+		case s.result.Present || s.err != nil:
+			s.match.Leave()
+		case errors.Is(room.Err(), lobby.ErrReplaced):
+			return room.Err()
+		case ctx.Err() != nil:
+			s.err = errStopped
+		case status.Phase == netplay.Ended:
+			return errors.Join(err, fmt.Errorf("the match ended for this bot at frame %d", status.Confirmed))
+		}
+		if status.Phase == netplay.Ended {
+			return s.err
+		}
+		s.console.Progress(func() string { return describe(status, s.result.Stats) })
+		timer.Reset(s.match.UntilTick())
+	}
+}
+
+func describe(status netplay.Status, stats netplay.Stats) string {
+	line := fmt.Sprintf("%v: frame %d, ping %v, %d rollbacks", status.Phase, status.Confirmed, stats.Ping.Round(time.Millisecond), stats.Rollbacks)
+	if status.Countdown > 0 {
+		line += fmt.Sprintf("; waiting %v more for the others", status.Countdown.Round(time.Second))
+	}
+	return line
+}
+
+func (s *session) input(sim.Seat) game.Input {
+	_, current, _ := s.match.States()
+	return s.bot.Input(current)
+}
+
+func (s *session) confirm(c rollback.Confirmation[game.State, game.Input]) {
+	if !s.result.Present {
+		s.result.Frame, s.result.Hash = c.Frame, s.layout.Hash(c.State)
+		s.result.Present = c.Frame == s.goal || s.goal == 0 && game.Finished(c.State) > s.finished
+	}
+}
+
+func (s *session) event(e netplay.Event) {
+	if s.result.Present {
+		return
+	}
+	s.console.Note(e.String())
+	s.result.Events = append(s.result.Events, netplaytest.Event{Event: e})
+	if e.Kind != netplay.Replaced {
+		return
+	}
+	if s.goal != 0 && e.Frame > s.goal {
+		s.err = fmt.Errorf("the match was at frame %d when this bot joined, past --ticks %d", e.Frame, s.goal)
+	}
+	state := s.match.ConfirmedState()
+	s.finished = game.Finished(state)
+	s.confirm(rollback.Confirmation[game.State, game.Input]{Frame: e.Frame, State: state})
+}

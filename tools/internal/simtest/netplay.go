@@ -1,0 +1,150 @@
+package simtest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/retick/retick/game"
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/netplaytest"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/sim"
+	"github.com/retick/retick/tools/internal/flags"
+	"github.com/retick/retick/tools/internal/report"
+)
+
+// Netplay is the netplay-test command.
+type Netplay struct {
+	Mode      flags.Mode          `placeholder:"M" help:"Arena's mode: ${modes}. The first is the default."`
+	Seed      uint64              `default:"1" placeholder:"N" help:"Seed of the first run. Default: ${default}."`
+	Seeds     flags.Count         `default:"1" placeholder:"N" help:"Runs to make, each with the next seed."`
+	Ticks     flags.Count         `placeholder:"N" help:"Frames to confirm. Default: 3600, or 2400 with --chaos."`
+	Delay     *netplay.Delay      `placeholder:"N|auto" help:"Input delay in ticks. Default: auto."`
+	Link      *netsim.Link        `placeholder:"L" help:"Any of rtt=100ms,jitter=20ms,loss=5%,dup=1%,burst=4,kbit=1000."`
+	Fault     []netplaytest.Fault `placeholder:"F" sep:"none" help:"A fault, and may be repeated: corrupt:1@600, drop:3@600[+1200], quit:3@600[+1200], late:3@600, blackout:1@600+120, pause:0@600+120, cut:1-2@600+240, oneway:1-2@600+240, split:0-1@600+240, skew:1@3%, delay:1@600=8, watch:0@600[+1200]."`
+	Chaos     bool                `help:"Draw links and faults from the seed. Without --mode or --fault, also draw 2 to 8 seats of a game made for the purpose."`
+	Transport string              `default:"sim" enum:"sim,webrtc" placeholder:"sim|webrtc" help:"A simulated network, or WebRTC on 127.0.0.1 in real time. Default: ${default}."`
+	Loopback  bool                `hidden:"" help:"Has no effect: the test never leaves 127.0.0.1."`
+	JSON      bool                `help:"Print one JSON object."`
+}
+
+// Validate refuses wrong usage.
+func (c *Netplay) Validate() error {
+	return c.scenario(c.Seed).Check(sim.MaxSeats)
+}
+
+// probes reports whether the runs use the protocol's own test game.
+func (c *Netplay) probes() bool {
+	return c.Chaos && c.Mode.Name == "" && len(c.Fault) == 0 && c.Transport == "sim"
+}
+
+func (c *Netplay) scenario(seed uint64) netplaytest.Scenario {
+	players := c.Mode.OrDefault().Players
+	s := netplaytest.Scenario{Seed: seed, Ticks: int(cmp.Or(c.Ticks, 3600))}
+	for seat := range sim.Seat(players) {
+		s.Machines = append(s.Machines, sim.SeatsOf(seat))
+	}
+	if c.probes() {
+		players = 0
+	}
+	if c.Chaos {
+		s = netplaytest.Chaos(seed, players, int(c.Ticks))
+	}
+	if c.Delay != nil {
+		s.Delay = *c.Delay
+	}
+	if c.Link != nil {
+		s.Link, s.Links = *c.Link, nil
+	}
+	s.Faults = append(s.Faults, c.Fault...)
+	return s
+}
+
+// outcome is one finished run.
+type outcome struct {
+	netplaytest.Scenario
+	result netplaytest.Result
+	err    error
+}
+
+func (c *Netplay) runSeed(seed uint64, progress func(tick int)) (o outcome) {
+	o.Scenario = c.scenario(seed)
+	if c.probes() {
+		o.result, o.err = netplaytest.RunProbe(o.Scenario)
+		return o
+	}
+	cfg := netplaytest.Config[game.State, game.Input, game.Effect]{
+		Scenario: o.Scenario, Setup: c.Mode.OrDefault().Setup(seed), Player: player, Corrupt: game.Corrupt,
+		EachTick: func(tick int, _ []*netplay.Match[game.State, game.Input, game.Effect]) { progress(tick) },
+	}
+	if c.Transport == "webrtc" {
+		network := NewWebRTC(o.Scenario)
+		defer network.Close()
+		cfg.Network = network
+	}
+	o.result, o.err = netplaytest.Run(game.New(), cfg)
+	return o
+}
+
+// Run runs the command.
+func (c *Netplay) Run(ctx context.Context, console *report.Console) error {
+	// Simulated runs share nothing, so each processor takes some. They are
+	// tallied in order, so the result does not depend on how many there are.
+	batch := 1
+	if c.Transport == "sim" && c.Seeds > 1 {
+		batch = 8 * runtime.GOMAXPROCS(0)
+	}
+	var sum tally
+	for sum.Runs < int(c.Seeds) && sum.last.err == nil && ctx.Err() == nil {
+		outcomes := make([]outcome, min(batch, int(c.Seeds)-sum.Runs))
+		var runs sync.WaitGroup
+		for i := range outcomes {
+			seed := c.Seed + uint64(sum.Runs+i)
+			runs.Go(func() {
+				outcomes[i] = c.runSeed(seed, func(tick int) {
+					if batch == 1 {
+						console.Progress(func() string { return fmt.Sprintf("seed %d: tick %d", seed, tick) })
+					}
+				})
+			})
+		}
+		runs.Wait()
+		for _, o := range outcomes {
+			if sum.add(o); o.err != nil {
+				break
+			}
+		}
+		console.Progress(func() string { return fmt.Sprintf("%d of %d seeds", sum.Runs, c.Seeds) })
+	}
+
+	err := ctx.Err()
+	if sum.last.err != nil {
+		err = fmt.Errorf("seed %d, %w\nrun it again with: %s", sum.last.Seed, sum.last.err, c.again(sum.last.Seed))
+	}
+	return errors.Join(err, sum.print(console, c.JSON, err))
+}
+
+// again returns the command that repeats one run.
+func (c *Netplay) again(seed uint64) string {
+	words := []string{"retick netplay-test --seed", fmt.Sprint(seed)}
+	add := func(given bool, flag string) {
+		if given {
+			words = append(words, flag)
+		}
+	}
+	add(c.Chaos, "--chaos")
+	add(c.Mode.Name != "", "--mode "+c.Mode.Name)
+	add(c.Ticks != 0, fmt.Sprint("--ticks ", c.Ticks))
+	add(c.Delay != nil, fmt.Sprint("--delay ", c.Delay))
+	add(c.Link != nil, fmt.Sprintf("--link '%v'", c.Link))
+	add(c.Transport != "sim", "--transport "+c.Transport)
+	for _, f := range c.Fault {
+		add(true, "--fault "+f.String())
+	}
+	return strings.Join(words, " ")
+}

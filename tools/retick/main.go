@@ -1,0 +1,62 @@
+// Retick serves games, and tests Arena and the engine. Run it with --help.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"github.com/retick/retick/tools/internal/bot"
+	"github.com/retick/retick/tools/internal/flags"
+	"github.com/retick/retick/tools/internal/report"
+	"github.com/retick/retick/tools/internal/serve"
+	"github.com/retick/retick/tools/internal/simtest"
+)
+
+type commands struct {
+	Serve        serve.Command    `cmd:"" help:"Serve the page, rooms and STUN."`
+	Bot          bot.Command      `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
+	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
+	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`
+}
+
+// The exit statuses.
+const (
+	held       = 0
+	failed     = 1
+	wrongUsage = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for a clean end; a second one kills.
+	context.AfterFunc(ctx, stop)
+	info, err := os.Stderr.Stat()
+	terminal := err == nil && info.Mode()&os.ModeCharDevice != 0
+	os.Exit(run(ctx, os.Args[1:], &report.Console{Out: os.Stdout, Err: os.Stderr, Terminal: terminal}))
+}
+
+func run(ctx context.Context, args []string, console *report.Console) int {
+	parser := kong.Must(&commands{},
+		kong.Name("retick"),
+		kong.Description("Retick is a deterministic rollback netcode engine."),
+		kong.Writers(console.Out, console.Err),
+		kong.Vars{"modes": flags.ModeNames()},
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(console),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(console.Err, "retick: %v\nAdd --help to see the commands and their flags.\n", err)
+		return wrongUsage
+	}
+	if err := command.Run(); err != nil {
+		console.Note("retick: " + err.Error())
+		return failed
+	}
+	return held
+}
