@@ -22,7 +22,7 @@ const (
 	guessRate, guessBurst   = 0.2, 20
 	socketRate, socketBurst = 50, 512
 	moveEvery               = time.Second
-	outboxSize              = 512
+	outboxSize, outboxBytes = 512, 512 << 10
 
 	stunRate       = 5000
 	maxSTUNRequest = 1500

@@ -12,47 +12,6 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
-// outbox is the rooms' view of a socket. Its methods need Server.mu.
-type outbox struct {
-	queue  chan []byte
-	closed bool
-}
-
-func newOutbox() *outbox { return &outbox{queue: make(chan []byte, outboxSize)} }
-
-// send never blocks: a client that does not read is cut off, and may reconnect.
-func (o *outbox) send(m wire.Message) {
-	if o.closed {
-		return
-	}
-	select {
-	case o.queue <- wire.Encode(m):
-	default:
-		o.close()
-	}
-}
-
-// offer sends a message that may be lost. It leaves most of the queue free, so
-// that one member cannot get another cut off.
-func (o *outbox) offer(m wire.Message) {
-	if len(o.queue) < outboxSize/2 {
-		o.send(m)
-	}
-}
-
-func (o *outbox) refuse(reason wire.Refusal) {
-	o.send(wire.Message{Type: wire.TypeError, Error: reason})
-	o.close()
-}
-
-// close hangs up once the queue is sent.
-func (o *outbox) close() {
-	if !o.closed {
-		o.closed = true
-		close(o.queue)
-	}
-}
-
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	if s.ctx.Err() != nil {
@@ -77,54 +36,60 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
-		write(s.ctx, ws, out.queue)
+		write(s.ctx, ws, out)
 	}()
-	err = s.converse(ws, out, r)
+	s.converse(ws, out, r)
+	<-written
+}
+
+// converse runs a socket from its admission to its end, and closes out.
+func (s *Server) converse(ws *websocket.Conn, out *outbox, r *http.Request) {
+	var m *member
+	s.mu.Lock()
+	from, err := s.guard.admit(r.RemoteAddr, time.Now())
+	s.mu.Unlock()
+	if err == nil {
+		m, err = s.greet(ws, out, r, from)
+	}
+	if err == nil {
+		err = s.attend(ws, out, m)
+	}
 
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	if reason, ok := errors.AsType[wire.Refusal](err); ok {
 		s.cfg.Log.Debug("refused", "client", r.RemoteAddr, "reason", reason)
 		out.refuse(reason)
 	}
 	out.close()
-	s.mu.Unlock()
-	<-written
+	if m != nil && m.out == out {
+		m.room.disconnect(m, time.Now())
+	}
+	if from != nil {
+		s.guard.release(from)
+	}
 }
 
-// converse reads a socket until it ends. A [wire.Refusal] is for the client.
-func (s *Server) converse(ws *websocket.Conn, out *outbox, r *http.Request) error {
-	s.mu.Lock()
-	from, err := s.guard.admit(r.RemoteAddr, time.Now())
-	s.mu.Unlock()
-	if err != nil {
-		return err
-	}
-	var m *member
-	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.guard.release(from)
-		if m != nil && m.out == out {
-			m.room.disconnect(m, time.Now())
-		}
-	}()
-
+// greet reads the hello and gives the client its place.
+func (s *Server) greet(ws *websocket.Conn, out *outbox, r *http.Request, from *client) (*member, error) {
 	first, err := read(s.ctx, ws, helloTimeout)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if first.Type != wire.TypeHello {
-		return wire.BadMessage
+		return nil, wire.BadMessage
 	}
 	s.mu.Lock()
-	if m, err = s.rooms.enter(*first.Hello, from, time.Now()); err == nil {
+	defer s.mu.Unlock()
+	m, err := s.rooms.enter(*first.Hello, from, time.Now())
+	if err == nil {
 		m.room.connect(m, out, s.ice(r))
 	}
-	s.mu.Unlock()
-	if err != nil {
-		return err
-	}
+	return m, err
+}
 
+// attend reads a member's messages until the socket ends.
+func (s *Server) attend(ws *websocket.Conn, out *outbox, m *member) error {
 	limit := rate.NewLimiter(socketRate, socketBurst)
 	for {
 		message, err := read(s.ctx, ws, silenceLimit)
@@ -159,7 +124,7 @@ func read(ctx context.Context, ws *websocket.Conn, timeout time.Duration) (wire.
 var ping = wire.Encode(wire.Message{Type: wire.TypePing})
 
 // write sends the queue and the pings, and then hangs up.
-func write(ctx context.Context, ws *websocket.Conn, queue <-chan []byte) {
+func write(ctx context.Context, ws *websocket.Conn, out *outbox) {
 	defer ws.CloseNow()
 	ticker := time.NewTicker(wire.PingEvery)
 	defer ticker.Stop()
@@ -170,7 +135,8 @@ func write(ctx context.Context, ws *websocket.Conn, queue <-chan []byte) {
 		}
 		data, open := ping, true
 		select {
-		case data, open = <-queue:
+		case data, open = <-out.queue:
+			out.bytes.Add(-int64(len(data)))
 		case <-pings:
 		}
 		if !open {

@@ -1,0 +1,78 @@
+package rtc
+
+import (
+	"encoding/binary"
+	"testing"
+
+	"github.com/retick/retick/netplay"
+)
+
+func TestFullLossyLaneKeepsTheNewest(t *testing.T) {
+	var b inbox
+	const sent = 100_000
+	packet := make([]byte, 90)
+	for i := range uint32(sent) {
+		binary.LittleEndian.PutUint32(packet, i)
+		b.push(netplay.Lossy, packet)
+	}
+	if size := b.lanes[netplay.Lossy].Cap(); size > 4*inboxSize[netplay.Lossy] {
+		t.Errorf("the lane grew to %d bytes", size)
+	}
+	for want := sent - inboxSize[netplay.Lossy]/100; want < sent; want++ {
+		if data, _, ok := b.pop(packet); !ok || int(binary.LittleEndian.Uint32(data)) != want {
+			t.Fatalf("got %v, want packet %d", data, want)
+		}
+	}
+}
+
+// fakeConn gives a mesh a connection that has only an inbox.
+func fakeConn(m *Mesh, id netplay.PeerID) *conn {
+	l := newLink(m, Peer{ID: id})
+	c := &conn{link: l}
+	l.current.Store(c)
+	m.links[id].Store(l)
+	return c
+}
+
+func TestFloodStarvesNoOtherPeerOrLane(t *testing.T) {
+	m := New(Config{Loopback: true})
+	loud, quiet := fakeConn(m, 1), fakeConn(m, 2)
+	for range 1000 {
+		loud.arrived(netplay.Lossy, []byte("noise"))
+	}
+	loud.arrived(netplay.Reliable, []byte("control"))
+	quiet.arrived(netplay.Lossy, []byte("input"))
+	from := map[string]netplay.PeerID{}
+	for range 3 {
+		p, _ := m.Receive()
+		from[string(p.Data)] = p.From
+	}
+	if from["control"] != 1 || from["input"] != 2 {
+		t.Errorf("the first three packets were %v", from)
+	}
+}
+
+func TestReliableLaneBreaksRatherThanSkips(t *testing.T) {
+	m := New(Config{Loopback: true})
+	c := fakeConn(m, 1)
+	for range 20 {
+		c.arrived(netplay.Reliable, make([]byte, netplay.MaxPacketSize))
+	}
+	c.arrived(netplay.Reliable, []byte("after the gap"))
+	if err := c.broken.Load(); err == nil || *err != errFlooded {
+		t.Fatal("the connection did not break")
+	}
+	for p, ok := m.Receive(); ok; p, ok = m.Receive() {
+		if len(p.Data) != netplay.MaxPacketSize {
+			t.Errorf("delivered %q", p.Data)
+		}
+	}
+}
+
+func TestReceivingAllocatesNothing(t *testing.T) {
+	m := New(Config{Loopback: true})
+	c, packet := fakeConn(m, 1), make([]byte, 40)
+	if n := testing.AllocsPerRun(1000, func() { c.arrived(netplay.Lossy, packet); m.Receive() }); n != 0 {
+		t.Errorf("%v allocations a packet", n)
+	}
+}
