@@ -15,7 +15,7 @@ func validate(s *State, setup sim.Setup) error {
 		return err
 	}
 	if field := s.badField(setup); field != "" {
-		return fmt.Errorf("State.%s is out of range", field)
+		return fmt.Errorf("the field State.%s is out of range", field)
 	}
 	return nil
 }
