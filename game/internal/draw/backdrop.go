@@ -106,11 +106,11 @@ func (r ridge) top(x float32) float32 {
 }
 
 func (b *backdrop) drawRidge(c *paint.Canvas, cam *camera, r ridge) {
-	const step = 16
+	step := 16 + 50*r.nearness // near hills are gentler, and are drawn on every frame
 	from, to := cam.visible(r.nearness)
 	b.crest, b.foot = b.crest[:0], b.foot[:0]
 	for i := int(from.X/step) - 1; i <= int(to.X/step)+1; i++ {
-		x := float32(i * step)
+		x := float32(i) * step
 		b.crest, b.foot = append(b.crest, xy(x, r.top(x))), append(b.foot, xy(x, 16))
 	}
 	c.Band(b.crest, b.foot, r.crest, r.foot)

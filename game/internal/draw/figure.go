@@ -75,9 +75,7 @@ func (f *figure) shape(color paint.Color, corners ...vec) {
 	for i, corner := range corners {
 		placed[i] = f.at(corner)
 	}
-	for i := range corners {
-		f.c.Line(placed[i], placed[(i+1)%len(corners)], 2*outline, f.edge)
-	}
+	f.c.Grown(f.edge, outline, placed[:len(corners)]...)
 	f.c.Polygon(color, placed[:len(corners)]...)
 }
 

@@ -40,8 +40,13 @@ func drawStage(c *paint.Canvas, stage *rules.Map, cam *camera, now float64) {
 	}
 }
 
+// slab fills a rectangle whose edges move smoothly with the camera.
+func slab(c *paint.Canvas, from, to vec, color paint.Color) {
+	c.Polygon(color, from, xy(to.X, from.Y), to, xy(from.X, to.Y))
+}
+
 func drawFloor(c *paint.Canvas, from, to vec) {
-	const slab, course = 120, 30
+	const block, course = 120, 30
 	width := to.X - from.X
 	c.Gradient(from, xy(width, 130), stone, stoneDark)
 	if below := to.Y - from.Y - 130; below > 0 {
@@ -49,14 +54,14 @@ func drawFloor(c *paint.Canvas, from, to vec) {
 	}
 	for row := range 4 {
 		y, joint := from.Y+12+float32(row*course), stoneDark.Fade(0.7-0.15*float32(row))
-		c.Polygon(joint, xy(from.X, y), xy(to.X, y), xy(to.X, y+2), xy(from.X, y+2))
-		for i := int(from.X/slab) - 1; i <= int(to.X/slab); i++ {
-			x := float32(i*slab + row%2*slab/2)
-			c.Polygon(joint, xy(x, y+2), xy(x+2, y+2), xy(x+2, y+course), xy(x, y+course))
+		c.Rect(xy(from.X, y), xy(width, 2), joint)
+		for i := int(from.X/block) - 1; i <= int(to.X/block); i++ {
+			x := float32(i*block + row%2*block/2)
+			c.Rect(xy(x, y+2), xy(2, course-2), joint)
 		}
 	}
 	c.Gradient(from, xy(width, 12), paint.RGB(0x7d6394), paint.RGB(0x594a7e))
-	c.RoundRect(from.Add(xy(-2, -1)), xy(width+4, 3), 1, stoneRim)
+	slab(c, from.Add(xy(-2, -1)), xy(to.X+2, from.Y+2), stoneRim)
 }
 
 // drawLedge draws a gate whose top beam is the platform. Its posts are dim, so
@@ -66,10 +71,10 @@ func drawLedge(c *paint.Canvas, left, right, top float32, now float64) {
 		c.Polygon(timber, xy(x-6, top), xy(x+6, top), xy(x+8, 0), xy(x-8, 0))
 		c.RoundRect(xy(x-12, -14), xy(24, 16), 3, stoneDark.Mix(timber, 0.5))
 	}
-	c.RoundRect(xy(left+16, top+30), xy(right-left-32, 8), 2, timber)
+	slab(c, xy(left+16, top+30), xy(right-16, top+38), timber)
 	c.Polygon(lacquer.Mix(paint.Ink, 0.25), xy(left+4, top+6), xy(right-4, top+6), xy(right-14, top+18), xy(left+14, top+18))
 	c.Polygon(lacquer, xy(left-10, top), xy(right+10, top), xy(right+3, top+10), xy(left-3, top+10))
-	c.RoundRect(xy(left-10, top-1), xy(right-left+20, 3), 1, paint.RGB(0xffc4b0))
+	slab(c, xy(left-10, top-1), xy(right+10, top+2), paint.RGB(0xffc4b0))
 	drawLantern(c, xy(left+16, top+18), now)
 	drawLantern(c, xy(right-16, top+18), now)
 }
@@ -90,15 +95,12 @@ func drawWall(c *paint.Canvas, face, edge, top float32, now float64) {
 	}
 	out := face / abs(face)
 	far := out * max(abs(edge), abs(face)+30)
-	slab := func(x0, x1, y0, y1 float32, color paint.Color) {
-		c.Polygon(color, xy(x0, y0), xy(x1, y0), xy(x1, y1), xy(x0, y1))
-	}
-	slab(face+out*20, far+out, top, 2, stoneDark)
-	slab(face, face+out*26, top, 2, timber)
-	slab(face, face+out*3, top, 2, lacquer)
+	slab(c, xy(face+out*20, top), xy(far+out, 2), stoneDark)
+	slab(c, xy(face, top), xy(face+out*26, 2), timber)
+	slab(c, xy(face, top), xy(face+out*3, 2), lacquer)
 	for y := float32(-110); y > top; y -= 150 {
-		slab(face-out*3, far+out, y, y+12, stone)
+		slab(c, xy(face-out*3, y), xy(far+out, y+12), stone)
 	}
-	slab(face-out*34, face, -254, -250, stone)
+	slab(c, xy(face-out*34, -254), xy(face, -250), stone)
 	drawLantern(c, xy(face-out*28, -250), now)
 }

@@ -24,7 +24,11 @@ func (c *Canvas) blend(corner, size Vec, colors [4]Color) {
 }
 
 // Polygon fills a convex polygon, whose corners may run either way round.
-func (c *Canvas) Polygon(color Color, corners ...Vec) {
+func (c *Canvas) Polygon(color Color, corners ...Vec) { c.Grown(color, 0, corners...) }
+
+// Grown fills a convex polygon with its sides moved out by margin. Drawn under
+// the polygon itself, it makes an outline.
+func (c *Canvas) Grown(color Color, margin float32, corners ...Vec) {
 	if len(corners) < 3 {
 		return
 	}
@@ -43,10 +47,10 @@ func (c *Canvas) Polygon(color Color, corners ...Vec) {
 		j := (i + 1) % count
 		after := corners[j].Sub(corners[i]).Unit().Across()
 		// The floor on the divisor keeps a sharp corner from growing a spike.
-		mitre := before.Add(after).Mul(outward / max(1+before.X*after.X+before.Y*after.Y, 0.4))
+		mitre := before.Add(after).Mul(outward / max(1+before.X*after.X+before.Y*after.Y, 0.1))
 		before = after
 
-		p := c.pixel(corners[i])
+		p := c.pixel(corners[i].Add(mitre.Mul(2 * margin)))
 		c.vertex(p.Sub(mitre), color)
 		c.vertex(p.Add(mitre), Color{})
 		c.quad(first+2*i, first+2*i+1, first+2*j+1, first+2*j)
@@ -66,10 +70,10 @@ func appendArc(points []Vec, centre Vec, radius, from, sweep float32, steps int)
 	return points
 }
 
-// steps returns how many chords keep an arc within a fifth of a pixel.
+// steps returns how many chords keep an arc within a third of a pixel.
 func (c *Canvas) steps(radius, sweep float32) int {
-	perRadian := 0.8 * math.Sqrt(float64(max(radius*c.scale, 1)))
-	return min(2+int(perRadian*math.Abs(float64(sweep))), 256)
+	perRadian := 0.62 * math.Sqrt(float64(max(radius*c.scale, 1)))
+	return min(max(1+int(perRadian*math.Abs(float64(sweep))), 2), 256)
 }
 
 func (c *Canvas) trace(centre Vec, radius, from, sweep float32) {
@@ -155,7 +159,7 @@ func (c *Canvas) Band(near, far []Vec, nearColor, farColor Color) {
 
 // Glow draws a disc that fades to nothing at its rim.
 func (c *Canvas) Glow(centre Vec, radius float32, color Color) {
-	const spokes = 20
+	const spokes = 14
 	hub, n := c.pixel(centre), c.next()
 	c.vertex(hub, color)
 	c.outline = appendArc(c.outline[:0], Vec{}, radius*c.scale, 0, 2*math.Pi, spokes)
