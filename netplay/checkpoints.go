@@ -208,6 +208,12 @@ func (c *checkpoints[S, I, E]) adopt(state packedState) (fault, error) {
 	if err := c.load(state); err != nil {
 		return fault{}, err
 	}
+	for i := range c.ring {
+		// The fault may be older than the checksum that showed it.
+		if kept := &c.ring[i]; kept.frame > c.trusted.frame && kept.frame < state.frame {
+			kept.frame = -1
+		}
+	}
 	return c.rebuild(state.frame), nil
 }
 

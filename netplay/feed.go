@@ -1,6 +1,8 @@
 package netplay
 
 import (
+	"time"
+
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/rollback"
@@ -12,18 +14,20 @@ const feedBudget = 8 << 10
 
 // onFollow answers a follower. A member sends a follower nothing unasked, so
 // one that is slow or gone costs it nothing.
-func (p *peer) onFollow(from PeerID, data []byte) error {
+func (p *peer) onFollow(from PeerID, data []byte, waited time.Duration) error {
 	var follow wire.Follow
 	if err := follow.Decode(data); err != nil {
 		return err
 	}
 	l := &p.links[from]
-	if p.follow != nil || p.err != nil || follow.Life>>16 != agree.Life(l.attempt) {
+	// One that waited out a pause here says nothing of the sender now.
+	if p.follow != nil || p.err != nil || waited > staleRecord || follow.Life>>16 != agree.Life(l.attempt) {
 		return nil
 	}
 	p.noteLife(from, follow.Life)
 	m, player := agree.Machine(from), from < FirstSpectator
-	if player && follow.Ready && follow.View == p.view.ID && !p.view.Members.Has(m) && follow.Life >= p.view.Life[m] {
+	ready := follow.Ready && follow.View == p.view.ID && follow.From+rollback.MaxWindow >= p.line.Confirmed()
+	if player && ready && !p.view.Members.Has(m) && follow.Life >= p.view.Life[m] {
 		p.news = p.news || !p.arrivals.Set.Has(m)
 		p.arrivals.Add(m, follow.Life)
 		p.arrivalAt[m] = p.awake

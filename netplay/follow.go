@@ -16,9 +16,8 @@ const (
 	watchGap = 100 * time.Millisecond
 	// sourcePatience is the silence after which a follower asks the others.
 	sourcePatience = time.Second
-	// hostPatience is how long a joining player holds out for the host as its
-	// source, which saves the join a round trip.
-	hostPatience = 300 * time.Millisecond
+	// choosiness is how long a follower holds out for a better source.
+	choosiness = 500 * time.Millisecond
 	// watchBuffer is how far a spectator plays behind what it has been fed.
 	watchBuffer = 250 * time.Millisecond
 	// closingWait is how long a spectator looks for another source after its
@@ -178,8 +177,16 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 		f.locked = false
 		return false
 	}
-	if !f.locked && !p.spectator() && m != feed.Host && feed.Host != p.self && p.awake-f.soughtAt < hostPatience &&
-		p.cfg.Transport.Up(PeerID(feed.Host)) {
+	if p.spectator() && feed.Lost && f.locked {
+		f.locked, f.soughtAt = false, p.awake
+	}
+	// A player is better off with the host, which saves the join a round trip,
+	// and a spectator with a source that leaves no gap in what it has seen.
+	second := feed.Lost
+	if !p.spectator() {
+		second = m != feed.Host && p.cfg.Transport.Up(PeerID(feed.Host))
+	}
+	if second && !f.locked && p.awake-f.soughtAt < choosiness {
 		return false
 	}
 	if !f.hadSource || m != f.source || feed.Life != f.sourceLife {
@@ -215,7 +222,7 @@ func (p *peer) takeUp(state packedState) {
 	}
 	f := p.follow
 	f.played, f.hasState, f.vouched, f.seated = true, true, true, false
-	f.fed, f.claim, f.askedAt, p.checks.wrong = state.frame, claim{}, 0, false
+	f.fed, f.claim, f.askedAt, f.heardAt, p.checks.wrong = state.frame, claim{}, 0, p.awake, false
 	p.stats.Checked, p.stats.Checksum = state.frame, state.hash
 	if p.spectator() {
 		p.phase = Watching
@@ -273,7 +280,7 @@ func (p *peer) onAdmit(m agree.Machine, data []byte) error {
 		return errRefused
 	}
 	for joiner := range joins.All() {
-		if from := view.Last.From[joiner]; from < f.fed || from > p.horizon() {
+		if from := view.Last.From[joiner]; from < f.fed || from > p.horizon()-2*rollback.MaxWindow {
 			return nil // not yet, or this life has been dropped again
 		}
 	}

@@ -65,7 +65,6 @@ func (p *peer) onHello(from PeerID, data []byte) error {
 	if hello.Attempt > l.attempt {
 		*l = link{attempt: hello.Attempt}
 		p.uploads.to[from] = upload{ration: p.uploads.to[from].ration}
-		p.noteLife(from, agree.FirstLife(hello.Attempt))
 	}
 	l.answered = l.answered || hello.Got
 	if !l.greeted && !l.rejected {

@@ -1,7 +1,6 @@
 package netplay
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -103,10 +102,6 @@ func (p *peer) deliberate(elapsed time.Duration) {
 	}
 	mayDrop := p.countHeads()
 	if p.phase == Leaving || p.hasNext {
-		return
-	}
-	if p.phase == Connecting && mayDrop && p.silent == p.others() && p.silent == p.strangers() && p.gone == 0 && p.silent != 0 {
-		p.fail(fmt.Errorf("%w: no connection came up; a firewall or a strict NAT may be in the way", ErrUnreachable))
 		return
 	}
 

@@ -176,7 +176,7 @@ func (p *peer) handle(packet Packet) error {
 	case !p.links[from].greeted:
 		return nil
 	case kind == wire.KindFollow:
-		return p.onFollow(from, data)
+		return p.onFollow(from, data, packet.Waited)
 	case kind == wire.KindPull:
 		return p.onPull(from, data)
 	case !player:

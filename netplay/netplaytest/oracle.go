@@ -15,10 +15,11 @@ const settleSeconds = 5
 
 // oracle holds what is known of the run as a whole.
 type oracle struct {
-	err      error
-	computed map[milestone]bool
-	calmFrom int  // the last tick of a fault or a countdown, so far
-	split    bool // a countdown has run out
+	err           error
+	computed      map[milestone]bool
+	calmFrom      int  // the last tick of a fault or a countdown, so far
+	lastCountdown int  // a countdown still running at this tick is a failure
+	split         bool // a countdown has run out
 }
 
 func (o *oracle) deadline(rate int) int { return o.calmFrom + settleSeconds*rate }
@@ -33,7 +34,7 @@ func (o *oracle) remember(m milestone) {
 func (o *oracle) noteCountdown(s netplay.Status, tick int) {
 	// A machine that has been paused sees up to 250 ms pass in one update.
 	const lastMoment = 260 * time.Millisecond
-	if s.Countdown > 0 {
+	if s.Countdown > 0 && tick < o.lastCountdown {
 		o.calmFrom = max(o.calmFrom, tick)
 		o.split = o.split || s.Countdown < lastMoment && s.Local != 0
 	}

@@ -94,6 +94,7 @@ func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E])
 			r.nodes = append(r.nodes, &node[S, I, E]{run: r, id: id})
 		}
 	}
+	r.lastCountdown = r.calmFrom + 60*game.Rate()
 	return r, nil
 }
 

@@ -62,7 +62,7 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 	if int(c.Frame) == r.Ticks {
 		n.goal.hash, n.goal.reached, n.goal.doubtful = n.Hash, true, false
 		if n.tainted {
-			n.goal.hash = want // the run does not end before the repair
+			n.goal.hash = want // what the repair, which the run waits for, makes of this frame
 		}
 	}
 }

@@ -98,6 +98,7 @@ func (p *Path) reliable(now time.Duration, size int) (delay time.Duration) {
 				break
 			}
 			waited += timeout
+			p.losing = p.unit() < p.link.Loss/100 // any burst is long over by then
 		}
 		delay = max(delay, waited)
 	}
