@@ -1,0 +1,140 @@
+package ebitenrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/netplay/ebitenrun/internal/ticket"
+	"github.com/retick/retick/netplay/lobby"
+)
+
+var processStart = time.Now()
+
+// entry gets a session into its room and out again, and keeps its ticket.
+type entry struct {
+	game   string
+	launch Launch
+	spec   *lobby.RoomSpec // nil if only the held ticket will do
+
+	held    *ticket.Holder
+	room    *lobby.Room
+	resumed bool
+}
+
+func (e *entry) enter(ctx context.Context) (err error) {
+	opts := lobby.Options{
+		Server: e.launch.server(), Game: e.game, Name: e.launch.Name, Seats: e.launch.Players,
+		Loopback: e.launch.Loopback, Log: slog.Default(),
+	}
+	if e.held == nil {
+		e.held = ticket.Claim(e.game, e.fits)
+	}
+	if e.held != nil {
+		err = e.resume(ctx, opts)
+		creating := e.launch.Join+e.launch.Watch == ""
+		if afresh := errors.Is(err, lobby.ErrBadToken) || errors.Is(err, lobby.ErrAlone) && creating; !afresh || e.spec == nil {
+			return err
+		}
+		e.settleTicket(false)
+	}
+
+	switch {
+	case e.launch.Join != "":
+		e.room, err = lobby.Join(ctx, opts, e.launch.Join)
+	case e.launch.Watch != "":
+		e.room, err = lobby.Watch(ctx, opts, e.launch.Watch)
+	default:
+		e.room, err = lobby.Create(ctx, opts, *e.spec)
+	}
+	if err != nil {
+		return err
+	}
+	e.announce()
+	e.held, err = ticket.Issue(e.game, ticket.Ticket{
+		Server: e.room.Server(), Code: e.room.Code(), Token: e.room.Token(), Name: e.launch.Name, Role: e.role(),
+	})
+	if err != nil {
+		slog.Warn("a restart will not get this seat back", "reason", err)
+	}
+	return nil
+}
+
+func (e *entry) resume(ctx context.Context, opts lobby.Options) error {
+	opts.Server = e.held.Server
+	room, err := lobby.Resume(ctx, opts, e.held.Token)
+	if err != nil {
+		return err
+	}
+	// The state lives only in the players' processes, so one must be there.
+	roster := room.Roster()
+	company := func(m lobby.Member) bool { return m.Connected && m.Seats != 0 && m.Seats != roster.Self.Seats }
+	if roster.Started && !slices.ContainsFunc(roster.Members, company) {
+		room.Leave()
+		return lobby.ErrAlone
+	}
+	e.room, e.resumed = room, true
+	e.announce()
+	return nil
+}
+
+func (e *entry) announce() {
+	seats := e.room.Roster().Self.Seats
+	slog.Info("in a room", "code", e.room.Code(), "invitation", e.room.Invitation(), "seats", seats, "resumed", e.resumed)
+	key := "room"
+	if seats == 0 {
+		key = "watch"
+	}
+	showRoom(key, e.room.Code(), e.room.Server())
+}
+
+func (e *entry) role() ticket.Role {
+	switch {
+	case e.launch.Join != "":
+		return ticket.Guest
+	case e.launch.Watch != "":
+		return ticket.Spectator
+	}
+	return ticket.Creator
+}
+
+// fits reports whether a ticket is for the place that the launch asks for.
+func (e *entry) fits(t ticket.Ticket) bool {
+	server, _ := lobby.ParseServer(e.launch.server())
+	if t.Name != e.launch.Name {
+		return false
+	}
+	if e.role() == ticket.Creator {
+		// Whoever creates a second room in one process wants a new one.
+		return t.Role == ticket.Creator && t.Server == server && t.Renewed.Before(processStart)
+	}
+	linked, code, _ := lobby.ParseInvitation(e.launch.Join + e.launch.Watch)
+	return t.Code == code && t.Server == cmp.Or(linked, server) && (t.Role == ticket.Spectator) == (e.role() == ticket.Spectator)
+}
+
+// settleTicket leaves the ticket for a later attempt, or destroys it.
+func (e *entry) settleTicket(keep bool) {
+	switch {
+	case e.held == nil:
+	case keep:
+		e.held.Release()
+	default:
+		e.held.Destroy()
+		showRoom("", "", "")
+	}
+	e.held = nil
+}
+
+// exit closes the room, and keeps the place in it or gives that up.
+func (e *entry) exit(keep bool) {
+	switch {
+	case e.room == nil:
+	case keep:
+		e.room.Close()
+	default:
+		e.room.Leave()
+	}
+}

@@ -1,0 +1,119 @@
+// Package ticket keeps resume tokens where a reloaded page or a restarted
+// process finds them, and where no second tab or window takes one that is in use.
+package ticket
+
+import (
+	"encoding/json"
+	"log/slog"
+	"time"
+)
+
+const (
+	version = 1
+	// A ticket is renewed while it is held, and is worthless a while after.
+	renewEvery = time.Minute
+	lifetime   = 10 * time.Minute
+)
+
+// Role is how a room was entered.
+type Role string
+
+// The roles.
+const (
+	Creator   Role = "creator"
+	Guest     Role = "guest"
+	Spectator Role = "spectator"
+)
+
+// Ticket is the right to a place in a room.
+type Ticket struct {
+	Version int       `json:"version"`
+	Server  string    `json:"server"`
+	Code    string    `json:"code"`
+	Token   string    `json:"token"`
+	Name    string    `json:"name"`
+	Role    Role      `json:"role"`
+	Renewed time.Time `json:"renewed"`
+}
+
+// decode reports false for a ticket that is damaged, expired or of another
+// version.
+func decode(data []byte) (t Ticket, ok bool) {
+	ok = json.Unmarshal(data, &t) == nil && t.Version == version && t.Token != "" && time.Since(t.Renewed) < lifetime
+	return t, ok
+}
+
+// Holder has a ticket to itself until Release, Destroy or the end of the process.
+type Holder struct {
+	Ticket
+	slot       *slot
+	stop, done chan struct{}
+}
+
+// Claim returns a ticket of the game's that fits and that no one holds, or nil.
+// In a browser it may take a second.
+func Claim(game string, fits func(Ticket) bool) *Holder {
+	s, t := claimSlot(game, fits)
+	if s == nil {
+		return nil
+	}
+	return hold(s, t)
+}
+
+// Issue stores a new ticket.
+func Issue(game string, t Ticket) (*Holder, error) {
+	s, err := freeSlot(game, t)
+	if err != nil {
+		return nil, err
+	}
+	if err := save(s, t); err != nil {
+		s.unlock()
+		return nil, err
+	}
+	return hold(s, t), nil
+}
+
+func save(s *slot, t Ticket) error {
+	t.Version, t.Renewed = version, time.Now()
+	data, err := json.Marshal(t)
+	if err != nil {
+		return err
+	}
+	return s.write(data)
+}
+
+func hold(s *slot, t Ticket) *Holder {
+	h := &Holder{t, s, make(chan struct{}), make(chan struct{})}
+	go func() {
+		defer close(h.done)
+		for renew := time.Tick(renewEvery); ; {
+			select {
+			case <-h.stop:
+				return
+			case <-renew:
+				if err := save(s, t); err != nil {
+					slog.Warn("cannot renew the seat's ticket", "reason", err)
+				}
+			}
+		}
+	}()
+	return h
+}
+
+// Release leaves the ticket for the next Claim.
+func (h *Holder) Release() {
+	h.stopRenewing()
+	h.slot.unlock()
+}
+
+// Destroy deletes the ticket.
+func (h *Holder) Destroy() {
+	h.stopRenewing()
+	h.slot.erase()
+	h.slot.unlock()
+}
+
+func (h *Holder) stopRenewing() {
+	close(h.stop)
+	<-h.done
+}

@@ -1,0 +1,117 @@
+package ebitenrun
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/sim"
+)
+
+// DefaultServer is where `retick serve` listens unless it is told otherwise.
+const DefaultServer = "localhost:8080"
+
+// Launch says which room to enter, and how. With neither Join nor Watch,
+// [Online] creates one.
+type Launch struct {
+	// Server is the lobby's address. Empty means the page's own server in a
+	// browser, and DefaultServer on the desktop.
+	Server string
+	// Join and Watch hold a room's code or an invitation link.
+	Join, Watch string
+	// Create is the game's own text for a kind of room, from which the game
+	// makes the [lobby.RoomSpec].
+	Create string
+	// Name is shown to the other players.
+	Name string
+	// Players is how many people share this machine. 0 means 1.
+	Players int
+	// Link adds lag and loss to what this machine sends.
+	Link  netsim.Link
+	Delay netplay.Delay
+	// Loopback keeps WebRTC on 127.0.0.1.
+	Loopback bool
+}
+
+// Parse adds a flag for each field to flags, with the field's value as its
+// default, and parses the command line. In a browser it reads the page's query
+// instead: each key sets the flag of that name, "room" stands for "join", and
+// other keys are ignored. A game may put flags of its own in the set first.
+func (l *Launch) Parse(flags *flag.FlagSet) error {
+	l.define(flags)
+	return l.parse(flags, arguments(flags))
+}
+
+func (l *Launch) define(flags *flag.FlagSet) {
+	flags.StringVar(&l.Server, "server", l.Server, "the lobby's `URL`")
+	flags.StringVar(&l.Join, "join", l.Join, "join the room with this `CODE` or invitation link")
+	flags.StringVar(&l.Watch, "watch", l.Watch, "watch the room with this `CODE` or invitation link")
+	flags.StringVar(&l.Create, "create", l.Create, "create a room of this `MODE`")
+	flags.StringVar(&l.Name, "name", l.Name, "the `NAME` that other players see")
+	flags.IntVar(&l.Players, "players", cmp.Or(l.Players, 1), "`N` people share this machine")
+	flags.TextVar(&l.Link, "link", l.Link, "simulate a bad `LINK`, such as rtt=100ms,jitter=20ms,loss=5%")
+	flags.TextVar(&l.Delay, "delay", l.Delay, "input delay: `TICKS`, or auto")
+	flags.BoolVar(&l.Loopback, "loopback", l.Loopback, "keep WebRTC on 127.0.0.1")
+}
+
+func (l *Launch) parse(flags *flag.FlagSet, args []string) error {
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	switch {
+	case flags.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q: to enter a room, use --join", flags.Arg(0))
+	case l.Join != "" && l.Watch != "", l.Create != "" && l.Join+l.Watch != "":
+		return errors.New("give only one of create, join and watch")
+	case l.Players < 1 || l.Players > sim.MaxSeats:
+		return fmt.Errorf("players is %d: give 1 to %d", l.Players, sim.MaxSeats)
+	}
+	_, err := lobby.ParseServer(l.server())
+	return err
+}
+
+func (l *Launch) server() string { return cmp.Or(l.Server, pageServer(), DefaultServer) }
+
+// queryArguments turns a page's query into a command line.
+func queryArguments(flags *flag.FlagSet, rawQuery string) (args []string) {
+	query := parseQuery(rawQuery)
+	for _, key := range slices.Sorted(maps.Keys(query)) {
+		value := query.Get(key)
+		if key == "room" {
+			key = "join"
+		}
+		f := flags.Lookup(key)
+		if f == nil {
+			continue // such as the tracking keys that chat programs add
+		}
+		if b, ok := f.Value.(interface{ IsBoolFlag() bool }); ok && b.IsBoolFlag() && value == "" {
+			value = "true"
+		}
+		args = append(args, "-"+key+"="+value)
+	}
+	return args
+}
+
+// parseQuery is url.ParseQuery, but takes a value with a stray percent sign as
+// it stands, since people type "link=loss=5%".
+func parseQuery(rawQuery string) url.Values {
+	query := url.Values{}
+	for pair := range strings.SplitSeq(rawQuery, "&") {
+		key, value, _ := strings.Cut(pair, "=")
+		if plain, err := url.QueryUnescape(value); err == nil {
+			value = plain
+		}
+		if key != "" {
+			query.Set(key, value)
+		}
+	}
+	return query
+}

@@ -1,0 +1,100 @@
+package ebitenrun
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/ebitenrun/internal/ticket"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/sim"
+)
+
+// Online enters the room that launch names, or creates one from spec, and plays
+// its match. If an earlier process was launched the same way and died in its
+// seat, it takes that seat back instead. Failures come as [View.Err], and
+// progress goes to [slog.Default].
+func Online[S any, I, E comparable](game sim.Game[S, I, E], launch Launch, spec lobby.RoomSpec, hooks netplay.Hooks[S, I, E]) *Session[S, I, E] {
+	return open(game, hooks, &entry{game: game.Name, launch: launch, spec: &spec})
+}
+
+// Resume takes back the seat that an earlier process died in, whatever its room,
+// and reports false if there is none. It is for a game that starts at a menu.
+func Resume[S any, I, E comparable](game sim.Game[S, I, E], launch Launch, hooks netplay.Hooks[S, I, E]) (*Session[S, I, E], bool) {
+	held := ticket.Claim(game.Name, func(ticket.Ticket) bool { return true })
+	if held == nil {
+		return nil, false
+	}
+	return open(game, hooks, &entry{game: game.Name, launch: launch, held: held}), true
+}
+
+func open[S any, I, E comparable](game sim.Game[S, I, E], hooks netplay.Hooks[S, I, E], e *entry) *Session[S, I, E] {
+	ctx, cancel := context.WithCancel(process)
+	s := &Session[S, I, E]{game: game, hooks: hooks, leave: cancel, delay: e.launch.Delay, resumed: e.held != nil}
+	drivers.Go(func() {
+		defer cancel()
+		err := s.run(ctx, e)
+		if ctx.Err() != nil {
+			err = nil
+			slog.Info("left")
+		} else {
+			slog.Warn("the session ended", "reason", err)
+		}
+		// The ticket is settled first, for a game that tries again at once.
+		keep := errors.Is(err, lobby.ErrUnreachable) || errors.Is(err, lobby.ErrNoRoute) || errors.Is(err, netplay.ErrUnreachable)
+		e.settleTicket(keep)
+		s.finish(err)
+		e.exit(keep)
+	})
+	return s
+}
+
+func (s *Session[S, I, E]) run(ctx context.Context, e *entry) error {
+	if err := e.enter(ctx); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	s.room, s.stage, s.resumed = e.room, Waiting, e.resumed
+	s.mu.Unlock()
+
+	cfg, err := e.room.Wait(ctx)
+	if err != nil {
+		return err
+	}
+	slog.Info("linked", "room", e.room.Code(), "peer", cfg.Self, "attempt", cfg.Attempt)
+	cfg.Transport = netsim.Wrap(cfg.Transport, e.launch.Link, cfg.Setup.Seed+uint64(cfg.Self))
+	if err := s.begin(cfg); err != nil {
+		return err
+	}
+	return s.drive(ctx, e.room)
+}
+
+// drive steps the match between frames, and without them. A hidden tab's timers
+// are throttled but its packets are not, so each of those is a step too.
+func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
+	timer, leave := time.NewTimer(0), ctx.Done()
+	defer timer.Stop()
+	for room.Err() == nil {
+		select {
+		case <-timer.C:
+		case <-room.Wake():
+		case <-leave:
+			leave = nil
+		}
+		s.mu.Lock()
+		if leave == nil {
+			s.match.Leave()
+		}
+		s.step(time.Now())
+		phase, err, wait := s.match.Status().Phase, s.matchErr, s.match.UntilTick()
+		s.mu.Unlock()
+		if err != nil || phase == netplay.Ended {
+			return err
+		}
+		timer.Reset(max(wait, time.Millisecond))
+	}
+	return room.Err()
+}

@@ -1,0 +1,18 @@
+//go:build !js
+
+package ebitenrun
+
+import (
+	"flag"
+	"os"
+)
+
+func preparePage() {}
+
+func pageHidden() bool { return false }
+
+func pageServer() string { return "" }
+
+func arguments(*flag.FlagSet) []string { return os.Args[1:] }
+
+func showRoom(key, code, server string) {}

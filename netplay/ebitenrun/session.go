@@ -1,0 +1,223 @@
+package ebitenrun
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+// unattendedAfter is how long without a frame means that no one sees the game.
+// It outlasts a hitch, which must not let go of a held button.
+const unattendedAfter = 500 * time.Millisecond
+
+// Session is one match, from the lobby to its end. Its methods are for the
+// game's Update, and none of them waits for the network.
+//
+// The Effect, Correct and Event hooks run inside [Session.Update], so they may
+// touch whatever Draw does. Input and Confirm may run on another goroutine, and
+// must not call the session: feed Input from a [Pad].
+//
+// While the tab is hidden or no frames come, the local seats hold the zero
+// input, and new effects and corrections are not reported.
+type Session[S any, I, E comparable] struct {
+	game    sim.Game[S, I, E]
+	hooks   netplay.Hooks[S, I, E]
+	offline bool
+	leave   context.CancelFunc
+
+	// Only the game's goroutine touches these.
+	view                         View[S]
+	previous, current, confirmed S
+	outgoing                     mailbox[S, E]
+	paused                       bool
+
+	mu       sync.Mutex
+	stage    Stage
+	err      error
+	resumed  bool
+	delay    netplay.Delay
+	room     *lobby.Room
+	match    *netplay.Match[S, I, E]
+	matchErr error
+	layout   *sim.Layout[S]
+	now      time.Time // the match's clock
+	frameAt  time.Time
+	incoming mailbox[S, E]
+	shown    map[uint64]bool // effects reported as started, and not yet as settled
+}
+
+// Offline starts a match on this machine alone. A Config with only a Setup plays
+// every seat here; with one machine, the other seats are absent. The match runs
+// only inside [Session.Update], so it waits while the tab is hidden.
+func Offline[S any, I, E comparable](game sim.Game[S, I, E], cfg netplay.Config, hooks netplay.Hooks[S, I, E]) *Session[S, I, E] {
+	s := &Session[S, I, E]{game: game, hooks: hooks, offline: true, delay: cfg.Delay, now: time.Now()}
+	s.leave = func() { s.finish(nil) }
+	if err := s.begin(cfg); err != nil {
+		s.finish(err)
+	}
+	return s
+}
+
+// Update brings the match up to now, runs the hooks that are due, and returns
+// what to draw. Call it once in each of the game's Updates.
+func (s *Session[S, I, E]) Update() *View[S] {
+	s.mu.Lock()
+	last := s.frameAt
+	s.frameAt = time.Now()
+	if !s.offline {
+		s.step(s.frameAt)
+	} else if elapsed := s.frameAt.Sub(last); s.paused || elapsed > unattendedAfter {
+		s.step(s.now)
+	} else {
+		s.step(s.now.Add(elapsed))
+	}
+	s.capture()
+	s.incoming, s.outgoing = s.outgoing, s.incoming
+	s.mu.Unlock()
+
+	deliver(&s.outgoing, &s.hooks)
+	return &s.view
+}
+
+// Pause stops or restarts an offline match. An online one cannot be paused.
+func (s *Session[S, I, E]) Pause(paused bool) { s.paused = paused }
+
+// Start starts the room's match although seats are open. See [lobby.Room.Start].
+func (s *Session[S, I, E]) Start() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.room == nil {
+		return lobby.ErrClosed
+	}
+	return s.room.Start()
+}
+
+// SetDelay changes this machine's input delay, at any stage.
+func (s *Session[S, I, E]) SetDelay(delay netplay.Delay) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.match != nil {
+		if err := s.match.SetDelay(delay); err != nil {
+			return err
+		}
+	}
+	s.delay = delay
+	return nil
+}
+
+// Leave gives the seat up, or cancels the wait for one. The farewells are said
+// in the background, so the game may drop the session at once.
+func (s *Session[S, I, E]) Leave() { s.leave() }
+
+func (s *Session[S, I, E]) begin(cfg netplay.Config) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.layout, err = s.game.StateLayout(); err != nil {
+		return err
+	}
+	cfg.Delay, s.shown = s.delay, map[uint64]bool{}
+	s.match, err = netplay.NewMatch(s.game, cfg, s.relay())
+	return err
+}
+
+func (s *Session[S, I, E]) finish(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stage, s.err = Over, err
+}
+
+// relay returns the hooks that the match calls, with s.mu held.
+func (s *Session[S, I, E]) relay() netplay.Hooks[S, I, E] {
+	hooks := netplay.Hooks[S, I, E]{Confirm: s.hooks.Confirm, Event: s.onEvent}
+	if s.hooks.Input != nil {
+		hooks.Input = s.onInput
+	}
+	if s.hooks.Effect != nil {
+		hooks.Effect = s.onEffect
+	}
+	if s.hooks.Correct != nil {
+		hooks.Correct = s.onCorrect
+	}
+	return hooks
+}
+
+func (s *Session[S, I, E]) attended() bool {
+	return s.offline || s.now.Sub(s.frameAt) < unattendedAfter && !pageHidden()
+}
+
+func (s *Session[S, I, E]) onInput(seat sim.Seat) (neutral I) {
+	if !s.attended() {
+		return neutral
+	}
+	return s.hooks.Input(seat)
+}
+
+func (s *Session[S, I, E]) onEffect(effect rollback.Effect[E]) {
+	switch {
+	case effect.Stage == rollback.Started && s.attended():
+		s.shown[effect.ID] = true
+	case s.shown[effect.ID]:
+		delete(s.shown, effect.ID)
+	default:
+		return
+	}
+	s.incoming.effects = append(s.incoming.effects, effect)
+}
+
+func (s *Session[S, I, E]) onCorrect(before, after *S) {
+	if s.attended() {
+		s.incoming.addCorrection(s.layout, before, after)
+	}
+}
+
+func (s *Session[S, I, E]) onEvent(event netplay.Event) {
+	if !s.offline {
+		slog.Info("match", "event", event.String())
+	}
+	if s.hooks.Event != nil {
+		s.incoming.addEvent(event)
+	}
+}
+
+// step needs s.mu.
+func (s *Session[S, I, E]) step(now time.Time) {
+	if s.match == nil || s.stage == Over || s.matchErr != nil {
+		return
+	}
+	s.now = now
+	s.matchErr = s.match.Update(now)
+	if phase := s.match.Status().Phase; phase == netplay.Playing || phase == netplay.Watching {
+		s.stage = Running
+	}
+}
+
+// capture copies the session into its view. It needs s.mu.
+func (s *Session[S, I, E]) capture() {
+	v := &s.view
+	v.Stage, v.Err, v.Resumed = s.stage, s.err, s.resumed
+	if s.room != nil {
+		if v.Code == "" {
+			v.Server, v.Code, v.Invitation = s.room.Server(), s.room.Code(), s.room.Invitation()
+		}
+		if v.Roster = s.room.Roster(); v.Stage == Waiting && v.Roster.Started {
+			v.Stage = Linking
+		}
+	}
+	if s.match == nil {
+		return
+	}
+	v.Status, v.Stats = s.match.Status(), s.match.Stats()
+	if s.stage == Running {
+		previous, current, fraction := s.match.States()
+		s.layout.Copy(&s.previous, previous)
+		s.layout.Copy(&s.current, current)
+		s.layout.Copy(&s.confirmed, s.match.ConfirmedState())
+		v.Previous, v.Current, v.Confirmed, v.Fraction = &s.previous, &s.current, &s.confirmed, fraction
+	}
+}

@@ -1,0 +1,73 @@
+package ebitenrun
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby"
+)
+
+// Stage is how far a session has come.
+type Stage uint8
+
+// The stages, in order. A session may skip some, but never goes back.
+const (
+	// Dialling asks the server for a place in a room.
+	Dialling Stage = iota
+	// Waiting is in a room whose match has not started.
+	Waiting
+	// Linking connects to the other players, or fetches their running match.
+	Linking
+	// Running plays or watches the match.
+	Running
+	// Over follows an error or [Session.Leave].
+	Over
+)
+
+// View is a session at one display frame. It is a copy, which nothing changes
+// until the next [Session.Update].
+type View[S any] struct {
+	Stage Stage
+	// Err says, in words for a player, why the session is Over. It is nil after
+	// Leave.
+	Err error
+	// Resumed reports that the session is taking back an earlier process's seat.
+	Resumed bool
+
+	// These describe the room. They are zero while Dialling, and offline.
+	Server, Code, Invitation string
+	Roster                   lobby.Roster
+
+	// Draw the match Fraction of the way from Previous to Current. Take results
+	// from Confirmed alone. The states are nil until the session is Running.
+	Previous, Current, Confirmed *S
+	Fraction                     float64
+
+	Status netplay.Status
+	Stats  netplay.Stats
+}
+
+// Message returns a line that tells the player what the session is waiting for
+// or why it ended, or "" while all is well.
+func (v *View[S]) Message() string {
+	switch {
+	case v.Err != nil:
+		return v.Err.Error()
+	case v.Stage == Over:
+		return "You have left the match"
+	case v.Stage == Dialling:
+		return "Reaching the server"
+	case v.Stage == Waiting:
+		return fmt.Sprintf("Room %s: waiting for players", v.Code)
+	case v.Stage == Linking:
+		return "Connecting to the other players"
+	case v.Status.Phase == netplay.Joining:
+		return "Rejoining the match"
+	case v.Status.Countdown > 0:
+		return fmt.Sprintf("Waiting for the other side: %.0f s", math.Ceil(v.Status.Countdown.Seconds()))
+	case v.Status.WaitingFor != 0:
+		return "Waiting for the other side"
+	}
+	return ""
+}
