@@ -29,7 +29,6 @@ type conn struct {
 	pc    *webrtc.PeerConnection
 	lanes [2]*webrtc.DataChannel
 	inbox inbox
-	lossy backlog
 
 	cleanups []func() // undo what listen did
 
@@ -127,7 +126,7 @@ func (c *conn) send(lane netplay.Lane, data []byte) {
 	}
 	channel := c.lanes[lane]
 	queued := channel.BufferedAmount()
-	if lane == netplay.Lossy && c.lossy.stale(queued) {
+	if lane == netplay.Lossy && queued > lossyBacklog {
 		return
 	}
 	if queued > reliableBacklog {

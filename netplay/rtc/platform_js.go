@@ -1,9 +1,7 @@
 package rtc
 
 import (
-	"sync/atomic"
 	"syscall/js"
-	"time"
 
 	"github.com/pion/webrtc/v4"
 
@@ -18,19 +16,11 @@ func newAPI(cfg Config) *webrtc.API {
 	return webrtc.NewAPI(webrtc.WithSettingEngine(s))
 }
 
-// backlog decides when the lossy lane is too far behind to take more.
-type backlog struct{ emptyAt atomic.Int64 }
-
-// A browser counts unsent bytes, but lowers the count only between tasks. So
-// bytes in the queue may just be this frame's earlier packets, and only a
-// queue that stays occupied means congestion.
-func (b *backlog) stale(queued uint64) bool {
-	now := time.Since(epoch)
-	if queued == 0 {
-		b.emptyAt.Store(int64(now))
-	}
-	return now-time.Duration(b.emptyAt.Load()) > 50*time.Millisecond
-}
+// lossyBacklog is the most queued bytes at which the lossy lane takes another
+// packet. A browser counts unsent bytes, but lowers the count late, so a bound
+// of 0 would drop fresh inputs on an idle link. This much leaves in a datagram
+// or two, and delays nothing behind it.
+const lossyBacklog = 1 << 10
 
 // listen sets the browser's handlers directly. pion's OnMessage starts a
 // goroutine for each message, which may reorder the reliable lane, and its

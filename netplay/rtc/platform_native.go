@@ -16,10 +16,13 @@ import (
 	"github.com/retick/retick/netplay"
 )
 
-const (
-	reliableInFlight = 128 << 10 // what a match keeps to
-	lossyInFlight    = 48 << 10
-)
+// reliableInFlight is what a match keeps to.
+const reliableInFlight = 128 << 10
+
+// lossyBacklog is the most queued bytes at which the lossy lane takes another
+// packet. pion counts sent but unacknowledged bytes as queued. This many fit
+// the congestion window, so none of them is waiting.
+const lossyBacklog = 48 << 10
 
 func newAPI(cfg Config) *webrtc.API {
 	var s webrtc.SettingEngine
@@ -29,7 +32,7 @@ func newAPI(cfg Config) *webrtc.API {
 
 	// A match limits its own traffic. SCTP's congestion control would only
 	// hold fresh inputs back, for nearly 2 s after a blackout.
-	s.SetSCTPMinCwnd(reliableInFlight + lossyInFlight + netplay.MaxPacketSize)
+	s.SetSCTPMinCwnd(reliableInFlight + lossyBacklog + netplay.MaxPacketSize)
 	s.SetSCTPRTOMax(300 * time.Millisecond)
 
 	// Silence starts a new dial early, but the old connection lasts longer
@@ -59,13 +62,6 @@ func newAPI(cfg Config) *webrtc.API {
 		webrtc.WithInterceptorRegistry(&interceptor.Registry{}),
 	)
 }
-
-// backlog decides when the lossy lane is too far behind to take more.
-type backlog struct{}
-
-// pion counts sent but unacknowledged bytes as queued. Below this bound they
-// all fit the congestion window, so none of them is waiting.
-func (backlog) stale(queued uint64) bool { return queued > lossyInFlight }
 
 func (c *conn) listen() {
 	c.pc.OnICECandidate(func(candidate *webrtc.ICECandidate) {
