@@ -1,0 +1,15 @@
+// Package clipboard copies and pastes text, which Ebitengine does not.
+package clipboard
+
+var pasted = make(chan string, 1)
+
+// Write puts text on the clipboard. It may block.
+func Write(text string) error { return write(text) }
+
+// Read returns the text on the clipboard. It may block, in a browser for as long
+// as the player takes to allow it.
+func Read() (string, error) { return read() }
+
+// Pasted receives what the player pastes with a browser's own shortcut. That
+// needs no permission, and works on plain HTTP, where Read does not.
+func Pasted() <-chan string { return pasted }

@@ -1,0 +1,9 @@
+//go:build darwin || windows
+
+package clipboard
+
+import "github.com/atotto/clipboard"
+
+func write(text string) error { return clipboard.WriteAll(text) }
+
+func read() (string, error) { return clipboard.ReadAll() }

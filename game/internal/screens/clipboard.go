@@ -1,0 +1,42 @@
+package screens
+
+import (
+	"log/slog"
+
+	"github.com/retick/retick/game/internal/clipboard"
+	"github.com/retick/retick/game/internal/ui"
+)
+
+// paste asks for the clipboard's text, which comes in a later frame's input.
+func (a *App) paste() {
+	if _, fighting := a.top().(*fight); fighting {
+		return
+	}
+	go func() {
+		text, err := clipboard.Read()
+		a.results <- func(in *ui.Input) {
+			switch in.Pasted = text; {
+			case err != nil && inBrowser:
+				a.notices.add("Press Ctrl+V to paste, or Cmd+V on a Mac")
+			case err != nil:
+				a.notices.add("Cannot paste: " + err.Error())
+			case text == "":
+				a.notices.add("There is no text to paste")
+			}
+		}
+	}()
+}
+
+func (a *App) copyInvitation(link string) {
+	go func() {
+		err := clipboard.Write(link)
+		a.results <- func(*ui.Input) {
+			if err != nil {
+				slog.Warn("cannot copy", "reason", err)
+				a.notices.add("Cannot copy. The link is " + link)
+			} else {
+				a.notices.add("Invitation link copied")
+			}
+		}
+	}()
+}

@@ -1,0 +1,67 @@
+package screens
+
+import (
+	"strings"
+
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
+)
+
+// fight is the screen on which the keyboard belongs to the fighters.
+type fight struct{ *match }
+
+func (f *fight) name() string { return "fight" }
+
+func (f *fight) update(in *ui.Input) {
+	switch {
+	case f.decided():
+		f.app.push(&result{match: f.match})
+	case in.Has(ui.Back):
+		f.app.push(&pause{match: f.match})
+	}
+}
+
+// decided reads the confirmed state, so no rollback can take a result back.
+func (m *match) decided() bool { return m.view.Confirmed.Phase == rules.PhaseResult }
+
+func (f *fight) draw(s *ui.Sheet) {
+	const lessonTicks = 8 * rules.TickRate
+	var footer string
+	switch state := f.view.Current; {
+	case f.roster.Local == 0:
+		footer = "Watching   ·   Esc menu   ·   F3 network"
+	case state.Finished == 0 && state.Round == 1 && state.Mode.Table().Clock-state.Clock < lessonTicks:
+		footer = lesson(f.roster.Local.Len())
+	}
+	if footer != "" {
+		size := paint.V(s.TextWidth(footer, ui.Small)+28, 28)
+		s.Panel(paint.V(ui.Width/2, ui.Height+s.Margin.Y-22).Sub(size.Mul(0.5)), size)
+		drawFooter(s, footer)
+	}
+
+	title, detail := waitText(f.view.Status, &f.roster)
+	if title == "" {
+		return
+	}
+	size := paint.V(max(s.TextWidth(title, ui.Strong)+60, 300), 48)
+	if detail != "" {
+		size.Y += 30
+	}
+	s.Panel(paint.V((ui.Width-size.X)/2, 226), size)
+	s.Say(title, paint.V(ui.Width/2, 250), ui.Centred(ui.Strong))
+	s.Paragraph(detail, paint.V(ui.Width/2, 280), size.X, ui.Centred(ui.Tinted(ui.Body, paint.Gold)))
+}
+
+// lesson is the controls in one line, for a player who came by a link and has
+// not seen the title.
+func lesson(players int) string {
+	if players > 1 {
+		return "Esc shows each player's keys"
+	}
+	var parts []string
+	for i, action := range actions {
+		parts = append(parts, keyName(soloLayouts[0].byAction[i][0])+" "+action.brief)
+	}
+	return strings.Join(append(parts, "Esc menu"), "  ·  ")
+}

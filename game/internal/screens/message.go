@@ -1,0 +1,48 @@
+package screens
+
+import (
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/ui"
+)
+
+// message says why a match could not begin or go on.
+type message struct {
+	app         *App
+	menu        ui.Menu
+	title, text string
+	retry       func() // nil if it would not help
+}
+
+func failure(a *App, err error, retry func()) *message {
+	title, passing := headline(err)
+	if !passing {
+		retry = nil
+	}
+	return &message{app: a, title: title, text: sentence(err), retry: retry}
+}
+
+func (m *message) name() string { return "message" }
+
+func (m *message) update(in *ui.Input) {
+	a := m.app
+	items := []ui.Item{{Label: "Back", Press: a.back}}
+	if m.retry != nil {
+		items = append(items, ui.Item{Label: "Try again", Press: func() {
+			a.back()
+			m.retry()
+		}})
+	}
+	in.Loose = 0 // a player may still be holding the fight's keys
+	a.run(&m.menu, in, a.back, items...)
+}
+
+func (m *message) draw(s *ui.Sheet) {
+	const width = 600
+	text := float32(len(s.Wrap(m.text, width-60, ui.Body))) * ui.LineHeight(ui.Body)
+	height := 124 + text + m.menu.Height()
+	top := (ui.Height - height) / 2
+	s.Panel(paint.V((ui.Width-width)/2, top), paint.V(width, height))
+	s.Say(m.title, paint.V(ui.Width/2, top+46), ui.Centred(ui.Heading))
+	s.Paragraph(m.text, paint.V(ui.Width/2, top+98), width-60, ui.Centred(ui.Body))
+	m.menu.Draw(s, paint.V(ui.Width/2-120, top+104+text), 240)
+}

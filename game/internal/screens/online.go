@@ -1,0 +1,159 @@
+package screens
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/settings"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/lobby"
+)
+
+const maxAddressLength = 300
+
+// online chooses how to enter a room, and as whom.
+type online struct {
+	app            *App
+	menu           ui.Menu
+	player, server ui.Field
+}
+
+func newOnline(a *App) *online {
+	return &online{
+		app:    a,
+		player: ui.Field{Text: a.launch.Name, Placeholder: "Your name", Limit: lobby.MaxNameLength},
+		server: ui.Field{Text: a.launch.Server, Placeholder: ebitenrun.DefaultServer, Limit: maxAddressLength, Whole: true},
+	}
+}
+
+func (o *online) name() string { return "online" }
+
+func (o *online) update(in *ui.Input) {
+	a := o.app
+	if a.launch.Server != strings.TrimSpace(o.server.Text) {
+		o.server.Text = a.launch.Server // an invitation has led to another
+	}
+	back := func() {
+		o.keepName()
+		a.back()
+	}
+	open := func(next screen) func() {
+		return func() {
+			o.keepName()
+			a.push(next)
+		}
+	}
+	items := []ui.Item{
+		{Label: "Create a room", Hint: "Get a code to give to the others.", Press: open(&create{app: a})},
+		{Label: "Join a room", Hint: "With a code or an invitation link.", Press: open(newCode(a, false))},
+		{Label: "Watch a match", Hint: "With a code or an invitation link.", Press: open(newCode(a, true))},
+		{Label: "Name", Field: &o.player, Hint: "What the other players see."},
+		{
+			Label: "Players on this keyboard", Value: strconv.Itoa(a.launch.Players), Hint: "A second player takes a second seat in the room.",
+			Turn: func(step int) { a.launch.Players = turn(a.launch.Players-1, step, MaxPlayers) + 1 },
+		},
+	}
+	if !inBrowser {
+		items = append(items, ui.Item{Label: "Server", Field: &o.server, Hint: "An invitation link brings its own."})
+	}
+	a.run(&o.menu, in, back, append(items, ui.Item{Label: "Back", Press: back})...)
+	a.launch.Server = strings.TrimSpace(o.server.Text)
+}
+
+func (o *online) keepName() {
+	if name := strings.TrimSpace(o.player.Text); name != o.app.launch.Name {
+		o.app.launch.Name = name
+		o.app.remember(func(s *settings.Settings) { s.Name = name })
+	}
+}
+
+func (o *online) draw(s *ui.Sheet) { drawForm(s, "Play online", &o.menu) }
+
+// turn steps through n choices, round and round.
+func turn(choice, step, n int) int { return (choice + step + n) % n }
+
+// create chooses the kind of room.
+type create struct {
+	app      *App
+	menu     ui.Menu
+	mode     rules.ModeID
+	lateJoin bool
+}
+
+func (c *create) name() string { return "create" }
+
+func (c *create) update(in *ui.Input) {
+	a, late := c.app, "No"
+	if c.lateJoin {
+		late = "Yes"
+	}
+	a.run(&c.menu, in, a.back,
+		ui.Item{Label: "Create", Press: func() { a.goOnline(a.launch, roomSpec(c.mode, c.lateJoin)) }},
+		ui.Item{
+			Label: "Mode", Value: versus(c.mode), Hint: "Best of three rounds.",
+			Turn: func(step int) { c.mode = rules.ModeID(turn(int(c.mode), step, int(rules.Modes))) },
+		},
+		ui.Item{
+			Label: "Join in mid-match", Value: late, Hint: "Lets a newcomer take over a seat that the AI is playing.",
+			Turn: func(int) { c.lateJoin = !c.lateJoin },
+		},
+		ui.Item{Label: "Back", Press: a.back},
+	)
+}
+
+func (c *create) draw(s *ui.Sheet) { drawForm(s, "Create a room", &c.menu) }
+
+// code asks for a room's code or an invitation link.
+type code struct {
+	app   *App
+	menu  ui.Menu
+	field ui.Field
+	watch bool
+}
+
+func newCode(a *App, watch bool) *code {
+	return &code{app: a, watch: watch, field: ui.Field{Placeholder: "Four characters, or a link", Limit: maxAddressLength, Whole: true}}
+}
+
+func (c *code) name() string { return "code" }
+
+func (c *code) update(in *ui.Input) {
+	verb := "Join"
+	if c.watch {
+		verb = "Watch"
+	}
+	if in.Pasted != "" {
+		c.menu.Home()
+	}
+	c.app.run(&c.menu, in, c.app.back,
+		ui.Item{Label: "Code", Field: &c.field, Press: c.enter, Hint: "Type the room's code, or paste an invitation link."},
+		ui.Item{Label: verb, Press: c.enter},
+		ui.Item{Label: "Paste", Press: c.app.paste},
+		ui.Item{Label: "Back", Press: c.app.back},
+	)
+}
+
+func (c *code) enter() {
+	launch, text := c.app.launch, strings.TrimSpace(c.field.Text)
+	switch {
+	case text == "":
+		c.menu.Home()
+		c.app.notices.add("Type the room's code first")
+		return
+	case c.watch:
+		launch.Watch = text
+	default:
+		launch.Join = text
+	}
+	c.app.goOnline(launch, lobby.RoomSpec{})
+}
+
+func (c *code) draw(s *ui.Sheet) {
+	heading := "Join a room"
+	if c.watch {
+		heading = "Watch a match"
+	}
+	drawForm(s, heading, &c.menu)
+}

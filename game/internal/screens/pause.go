@@ -1,0 +1,87 @@
+package screens
+
+import (
+	"slices"
+
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/settings"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay"
+)
+
+// delays are the input delays on offer: automatic, and 0 to 100 ms.
+var delays = func() []netplay.Delay {
+	all := []netplay.Delay{{}}
+	for ticks := range 13 {
+		all = append(all, netplay.FixedDelay(ticks))
+	}
+	return all
+}()
+
+// pause is the menu over a fight. It stops only an offline one.
+type pause struct {
+	*match
+	menu ui.Menu
+}
+
+func (p *pause) name() string { return "pause" }
+
+func (p *pause) update(in *ui.Input) {
+	a := p.app
+	if p.decided() {
+		a.back()
+		return
+	}
+	items := []ui.Item{{Label: "Resume", Press: a.back}}
+	if p.online && p.roster.Local != 0 {
+		items = append(items, ui.Item{
+			Label: "Input delay", Value: delayText(a.launch.Delay), Turn: p.turnDelay,
+			Hint: "More delay makes the picture steadier and the controls later. A tick is 8 ms.",
+		})
+	}
+	if p.online {
+		items = append(items, p.copyItem())
+	}
+	stats := "Hidden"
+	if a.stats {
+		stats = "Shown"
+	}
+	a.run(&p.menu, in, a.back, append(items,
+		ui.Item{Label: "Network (F3)", Value: stats, Turn: func(int) { a.stats = !a.stats }},
+		ui.Item{Label: "Leave the match", Press: p.leave},
+	)...)
+}
+
+func (p *pause) turnDelay(step int) {
+	a := p.app
+	delay := delays[turn(max(slices.Index(delays, a.launch.Delay), 0), step, len(delays))]
+	if err := p.session.SetDelay(delay); err != nil {
+		a.notices.add(sentence(err))
+		return
+	}
+	a.launch.Delay = delay
+	a.remember(func(s *settings.Settings) { s.Delay = delay })
+}
+
+func delayText(delay netplay.Delay) string {
+	switch delay {
+	case netplay.Delay{}:
+		return "Auto"
+	case netplay.FixedDelay(1):
+		return "1 tick"
+	}
+	return delay.String() + " ticks"
+}
+
+func (p *pause) draw(s *ui.Sheet) {
+	const left, width = 90, 370
+	s.Dim(0.72)
+	heading, note := "Paused", ""
+	if p.online {
+		heading, note = "Room "+p.view.Code, "An online match does not pause."
+	}
+	s.Say(heading, paint.V(left+width/2, 128), ui.Centred(ui.Heading))
+	s.Paragraph(note, paint.V(left+width/2, 166), width, ui.Centred(ui.Small))
+	p.menu.Draw(s, paint.V(left, 192), width)
+	drawControls(s, paint.V(ui.Width-left-controlsSize.X, 108), p.roster.Local.Len())
+}

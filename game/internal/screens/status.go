@@ -1,0 +1,96 @@
+package screens
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"time"
+
+	"github.com/retick/retick/sim"
+)
+
+const statusEvery = 50 * time.Millisecond
+
+// reporter writes what is on screen as lines of JSON, for scripts and tests.
+type reporter struct {
+	out  io.Writer
+	last time.Time
+}
+
+type status struct {
+	Time   time.Time    `json:"time"`
+	Screen string       `json:"screen"`
+	Focus  string       `json:"focus"`
+	Text   []string     `json:"text"`
+	Room   string       `json:"room,omitempty"`
+	Match  *matchStatus `json:"match,omitempty"`
+}
+
+type matchStatus struct {
+	Phase     string    `json:"phase"`
+	Frame     sim.Frame `json:"frame"`
+	Confirmed sim.Frame `json:"confirmed"`
+	Local     []int     `json:"local"`
+	Absent    []int     `json:"absent"`
+	Host      sim.Seat  `json:"host"`
+	Finished  uint32    `json:"finished"`
+	Fighters  []fighter `json:"fighters"`
+
+	Checked      sim.Frame `json:"checked"`
+	Checksum     string    `json:"checksum"`
+	PingMS       int64     `json:"ping_ms"`
+	Delay        int       `json:"delay"`
+	Rollbacks    int       `json:"rollbacks"`
+	StalledTicks int       `json:"stalled_ticks"`
+	Resyncs      int       `json:"resyncs"`
+	Rejoins      int       `json:"rejoins"`
+}
+
+// fighter is from the confirmed state.
+type fighter struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Health int `json:"health"`
+	Held   int `json:"held"`
+}
+
+func (r *reporter) report(a *App) {
+	if r.out == nil || time.Since(r.last) < statusEvery {
+		return
+	}
+	r.last = time.Now()
+	line := status{Time: r.last, Screen: a.top().name(), Focus: a.sheet.Focus, Text: a.sheet.Words}
+	if m := a.match; m != nil {
+		if line.Room = m.view.Code; m.begun {
+			line.Match = describeMatch(m.view)
+		}
+	}
+	if err := json.NewEncoder(r.out).Encode(line); err != nil {
+		slog.Warn("no more status lines", "reason", err)
+		r.out = nil
+	}
+}
+
+func describeMatch(v *view) *matchStatus {
+	m := &matchStatus{
+		Phase: v.Status.Phase.String(), Frame: v.Status.Frame, Confirmed: v.Status.Confirmed,
+		Local: seatList(v.Status.Local), Absent: seatList(v.Status.Absent), Host: v.Status.Host, Finished: v.Confirmed.Finished,
+		Checked: v.Stats.Checked, Checksum: fmt.Sprintf("%016x", v.Stats.Checksum), PingMS: v.Stats.Ping.Milliseconds(),
+		Delay: v.Stats.Delay, Rollbacks: v.Stats.Rollbacks, StalledTicks: v.Stats.StalledTicks,
+		Resyncs: v.Stats.Resyncs, Rejoins: v.Stats.Rejoins,
+	}
+	for _, f := range v.Confirmed.InPlay() {
+		m.Fighters = append(m.Fighters, fighter{int(f.Pos.X.Round()), int(f.Pos.Y.Round()), int(f.Health), int(f.Held)})
+	}
+	return m
+}
+
+// seatList returns ints, since JSON would take a slice of seats for bytes.
+func seatList(seats sim.SeatSet) []int {
+	list := []int{}
+	for seat := range seats.All() {
+		list = append(list, int(seat))
+	}
+	return list
+}

@@ -1,0 +1,47 @@
+package settings
+
+import (
+	"fmt"
+	"io/fs"
+	"syscall/js"
+)
+
+const key = "retick/arena/settings"
+
+func read() ([]byte, error) {
+	value, err := storage("getItem", key)
+	switch {
+	case err != nil:
+		return nil, err
+	case value.IsNull():
+		return nil, fs.ErrNotExist
+	}
+	return []byte(value.String()), nil
+}
+
+func write(data []byte) error {
+	_, err := storage("setItem", key, string(data))
+	return err
+}
+
+func setAside() (place string, err error) {
+	data, err := read()
+	if err == nil {
+		_, err = storage("setItem", key+".damaged", string(data))
+	}
+	if err == nil {
+		_, err = storage("removeItem", key)
+	}
+	return key + ".damaged", err
+}
+
+// storage calls a method of localStorage. Where the browser forbids storage,
+// even naming it throws, which Go can catch only in a call.
+func storage(method string, args ...any) (result js.Value, err error) {
+	defer func() {
+		if thrown := recover(); thrown != nil {
+			err = fmt.Errorf("localStorage: %v", thrown)
+		}
+	}()
+	return js.Global().Get("Reflect").Call("get", js.Global(), "localStorage").Call(method, args...), nil
+}

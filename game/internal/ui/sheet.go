@@ -1,0 +1,96 @@
+package ui
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/game/internal/paint"
+)
+
+// The size of the page on which every screen is laid out.
+const Width, Height = 960, 540
+
+// The text styles.
+var (
+	Heading = paint.Style{Font: paint.Display, Size: 38, Color: paint.Paper, Shadow: paint.Ink}
+	Strong  = paint.Style{Font: paint.Bold, Size: 19, Color: paint.Paper}
+	Body    = paint.Style{Size: 19, Color: paint.Paper}
+	Small   = paint.Style{Size: 15, Color: paint.RGB(0xc9c2e6)}
+)
+
+// Centred returns the style with its text centred.
+func Centred(style paint.Style) paint.Style {
+	style.Align = paint.Centre
+	return style
+}
+
+// Tinted returns the style in another colour.
+func Tinted(style paint.Style, color paint.Color) paint.Style {
+	style.Color = color
+	return style
+}
+
+// Sheet is a canvas on which the page is as large as fits, and centred. It notes
+// what is written on it. The zero value is ready.
+type Sheet struct {
+	paint.Canvas
+	// Words holds the texts of this frame, and Focus the focused item's label.
+	Words []string
+	Focus string
+	// Margin is the room on each side between the page and the window's edge.
+	Margin paint.Vec
+}
+
+// Begin starts a frame on dst.
+func (s *Sheet) Begin(dst *ebiten.Image) {
+	s.Canvas.Begin(dst)
+	s.Margin = s.Fit(Width, Height).Sub(paint.V(Width, Height)).Mul(0.5)
+	s.SetView(s.Margin.Mul(s.Scale()), s.Scale())
+	s.Words, s.Focus = s.Words[:0], ""
+}
+
+func (s *Sheet) pixel(p paint.Vec) paint.Vec { return p.Add(s.Margin).Mul(s.Scale()) }
+
+// Dim darkens all that has been drawn.
+func (s *Sheet) Dim(opacity float32) {
+	s.Rect(s.Margin.Mul(-1), s.Margin.Mul(2).Add(paint.V(Width, Height)), paint.Ink.Fade(opacity))
+}
+
+// Panel draws a ground for text.
+func (s *Sheet) Panel(corner, size paint.Vec) { s.RoundRect(corner, size, 12, paint.Ink.Fade(0.86)) }
+
+// Say writes one line.
+func (s *Sheet) Say(text string, at paint.Vec, style paint.Style) {
+	s.Text(text, at, style)
+	s.Words = append(s.Words, text)
+}
+
+// Paragraph writes text in lines of at most width, the first of them at at.
+func (s *Sheet) Paragraph(text string, at paint.Vec, width float32, style paint.Style) {
+	for i, line := range s.Wrap(text, width, style) {
+		s.Text(line, at.Add(paint.V(0, float32(i)*LineHeight(style))), style)
+	}
+	if text != "" {
+		s.Words = append(s.Words, text)
+	}
+}
+
+// LineHeight returns the distance between a paragraph's lines.
+func LineHeight(style paint.Style) float32 { return style.Size * 1.4 }
+
+// Wrap breaks text into lines of at most width, at spaces where it can.
+func (s *Sheet) Wrap(text string, width float32, style paint.Style) (lines []string) {
+	for text != "" {
+		line := s.Clip(text, width, style)
+		if space := strings.LastIndexByte(line, ' '); space > 0 && len(line) < len(text) {
+			line = line[:space]
+		} else if line == "" {
+			_, size := utf8.DecodeRuneInString(text)
+			line = text[:size]
+		}
+		lines, text = append(lines, line), strings.TrimLeft(text[len(line):], " ")
+	}
+	return lines
+}
