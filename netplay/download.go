@@ -40,10 +40,13 @@ func (p *peer) onChunk(m agree.Machine, data []byte) error {
 	if !d.active || m != d.from || chunk.ID != d.id {
 		return nil
 	}
-	if !p.archive.fits(chunk.Size) || chunk.Frame%checkEvery != 0 || d.repair && chunk.Frame > p.horizon() {
+	if !p.archive.fits(chunk.Size) || chunk.Frame%checkEvery != 0 {
 		return errRefused
 	}
 	switch {
+	case d.repair && chunk.Frame > p.horizon():
+		d.stop() // the sender has left this machine far behind
+		return nil
 	case !d.begun:
 		d.begun, d.size, d.state = true, chunk.Size, packedState{frame: chunk.Frame, hash: chunk.Hash}
 	case chunk.Size != d.size || chunk.Frame != d.state.frame || chunk.Hash != d.state.hash:

@@ -41,7 +41,7 @@ func (p *peer) onFollow(from PeerID, data []byte, waited time.Duration) error {
 		Leaving: p.phase == Leaving, Life: p.life, View: p.view.ID, Host: p.view.Host,
 		Settled: p.view.Settled, Stable: p.line.Confirmed(), Start: follow.From,
 	}
-	if !player && !feed.Leaving {
+	if !player {
 		feed.Stable = p.stable()
 	}
 	// Only the base is vouched for.
@@ -66,7 +66,14 @@ func (p *peer) onFollow(from PeerID, data []byte, waited time.Duration) error {
 func (p *peer) stable() sim.Frame {
 	frame := p.line.Confirmed()
 	for m := range p.others().All() {
-		frame = min(frame, p.members[m].confirmed)
+		switch t := &p.members[m]; {
+		case p.phase != Leaving:
+			frame = min(frame, t.confirmed)
+		case !p.gone.Has(m):
+			// A leaver will hear no more confirmations, and its spectators
+			// want the end: it goes as far as the others hold its inputs.
+			frame = min(frame, t.acked)
+		}
 	}
 	return frame
 }

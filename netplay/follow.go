@@ -36,10 +36,12 @@ type follower struct {
 	sourceLife agree.Life
 	hadSource  bool
 	locked     bool // only the source is asked
-	vouched    bool // the source's checksum has agreed, or the state is its own
 	closing    bool // the last answer came from a member that is leaving
-	last       wire.Feed
-	claim      claim
+	// doubted is how far earlier sources fed it, until this one has agreed with
+	// a checksum from there on. It is then 0.
+	doubted sim.Frame
+	last    wire.Feed
+	claim   claim
 
 	soughtAt, heardAt, askedAt time.Duration
 }
@@ -193,7 +195,7 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 		// A player was fed frames that only its last source had confirmed. A
 		// spectator's were stable, so it can go on if the checksums agree.
 		f.hasState = f.hasState && p.spectator()
-		f.vouched, f.claim = false, claim{}
+		f.doubted, f.claim = f.fed, claim{}
 		p.download.stop()
 	}
 	f.source, f.sourceLife, f.hadSource, f.locked = m, feed.Life, true, true
@@ -221,7 +223,7 @@ func (p *peer) takeUp(state packedState) {
 		return
 	}
 	f := p.follow
-	f.played, f.hasState, f.vouched, f.seated = true, true, true, false
+	f.played, f.hasState, f.doubted, f.seated = true, true, 0, false
 	f.fed, f.claim, f.askedAt, f.heardAt, p.checks.wrong = state.frame, claim{}, 0, p.awake, false
 	p.stats.Checked, p.stats.Checksum = state.frame, state.hash
 	if p.spectator() {
@@ -257,8 +259,10 @@ func (p *peer) checkFeed() {
 	f := p.follow
 	switch equal, known := p.verdict(&f.claim); {
 	case !known || !f.locked:
-	case equal || f.vouched:
-		f.vouched = f.vouched || f.claim.frame >= f.fed-keptCheckpoints*checkEvery
+	case equal || f.doubted == 0:
+		if f.claim.frame >= f.doubted {
+			f.doubted = 0
+		}
 		p.settleWith(f.source, f.claim.frame, equal)
 	default:
 		f.hasState = false // this source is on another side of a split

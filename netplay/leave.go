@@ -66,7 +66,7 @@ func (p *peer) handOver(waited time.Duration) bool {
 // followed reports whether a spectator is still fetching confirmed inputs.
 func (p *peer) followed() bool {
 	for _, l := range p.links[FirstSpectator:] {
-		if p.awake-l.feedAt < staleRecord && l.fed < p.line.Confirmed() {
+		if p.awake-l.feedAt < staleRecord && l.fed < p.stable() {
 			return true
 		}
 	}
