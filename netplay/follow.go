@@ -43,7 +43,8 @@ type follower struct {
 	last    wire.Feed
 	claim   claim
 
-	soughtAt, heardAt, askedAt time.Duration
+	soughtAt         time.Duration // when it first asked everyone, or 0 if it has not yet
+	heardAt, askedAt time.Duration
 }
 
 func (p *peer) newFollower(played bool) *follower {
@@ -116,9 +117,7 @@ func (p *peer) ask() {
 	if asked == 0 || !p.lapsed(&f.askedAt, gap) {
 		return
 	}
-	if f.locked {
-		f.soughtAt = 0
-	} else if f.soughtAt == 0 {
+	if !f.locked && f.soughtAt == 0 {
 		f.soughtAt = p.awake
 	}
 	follow := wire.Follow{HasState: f.hasState, Ready: p.ready(), Life: p.life, View: f.last.View, From: f.fed}
@@ -179,16 +178,14 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 		f.locked = false
 		return false
 	}
-	if p.spectator() && feed.Lost && f.locked {
-		f.locked, f.soughtAt = false, p.awake
-	}
+	f.locked = f.locked && !(p.spectator() && feed.Lost)
 	// A player is better off with the host, which saves the join a round trip,
 	// and a spectator with a source that leaves no gap in what it has seen.
 	second := feed.Lost
 	if !p.spectator() {
 		second = m != feed.Host && p.cfg.Transport.Up(PeerID(feed.Host))
 	}
-	if second && !f.locked && p.awake-f.soughtAt < choosiness {
+	if second && !f.locked && (f.soughtAt == 0 || p.awake-f.soughtAt < choosiness) {
 		return false
 	}
 	if !f.hadSource || m != f.source || feed.Life != f.sourceLife {
@@ -198,7 +195,7 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 		f.doubted, f.claim = f.fed, claim{}
 		p.download.stop()
 	}
-	f.source, f.sourceLife, f.hadSource, f.locked = m, feed.Life, true, true
+	f.source, f.sourceLife, f.hadSource, f.locked, f.soughtAt = m, feed.Life, true, true, 0
 	return true
 }
 
