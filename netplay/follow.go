@@ -316,6 +316,10 @@ func (p *peer) playAlone() {
 		from = max(from, p.line.Held(seat))
 	}
 	p.move(p.cfg.Machines[p.self], true, from)
+	// The frames that it had predicted fill the window, and need its input.
+	if gap := int(p.line.Head() - from); gap > 0 {
+		p.inputs.poll(p.cfg.Machines[p.self], gap)
+	}
 	p.past = [wire.Ancestors]agree.ViewID{}
 	p.resume(p.view.Alone(p.self, p.life, from), from)
 	p.noteHost(host)

@@ -111,6 +111,15 @@ func TestTheLastPlayerPlaysOn(t *testing.T) {
 	}
 }
 
+func TestADroppedPlayerWhoLosesTheMatchAgainPlaysOn(t *testing.T) {
+	for back := 1; back < 20; back++ { // long enough to hear of the drop, not to get a state
+		result := play(t, scenario(t, 3, 10*second, "rtt=100ms", "blackout:2@300+400", fmt.Sprint("blackout:2@", 700+back)))
+		if loner := result.Peers[2]; !loner.Present || loner.Host != 2 || back == 19 && len(eventsOf(loner, netplay.Dropped)) != 1 {
+			t.Errorf("back for %d ticks: %+v", back, loner)
+		}
+	}
+}
+
 func TestACutLinkIsRelayed(t *testing.T) {
 	for _, fault := range []string{"cut:0-1@300", "oneway:2-1@300"} {
 		result := play(t, scenario(t, 3, 20*second, "rtt=100ms,loss=5%", fault))
@@ -214,7 +223,7 @@ func TestHostDiesInTheMiddleOfARepair(t *testing.T) {
 }
 
 func TestChaos(t *testing.T) {
-	seeds := []uint64{798, 2589, 5186, 5345} // these reach rare paths
+	seeds := []uint64{798, 2589, 5186, 5345, 7638, 8464} // these reach rare paths
 	for seed := range uint64(60) {
 		seeds = append(seeds, seed)
 	}

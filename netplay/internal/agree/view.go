@@ -139,14 +139,6 @@ func (v *View) Alone(m Machine, life Life, from sim.Frame) View {
 	return alone
 }
 
-// Leader returns who runs an agreement among the survivors.
-func (v *View) Leader(survivors Set) Machine {
-	if survivors.Has(v.Host) {
-		return v.Host
-	}
-	return survivors.First()
-}
-
 // Majority reports whether the survivors may drop the other members without
 // waiting. gone holds the members that are known never to vote again. They
 // break a tie and no more: they may have voted for another side before.

@@ -1,6 +1,7 @@
 package agree
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/retick/retick/sim"
@@ -114,7 +115,7 @@ func (b *Board) lead() *Change {
 	// A promise holds a ceiling, so an agreement that has begun must end.
 	cause := !whole || b.Arrivals.Set != 0 || highest != 0
 	switch {
-	case !cause || b.View.Leader(b.Survivors) != b.Self || !whole && !b.MayDrop:
+	case !cause || b.leader() != b.Self || !whole && !b.MayDrop:
 		*p = Proposal{}
 	case p.Ballot == 0 || p.Ballot < highest || p.Quorum != b.Survivors:
 		*p = Proposal{Ballot: highest.next(b.Self), Quorum: b.Survivors, Horizon: b.Horizon}
@@ -125,6 +126,28 @@ func (b *Board) lead() *Change {
 		return &p.Change
 	}
 	return nil
+}
+
+// leader returns who runs the agreement: the host, else the lowest survivor. One
+// whom a stored change drops would decide it and be gone before it could tell
+// the others, so it is passed over.
+func (b *Board) leader() Machine {
+	_, stored := b.lastStored(b.Survivors)
+	candidates := cmp.Or(b.Survivors&^stored.Drop, b.Survivors)
+	if candidates.Has(b.View.Host) {
+		return b.View.Host
+	}
+	return candidates.First()
+}
+
+// lastStored returns the change with the highest ballot that any voter stored.
+func (b *Board) lastStored(voters Set) (ballot Ballot, c Change) {
+	for m := range voters.All() {
+		if vote := b.Votes[m]; vote.Stored > ballot {
+			ballot, c = vote.Stored, vote.Change
+		}
+	}
+	return ballot, c
 }
 
 // Awaited returns the members that this machine's proposal is waiting for.
@@ -142,18 +165,13 @@ func (b *Board) Awaited() Set {
 // choose finishes the change that was stored last, which an earlier leader may
 // have decided. If there is none, it makes a new one.
 func (b *Board) choose(p *Proposal) Change {
-	var c Change
-	var stored Ballot
-	ceiling := max(p.Horizon, b.View.Settled)
-	for m := range p.Quorum.All() {
-		vote := b.Votes[m]
-		ceiling = max(ceiling, vote.Ceiling)
-		if vote.Stored > stored {
-			stored, c = vote.Stored, vote.Change
-		}
-	}
+	stored, c := b.lastStored(p.Quorum)
 	if stored != 0 {
 		return c
+	}
+	ceiling := max(p.Horizon, b.View.Settled)
+	for m := range p.Quorum.All() {
+		ceiling = max(ceiling, b.Votes[m].Ceiling)
 	}
 	if c.Drop = b.View.Members &^ p.Quorum; c.Drop == 0 {
 		c.Join = b.Arrivals
