@@ -1,0 +1,122 @@
+package netplaytest_test
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/probe"
+	"github.com/retick/retick/netplay/netplaytest"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/sim"
+)
+
+type config = netplaytest.Config[probe.State, probe.Input, probe.Effect]
+
+func TestFaultsAsText(t *testing.T) {
+	for text, want := range map[string]string{
+		" Drop: 3 @ 600 + 1200\r\n": "drop:3@600+1200",
+		"skew:1@-2.5%":              "skew:1@-2.5%",
+		"split:0-1-4@5+6":           "split:0-1-4@5+6",
+		"delay:1@600=8":             "delay:1@600=8",
+		"melt:1@600":                "start with corrupt",
+		"cut:1@600+240":             "write it like cut:1-2@600+240",
+		"cut:1-1@600+240":           "write it like cut:1-2@600+240",
+		"corrupt:1@600+5":           "write it like corrupt:1@600",
+		"pause:0@600+0":             "write it like pause:0@600+120",
+		"skew:1@600":                "write it like skew:1@3%",
+		"skew:1@51%":                "at most 50%",
+		"delay:1@0=31":              "0 to 30 ticks",
+		"watch:32@0":                "0 to 31",
+	} {
+		fault, err := netplaytest.ParseFault(text)
+		if err == nil && fault.String() != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, %v; want %s", text, fault, err, want)
+		}
+	}
+}
+
+func FuzzParseFault(f *testing.F) {
+	for _, fault := range netplaytest.Chaos(5186, 0, 0).Faults {
+		f.Add(fault.String())
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if fault, err := netplaytest.ParseFault(text); err == nil {
+			if again, err := netplaytest.ParseFault(fault.String()); err != nil || !reflect.DeepEqual(fault, again) {
+				t.Errorf("%#v became %#v, %v", fault, again, err)
+			}
+		}
+	})
+}
+
+func TestASeedGivesOneRun(t *testing.T) {
+	a, errA := netplaytest.RunProbe(netplaytest.Chaos(7, 0, 0))
+	b, errB := netplaytest.RunProbe(netplaytest.Chaos(7, 0, 0))
+	if errA != nil || errB != nil || !reflect.DeepEqual(a, b) || a.Peers[0].Stats.Rollbacks == 0 {
+		t.Errorf("%+v, %v; then %+v, %v", a, errA, b, errB)
+	}
+}
+
+// leaky rules keep a count outside the state.
+type leaky struct {
+	probe.Rules
+	calls *uint64
+}
+
+func (l leaky) Step(s *probe.State, t *sim.Tick[probe.Input, probe.Effect]) {
+	*l.calls++
+	s.Planted = *l.calls
+}
+
+func TestOracleCatchesRulesThatAreNotDeterministic(t *testing.T) {
+	game := probe.Game()
+	game.Rules = leaky{calls: new(uint64)}
+	_, err := netplaytest.Run(game, config{Scenario: netplaytest.Scenario{Ticks: 100}, Setup: sim.Setup{Seats: 2}, Player: probe.Player[probe.State]})
+	if err == nil || !strings.Contains(err.Error(), "State.Planted") {
+		t.Error(err)
+	}
+}
+
+// unreliable is a network that loses all that goes on the reliable lane.
+type unreliable struct{ *netsim.Network }
+
+type unreliablePort struct{ netplay.Transport }
+
+func (u unreliable) Connect(id netplay.PeerID, _ uint16) (netplay.Transport, error) {
+	return unreliablePort{u.Network.Connect(id)}, nil
+}
+
+func (p unreliablePort) Send(to netplay.PeerID, lane netplay.Lane, data []byte) {
+	if lane == netplay.Lossy {
+		p.Transport.Send(to, lane, data)
+	}
+}
+
+func TestOracleCatchesAMatchThatDoesNotRecover(t *testing.T) {
+	for text, want := range map[string]string{"corrupt:1@100": "its corruption is not repaired", "drop:1@100+50": "seat 0: 5 s after"} {
+		fault, _ := netplaytest.ParseFault(text)
+		_, err := netplaytest.Run(probe.Game(), config{
+			Scenario: netplaytest.Scenario{Ticks: 200, Faults: []netplaytest.Fault{fault}}, Setup: sim.Setup{Seats: 2},
+			Player: probe.Player[probe.State], Corrupt: probe.Corrupt, Network: unreliable{netsim.NewNetwork(netsim.Link{}, 1)},
+		})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// A game's test runs it through many drawn scenarios.
+func Example() {
+	for seed := range uint64(5) {
+		_, err := netplaytest.Run(probe.Game(), netplaytest.Config[probe.State, probe.Input, probe.Effect]{
+			Scenario: netplaytest.Chaos(seed, 4, 0),
+			Setup:    sim.Setup{Seed: seed, Seats: 4},
+			Player:   probe.Player[probe.State],
+			Corrupt:  probe.Corrupt,
+		})
+		fmt.Print(err, " ")
+	}
+	// Output: <nil> <nil> <nil> <nil> <nil>
+}
