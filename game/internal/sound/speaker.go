@@ -6,6 +6,7 @@
 package sound
 
 import (
+	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,18 +46,23 @@ var open = sync.OnceValue(func() *Speaker {
 })
 
 func (s *Speaker) connect() {
+	hushDriver()
 	context, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: sampleRate, ChannelCount: 2, Format: oto.FormatFloat32LE,
 		BufferSize: latency, ApplicationName: "Arena",
 	})
+	if err == nil {
+		<-ready
+		err = context.Err()
+	}
 	if err != nil {
+		slog.Info("playing without sound", "reason", err)
 		return
 	}
 	d := &device{context: context}
 	for cue := range cues {
 		d.clips[cue] = synthesise(recipes[cue])
 	}
-	<-ready
 	s.device.Store(d)
 }
 
