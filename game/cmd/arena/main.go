@@ -45,8 +45,9 @@ func main() {
 
 // configure reads the stored settings, and then the flags or the page's query.
 func configure(flags *flag.FlagSet) (cfg screens.Config, err error) {
-	cfg.Settings, cfg.SettingsErr = settings.Load()
-	cfg.Launch = ebitenrun.Launch{Name: cfg.Settings.Name, Server: cfg.Settings.Server, Delay: cfg.Settings.Delay}
+	var saved settings.Settings
+	saved, cfg.SettingsErr = settings.Load()
+	cfg.Launch = ebitenrun.Launch{Name: saved.Name, Server: saved.Server, Delay: saved.Delay}
 	flags.BoolVar(&cfg.LateJoin, "late-join", false, "with --create, let newcomers take open seats in mid-match")
 	status := flags.Bool("status", false, "print what is on screen to standard output, as lines of JSON")
 	if err := cfg.Launch.Parse(flags); err != nil {

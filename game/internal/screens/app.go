@@ -40,8 +40,7 @@ type Config struct {
 	Launch   ebitenrun.Launch
 	LateJoin bool
 
-	// Settings are the stored ones, and SettingsErr is why they are not.
-	Settings    settings.Settings
+	// SettingsErr is why the stored settings are not in use.
 	SettingsErr error
 
 	Speaker *sound.Speaker // nil for silence
@@ -51,7 +50,6 @@ type Config struct {
 // App is the whole game, as an [ebiten.Game].
 type App struct {
 	launch   ebitenrun.Launch // with no room in it
-	saved    settings.Settings
 	speaker  *sound.Speaker
 	reporter reporter
 
@@ -72,7 +70,7 @@ type App struct {
 // the one whose seat an earlier process still has.
 func New(cfg Config) *App {
 	a := &App{
-		launch: cfg.Launch, saved: cfg.Settings, speaker: cfg.Speaker,
+		launch: cfg.Launch, speaker: cfg.Speaker,
 		reporter: reporter{out: cfg.Status}, results: make(chan func(*ui.Input), 8),
 	}
 	a.launch.Create, a.launch.Join, a.launch.Watch = "", "", ""
@@ -148,11 +146,15 @@ func (a *App) Draw(dst *ebiten.Image) {
 	s := &a.sheet
 	s.Begin(dst)
 	if m == a.backdrop {
-		s.Dim(0.7)
+		s.Dim(0.8)
 	}
 	a.top().draw(s)
 	if m != a.backdrop && a.stats {
-		drawStats(s, m)
+		if _, fighting := a.top().(*fight); fighting {
+			drawStats(s, m)
+		} else {
+			drawStatsLine(s, m)
+		}
 	}
 	a.notices.draw(s)
 	s.End()
@@ -194,13 +196,9 @@ func (a *App) run(menu *ui.Menu, in *ui.Input, escape func(), items ...ui.Item) 
 	a.speaker.Play(menu.Update(in, items...), 0)
 }
 
-// remember changes the stored settings. The flags' values are not stored.
-func (a *App) remember(change func(*settings.Settings)) {
-	before := a.saved
-	if change(&a.saved); a.saved == before {
-		return
-	}
-	if err := a.saved.Save(); err != nil {
+// remember changes the stored settings.
+func remember(change func(*settings.Settings)) {
+	if err := settings.Update(change); err != nil {
 		slog.Warn("cannot save the settings", "reason", err)
 	}
 }

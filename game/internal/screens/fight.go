@@ -25,6 +25,16 @@ func (f *fight) update(in *ui.Input) {
 // decided reads the confirmed state, so no rollback can take a result back.
 func (m *match) decided() bool { return m.view.Confirmed.Phase == rules.PhaseResult }
 
+// countdown is the wait in one line, for a screen that covers the fight. It is
+// empty while no countdown runs.
+func (m *match) countdown() string {
+	title, detail := waitText(m.view.Status, &m.roster)
+	if detail == "" {
+		return ""
+	}
+	return title + ". " + detail
+}
+
 func (f *fight) draw(s *ui.Sheet) {
 	const lessonTicks = 8 * rules.TickRate
 	var footer string

@@ -31,9 +31,11 @@ type match struct {
 	pads    [sim.MaxSeats]ebitenrun.Pad[rules.Input]
 	scene   *draw.Scene
 	roster  draw.Roster
+	events  []netplay.Event // told once the frame's roster is known
 
 	online bool
 	retry  func() // makes the same attempt again, or is nil
+	watch  func() // enters the same room as a spectator, or is nil
 	base   int    // how many screens lie below the match's own
 	seated bool   // the room has been entered
 	begun  bool   // the fight has been shown
@@ -48,7 +50,7 @@ func (m *match) hooks() hooks {
 		Input:   func(seat sim.Seat) rules.Input { return m.pads[seat].Take() },
 		Effect:  m.onEffect,
 		Correct: m.scene.Corrected,
-		Event:   m.onEvent,
+		Event:   func(event netplay.Event) { m.events = append(m.events, event) },
 	}
 }
 
@@ -60,6 +62,12 @@ func (a *App) goOnline(launch ebitenrun.Launch, spec lobby.RoomSpec) {
 			launch.Create, launch.Join = "", m.view.Invitation
 		}
 		a.goOnline(launch, spec)
+	}
+	if launch.Join != "" {
+		m.watch = func() {
+			launch.Join, launch.Watch = "", launch.Join
+			a.goOnline(launch, spec)
+		}
 	}
 	m.showRoom()
 }
@@ -121,18 +129,19 @@ func (m *match) update(in *ui.Input) {
 	m.session.Pause(paused)
 	m.view = m.session.Update()
 	m.learnNames()
+	m.tellEvents()
 
 	if !m.seated && m.view.Code != "" {
 		m.seated = true
 		if !inBrowser {
 			a.launch.Server = m.view.Server
-			a.remember(func(s *settings.Settings) { s.Server = m.view.Server })
+			remember(func(s *settings.Settings) { s.Server = m.view.Server })
 		}
 	}
 	switch {
 	case m.view.Stage == ebitenrun.Over:
 		m.leave()
-		a.push(failure(a, m.view.Err, m.retry))
+		a.push(m.failure())
 		*in = ui.Input{} // it was meant for the screen that has gone
 	case m.view.Stage == ebitenrun.Running && !m.begun:
 		m.begun = true
@@ -186,9 +195,11 @@ func (m *match) onEffect(effect rollback.Effect[rules.Effect]) {
 	}
 }
 
-func (m *match) onEvent(event netplay.Event) {
-	m.learnNames() // of a newcomer
-	if text := eventText(event, &m.roster); text != "" {
-		m.app.notices.add(text)
+func (m *match) tellEvents() {
+	for _, event := range m.events {
+		if text := eventText(event, &m.roster); text != "" {
+			m.app.notices.add(text)
+		}
 	}
+	m.events = m.events[:0]
 }

@@ -1,24 +1,33 @@
 package screens
 
 import (
+	"errors"
+
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay/lobby"
 )
 
 // message says why a match could not begin or go on.
 type message struct {
-	app         *App
-	menu        ui.Menu
-	title, text string
-	retry       func() // nil if it would not help
+	app          *App
+	menu         ui.Menu
+	title, text  string
+	retry, watch func() // nil if it would not help
 }
 
-func failure(a *App, err error, retry func()) *message {
+// failure returns the message for a match that is over.
+func (m *match) failure() *message {
+	err := m.view.Err
 	title, passing := headline(err)
-	if !passing {
-		retry = nil
+	msg := &message{app: m.app, title: title, text: sentence(err)}
+	if passing {
+		msg.retry = m.retry
 	}
-	return &message{app: a, title: title, text: sentence(err), retry: retry}
+	if errors.Is(err, lobby.ErrFull) || errors.Is(err, lobby.ErrStarted) {
+		msg.watch = m.watch
+	}
+	return msg
 }
 
 func (m *message) name() string { return "message" }
@@ -26,12 +35,16 @@ func (m *message) name() string { return "message" }
 func (m *message) update(in *ui.Input) {
 	a := m.app
 	items := []ui.Item{{Label: "Back", Press: a.back}}
-	if m.retry != nil {
-		items = append(items, ui.Item{Label: "Try again", Press: func() {
-			a.back()
-			m.retry()
-		}})
+	offer := func(label string, enter func()) {
+		if enter != nil {
+			items = append(items, ui.Item{Label: label, Press: func() {
+				a.back()
+				enter()
+			}})
+		}
 	}
+	offer("Try again", m.retry)
+	offer("Watch instead", m.watch)
 	in.Loose = 0 // a player may still be holding the fight's keys
 	a.run(&m.menu, in, a.back, items...)
 }

@@ -22,9 +22,13 @@ type notice struct {
 }
 
 func (n *notices) add(text string) {
-	n.list = slices.DeleteFunc(n.list, func(old notice) bool { return old.text == text })
+	n.remove(text)
 	n.list = append(n.list, notice{text: text})
 	n.list = slices.Delete(n.list, 0, max(len(n.list)-maxNotices, 0))
+}
+
+func (n *notices) remove(text string) {
+	n.list = slices.DeleteFunc(n.list, func(old notice) bool { return old.text == text })
 }
 
 func (n *notices) clear() { n.list = nil }

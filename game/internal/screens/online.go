@@ -65,7 +65,7 @@ func (o *online) update(in *ui.Input) {
 func (o *online) keepName() {
 	if name := strings.TrimSpace(o.player.Text); name != o.app.launch.Name {
 		o.app.launch.Name = name
-		o.app.remember(func(s *settings.Settings) { s.Name = name })
+		remember(func(s *settings.Settings) { s.Name = name })
 	}
 }
 
@@ -136,11 +136,13 @@ func (c *code) update(in *ui.Input) {
 }
 
 func (c *code) enter() {
+	const reminder = "Type the room's code first"
+	c.app.notices.remove(reminder)
 	launch, text := c.app.launch, strings.TrimSpace(c.field.Text)
 	switch {
 	case text == "":
 		c.menu.Home()
-		c.app.notices.add("Type the room's code first")
+		c.app.notices.add(reminder)
 		return
 	case c.watch:
 		launch.Watch = text

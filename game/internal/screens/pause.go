@@ -60,7 +60,7 @@ func (p *pause) turnDelay(step int) {
 		return
 	}
 	a.launch.Delay = delay
-	a.remember(func(s *settings.Settings) { s.Delay = delay })
+	remember(func(s *settings.Settings) { s.Delay = delay })
 }
 
 func delayText(delay netplay.Delay) string {
@@ -74,14 +74,21 @@ func delayText(delay netplay.Delay) string {
 }
 
 func (p *pause) draw(s *ui.Sheet) {
-	const left, width = 90, 370
-	s.Dim(0.72)
-	heading, note := "Paused", ""
+	const margin, width = 90, 370
+	s.Dim(0.82)
+	left := float32(ui.Width-width) / 2
+	if players := p.roster.Local.Len(); players > 0 {
+		left = margin
+		drawControls(s, paint.V(ui.Width-margin-controlsSize.X, 108), players)
+	}
+	heading, note, style := "Paused", "", ui.Small
 	if p.online {
 		heading, note = "Room "+p.view.Code, "An online match does not pause."
 	}
-	s.Say(heading, paint.V(left+width/2, 128), ui.Centred(ui.Heading))
-	s.Paragraph(note, paint.V(left+width/2, 166), width, ui.Centred(ui.Small))
+	if wait := p.countdown(); wait != "" {
+		note, style.Color = wait, paint.Gold
+	}
+	s.Say(heading, paint.V(left+width/2, 118), ui.Centred(ui.Heading))
+	s.Paragraph(note, paint.V(left+width/2, 156), width, ui.Centred(style))
 	p.menu.Draw(s, paint.V(left, 192), width)
-	drawControls(s, paint.V(ui.Width-left-controlsSize.X, 108), p.roster.Local.Len())
 }

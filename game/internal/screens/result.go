@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/retick/retick/game/internal/draw"
@@ -94,16 +95,17 @@ func (r *result) draw(s *ui.Sheet) {
 		y, team, f := 148+36*float32(seat), int(state.Team(seat)), last.Figures[seat]
 		s.RoundRect(corner.Add(paint.V(20, y-16)), paint.V(width-40, 32), 8, paint.White.Fade(0.07))
 		s.TeamMark(team, corner.Add(paint.V(40, y)), 7, paint.TeamColor(team))
-		s.Say(s.Clip(names(&r.roster, sim.SeatsOf(seat)), 180, ui.Strong), corner.Add(paint.V(58, y)), ui.Strong)
+		name := s.Clip(names(&r.roster, sim.SeatsOf(seat)), 160, ui.Strong)
+		s.Say(name, corner.Add(paint.V(58, y)), ui.Strong)
+		if state.Absent.Has(seat) {
+			s.Say("AI", corner.Add(paint.V(66+s.TextWidth(name, ui.Strong), y)), ui.Tinted(ui.Small, paint.Gold))
+		}
 		for i, n := range [...]uint32{f.Dealt, uint32(f.Hits), uint32(f.BestCombo), uint32(f.Blocks), uint32(f.KnockOuts)} {
 			s.Text(fmt.Sprint(n), column(i, y), ui.Centred(ui.Body))
 		}
 	}
 
-	note := rematchText(state, &r.roster)
-	if title, detail := waitText(r.view.Status, &r.roster); detail != "" {
-		note = title + ". " + detail
-	}
+	note := cmp.Or(r.countdown(), rematchText(state, &r.roster))
 	s.Paragraph(note, corner.Add(paint.V(width/2, 152+table)), width-40, ui.Centred(ui.Tinted(ui.Small, paint.Gold)))
 	r.menu.Draw(s, corner.Add(paint.V(width/2-130, 178+table)), 260)
 }

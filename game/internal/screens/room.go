@@ -3,6 +3,8 @@ package screens
 import (
 	"fmt"
 	"math"
+	"net"
+	"net/url"
 	"strings"
 	"time"
 
@@ -109,7 +111,17 @@ func (r *room) drawRoster(s *ui.Sheet, corner paint.Vec, width float32) {
 	if roster.Self.Seats == 0 {
 		notes = append(notes, "You will be watching")
 	}
+	if onlyHere(r.view.Server) {
+		notes = append(notes, "The link works only on this machine")
+	}
 	s.Paragraph(strings.Join(notes, " · "), corner.Add(paint.V(22, 298)), width-44, ui.Small)
+}
+
+// onlyHere reports whether a server's address means another machine to anyone
+// who is sent it.
+func onlyHere(server string) bool {
+	u, err := url.Parse(server)
+	return err == nil && (strings.EqualFold(u.Hostname(), "localhost") || net.ParseIP(u.Hostname()).IsLoopback())
 }
 
 func memberIn(roster *lobby.Roster, seat sim.Seat) (lobby.Member, bool) {

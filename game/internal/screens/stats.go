@@ -2,18 +2,24 @@ package screens
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay"
 )
 
-// drawStats draws the panel that F3 shows.
-func drawStats(s *ui.Sheet, m *match) {
-	stats := &m.view.Stats
-	rows := [][2]string{
+var (
+	statLabel = paint.Style{Size: 13, Color: ui.Small.Color}
+	statValue = paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper, Align: paint.Right}
+)
+
+// statRows returns what F3 shows, as labels and values.
+func statRows(stats *netplay.Stats) [][2]string {
+	return [][2]string{
 		{"Ping", fmt.Sprintf("%d ms", stats.Ping.Milliseconds())},
 		{"Loss", fmt.Sprintf("%.1f%%", 100*stats.Loss)},
 		{"Input delay", fmt.Sprintf("%d (%d ms)", stats.Delay, stats.Delay*1000/rules.TickRate)},
@@ -24,17 +30,38 @@ func drawStats(s *ui.Sheet, m *match) {
 		{"Resyncs", fmt.Sprint(stats.Resyncs)},
 		{"Display", fmt.Sprintf("%.0f fps", ebiten.ActualFPS())},
 	}
-	label := paint.Style{Size: 13, Color: ui.Small.Color}
-	value := paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper, Align: paint.Right}
+}
+
+// drawStats draws the figures in a panel beside the fight.
+func drawStats(s *ui.Sheet, m *match) {
+	stats := &m.view.Stats
+	rows := statRows(stats)
 	if stats.Relayed != 0 {
-		rows = append(rows, [2]string{"Relayed", s.Clip(names(&m.roster, stats.Relayed), 110, value)})
+		rows = append(rows, [2]string{"Relayed", s.Clip(names(&m.roster, stats.Relayed), 110, statValue)})
 	}
 	const width, rowHeight = 190, 18
 	corner := paint.V(10-s.Margin.X, 118)
 	s.Panel(corner, paint.V(width, float32(len(rows))*rowHeight+16))
 	for i, row := range rows {
 		at := corner.Add(paint.V(12, 17+float32(i)*rowHeight))
-		s.Say(row[0], at, label)
-		s.Say(row[1], at.Add(paint.V(width-24, 0)), value)
+		s.Say(row[0], at, statLabel)
+		s.Say(row[1], at.Add(paint.V(width-24, 0)), statValue)
+	}
+}
+
+// drawStatsLine draws them along the foot, where they cover no menu.
+func drawStatsLine(s *ui.Sheet, m *match) {
+	const space, gap = 5, 14
+	rows, width := statRows(&m.view.Stats), float32(-gap)
+	for i := range rows {
+		rows[i][0] = strings.TrimSpace(rows[i][0])
+		width += s.TextWidth(rows[i][0], statLabel) + space + s.TextWidth(rows[i][1], statValue) + gap
+	}
+	at := paint.V((ui.Width-width)/2, ui.Height+s.Margin.Y-16)
+	for _, row := range rows {
+		s.Say(row[0], at, statLabel)
+		at.X += s.TextWidth(row[0], statLabel) + space + s.TextWidth(row[1], statValue)
+		s.Say(row[1], at, statValue)
+		at.X += gap
 	}
 }

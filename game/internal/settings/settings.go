@@ -1,19 +1,14 @@
 // Package settings keeps a player's choices between runs: in a file on the
-// desktop, and in localStorage in a browser.
+// desktop, and in localStorage in a browser. See docs/playing.md for the format.
 package settings
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 
 	"github.com/retick/retick/netplay"
-	"github.com/retick/retick/netplay/lobby"
 )
-
-// version must rise when a field changes its meaning. A new field needs no rise.
-const version = 1
 
 // Settings are the choices. The zero value holds the defaults.
 type Settings struct {
@@ -22,63 +17,55 @@ type Settings struct {
 	Delay  netplay.Delay `json:"delay"`
 }
 
-type header struct {
-	Version int `json:"version"`
-}
-
-type document struct {
-	header
-	Settings
-}
-
 // ErrNewer reports settings that a later version of Arena wrote. They are left
 // as they are, for that version.
 var ErrNewer = errors.New("the settings are from a newer version of Arena, so they are neither used nor changed")
+
+var errSetAside = errors.New("damaged settings were set aside")
 
 // Load returns the stored settings. With an error, which is fit to show to a
 // player, it returns the defaults. Damaged settings are set aside.
 func Load() (Settings, error) {
 	data, err := read()
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	if errors.Is(err, fs.ErrNotExist) {
 		return Settings{}, nil
-	case err != nil:
+	} else if err != nil {
 		return Settings{}, fmt.Errorf("cannot read the settings: %w", err)
-	case newer(data):
-		return Settings{}, ErrNewer
 	}
-	if s, ok := decode(data); ok {
-		return s, nil
+	s, damage := decode(data)
+	if damage == nil || errors.Is(damage, ErrNewer) {
+		return s, damage
 	}
 	place, err := setAside()
 	if err != nil {
-		return Settings{}, fmt.Errorf("the settings are damaged: %w", err)
+		return Settings{}, fmt.Errorf("the settings are damaged (%w), and cannot be set aside: %w", damage, err)
 	}
-	return Settings{}, fmt.Errorf("the settings were damaged, and have been set aside as %s", place)
+	return Settings{}, fmt.Errorf("%w as %s: %w", errSetAside, place, damage)
 }
 
-// Save stores the settings.
-func (s Settings) Save() error {
-	if old, err := read(); err == nil && newer(old) {
-		return ErrNewer
+// Update changes the settings as they are stored now, so it keeps what another
+// window or an editor has saved since Load. It overwrites nothing that it could
+// not read.
+func Update(change func(*Settings)) error {
+	before, err := Load()
+	if err != nil && !errors.Is(err, errSetAside) {
+		return err
 	}
-	data, err := json.MarshalIndent(document{header{version}, s}, "", "\t")
+	s := before
+	if change(&s); s == before {
+		return nil
+	}
+	data, err := encode(s)
 	if err != nil {
 		return err
 	}
-	return write(append(data, '\n'))
+	return write(data)
 }
 
-func newer(data []byte) bool {
-	var h header
-	return json.Unmarshal(data, &h) == nil && h.Version > version
-}
-
-func decode(data []byte) (Settings, bool) {
-	var doc document
-	if json.Unmarshal(data, &doc) != nil || doc.Version != version {
-		return Settings{}, false
+// asideSuffix names the nth damaged copy, from 1.
+func asideSuffix(n int) string {
+	if n == 1 {
+		return ".damaged"
 	}
-	_, err := lobby.ParseServer(doc.Server)
-	return doc.Settings, err == nil || doc.Server == ""
+	return fmt.Sprint(".damaged-", n)
 }

@@ -24,15 +24,21 @@ func write(data []byte) error {
 	return err
 }
 
-func setAside() (place string, err error) {
+func setAside() (string, error) {
 	data, err := read()
-	if err == nil {
-		_, err = storage("setItem", key+".damaged", string(data))
+	if err != nil {
+		return "", err
 	}
-	if err == nil {
-		_, err = storage("removeItem", key)
+	for n := 1; ; n++ {
+		aside := key + asideSuffix(n)
+		if old, err := storage("getItem", aside); err == nil && !old.IsNull() {
+			continue
+		}
+		if _, err = storage("setItem", aside, string(data)); err == nil {
+			_, err = storage("removeItem", key)
+		}
+		return aside, err
 	}
-	return key + ".damaged", err
 }
 
 // storage calls a method of localStorage. Where the browser forbids storage,

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -13,12 +14,18 @@ func path() (string, error) {
 	return filepath.Join(dir, "retick", "arena", "settings.json"), err
 }
 
+// read stops one byte past the limit, which is enough to refuse the file.
 func read() ([]byte, error) {
 	name, err := path()
 	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(name)
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, maxSize+1))
 }
 
 // write replaces the file in one step, since another window may be reading it.
@@ -36,7 +43,7 @@ func write(data []byte) error {
 	}
 	defer os.Remove(f.Name())
 	_, err = f.Write(data)
-	if err := errors.Join(err, f.Close()); err != nil {
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return err
 	}
 	return os.Rename(f.Name(), name)
@@ -47,5 +54,10 @@ func setAside() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Base(name) + ".damaged", os.Rename(name, name+".damaged")
+	for n := 1; ; n++ {
+		aside := name + asideSuffix(n)
+		if _, err := os.Lstat(aside); err != nil {
+			return filepath.Base(aside), os.Rename(name, aside)
+		}
+	}
 }

@@ -1,0 +1,188 @@
+//go:build !js
+
+package screens
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/retick/retick/game"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/settings"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/sim"
+)
+
+// offline runs a test at the title, on a clock that sleeping advances at once.
+func offline(t *testing.T, test func(t *table, p *player)) {
+	synctest.Test(t, func(t *testing.T) {
+		table := newTable(t)
+		test(table, table.open(ebitenrun.Launch{Name: "Ada"}))
+	})
+}
+
+// awaitResult waits round by round, since a match may outlast one wait.
+func (p *player) awaitResult() {
+	p.t.Helper()
+	for round := uint8(1); p.top().name() != "result"; round++ {
+		p.until("a round's end", func() bool { return p.match.view.Confirmed.Round > round || p.top().name() == "result" })
+	}
+}
+
+func TestEscapeLeadsBackFromEveryMenu(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Play online")
+		for _, way := range [][2]string{{"Create a room", "create"}, {"Join a room", "code"}, {"Watch a match", "code"}} {
+			p.choose(way[0])
+			p.expect(way[1], way[0])
+			p.press(ui.Back)
+			p.expect("online")
+		}
+		p.press(ui.Back)
+		p.press(ui.Back)
+		if p.expect("title"); p.quit {
+			t.Fatal("Escape quit the game")
+		}
+		if p.choose("Quit"); !p.quit {
+			t.Fatal("Quit did not")
+		}
+	})
+}
+
+func TestTheNameIsRemembered(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Play online")
+		p.focus("Name")
+		p.update(ui.Input{Actions: ui.EraseAll, Typed: " Bo "})
+		p.press(ui.Back)
+		if saved, err := settings.Load(); saved.Name != "Bo" || err != nil {
+			t.Errorf("saved %+v, %v", saved, err)
+		}
+	})
+}
+
+func TestABotMatchRunsToItsResultAndRematch(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Play a bot")
+		p.await("fight")
+		for match := range uint32(2) {
+			p.awaitResult()
+			p.expect("result", "|Bot wins|", "|2 – 0|", "|Ada|Bot|AI|")
+			p.update(ui.Input{Loose: ui.Accept}) // a late jump
+			for range 120 {
+				t.frame()
+			}
+			p.expect("result")
+			p.choose("Rematch")
+			p.await("fight")
+			if s := p.match.view.Confirmed; s.Finished != match+1 || s.Round != 1 {
+				t.Fatalf("the rematch is at round %d after %d matches", s.Round, s.Finished)
+			}
+		}
+	})
+}
+
+func TestTwoPlayersDrawAndBothVoteWithOneKey(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Two players")
+		p.await("fight")
+		p.awaitResult()
+		p.expect("result", "|A draw|", "|P1|P2|")
+		p.choose("Rematch")
+		p.await("fight")
+	})
+}
+
+func TestPauseStopsAnOfflineFight(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Play a bot")
+		p.until("play", func() bool { return p.match.view.Status.Frame > 10 })
+		p.press(ui.Back)
+		frame := p.match.view.Status.Frame
+		for range 60 {
+			t.frame()
+		}
+		if p.expect("pause", "Paused"); p.match.view.Status.Frame != frame {
+			t.Fatalf("frame %d became %d", frame, p.match.view.Status.Frame)
+		}
+		p.choose("Resume")
+		p.until("play", func() bool { return p.match.view.Status.Frame > frame })
+		p.press(ui.Back)
+		p.choose("Leave the match")
+		p.expect("title")
+	})
+}
+
+func TestOnlyConfirmedStateEndsAMatch(t *testing.T) {
+	var fighting, ended rules.State
+	arena := rules.Game().Rules
+	for arena.Init(&ended, game.Modes()[0].Setup(1)); ended.Phase != rules.PhaseResult; {
+		if ended.Phase == rules.PhaseFight {
+			fighting = ended
+		}
+		arena.Step(&ended, &sim.Tick[rules.Input, rules.Effect]{Absent: ended.Seats()})
+	}
+	otherEnd := ended
+	otherEnd.Last.Winner = 1 - ended.Last.Winner
+
+	offline(t, func(t *table, p *player) {
+		p.choose("Two players")
+		p.await("fight")
+		show := func(predicted, confirmed *rules.State) {
+			p.match.view = &view{Stage: ebitenrun.Running, Previous: predicted, Current: predicted, Confirmed: confirmed}
+			p.top().update(new(ui.Input))
+		}
+		show(&ended, &fighting)
+		p.expect("fight")
+		p.top().update(&ui.Input{Actions: ui.Back})
+		show(&ended, &fighting)
+		p.expect("pause")
+
+		show(&otherEnd, &ended)
+		show(&otherEnd, &ended)
+		winner := [...]string{"|P1 wins|", "|P2 wins|"}[ended.Last.Winner]
+		p.expect("result", winner)
+		show(&fighting, &ended) // a predicted rematch
+		p.expect("result", winner)
+	})
+}
+
+func TestTheCountdownShowsOverEveryScreenOfAFight(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Play a bot")
+		p.await("fight")
+		expectCountdown := func(screen string) {
+			p.match.view.Status.WaitingFor, p.match.view.Status.Countdown = sim.SeatsOf(1), 12100*time.Millisecond
+			p.expect(screen, "Waiting for Bot", "AI takes over in 13 s")
+		}
+		expectCountdown("fight")
+		p.press(ui.Back)
+		expectCountdown("pause")
+		p.press(ui.Back)
+		p.awaitResult()
+		expectCountdown("result")
+	})
+}
+
+func TestStatusLinesDescribeTheScreen(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Play a bot")
+		p.await("fight")
+		p.press(ui.Stats)
+		var out bytes.Buffer
+		p.reporter.out = &out
+		p.expect("fight", "|Ping|", "|Loss|", "|Rollback depth|", "|Input delay|", "|Resyncs|")
+		var line status
+		if err := json.Unmarshal(out.Bytes(), &line); err != nil {
+			t.Fatal(err)
+		}
+		if line.Screen != "fight" || !slices.Contains(line.Text, "Ping") || !slices.Equal(line.Match.Local, []int{0}) || len(line.Match.Fighters) != 2 {
+			t.Errorf("got %s", &out)
+		}
+	})
+}

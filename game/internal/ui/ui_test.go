@@ -1,0 +1,131 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/game/internal/paint"
+)
+
+// form is a menu with one item of each kind.
+type form struct {
+	Menu
+	presses, choice int
+	field           Field
+}
+
+func (f *form) send(inputs ...Input) {
+	for _, in := range inputs {
+		f.Update(&in,
+			Item{Label: "Button", Press: func() { f.presses++ }},
+			Item{Label: "Choice", Turn: func(step int) { f.choice += step }},
+			Item{Label: "Field", Field: &f.field},
+		)
+	}
+}
+
+func TestKeysWorkAMenu(t *testing.T) {
+	type outcome struct {
+		focus, text     string
+		presses, choice int
+	}
+	up, down, accept, left := Input{Actions: Up}, Input{Actions: Down}, Input{Actions: Accept}, Input{Actions: Left}
+	s := Input{Loose: Down, Typed: "s"}
+	for name, c := range map[string]struct {
+		inputs []Input
+		want   outcome
+	}{
+		"accept presses":           {[]Input{accept}, outcome{focus: "Button", presses: 1}},
+		"left does not press":      {[]Input{left}, outcome{focus: "Button"}},
+		"up wraps":                 {[]Input{up}, outcome{focus: "Field"}},
+		"down wraps":               {[]Input{down, down, down}, outcome{focus: "Button"}},
+		"left turns back":          {[]Input{down, left, left}, outcome{focus: "Choice", choice: -2}},
+		"accept turns on":          {[]Input{down, accept}, outcome{focus: "Choice", choice: 1}},
+		"S moves, then only types": {[]Input{s, s, s}, outcome{focus: "Field", text: "s"}},
+		"accept leaves a field":    {[]Input{up, accept}, outcome{focus: "Button"}},
+	} {
+		f := form{field: Field{Limit: 9}}
+		f.send(c.inputs...)
+		if got := (outcome{f.Focus(), f.field.Text, f.presses, f.choice}); got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestTheMouseFindsItemsInAWindowOfAnotherShape(t *testing.T) {
+	var f form
+	var s Sheet
+	f.send(Input{})
+	s.Begin(ebiten.NewImage(Width/2, Height)) // half the scale, with 135 pixels above the page
+	f.Draw(&s, paint.V(100, 100), 400)
+	s.End()
+	at := func(actions Action, x float32, row int) Input {
+		return Input{Actions: actions, Pointer: paint.V(x/2, 135+(120+rowHeight*float32(row))/2)}
+	}
+
+	f.send(at(Click, 50, 0), at(Click, 300, 0))
+	if f.presses != 1 {
+		t.Errorf("a click beside the button and one on it made %d presses", f.presses)
+	}
+	if f.send(at(Click, 344, 1)); f.choice != -1 {
+		t.Errorf("the left arrow turned by %d", f.choice)
+	}
+	if f.send(at(Click, 480, 1)); f.choice != 0 {
+		t.Errorf("the right arrow turned by %d", f.choice+1)
+	}
+	if f.send(at(Point, 300, 0)); f.Focus() != "Button" {
+		t.Errorf("pointing at the button focused %q", f.Focus())
+	}
+	if f.send(at(Click, 300, 2), at(Point, 300, 0)); f.Focus() != "Field" {
+		t.Errorf("a nudge moved the focus from the field to %q", f.Focus())
+	}
+}
+
+func TestTheFocusFollowsItsItem(t *testing.T) {
+	var m Menu
+	stay, start, leave := Item{Label: "Stay"}, Item{Label: "Start"}, Item{Label: "Leave"}
+	m.Update(&Input{Actions: Down}, stay, leave)
+	if m.Update(&Input{}, stay, start, leave); m.Focus() != "Leave" {
+		t.Errorf("a new item moved the focus to %q", m.Focus())
+	}
+	if m.Update(&Input{}, stay); m.Focus() != "Stay" {
+		t.Errorf("with its item gone, the focus is on %q", m.Focus())
+	}
+}
+
+func TestEditing(t *testing.T) {
+	for name, c := range map[string]struct {
+		whole bool
+		in    Input
+		want  string
+	}{
+		"the limit is in code points": {false, Input{Typed: "éèêë"}, "Zoëéè"},
+		"erase takes a code point":    {false, Input{Actions: Erase}, "Zo"},
+		"erase all":                   {false, Input{Actions: EraseAll}, ""},
+		"a paste loses its controls":  {false, Input{Pasted: " a\x00\nb\r\n"}, "Zoëab"},
+		"a paste replaces an address": {true, Input{Pasted: "K7PM\n"}, "K7PM"},
+	} {
+		f := Field{Text: "Zoë", Limit: 5, Whole: c.whole}
+		if f.edit(&c.in); f.Text != c.want {
+			t.Errorf("%s: got %q, want %q", name, f.Text, c.want)
+		}
+	}
+}
+
+func TestWrapBreaksAtSpacesAndLosesNothing(t *testing.T) {
+	var s Sheet
+	s.Begin(ebiten.NewImage(Width, Height))
+	width := s.TextWidth("room code", Body) + 1
+	if got := s.Wrap("the room codes", width, Body); !slices.Equal(got, []string{"the room", "codes"}) {
+		t.Errorf("got %q", got)
+	}
+	const link = "https://example.com/?room=K7PM"
+	for _, width := range []float32{0, width} {
+		if lines := s.Wrap(link, width, Body); len(lines) < 2 || strings.Join(lines, "") != link {
+			t.Errorf("at width %v: got %q", width, lines)
+		}
+	}
+}
