@@ -47,6 +47,7 @@ func Chaos(seed uint64, seats, ticks int) Scenario {
 	for range 1 + c.IntN(3+2*len(c.Machines)) {
 		c.drawFault()
 	}
+	c.drawAmbush()
 	slices.SortStableFunc(c.Faults, func(a, b Fault) int { return a.Tick - b.Tick })
 	return c.Scenario
 }

@@ -58,6 +58,11 @@ func TestRivalLeadersDecideOneChange(t *testing.T) {
 				if decided != nil && *c != *decided {
 					t.Fatalf("seed %d: decided %+v and %+v", seed, decided, c)
 				}
+				for m := range v.Survivors.All() {
+					if !c.Holds(&voters[m].held[m]) {
+						t.Fatalf("seed %d: decided %+v before machine %d held its inputs", seed, c, m)
+					}
+				}
 				decided, v.done = c, true
 				deciders++
 			}

@@ -128,12 +128,13 @@ func (b *Board) lead() *Change {
 	return nil
 }
 
-// leader returns who runs the agreement: the host, else the lowest survivor. One
-// whom a stored change drops would decide it and be gone before it could tell
-// the others, so it is passed over.
+// leader returns who runs the agreement: the host, else the lowest survivor. It
+// passes over one whom a stored change drops, who would decide it and be gone
+// before telling the others, and one who has just joined, who has not yet had
+// the time to find anyone silent.
 func (b *Board) leader() Machine {
 	_, stored := b.lastStored(b.Survivors)
-	candidates := cmp.Or(b.Survivors&^stored.Drop, b.Survivors)
+	candidates := cmp.Or(b.Survivors&^stored.Drop&^b.View.Last.Join.Set, b.Survivors&^stored.Drop, b.Survivors)
 	if candidates.Has(b.View.Host) {
 		return b.View.Host
 	}
