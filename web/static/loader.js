@@ -4,6 +4,7 @@
 (() => {
   const $ = (id) => document.getElementById(id);
   const stallLimit = 30_000; // ms without a byte
+  const fatal = /^(panic|fatal error): /;
 
   class Failure extends Error {
     constructor(headline, advice, detail = "") {
@@ -104,11 +105,32 @@
     fs.writeSync = function (fd, bytes) {
       if (fd === 2 && !panic) {
         tail = (tail + decoder.decode(bytes, { stream: true })).slice(-2000);
-        panic = tail.match(/^((?:panic|fatal error): .*)\n/m)?.[1];
+        panic = tail.split("\n").slice(0, -1).find((line) => fatal.test(line));
       }
       return write.call(this, fd, bytes);
     };
     return () => panic ?? tail.trim().split("\n").pop();
+  }
+
+  // Chromium answers a key with a frame before it delivers any message, so keys
+  // that come as fast as the frames keep every packet out. Asking for each frame
+  // by a message puts it behind those that are already waiting.
+  function queueFramesBehindMessages() {
+    const request = requestAnimationFrame;
+    const { port1, port2 } = new MessageChannel();
+    const waiting = new Map();
+    let latest = 0;
+    port1.onmessage = ({ data: id }) => request((time) => {
+      const callback = waiting.get(id);
+      waiting.delete(id);
+      callback?.(time);
+    });
+    window.requestAnimationFrame = (callback) => {
+      waiting.set(++latest, callback);
+      port2.postMessage(latest);
+      return latest;
+    };
+    window.cancelAnimationFrame = (id) => void waiting.delete(id);
   }
 
   async function run() {
@@ -125,15 +147,22 @@
     let status = 0;
     go.exit = (code) => { status = code; };
     // A trap in a later frame surfaces in the browser's callback, not in go.run.
-    addEventListener("error", ({ error }) => {
-      if (error instanceof WebAssembly.RuntimeError) show("failed", crashed(error.message));
+    addEventListener("error", (event) => {
+      if (event.error instanceof WebAssembly.RuntimeError) show("failed", crashed(event.error.message));
+      // Its listeners outlive the program, and their errors would bury the cause.
+      else if (go.exited) event.preventDefault();
     });
 
     $("cover").dataset.state = "running";
     $("cover").hidden = true;
+    queueFramesBehindMessages();
     const exited = go.run(instance);
     document.querySelector("canvas")?.focus();
     await exited;
+    // Status 2 is wrong usage, and a page's command line is its query.
+    if (status === 2 && !fatal.test(lastWords())) {
+      throw new Failure("This link does not work", "The game refused what follows the ? in its address.", lastWords());
+    }
     if (status !== 0) throw crashed(lastWords() || `exit status ${status}`);
     show("ended", { headline: "The game has ended", message: "Reload the page to play again." });
   }
