@@ -102,13 +102,11 @@ func (s *Session[S, I, E]) Start() error {
 func (s *Session[S, I, E]) SetDelay(delay netplay.Delay) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.match != nil {
-		if err := s.match.SetDelay(delay); err != nil {
-			return err
-		}
+	// Reading it back checks its range, which with no match yet nothing else does.
+	if err := s.delay.UnmarshalText([]byte(delay.String())); err != nil || s.match == nil {
+		return err
 	}
-	s.delay = delay
-	return nil
+	return s.match.SetDelay(delay)
 }
 
 // Leave gives the seat up, or cancels the wait for one. The farewells are said

@@ -1,0 +1,157 @@
+//go:build !js
+
+package ebitenrun
+
+import (
+	"testing"
+	"time"
+
+	"github.com/retick/retick/netplay/ebitenrun/internal/ticket"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/sim"
+)
+
+// crash ends a running session as a killed process does: with no farewell, and
+// with its ticket left behind.
+func (s site) crash(launch Launch, meanwhile func(*screen)) {
+	s.Helper()
+	e := &entry{game: tallyGame.Name, launch: s.here(launch), spec: &twoSeats}
+	w := new(screen)
+	w.Session = &Session[tally, uint8, sim.Seat]{game: tallyGame, hooks: w.hooks()}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		w.finish(w.run(s.Context(), e))
+	}()
+	meanwhile(w)
+	w.mu.Lock()
+	w.matchErr = lobby.ErrClosed // so it takes no further step
+	w.mu.Unlock()
+	e.exit(true)
+	<-done
+	e.settleTicket(true)
+}
+
+// restart makes the tickets so far an earlier process's.
+func restart() { processStart = time.Now().Add(time.Nanosecond) }
+
+func TestSeatIsTakenBack(t *testing.T) {
+	for name, again := range map[string]func(site, Launch) *screen{
+		"by the same launch": site.online,
+		"from a menu":        func(s site, _ Launch) *screen { return s.resume() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t)
+			host := s.waiting(Launch{Name: "Ann"})
+			launch := Launch{Name: "Bo", Join: host.Code}
+			s.crash(launch, func(guest *screen) {
+				s.reach(Running, host, guest)
+				guest.pad.Observe(0, 7)
+				until(t, "the guest has scored", func() bool { return host.Confirmed.Sum[1] > 0 && host.Confirmed.Held[1] == 0 }, host, guest)
+			})
+
+			guest := again(s, launch)
+			if guest == nil {
+				t.Fatal("no ticket was found")
+			}
+			s.reach(Running, guest)
+			if !guest.View.Resumed || guest.Status.Local != sim.SeatsOf(1) || guest.Confirmed.Sum != host.Confirmed.Sum {
+				t.Errorf("came back to %+v with state %+v", *guest.View, *guest.Confirmed)
+			}
+			guest.pad.Observe(2, 0)
+			until(t, "the guest is in control", func() bool { return host.Confirmed.Held[1] == 2 }, host, guest)
+			if name := guest.Roster.Self.Name; name != "Bo" {
+				t.Errorf("came back as %q", name)
+			}
+		})
+	}
+}
+
+func TestCreatorReturnsToItsRoomOnlyInANewProcess(t *testing.T) {
+	s := newSite(t)
+	var code string
+	s.crash(Launch{}, func(w *screen) {
+		s.reach(Waiting, w)
+		code = w.Code
+	})
+	if w := s.waiting(Launch{}); w.Code == code || w.View.Resumed {
+		t.Errorf("a second room in one process is %s again", code)
+	}
+	restart()
+	if w := s.waiting(Launch{}); w.Code != code || !w.View.Resumed {
+		t.Errorf("a new process is in room %s, not %s", w.Code, code)
+	}
+}
+
+func TestTicketOfAMatchThatIsOver(t *testing.T) {
+	abandoned := func(s site) (code string) {
+		s.crash(Launch{}, func(host *screen) {
+			s.reach(Waiting, host)
+			guest := s.online(Launch{Join: host.Code})
+			s.reach(Running, host, guest)
+			guest.Leave()
+			drivers.Wait()
+			code = host.Code
+		})
+		restart()
+		return code
+	}
+	t.Run("gives a creator a new room", func(t *testing.T) {
+		s := newSite(t)
+		code := abandoned(s)
+		if w := s.waiting(Launch{}); w.Code == code || w.View.Resumed {
+			t.Errorf("the creator is in %s again", code)
+		}
+	})
+	t.Run("is reported once at a menu", func(t *testing.T) {
+		s := newSite(t)
+		abandoned(s)
+		if s.fails(s.resume(), lobby.ErrAlone); s.resume() != nil {
+			t.Error("the ticket is still there")
+		}
+	})
+}
+
+func TestTicketIsNeitherSharedNorKeptAfterLeaving(t *testing.T) {
+	s := newSite(t)
+	w := s.waiting(Launch{})
+	if s.resume() != nil {
+		t.Fatal("a second window took a ticket that is in use")
+	}
+	w.Leave()
+	if s.reach(Over, w); s.resume() != nil {
+		t.Error("a seat that was given up has a ticket")
+	}
+}
+
+func TestTicketOutlastsAnUnreachableServer(t *testing.T) {
+	s := newSite(t)
+	s.crash(Launch{}, func(w *screen) { s.reach(Waiting, w) })
+	s.server.Close()
+	for try := range 2 {
+		w := s.resume()
+		if w == nil {
+			t.Fatalf("try %d found no ticket", try)
+		}
+		s.fails(w, lobby.ErrUnreachable)
+	}
+}
+
+func TestWhichTicketFits(t *testing.T) {
+	const server, other = "http://127.0.0.1:1", "http://127.0.0.1:2"
+	held := ticket.Ticket{Server: server, Code: "K7PM", Name: "Bo", Role: ticket.Guest}
+	for launch, want := range map[Launch]bool{
+		{Server: server, Name: "Bo", Join: " k7pm"}:               true,
+		{Server: other, Name: "Bo", Join: server + "/?room=K7PM"}: true,
+		{Server: server, Name: "Bo", Join: other + "/?room=K7PM"}: false,
+		{Server: other, Name: "Bo", Join: "K7PM"}:                 false,
+		{Server: server, Name: "Ann", Join: "K7PM"}:               false,
+		{Server: server, Name: "Bo", Join: "CCCC"}:                false,
+		{Server: server, Name: "Bo", Watch: "K7PM"}:               false,
+		{Server: server, Name: "Bo"}:                              false,
+	} {
+		if got := (&entry{launch: launch}).fits(held); got != want {
+			t.Errorf("%+v: got %v, want %v", launch, got, want)
+		}
+	}
+}

@@ -1,0 +1,91 @@
+//go:build !js
+
+package ebitenrun
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+func offline(seats int) *screen {
+	s := new(screen)
+	s.Session = Offline(tallyGame, netplay.Config{Setup: sim.Setup{Seats: seats}}, s.hooks())
+	return s
+}
+
+// frameAfter draws a frame as if so much time had passed since the last.
+func (s *screen) frameAfter(elapsed time.Duration) {
+	s.frameAt = time.Now().Add(-elapsed)
+	s.View = s.Update()
+}
+
+func TestOfflinePlaysATapOnce(t *testing.T) {
+	s := offline(1)
+	s.pad.Observe(0, 5) // down and up within one frame
+	until(t, "the match has run", func() bool { return s.Status.Confirmed > 30 }, s)
+	if s.View.Stage != Running || s.Message() != "" || s.Confirmed.Sum[0] != 5 {
+		t.Errorf("got stage %d, message %q and state %+v", s.View.Stage, s.Message(), *s.Confirmed)
+	}
+	if frame := int32(s.Status.Frame); s.Current.Steps != frame || s.Previous.Steps != frame-1 {
+		t.Errorf("frame %d is drawn from step %d to %d", frame, s.Previous.Steps, s.Current.Steps)
+	}
+	var stages []rollback.Stage
+	for _, effect := range s.effects {
+		stages = append(stages, effect.Stage)
+	}
+	if !slices.Equal(stages, []rollback.Stage{rollback.Started, rollback.Confirmed}) {
+		t.Errorf("the press was reported as %v", stages)
+	}
+}
+
+func TestOfflineStandsStillWhilePausedOrUnseen(t *testing.T) {
+	s := offline(2)
+	until(t, "the match runs", func() bool { return s.Status.Frame > 0 }, s)
+	frame := s.Status.Frame
+
+	s.Pause(true)
+	s.frameAfter(100 * time.Millisecond)
+	s.Pause(false)
+	s.frameAfter(time.Minute)
+	if s.Status.Frame != frame {
+		t.Errorf("the match went from frame %d to %d", frame, s.Status.Frame)
+	}
+	if s.frameAfter(100 * time.Millisecond); s.Status.Frame < frame+12 {
+		t.Errorf("in 100 ms the match went only from frame %d to %d", frame, s.Status.Frame)
+	}
+}
+
+func TestOfflineEnds(t *testing.T) {
+	if v := offline(0).Update(); v.Stage != Over || !strings.Contains(v.Message(), "Setup.Seats is 0") || v.Current != nil {
+		t.Errorf("with no seats, got %+v", *v)
+	}
+	s := offline(2)
+	if err := s.Start(); !errors.Is(err, lobby.ErrClosed) {
+		t.Errorf("Start with no room gave %v", err)
+	}
+	s.Leave()
+	if v := s.Update(); v.Stage != Over || v.Err != nil {
+		t.Errorf("after Leave, got %+v", *v)
+	}
+}
+
+func TestSetDelay(t *testing.T) {
+	s := offline(1)
+	if err := s.SetDelay(netplay.FixedDelay(4)); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.SetDelay(netplay.FixedDelay(netplay.MaxDelay + 1)); err == nil {
+		t.Error("a delay out of range was taken")
+	}
+	if delay := s.Update().Stats.Delay; delay != 4 {
+		t.Errorf("the delay is %d, want 4", delay)
+	}
+}
