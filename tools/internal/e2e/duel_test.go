@@ -1,0 +1,111 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+const badLink = "rtt=100ms,jitter=20ms,loss=5%"
+
+func TestWindowAgainstBrowser(t *testing.T) {
+	s := serve(t)
+	ann := newBrowser(t).play(s, "Ann", "link="+badLink)
+	code := ann.createByMenu()
+	ann.screenshot("room")
+	bo := s.window("Bo", "--link", badLink)
+	bo.joinByMenu(code)
+	duel(t, ann.player, bo.player)
+}
+
+func TestBrowserAgainstBrowser(t *testing.T) {
+	s, b := serve(t), newBrowser(t)
+	ann := b.play(s, "Ann", "create=duel&link="+badLink)
+	code := ann.onScreen("room").Room
+	bo := b.play(s, "Bo", "link="+badLink)
+	bo.joinByMenu(code)
+	duel(t, ann.player, bo.player)
+}
+
+func duel(t *testing.T, host, guest *player) {
+	if a, b := host.playing(), guest.playing(); a != 0 || b != 1 {
+		t.Fatalf("the players have seats %d and %d, want 0 and 1", a, b)
+	}
+	for _, pair := range [...][2]*player{{host, guest}, {guest, host}} {
+		p, foe := pair[0], pair[1]
+		p.moves(foe)
+		// A machine that runs behind gets an input in time, and need not rewind.
+		if !eventually(patience, func() bool { p.tap(attack); return foe.now().Match.Rollbacks > 0 }) {
+			t.Fatalf("%s never rolled back", foe.name)
+		}
+		p.tap(showStats)
+		p.until("the link's lag and loss", func(s status) bool {
+			loss, _ := s.loss()
+			return s.Match.PingMS >= 100 && loss > 0
+		})
+	}
+	// The checksums must cover a hit, which one side learns of late.
+	host.run(runRight, guest)
+	health := host.now().Match.Fighters[1].Health
+	if !eventually(patience, func() bool {
+		host.tap(shoot)
+		return guest.now().Match.Fighters[1].Health < health
+	}) {
+		t.Fatal("no shot ever hit")
+	}
+	agree(t, host, guest)
+	for _, p := range [...]*player{host, guest} {
+		m := p.now().Match
+		t.Logf("%s: frame %d, ping %d ms, %d rollbacks, %d stalled ticks", p.name, m.Frame, m.PingMS, m.Rollbacks, m.StalledTicks)
+		p.screenshot("fight")
+	}
+}
+
+// A browser reports its send queue late, and a lane that trusts the figure drops
+// fresh inputs. On loopback every loss is of that kind.
+func TestBrowserLosesNoPackets(t *testing.T) {
+	s, b := serve(t), newBrowser(t)
+	ann := b.play(s, "Ann", "create=duel")
+	bo := b.play(s, "Bo", "room="+ann.onScreen("room").Room)
+	players := [...]*player{ann.player, bo.player}
+	for _, p := range players {
+		p.playing()
+		p.tap(showStats)
+	}
+	// Each change of input sends a packet on three ticks in a row.
+	end := ann.now().Match.Confirmed + 8*tickRate
+	if !eventually(patience, func() bool {
+		ann.tap(attack)
+		bo.tap(attack)
+		return ann.now().Match.Confirmed > end
+	}) {
+		t.Fatal("the match stood still")
+	}
+	for _, p := range players {
+		var losses []float64
+		for _, s := range p.seen() {
+			if loss, shown := s.loss(); shown {
+				losses = append(losses, loss)
+			}
+		}
+		if len(losses) < 10 {
+			t.Fatalf("%s showed the loss only %d times", p.name, len(losses))
+		}
+		t.Logf("%s: at most %.1f%% loss in %d readings", p.name, slices.Max(losses), len(losses))
+		if slices.Max(losses) > 0 {
+			t.Errorf("%s lost packets on a lossless link", p.name)
+		}
+	}
+}
+
+func TestTwoBots(t *testing.T) {
+	s := serve(t)
+	ann := s.bot("Ann", "--create", "duel", "--ticks", "600", "--link", badLink)
+	bo := s.bot("Bo", "--join", strings.ToLower(ann.room()), "--ticks", "600", "--link", badLink)
+	a, b := ann.result(patience), bo.result(patience)
+	if a.Frame != 600 || b.Frame != 600 || a.Hash != b.Hash || a.Rollbacks == 0 || b.Rollbacks == 0 || a.Resyncs+b.Resyncs != 0 {
+		t.Errorf("want one hash at frame 600, with rollbacks and no resync, but got\n%+v\n%+v", a, b)
+	}
+}
