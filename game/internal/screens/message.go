@@ -21,6 +21,9 @@ func (m *match) failure() *message {
 	err := m.view.Err
 	title, passing := headline(err)
 	msg := &message{app: m.app, title: title, text: sentence(err)}
+	if err == nil { // a spectator's match ends with its last player
+		msg.text = "Every player has left."
+	}
 	if passing {
 		msg.retry = m.retry
 	}

@@ -85,6 +85,10 @@ func TestADuelByCodeWithASpectator(t *testing.T) {
 	bo.choose("Leave the match")
 	bo.expect("title")
 	ada.awaitNotice("Bo left. AI takes over.")
+
+	ada.choose("Leave the match")
+	cy.await("message")
+	cy.expect("message", "Every player has left.")
 }
 
 func TestAPastedInvitationBringsItsServer(t *testing.T) {

@@ -105,16 +105,17 @@ func (r *room) drawRoster(s *ui.Sheet, corner paint.Vec, width float32) {
 	if !roster.Online {
 		notes = append(notes, "Lost the server. Trying again…")
 	}
-	if n := spectators(roster); n > 0 {
-		notes = append(notes, fmt.Sprintf("%d watching", n))
-	}
-	if roster.Self.Seats == 0 {
+	if n := spectators(roster); roster.Self.Seats == 0 {
 		notes = append(notes, "You will be watching")
+	} else if n > 0 {
+		notes = append(notes, fmt.Sprintf("%d watching", n))
 	}
 	if onlyHere(r.view.Server) {
 		notes = append(notes, "The link works only on this machine")
 	}
-	s.Paragraph(strings.Join(notes, " · "), corner.Add(paint.V(22, 298)), width-44, ui.Small)
+	for i, text := range notes {
+		s.Say(text, corner.Add(paint.V(22, 342-ui.LineHeight(ui.Small)*float32(len(notes)-i))), ui.Small)
+	}
 }
 
 // onlyHere reports whether a server's address means another machine to anyone

@@ -40,7 +40,7 @@ func drawStats(s *ui.Sheet, m *match) {
 		rows = append(rows, [2]string{"Relayed", s.Clip(names(&m.roster, stats.Relayed), 110, statValue)})
 	}
 	const width, rowHeight = 190, 18
-	corner := paint.V(10-s.Margin.X, 118)
+	corner := paint.V(10-s.Margin.X, 144) // below the combo counter
 	s.Panel(corner, paint.V(width, float32(len(rows))*rowHeight+16))
 	for i, row := range rows {
 		at := corner.Add(paint.V(12, 17+float32(i)*rowHeight))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -43,14 +44,14 @@ func decode(data []byte) (Settings, error) {
 	}
 
 	// The version is read alone, since a later one may give any field another type.
-	header := struct{ Version int }{version}
-	switch err := json.Unmarshal(data, &header); {
-	case err != nil:
+	header := struct{ Version any }{version}
+	if err := json.Unmarshal(data, &header); err != nil {
 		return Settings{}, explain(data, err)
-	case header.Version > version:
+	}
+	if n, err := strconv.Atoi(fmt.Sprint(header.Version)); err != nil || n < 1 {
+		return Settings{}, errors.New(`"version" is not a whole number from 1`)
+	} else if n > version {
 		return Settings{}, ErrNewer
-	case header.Version < 1:
-		return Settings{}, fmt.Errorf("there is no version %d", header.Version)
 	}
 	var fields struct {
 		Name, Server string
