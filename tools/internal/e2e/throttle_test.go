@@ -65,6 +65,24 @@ func TestHiddenHostHoldsNoOneUp(t *testing.T) {
 	}
 }
 
+// A host creates a room, and goes to another tab to send the invitation.
+func TestMatchStartsInAHiddenTab(t *testing.T) {
+	s := serve(t)
+	ann := newBrowser(t).play(s, "Ann", "create=duel")
+	code := ann.onScreen("room").Room
+	show := ann.hide()
+	bo := s.window("Bo", "--join", code)
+	bo.moves()
+	last := bo.until("3 s of play", func(s status) bool { return s.Match.Confirmed > 3*tickRate })
+	if len(last.Match.Absent) > 0 || ann.now().Screen != "room" {
+		t.Fatalf("Ann should be playing unseen, but her page drew %q and Bo has %+v", ann.now().Screen, last.Match)
+	}
+	t.Logf("Bo stalled %d ticks", last.Match.StalledTicks)
+	show()
+	ann.moves(bo.player)
+	agree(t, bo.player, ann.player)
+}
+
 // slowFrames makes each frame take 30 ms more, as on a weak machine.
 const slowFrames = `{
 	const request = requestAnimationFrame;

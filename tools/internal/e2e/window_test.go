@@ -76,7 +76,8 @@ func (d *desktop) open(program, name string, args ...string) window {
 	}
 	p := start(d.t, name, env, program, append([]string{"--status", "--loopback", "--name", name}, args...)...)
 	w := window{newPlayer(d.t, name, xDevice{d, p}, &p.stdout), p}
-	w.until("a first frame", func(status) bool { return true })
+	// A status line comes before its frame reaches the display.
+	w.until("the first frames", func(status) bool { return len(w.seen()) > 2 })
 	d.xdotool("search", "--onlyvisible", "--name", "Arena", "windowfocus")
 	return w
 }
