@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/probe"
 	"github.com/retick/retick/netplay/internal/wire"
+	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim"
 )
 
@@ -121,6 +122,45 @@ func troubled(t testing.TB, ticks int, tap func(from, to netplay.PeerID, data []
 	return r
 }
 
+// runHonestly runs a tick, and fails if a machine takes back a confirmed frame
+// without saying so.
+func runHonestly(r *probeRig) {
+	var confirmed, replaced [4]int
+	for i, m := range r.machines {
+		confirmed[i], replaced[i] = int(m.Status().Confirmed), m.count(netplay.Replaced)
+	}
+	r.run(1)
+	for i, m := range r.machines {
+		if after := int(m.Status().Confirmed); after < confirmed[i] && m.count(netplay.Replaced) == replaced[i] {
+			r.t.Fatalf("machine %d's confirmed frame went from %d to %d", i, confirmed[i], after)
+		}
+	}
+}
+
+// FuzzLiar has one machine garble a share of all that it sends, so that lies
+// build on each other through whole agreements, joins and repairs.
+func FuzzLiar(f *testing.F) {
+	for seed := range uint64(200) {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		random := rng.New(seed)
+		liar, rarity := netplay.PeerID(random.IntN(3)), 2+random.IntN(40)
+		r := troubled(t, random.IntN(3*second), nil)
+		r.tap = func(from, _ netplay.PeerID, data []byte) []byte {
+			// The rarer kinds of packet are garbled more often.
+			if from == liar && (random.IntN(rarity) == 0 || wire.KindOf(data) != wire.KindInputs && random.Chance(1, 3)) {
+				data = bytes.Clone(data)
+				data[random.IntN(min(len(data), 80))] ^= 1 << random.IntN(8)
+			}
+			return data
+		}
+		for range 6 * second {
+			runHonestly(r)
+		}
+	})
+}
+
 // FuzzPeer gives a machine in mid-match any packets, in any other's name. A
 // member can disturb the match, but must not make the victim panic, hang or
 // take back a frame unannounced.
@@ -147,11 +187,7 @@ func FuzzPeer(f *testing.F) {
 			if tick%30 == 5 {
 				victim.inject(netplay.PeerID(from), then)
 			}
-			before, replaced := victim.Status().Confirmed, victim.count(netplay.Replaced)
-			r.run(1)
-			if after := victim.Status().Confirmed; after < before && victim.count(netplay.Replaced) == replaced {
-				t.Fatalf("the confirmed frame went from %d to %d", before, after)
-			}
+			runHonestly(r)
 		}
 	})
 }

@@ -63,7 +63,12 @@ func TestASpectatorSeesTheEnd(t *testing.T) {
 	end := r.machines[0].Status().Confirmed
 	r.machines[0].Leave()
 	r.machines[1].Leave()
-	r.until(8*second, "it ends", func() bool { return spectator.Status().Phase == netplay.Ended })
+	r.until(8*second, "it ends", func() bool {
+		if s := spectator.Status(); s.Countdown > 0 {
+			t.Fatalf("it counts down for players who said goodbye: %+v", s)
+		}
+		return spectator.Status().Phase == netplay.Ended
+	})
 	if spectator.err != nil || spectator.Status().Confirmed < end {
 		t.Errorf("it ended at frame %d of %d with %v", spectator.Status().Confirmed, end, spectator.err)
 	}
