@@ -43,7 +43,7 @@ type follower struct {
 	last    wire.Feed
 	claim   claim
 
-	soughtAt         time.Duration // when it first asked everyone, or 0 if it has not yet
+	offeredAt        time.Duration // when answers began to come while it had no source, or 0
 	heardAt, askedAt time.Duration
 }
 
@@ -117,9 +117,6 @@ func (p *peer) ask() {
 	if asked == 0 || !p.lapsed(&f.askedAt, gap) {
 		return
 	}
-	if !f.locked && f.soughtAt == 0 {
-		f.soughtAt = p.awake
-	}
 	follow := wire.Follow{HasState: f.hasState, Ready: p.ready(), Life: p.life, View: f.last.View, From: f.fed}
 	for m := range asked.All() {
 		p.send(PeerID(m), Lossy, follow.Append(p.buffer[:0]))
@@ -173,6 +170,9 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 	if f.locked && m != f.source || f.hadSource && m == f.source && feed.Life < f.sourceLife {
 		return false
 	}
+	if f.locked || p.awake-f.heardAt > choosiness || f.offeredAt == 0 {
+		f.offeredAt = p.awake
+	}
 	f.heardAt, f.closing = p.awake, feed.Leaving
 	if feed.Leaving && (!p.spectator() || f.hasState && f.fed >= feed.Stable) {
 		f.locked = false
@@ -185,7 +185,7 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 	if !p.spectator() {
 		second = m != feed.Host && p.cfg.Transport.Up(PeerID(feed.Host))
 	}
-	if second && !f.locked && (f.soughtAt == 0 || p.awake-f.soughtAt < choosiness) {
+	if second && !f.locked && p.awake-f.offeredAt < choosiness {
 		return false
 	}
 	if !f.hadSource || m != f.source || feed.Life != f.sourceLife {
@@ -195,7 +195,7 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 		f.doubted, f.claim = f.fed, claim{}
 		p.download.stop()
 	}
-	f.source, f.sourceLife, f.hadSource, f.locked, f.soughtAt = m, feed.Life, true, true, 0
+	f.source, f.sourceLife, f.hadSource, f.locked, f.offeredAt = m, feed.Life, true, true, 0
 	return true
 }
 
