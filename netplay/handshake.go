@@ -37,10 +37,13 @@ func termsOf[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, state, 
 // speak first.
 func (p *peer) greet() {
 	for m := range (p.machines &^ agree.Only(p.self)).All() {
-		l := &p.links[m]
-		if !l.answered && p.cfg.Transport.Up(PeerID(m)) && p.lapsed(&l.helloAt, helloGap) {
-			p.sendHello(PeerID(m))
-		}
+		p.hail(PeerID(m))
+	}
+}
+
+func (p *peer) hail(to PeerID) {
+	if l := &p.links[to]; !l.answered && p.cfg.Transport.Up(to) && p.lapsed(&l.helloAt, helloGap) {
+		p.sendHello(to)
 	}
 }
 

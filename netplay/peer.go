@@ -174,6 +174,7 @@ func (p *peer) handle(packet Packet) error {
 	case kind == wire.KindHello:
 		return p.onHello(from, data)
 	case !p.links[from].greeted:
+		p.hail(from) // it takes this process for an earlier one
 		return nil
 	case kind == wire.KindFollow:
 		return p.onFollow(from, data, packet.Waited)

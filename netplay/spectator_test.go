@@ -56,6 +56,14 @@ func TestASpectatorThatStopsAcknowledgingCostsNothing(t *testing.T) {
 	}
 }
 
+func TestASpectatorFollowsAPlayerWhoHasRestarted(t *testing.T) {
+	result := play(t, scenario(t, 2, 15*second, "rtt=100ms", "watch:0@0", "drop:1@200+50", "quit:0@900"))
+	if spectator := result.Spectators[0]; !spectator.Present || spectator.Hash != result.Peers[1].Hash {
+		t.Errorf("%+v", spectator)
+	}
+	only(t, result.Spectators[0], netplay.Replaced)
+}
+
 func TestASpectatorSeesTheEnd(t *testing.T) {
 	r := newProbeRig(t, 2, "rtt=100ms")
 	spectator := r.add(probe.Game(), netplay.Config{Self: netplay.FirstSpectator}, probeHooks{})
