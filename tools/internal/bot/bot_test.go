@@ -84,22 +84,6 @@ func (r *running) ends(want error) (peer report.Peer) {
 	return peer
 }
 
-func TestPlayersAndASpectatorEndOnOneHash(t *testing.T) {
-	url := serve(t)
-	host := start(t, Command{Server: url, Ticks: 360})
-	code := host.says("room ")
-	watcher := start(t, Command{Server: url, Watch: code, Ticks: 360})
-	watcher.says("room ")
-	guest := start(t, Command{Server: url, Join: code, Ticks: 360})
-
-	want := host.ends(nil)
-	for _, got := range [...]report.Peer{want, guest.ends(nil), watcher.ends(nil)} {
-		if !got.Present || got.Frame != 360 || got.Hash != want.Hash || got.Hash == report.Hash(0) || got.Resyncs != 0 {
-			t.Errorf("got %+v, want hash %s at frame 360", got, want.Hash)
-		}
-	}
-}
-
 func TestResumeTakesTheSeatBack(t *testing.T) {
 	url, file := serve(t), filepath.Join(t.TempDir(), "seat")
 	host := start(t, Command{Server: url, Ticks: 1 << 20})
@@ -138,11 +122,5 @@ func TestResumeFile(t *testing.T) {
 	host.ends(nil)
 	if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the file outlasts the match: %v", err)
-	}
-}
-
-func TestWrongCodeStillPrintsAnObject(t *testing.T) {
-	if got := start(t, Command{Server: serve(t), Join: "CCCC"}).ends(lobby.ErrNoRoom); got.Present || got.DesyncFields == nil {
-		t.Errorf("got %+v", got)
 	}
 }

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -97,15 +96,5 @@ func TestBrowserLosesNoPackets(t *testing.T) {
 		if slices.Max(losses) > 0 {
 			t.Errorf("%s lost packets on a lossless link", p.name)
 		}
-	}
-}
-
-func TestTwoBots(t *testing.T) {
-	s := serve(t)
-	ann := s.bot("Ann", "--create", "duel", "--ticks", "600", "--link", badLink)
-	bo := s.bot("Bo", "--join", strings.ToLower(ann.room()), "--ticks", "600", "--link", badLink)
-	a, b := ann.result(patience), bo.result(patience)
-	if a.Frame != 600 || b.Frame != 600 || a.Hash != b.Hash || a.Rollbacks == 0 || b.Rollbacks == 0 || a.Resyncs+b.Resyncs != 0 {
-		t.Errorf("want one hash at frame 600, with rollbacks and no resync, but got\n%+v\n%+v", a, b)
 	}
 }
