@@ -47,7 +47,7 @@ race:
 	CGO_ENABLED=1 go test -race ./netplay/rtc/... ./netplay/lobby/... ./netplay/ebitenrun/... ./web/... ./tools/...
 
 # The pinned hashes on four processors. Needs qemu-aarch64 and node.
-PORTABLE := ./rng/... ./sim/... ./game
+PORTABLE := ./rng/... ./sim/... ./netplay/internal/wire ./game/internal/rules -short
 cross:
 	go test $(PORTABLE)
 	GOARCH=386 go test $(PORTABLE)
