@@ -128,6 +128,12 @@ func (p *peer) read(m agree.Machine, r *wire.Record) {
 	if r.Reaches.Has(p.self) {
 		p.touch(t)
 	}
+	if p.phase == Connecting && r.Held[m] > 0 {
+		// It has started, so it has met everyone: no one is still on the way.
+		for stranger := range p.strangers().All() {
+			p.members[stranger].contact = min(p.members[stranger].contact, p.awake)
+		}
+	}
 	if kin == same {
 		t.acknowledge(min(r.Held[p.self], p.held(p.self)))
 	}
@@ -139,7 +145,7 @@ func (p *peer) read(m agree.Machine, r *wire.Record) {
 }
 
 func (p *peer) touch(t *member) {
-	if p.awake-t.contact >= p.cfg.DropAfter {
+	if !t.met || p.awake-t.contact >= p.cfg.DropAfter {
 		p.returnedAt = p.awake
 	}
 	t.contact, t.met = p.awake, true

@@ -170,6 +170,9 @@ func (p *peer) heed(m agree.Machine, feed *wire.Feed) bool {
 	if f.locked && m != f.source || f.hadSource && m == f.source && feed.Life < f.sourceLife {
 		return false
 	}
+	if p.spectator() && feed.Lost && feed.Stable < f.fed {
+		return false // the match has left that member behind
+	}
 	if f.locked || p.awake-f.heardAt > choosiness || f.offeredAt == 0 {
 		f.offeredAt = p.awake
 	}

@@ -152,16 +152,14 @@ func (p *peer) countHeads() (mayDrop bool) {
 			wait = max(wait, p.cfg.Countdown-silence)
 		}
 	}
-	if wait == 0 {
-		return true
+	// When a partition heals its links come back one by one. The first must not
+	// end the wait for the last.
+	grace := p.cfg.DropAfter - (p.awake - p.returnedAt)
+	if p.view.Majority(p.view.Members&^p.silent&^p.gone, p.gone) {
+		return wait == 0 || grace <= 0
 	}
-	if !p.view.Majority(p.view.Members&^p.silent&^p.gone, p.gone) {
-		p.countdown = wait
-		return false
-	}
-	// When a partition heals its links come back one by one. The first gives
-	// this side a majority, which must not drop those of the last.
-	return p.awake-p.returnedAt >= p.cfg.DropAfter
+	p.countdown = max(wait, grace)
+	return p.countdown == 0
 }
 
 // blockers returns the members that hold up the inputs or the agreement.

@@ -223,7 +223,7 @@ func TestHostDiesInTheMiddleOfARepair(t *testing.T) {
 }
 
 func TestChaos(t *testing.T) {
-	seeds := []uint64{218, 798, 2589, 5186, 5345, 7638, 8464, 9009} // these reach rare paths
+	seeds := []uint64{218, 798, 2589, 5186, 5345, 7638, 8464, 9009, 13380, 13585, 15249, 18524} // these reach rare paths
 	for seed := range uint64(60) {
 		seeds = append(seeds, seed)
 	}
