@@ -27,7 +27,7 @@ func (Tug) Step(s *Rope, t *sim.Tick[int8, struct{}]) {
 // Config, and the time is time.Now.
 func Example() {
 	game := sim.Game[Rope, int8, struct{}]{Name: "tug", Rules: Tug{}}
-	network := netsim.NewNetwork(netsim.Link{RTT: 100 * time.Millisecond, Loss: 10}, 1)
+	network := netsim.NewNetwork(netsim.Link{RTT: 100 * time.Millisecond, LossPercent: 10}, 1)
 
 	var matches []*netplay.Match[Rope, int8, struct{}]
 	for id, pull := range []int8{3, 2} {
@@ -37,7 +37,7 @@ func Example() {
 			Self:      netplay.PeerID(id),
 			Transport: network.Connect(netplay.PeerID(id)),
 		}, netplay.Hooks[Rope, int8, struct{}]{
-			Input: func(sim.Seat) int8 { return pull },
+			Input: func(sim.Seat, *Rope) int8 { return pull },
 			Confirm: func(c rollback.Confirmation[Rope, int8]) {
 				if c.Frame == 120 {
 					fmt.Println("after a second the knot is at", c.State.Knot)

@@ -37,14 +37,14 @@ func (f runFormat) header() int {
 type inputCodec[S any, I, E comparable] struct {
 	line    *rollback.Timeline[S, I, E]
 	layout  *sim.Layout[I]
-	read    func(sim.Seat) I
+	read    func(sim.Seat, *S) I
 	last    [sim.MaxSeats]I
 	scratch I // on the heap already, so that packing it allocates nothing
 }
 
 func (c *inputCodec[S, I, E]) poll(seats sim.SeatSet, count int) (changed bool) {
 	for seat := range seats.All() {
-		input := c.read(seat)
+		input := c.read(seat, c.line.State(c.line.Head()))
 		changed = changed || input != c.last[seat]
 		c.last[seat] = input
 		c.line.Add(seat, input, count)

@@ -30,13 +30,16 @@ var (
 // [Match.Update], and must not call it or keep their arguments.
 type Hooks[S any, I, E comparable] struct {
 	// Input returns what a local seat is holding now. It is called about once
-	// a tick, and every value that it returns is played. A spectator needs none.
-	Input func(sim.Seat) I
+	// a tick, and every value that it returns is played. A bot may read newest,
+	// which can be a prediction. A spectator needs no Input.
+	Input func(seat sim.Seat, newest *S) I
 	// Effect reports each effect once as started, and later once as confirmed
 	// or cancelled.
 	Effect func(rollback.Effect[E])
-	// Confirm reports each step, in order, when no rollback can change it.
-	// Take results, ratings and replays from here alone.
+	// Confirm reports each step, in order, when no rollback can change it. Take
+	// results and replays from here, never from a prediction. The inputs are
+	// final. After a desync the state is wrong until the Resynced event, and is
+	// not reported again: another machine vouches for it up to Stats.Checked.
 	Confirm func(rollback.Confirmation[S, I])
 	// Correct gives the newest state before and after a rollback, so that the
 	// drawing can ease the difference.
@@ -122,5 +125,5 @@ func (m *Match[S, I, E]) SetDelay(delay Delay) error {
 
 // Leave quits the match, so that the others go on at once. Keep calling Update
 // until the phase is [Ended], which takes a round trip or two and at most 2 s,
-// and then close the transport.
+// and then leave the room.
 func (m *Match[S, I, E]) Leave() { m.peer.leave(nil) }

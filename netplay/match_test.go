@@ -56,7 +56,7 @@ func TestCorrectionDuringAStallIsShown(t *testing.T) {
 	r := newRig[probe.State, probe.Input, probe.Effect](t, 3, "rtt=100ms")
 	var held probe.Input
 	for id := range netplay.PeerID(3) {
-		r.add(probe.Game(), netplay.Config{Self: id}, probeHooks{Input: func(seat sim.Seat) probe.Input {
+		r.add(probe.Game(), netplay.Config{Self: id}, probeHooks{Input: func(seat sim.Seat, _ *probe.State) probe.Input {
 			return held * probe.Input(seat%2)
 		}})
 	}
@@ -94,7 +94,7 @@ func TestMispredictedFinalBlowEndsNothing(t *testing.T) {
 	for id := range netplay.PeerID(2) {
 		r.add(sim.Game[bout, bool, string]{Name: "bout", Rules: bout{}}, netplay.Config{Self: id, Delay: netplay.FixedDelay(0)},
 			netplay.Hooks[bout, bool, string]{
-				Input:  func(sim.Seat) bool { return r.machines[id].Status().Frame >= 99 },
+				Input:  func(sim.Seat, *bout) bool { return r.machines[id].Status().Frame >= 99 },
 				Effect: func(e rollback.Effect[string]) { stages[id] = append(stages[id], e.Stage) },
 				Confirm: func(c rollback.Confirmation[bout, bool]) {
 					if c.State.Over {
@@ -139,7 +139,7 @@ func TestTwoPlayersShareAMachine(t *testing.T) {
 
 func TestOfflineMatchPlaysEverySeatAtOnce(t *testing.T) {
 	match, err := netplay.NewMatch(probe.Game(), netplay.Config{Setup: sim.Setup{Seats: 2}},
-		probeHooks{Input: func(seat sim.Seat) probe.Input { return 5 + probe.Input(seat) }})
+		probeHooks{Input: func(seat sim.Seat, _ *probe.State) probe.Input { return 5 + probe.Input(seat) }})
 	if err != nil {
 		t.Fatal(err)
 	}

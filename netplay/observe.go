@@ -44,7 +44,7 @@ func (p *peer) measure() Stats {
 	s.Relayed = p.seatsOf(p.unheard() & p.reaches(staleRecord))
 	for m := range p.others().All() {
 		t := &p.members[m]
-		s.Loss = max(s.Loss, t.meter.loss())
+		s.LossPercent = max(s.LossPercent, 100*t.meter.loss())
 		if t.word == t.heard {
 			s.Relayed &^= p.cfg.Machines[m]
 		}

@@ -73,10 +73,10 @@ func TestLossIsMeasured(t *testing.T) {
 	var sum float64
 	for range 50 {
 		r.run(second)
-		sum += r.machines[0].Stats().Loss
+		sum += r.machines[0].Stats().LossPercent
 	}
-	if mean := sum / 50; math.Abs(mean-0.1) > 0.02 {
-		t.Errorf("measured a loss of %.3f, want 0.1", mean)
+	if mean := sum / 50; math.Abs(mean-10) > 2 {
+		t.Errorf("measured a loss of %.1f%%, want 10%%", mean)
 	}
 }
 
@@ -86,7 +86,7 @@ func TestDelaySweepLosesNoInput(t *testing.T) {
 	r := newRig[probe.State, probe.Input, probe.Effect](t, 2, "rtt=100ms,jitter=20ms,loss=15%")
 	readAt := []sim.Frame{0}
 	var lags []sim.Frame
-	local := r.add(probe.Game(), netplay.Config{Delay: netplay.FixedDelay(0)}, probeHooks{Input: func(sim.Seat) probe.Input {
+	local := r.add(probe.Game(), netplay.Config{Delay: netplay.FixedDelay(0)}, probeHooks{Input: func(sim.Seat, *probe.State) probe.Input {
 		readAt = append(readAt, r.machines[0].Status().Frame)
 		return probe.Input(len(readAt) - 1)
 	}})

@@ -71,7 +71,7 @@ func only(t testing.TB, peer netplaytest.Peer, kind netplay.EventKind) netplayte
 	t.Helper()
 	events := eventsOf(peer, kind)
 	if len(events) != 1 {
-		t.Fatalf("seats %v had the events %v, want one of kind %d", peer.Seats, peer.Events, kind)
+		t.Fatalf("seats %v had the events %v, want one of kind %v", peer.Seats, peer.Events, kind)
 	}
 	return events[0]
 }
@@ -157,7 +157,7 @@ func newProbeRig(t testing.TB, seats int, link string) *probeRig {
 
 func probePlayer(id netplay.PeerID) probeHooks {
 	player := probe.Player[probe.State](1, sim.Seat(id))
-	return probeHooks{Input: func(sim.Seat) probe.Input { return player(nil) }}
+	return probeHooks{Input: func(sim.Seat, *probe.State) probe.Input { return player(nil) }}
 }
 
 func (r *rig[S, I, E]) add(game sim.Game[S, I, E], cfg netplay.Config, hooks netplay.Hooks[S, I, E]) *machine[S, I, E] {

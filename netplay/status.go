@@ -49,9 +49,9 @@ type Status struct {
 
 // Stats are a match's measurements.
 type Stats struct {
-	// Ping and Loss (0 to 1, of incoming packets) are the worst link's.
-	Ping time.Duration
-	Loss float64
+	// Ping and LossPercent (of incoming packets) are the worst link's.
+	Ping        time.Duration
+	LossPercent float64
 	// Relayed holds the seats whose inputs come through a third machine.
 	Relayed sim.SeatSet
 	// Delay is the input delay in use, in ticks.
@@ -94,7 +94,8 @@ const (
 	// rejoins by itself.
 	Dropped
 	// Replaced reports that the timeline starts anew at Frame, with a state
-	// from another machine. Frames confirmed before may not be part of it.
+	// from another machine, which [Match.ConfirmedState] returns. Frames
+	// confirmed before may not be part of it.
 	Replaced
 	// Resynced reports that this machine's state was wrong at Frame and has
 	// been repaired. Fields names the differences.
@@ -106,6 +107,15 @@ const (
 	// another version of the game. Err says what differs.
 	Rejected
 )
+
+// String returns the kind's name in lower case.
+func (k EventKind) String() string {
+	names := [...]string{"left", "joined", "host changed", "dropped", "replaced", "resynced", "unstable", "rejected"}
+	if i := int(k - Left); i < len(names) {
+		return names[i]
+	}
+	return fmt.Sprintf("event %d", k)
+}
 
 // Event is something that happened to the match.
 type Event struct {
@@ -133,7 +143,7 @@ func (e Event) String() string {
 		var text strings.Builder
 		fmt.Fprintf(&text, "repaired a desync at frame %d", e.Frame)
 		for _, field := range e.Fields {
-			fmt.Fprintf(&text, "; %s was %s, not %s", field.Path, field.A, field.B)
+			fmt.Fprintf(&text, "; %s was %s, not %s", field.Path, field.Got, field.Want)
 		}
 		return text.String()
 	case Unstable:
@@ -141,5 +151,5 @@ func (e Event) String() string {
 	case Rejected:
 		return fmt.Sprintf("turned a machine away: %v", e.Err)
 	}
-	return fmt.Sprintf("event %d", e.Kind)
+	return e.Kind.String()
 }

@@ -31,7 +31,6 @@ type Hooks[S any, I, E comparable] struct {
 	// or Cancelled.
 	Effect func(Effect[E])
 	// Confirm reports each step, in order, when no rollback can change it.
-	// Take results, ratings and replays from here alone.
 	Confirm func(Confirmation[S, I])
 	// Correct gives the newest state before and after a rollback, so that the
 	// drawing can ease the difference.
@@ -52,14 +51,14 @@ type Stats struct {
 }
 
 // Timeline holds a game's recent states and inputs. It allocates nothing once
-// it runs, and is not safe for concurrent use.
-//
-// Invariant: start <= confirmed <= dirty <= head <= confirmed+window.
+// it runs, and is not safe for concurrent use. A call that breaks a stated
+// bound is the driver's bug, and panics.
 type Timeline[S any, I, E comparable] struct {
 	game   sim.Game[S, I, E]
 	layout *sim.Layout[S]
 	hooks  Hooks[S, I, E]
 
+	// Invariant: start <= confirmed <= dirty <= head <= confirmed+window.
 	start     sim.Frame // nothing is known of earlier frames
 	confirmed sim.Frame
 	dirty     sim.Frame // the states after it rest on inputs that have changed

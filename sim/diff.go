@@ -10,16 +10,16 @@ import (
 // maxDifferences bounds a diff: after a long desync nearly all fields differ.
 const maxDifferences = 32
 
-// Difference is a field that has one value in A and another in B.
+// Difference is a field that has one value in a state and should have another.
 type Difference struct {
-	Path string // such as State.Ships[2].X
-	A, B string
+	Path      string // such as State.Ships[2].X
+	Got, Want string
 }
 
-// Diff returns the first 32 fields in which a and b differ. For a codec it
+// Diff returns the first 32 fields in which got and want differ. For a codec it
 // names the first byte that does.
-func (l *Layout[T]) Diff(a, b *T) []Difference {
-	x, y := l.Append(nil, a), l.Append(nil, b)
+func (l *Layout[T]) Diff(got, want *T) []Difference {
+	x, y := l.Append(nil, got), l.Append(nil, want)
 	var found []Difference
 	for at := 0; at < min(len(x), len(y)) && len(found) < maxDifferences; at++ {
 		if x[at] == y[at] {

@@ -118,6 +118,7 @@ func TestWhatIsNotPlainIsRefusedWithItsPathAndMend(t *testing.T) {
 		err  error
 		want []string
 	}{
+		{refusal[struct{ A, B int }](), []string{"State.A is int", "State.B is int"}},
 		{refusal[struct{ Ships [4]struct{ X float64 } }](), []string{"State.Ships[0].X is float64", "fixed.Num"}},
 		{refusal[struct{ n int }](), []string{"State.n is int", "int32"}},
 		{refusal[struct{ Next *ship }](), []string{"State.Next", "index"}},
@@ -153,10 +154,10 @@ func TestDiffNamesFieldsAndValues(t *testing.T) {
 	var a, b fleet
 	b.Ships[0].X, b.Ships[1].Alive, b.Ships[1].Turn, b.Ships[1].Ammo[2] = -1, true, -5, 65535
 	want := []sim.Difference{
-		{Path: "State.Ships[0].X", A: "0", B: "-1"},
-		{Path: "State.Ships[1].Alive", A: "false", B: "true"},
-		{Path: "State.Ships[1].Turn", A: "0", B: "-5"},
-		{Path: "State.Ships[1].Ammo[2]", A: "0", B: "65535"},
+		{Path: "State.Ships[0].X", Got: "0", Want: "-1"},
+		{Path: "State.Ships[1].Alive", Got: "false", Want: "true"},
+		{Path: "State.Ships[1].Turn", Got: "0", Want: "-5"},
+		{Path: "State.Ships[1].Ammo[2]", Got: "0", Want: "65535"},
 	}
 	if got := layoutOf[fleet](t).Diff(&a, &b); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -175,7 +176,7 @@ func TestFloatsAreAdmittedOnRequest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := layout.Diff(&state{1.5}, &state{-2}); !slices.Equal(got, []sim.Difference{{Path: "State.X", A: "1.5", B: "-2"}}) {
+	if got := layout.Diff(&state{1.5}, &state{-2}); !slices.Equal(got, []sim.Difference{{Path: "State.X", Got: "1.5", Want: "-2"}}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -66,16 +66,21 @@ func inspect(t reflect.Type, path string, floats bool) (*node, error) {
 	n := &node{kind: t.Kind(), stride: int(t.Size())}
 	switch n.kind {
 	case reflect.Struct:
+		var refusals []error
 		for field := range t.Fields() {
 			if field.Name == "_" {
 				continue
 			}
 			inner, err := inspect(field.Type, path+"."+field.Name, floats)
 			if err != nil {
-				return nil, err
+				refusals = append(refusals, err)
+				continue
 			}
 			n.fields = append(n.fields, member{field.Name, int(field.Offset), inner})
 			n.size += inner.size
+		}
+		if refusals != nil {
+			return nil, errors.Join(refusals...)
 		}
 	case reflect.Array:
 		elem, err := inspect(t.Elem(), path+"[0]", floats)

@@ -80,7 +80,7 @@ func Example() {
 	game := sim.Game[State, Input, Effect]{Name: "dots", Rules: Rules{}}
 	w := new(Window)
 	w.session = ebitenrun.Online(game, launch, lobby.RoomSpec{Seats: 2}, netplay.Hooks[State, Input, Effect]{
-		Input: func(sim.Seat) Input { return w.pad.Take() },
+		Input: func(sim.Seat, *State) Input { return w.pad.Take() },
 	})
 	if err := ebitenrun.Run(w); err != nil {
 		log.Fatal(err)

@@ -58,7 +58,7 @@ type screen struct {
 func (s *screen) hooks() netplay.Hooks[tally, uint8, sim.Seat] {
 	s.View = new(View[tally])
 	return netplay.Hooks[tally, uint8, sim.Seat]{
-		Input:   func(sim.Seat) uint8 { return s.pad.Take() },
+		Input:   func(sim.Seat, *tally) uint8 { return s.pad.Take() },
 		Effect:  func(e rollback.Effect[sim.Seat]) { s.effects = append(s.effects, e) },
 		Event:   func(e netplay.Event) { s.events = append(s.events, e.Kind) },
 		Correct: func(_, _ *tally) { s.corrections++ },

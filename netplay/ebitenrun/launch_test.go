@@ -26,7 +26,7 @@ func TestCommandLine(t *testing.T) {
 	}
 	want := Launch{
 		Name: "Stored", Server: "127.0.0.1:9", Join: "k7pm", Players: 2, Loopback: true,
-		Link: netsim.Link{RTT: 80 * time.Millisecond, Loss: 5}, Delay: netplay.FixedDelay(3),
+		Link: netsim.Link{RTT: 80 * time.Millisecond, LossPercent: 5}, Delay: netplay.FixedDelay(3),
 	}
 	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
@@ -54,7 +54,7 @@ func TestWrongUsage(t *testing.T) {
 }
 
 func TestQuery(t *testing.T) {
-	lossy := netsim.Link{RTT: 80 * time.Millisecond, Loss: 5}
+	lossy := netsim.Link{RTT: 80 * time.Millisecond, LossPercent: 5}
 	for query, want := range map[string]Launch{
 		"":                               {},
 		"room=K7PM":                      {Join: "K7PM"},

@@ -149,11 +149,11 @@ func (s *Session[S, I, E]) attended() bool {
 	return s.offline || s.now.Sub(s.frameAt) < unattendedAfter && !pageHidden()
 }
 
-func (s *Session[S, I, E]) onInput(seat sim.Seat) (neutral I) {
+func (s *Session[S, I, E]) onInput(seat sim.Seat, newest *S) (neutral I) {
 	if !s.attended() {
 		return neutral
 	}
-	return s.hooks.Input(seat)
+	return s.hooks.Input(seat, newest)
 }
 
 func (s *Session[S, I, E]) onEffect(effect rollback.Effect[E]) {

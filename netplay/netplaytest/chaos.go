@@ -62,10 +62,10 @@ func (c *chaos) anySeat() sim.Seat { return c.Machines[c.IntN(len(c.Machines))].
 
 func (c *chaos) drawLink() netsim.Link {
 	link := netsim.Link{
-		RTT:    time.Duration(c.IntN(240)) * time.Millisecond,
-		Jitter: time.Duration(c.IntN(40)) * time.Millisecond,
-		Loss:   []float64{0, 1, 5, 10, 20}[c.IntN(5)],
-		Dup:    float64(c.IntN(4)),
+		RTT:         time.Duration(c.IntN(240)) * time.Millisecond,
+		Jitter:      time.Duration(c.IntN(40)) * time.Millisecond,
+		LossPercent: []float64{0, 1, 5, 10, 20}[c.IntN(5)],
+		DupPercent:  float64(c.IntN(4)),
 	}
 	if c.Chance(1, 3) {
 		link.Burst = float64(2 + c.IntN(3))
@@ -86,7 +86,7 @@ func (c *chaos) drawLinks() {
 	}
 }
 
-var chaosKinds = []Kind{
+var chaosKinds = []FaultKind{
 	Corrupt, Corrupt, Drop, Drop, Drop, Quit, Late, Pause, Pause, Blackout, Blackout,
 	Cut, Cut, OneWay, OneWay, Split, Split, Skew, Delay, Watch, Watch,
 }
@@ -158,7 +158,7 @@ func (c *chaos) drawTicks() int {
 	return 240 + c.IntN(600)
 }
 
-func (c *chaos) count(kind Kind) (n int) {
+func (c *chaos) count(kind FaultKind) (n int) {
 	for _, f := range c.Faults {
 		if f.Kind == kind {
 			n++

@@ -12,24 +12,24 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Kind is a kind of fault.
-type Kind string
+// FaultKind is a kind of fault.
+type FaultKind string
 
 // The kinds of fault, each with its text form. Without +TICKS a fault that
 // lasts is for good.
 const (
-	Corrupt  Kind = "corrupt"  // corrupt:1@600 changes its confirmed state, once
-	Drop     Kind = "drop"     // drop:3@600+1200 kills it, and restarts it that much later
-	Quit     Kind = "quit"     // quit:3@600+1200 is the same, but it says goodbye
-	Late     Kind = "late"     // late:3@600 leaves the seat vacant until then
-	Pause    Kind = "pause"    // pause:0@600+120 stops it from running
-	Blackout Kind = "blackout" // blackout:1@600+120 makes its links carry nothing
-	Cut      Kind = "cut"      // cut:1-2@600+240 does that to one link
-	OneWay   Kind = "oneway"   // oneway:1-2@600+240 does it from the first to the second
-	Split    Kind = "split"    // split:0-1@600+240 parts the listed seats from the rest
-	Skew     Kind = "skew"     // skew:1@3% makes its clock that much faster
-	Delay    Kind = "delay"    // delay:1@600=8 sets its input delay
-	Watch    Kind = "watch"    // watch:0@600+1200 has spectator 0 come, and vanish
+	Corrupt  FaultKind = "corrupt"  // corrupt:1@600 changes its confirmed state, once
+	Drop     FaultKind = "drop"     // drop:3@600+1200 kills it, and restarts it that much later
+	Quit     FaultKind = "quit"     // quit:3@600+1200 is the same, but it says goodbye
+	Late     FaultKind = "late"     // late:3@600 leaves the seat vacant until then
+	Pause    FaultKind = "pause"    // pause:0@600+120 stops it from running
+	Blackout FaultKind = "blackout" // blackout:1@600+120 makes its links carry nothing
+	Cut      FaultKind = "cut"      // cut:1-2@600+240 does that to one link
+	OneWay   FaultKind = "oneway"   // oneway:1-2@600+240 does it from the first to the second
+	Split    FaultKind = "split"    // split:0-1@600+240 parts the listed seats from the rest
+	Skew     FaultKind = "skew"     // skew:1@3% makes its clock that much faster
+	Delay    FaultKind = "delay"    // delay:1@600=8 sets its input delay
+	Watch    FaultKind = "watch"    // watch:0@600+1200 has spectator 0 come, and vanish
 )
 
 // form is what a kind's text holds.
@@ -39,7 +39,7 @@ type form struct {
 	example     string
 }
 
-var forms = map[Kind]form{
+var forms = map[FaultKind]form{
 	Corrupt:  {1, 1, false, "corrupt:1@600"},
 	Drop:     {1, 1, true, "drop:3@600+1200"},
 	Quit:     {1, 1, true, "quit:3@600+1200"},
@@ -58,7 +58,7 @@ const maxSkew = 50 // percent
 
 // Fault is something that is done to a run. A seat stands for its machine.
 type Fault struct {
-	Kind  Kind
+	Kind  FaultKind
 	Seats []sim.Seat // for Watch, the spectator's number
 	// Tick is when it starts, on the run's own clock, and Ticks how long it
 	// lasts; 0 is for good.
@@ -73,7 +73,7 @@ var faultText = regexp.MustCompile(`^(\w+):(\d\d?(?:-\d\d?)*)@(?:(\d{1,9})(?:\+(
 func ParseFault(text string) (Fault, error) {
 	compact := strings.ToLower(strings.Join(strings.Fields(text), ""))
 	name, _, _ := strings.Cut(compact, ":")
-	f := Fault{Kind: Kind(name)}
+	f := Fault{Kind: FaultKind(name)}
 	form, known := forms[f.Kind]
 	if !known {
 		return Fault{}, fmt.Errorf("fault %q: start with corrupt, drop, quit, late, pause, blackout, cut, oneway, split, skew, delay or watch, as in drop:3@600", text)

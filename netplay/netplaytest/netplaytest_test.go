@@ -79,6 +79,35 @@ func TestOracleCatchesRulesThatAreNotDeterministic(t *testing.T) {
 	}
 }
 
+func TestMistakesAreNamed(t *testing.T) {
+	for want, change := range map[string]func(*config){
+		"Config.Player": func(c *config) { c.Player = nil },
+		"Setup.Seats":   func(c *config) { c.Setup.Seats = 0 },
+		"1 tick":        func(c *config) { c.Ticks = 0 },
+		"loss=500%":     func(c *config) { c.Link.LossPercent = 500 },
+		"negative":      func(c *config) { c.Link.RTT = -1 },
+	} {
+		cfg := config{Scenario: netplaytest.Scenario{Ticks: 100}, Setup: sim.Setup{Seats: 2}, Player: probe.Player[probe.State]}
+		change(&cfg)
+		if _, err := netplaytest.Run(probe.Game(), cfg); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a word of %s", err, want)
+		}
+	}
+}
+
+func TestChaosAtOtherTickRates(t *testing.T) {
+	for _, rate := range []int{10, 30, 60, 240} {
+		for seed := range uint64(12) {
+			game := probe.Game()
+			game.TickRate = rate
+			cfg := config{Scenario: netplaytest.Chaos(seed, 4, 0), Setup: sim.Setup{Seats: 4}, Player: probe.Player[probe.State], Corrupt: probe.Corrupt}
+			if _, err := netplaytest.Run(game, cfg); err != nil {
+				t.Errorf("rate %d, seed %d: %v", rate, seed, err)
+			}
+		}
+	}
+}
+
 // unreliable is a network that loses all that goes on the reliable lane.
 type unreliable struct{ *netsim.Network }
 

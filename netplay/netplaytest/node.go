@@ -66,10 +66,7 @@ func (n *node[S, I, E]) start() {
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
 		Transport: transport, Delay: r.Delay, Window: r.Window,
 	}, netplay.Hooks[S, I, E]{
-		Input: func(seat sim.Seat) I {
-			_, current, _ := n.match.States()
-			return players[seat](current)
-		},
+		Input:   func(seat sim.Seat, newest *S) I { return players[seat](newest) },
 		Confirm: n.onConfirm,
 		Event:   n.onEvent,
 	})

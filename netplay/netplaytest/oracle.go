@@ -9,9 +9,9 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// settleSeconds is the time that a match has to recover, once its faults and
-// countdowns are over.
-const settleSeconds = 5
+// settleTicks is the time that a match has to recover, once its faults and
+// countdowns are over. Checksums go by ticks, so a slow game needs longer.
+func settleTicks(rate int) int { return 5 * max(rate, 60) }
 
 // oracle holds what is known of the run as a whole.
 type oracle struct {
@@ -22,7 +22,7 @@ type oracle struct {
 	split         bool // a countdown has run out
 }
 
-func (o *oracle) deadline(rate int) int { return o.calmFrom + settleSeconds*rate }
+func (o *oracle) deadline(rate int) int { return o.calmFrom + settleTicks(rate) }
 
 func (o *oracle) remember(m milestone) {
 	o.computed[m] = true
@@ -84,7 +84,7 @@ func (r *run[S, I, E]) judge() (over bool) {
 		}
 		ailment := r.ailment(n, players)
 		if ailment != "" && r.tick > r.deadline(rate) {
-			r.failf(n, "%d s after the last fault or countdown, %s", settleSeconds, ailment)
+			r.failf(n, "%d s after the last fault or countdown, %s", settleTicks(rate)/rate, ailment)
 		}
 		over = over && ailment == "" && int(n.Frame) >= r.Ticks && len(n.plants) == 0
 		switch {

@@ -1,8 +1,8 @@
 package netplaytest
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -17,8 +17,8 @@ type Config[S any, I, E comparable] struct {
 	// Player returns a source of inputs for a seat, which is shown the
 	// machine's newest state.
 	Player func(seed uint64, seat sim.Seat) func(*S) I
-	// Corrupt changes a field for good, differently for each salt. Only a
-	// Corrupt fault needs it.
+	// Corrupt changes a field for good, differently for each salt. If it is
+	// nil, Corrupt faults are left out.
 	Corrupt func(s *S, salt uint8)
 	// Network, if set, replaces the simulated one. The scenario's links are
 	// then the network's business.
@@ -36,7 +36,8 @@ type Config[S any, I, E comparable] struct {
 //   - No machine that stays in the match takes back a confirmed frame, none is
 //     dropped without cause, and none refuses another's packet.
 //   - 5 s after the faults and any countdown, every machine that is alive is
-//     playing, and all in one match unless a countdown ran out.
+//     playing, and all in one match unless a countdown ran out. A game of under
+//     60 ticks a second gets 300 ticks instead.
 func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (Result, error) {
 	r, err := newRun(game, cfg)
 	if err != nil {
@@ -72,8 +73,14 @@ type run[S any, I, E comparable] struct {
 
 func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (*run[S, I, E], error) {
 	layout, err := game.StateLayout()
-	if err := errors.Join(err, game.Check(cfg.Setup), cfg.Check(cfg.Setup.Seats)); err != nil {
+	if err := cmp.Or(err, game.Check(cfg.Setup), cfg.Check(cfg.Setup.Seats)); err != nil {
 		return nil, err
+	}
+	if cfg.Player == nil {
+		return nil, errors.New("Config.Player is nil: give each seat a source of inputs")
+	}
+	if cfg.Corrupt == nil {
+		cfg.Faults = slices.DeleteFunc(slices.Clone(cfg.Faults), func(f Fault) bool { return f.Kind == Corrupt })
 	}
 	cfg.Machines = cfg.machines(cfg.Setup.Seats)
 	if cfg.Network == nil {
@@ -86,8 +93,6 @@ func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E])
 	for _, f := range cfg.Faults {
 		r.calmFrom = max(r.calmFrom, f.Tick+f.Ticks)
 		switch id := netplay.FirstSpectator + netplay.PeerID(f.Seats[0]); {
-		case f.Kind == Corrupt && cfg.Corrupt == nil:
-			return nil, fmt.Errorf("fault %v needs Config.Corrupt", f)
 		case f.Kind == Late:
 			r.vacant |= r.subject(f).Seats
 		case f.Kind == Watch && !slices.ContainsFunc(r.nodes, func(n *node[S, I, E]) bool { return n.id == id }):

@@ -7,6 +7,7 @@ package netplaytest
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -42,6 +43,11 @@ type Scenario struct {
 func (s Scenario) Check(seats int) error {
 	if s.Ticks < 1 {
 		return errors.New("a run needs at least 1 tick")
+	}
+	for _, link := range append(slices.Collect(maps.Values(s.Links)), s.Link) {
+		if err := link.Check(); err != nil {
+			return err
+		}
 	}
 	var played, late sim.SeatSet
 	for _, machine := range s.machines(seats) {

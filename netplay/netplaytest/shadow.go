@@ -56,7 +56,7 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 	planted := n.disarm(c.Frame)
 	if n.Hash != want && !n.tainted && !planted {
 		field := r.layout.Diff(c.State, n.straight)[0]
-		r.failf(n, "at frame %d %s is %s, but %s in a straight run", c.Frame, field.Path, field.A, field.B)
+		r.failf(n, "at frame %d %s is %s, but %s in a straight run", c.Frame, field.Path, field.Got, field.Want)
 	}
 	n.tainted = n.Hash != want
 	if int(c.Frame) == r.Ticks {

@@ -4,6 +4,7 @@
 package netsim
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -18,9 +19,8 @@ type Link struct {
 	// Jitter is the most that is added to one packet's delay, so it reorders.
 	// At most 10 s.
 	Jitter time.Duration
-	// Loss and Dup are the percentages of packets lost and repeated, in each
-	// direction.
-	Loss, Dup float64
+	// These are the shares of packets lost and repeated, in each direction.
+	LossPercent, DupPercent float64
 	// Burst is the mean length of a run of losses, from 1 to 1000. 0 makes
 	// losses independent.
 	Burst float64
@@ -45,9 +45,9 @@ func ParseLink(text string) (Link, error) {
 		case "jitter":
 			l.Jitter, err = parseLag(value)
 		case "loss":
-			l.Loss, err = parsePercent(value)
+			l.LossPercent, err = parsePercent(value)
 		case "dup":
-			l.Dup, err = parsePercent(value)
+			l.DupPercent, err = parsePercent(value)
 		case "burst":
 			l.Burst, err = parseNumber(value, 1, 1000)
 		case "kbit":
@@ -60,6 +60,14 @@ func ParseLink(text string) (Link, error) {
 		}
 	}
 	return l, nil
+}
+
+// Check reports a field that is out of range.
+func (l Link) Check() error {
+	if same, err := ParseLink(l.String()); err != nil || same != l {
+		return cmp.Or(err, fmt.Errorf("link %#v has a field that is negative or not a number", l))
+	}
+	return nil
 }
 
 func parseLag(text string) (time.Duration, error) {
@@ -100,8 +108,8 @@ func (l Link) String() string {
 	number := func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 	add(l.RTT > 0, "rtt", l.RTT.String())
 	add(l.Jitter > 0, "jitter", l.Jitter.String())
-	add(l.Loss > 0, "loss", number(l.Loss)+"%")
-	add(l.Dup > 0, "dup", number(l.Dup)+"%")
+	add(l.LossPercent > 0, "loss", number(l.LossPercent)+"%")
+	add(l.DupPercent > 0, "dup", number(l.DupPercent)+"%")
 	add(l.Burst > 0, "burst", number(l.Burst))
 	add(l.Kbit > 0, "kbit", number(l.Kbit))
 	return strings.Join(parts, ",")

@@ -17,12 +17,12 @@ import (
 const ms = time.Millisecond
 
 func TestParseLink(t *testing.T) {
-	full := netsim.Link{RTT: 100 * ms, Jitter: 20 * ms, Loss: 5, Dup: 0.5, Burst: 4, Kbit: 1000}
+	full := netsim.Link{RTT: 100 * ms, Jitter: 20 * ms, LossPercent: 5, DupPercent: 0.5, Burst: 4, Kbit: 1000}
 	for text, want := range map[string]netsim.Link{
 		"":                           {},
 		full.String():                full,
-		" RTT = 0.1 s, Loss=5 %\r\n": {RTT: 100 * ms, Loss: 5},
-		"loss=5,":                    {Loss: 5},
+		" RTT = 0.1 s, Loss=5 %\r\n": {RTT: 100 * ms, LossPercent: 5},
+		"loss=5,":                    {LossPercent: 5},
 	} {
 		if got, err := netsim.ParseLink(text); err != nil || got != want {
 			t.Errorf("%q gave %+v, %v", text, got, err)
@@ -78,7 +78,7 @@ func inOrder(got []arrival) bool {
 func TestLossyLaneHasItsLinksFigures(t *testing.T) {
 	const count = 50000
 	for _, burst := range []float64{0, 4} {
-		link := netsim.Link{RTT: 100 * ms, Jitter: 30 * ms, Loss: 10, Burst: burst}
+		link := netsim.Link{RTT: 100 * ms, Jitter: 30 * ms, LossPercent: 10, Burst: burst}
 		got := stream(link, 1, netplay.Lossy, count, 8, nil)
 		arrived := make([]bool, count)
 		for _, a := range got {
@@ -100,13 +100,13 @@ func TestLossyLaneHasItsLinksFigures(t *testing.T) {
 			t.Error("the deliveries do not follow from the seed")
 		}
 	}
-	if extra := len(stream(netsim.Link{Dup: 2}, 1, netplay.Lossy, count, 8, nil)) - count; extra < 900 || extra > 1100 {
+	if extra := len(stream(netsim.Link{DupPercent: 2}, 1, netplay.Lossy, count, 8, nil)) - count; extra < 900 || extra > 1100 {
 		t.Errorf("%d of %d packets were repeated, want 2%%", extra, count)
 	}
 }
 
 func TestReliableLaneRetransmitsAndBlocks(t *testing.T) {
-	got := stream(netsim.Link{RTT: 100 * ms, Loss: 5, Dup: 5}, 1, netplay.Reliable, 2000, 8, nil)
+	got := stream(netsim.Link{RTT: 100 * ms, LossPercent: 5, DupPercent: 5}, 1, netplay.Reliable, 2000, 8, nil)
 	late := 0
 	for _, a := range got {
 		if a.delay > 50*ms {

@@ -48,7 +48,7 @@ func (p *Path) Fate(now time.Duration, size int) (time.Duration, bool) {
 
 // lose draws from a two-state chain that has the link's mean loss and run.
 func (p *Path) lose() bool {
-	loss := p.link.Loss / 100
+	loss := p.link.LossPercent / 100
 	switch {
 	case loss == 0 || loss == 1:
 		return loss == 1
@@ -65,7 +65,7 @@ func (p *Path) lose() bool {
 	return p.losing
 }
 
-func (p *Path) duplicates() bool { return p.link.Dup > 0 && p.unit() < p.link.Dup/100 }
+func (p *Path) duplicates() bool { return p.link.DupPercent > 0 && p.unit() < p.link.DupPercent/100 }
 
 // unit draws a number from 0 to below 1.
 func (p *Path) unit() float64 { return float64(p.random.Uint64()>>11) / (1 << 53) }
@@ -98,7 +98,7 @@ func (p *Path) reliable(now time.Duration, size int) (delay time.Duration) {
 				break
 			}
 			waited += timeout
-			p.losing = p.unit() < p.link.Loss/100 // any burst is long over by then
+			p.losing = p.unit() < p.link.LossPercent/100 // any burst is long over by then
 		}
 		delay = max(delay, waited)
 	}

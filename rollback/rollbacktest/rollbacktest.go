@@ -5,6 +5,7 @@ package rollbacktest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/retick/retick/rollback"
@@ -21,8 +22,9 @@ type Config[S any, I comparable] struct {
 	Depth int
 	// Absent holds the seats that have no player.
 	Absent sim.SeatSet
-	// Input chooses a seat's input from the straight run's state.
-	Input func(s *S, seat sim.Seat) I
+	// Player returns a source of inputs for a seat, given the setup's seed. The
+	// source is shown the straight run's state.
+	Player func(seed uint64, seat sim.Seat) func(*S) I
 	// Progress, if set, is told of each frame that held.
 	Progress func(sim.Frame)
 }
@@ -37,6 +39,9 @@ type Result struct {
 // Run plays the game and returns an error that names the first frame and field
 // at which the re-simulated state differs from the straight one.
 func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I]) (Result, error) {
+	if cfg.Player == nil || cfg.Ticks < 1 {
+		return Result{}, errors.New("a run needs Config.Player, and Config.Ticks of at least 1")
+	}
 	timeline, err := rollback.New(game, cfg.Setup, cmp.Or(cfg.Depth, 12), rollback.Hooks[S, I, E]{})
 	if err != nil {
 		return Result{}, err
@@ -49,6 +54,10 @@ func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I]) (Resu
 	for seat := range absent.All() {
 		timeline.Drop(seat, 0)
 	}
+	var players [sim.MaxSeats]func(*S) I
+	for seat := range (cfg.Setup.AllSeats() &^ absent).All() {
+		players[seat] = cfg.Player(cfg.Setup.Seed, seat)
+	}
 	straight, restored := new(S), new(S)
 	game.Rules.Init(straight, cfg.Setup)
 	tick := sim.Tick[I, E]{Inputs: make([]I, cfg.Setup.Seats), Absent: absent}
@@ -58,7 +67,7 @@ func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I]) (Resu
 	for frame := sim.Frame(0); ; frame++ {
 		if fields := layout.Diff(timeline.State(frame), straight); len(fields) > 0 {
 			return result, fmt.Errorf("at frame %d %s is %s after rollbacks, but %s in a straight run: Step depends on something outside the state",
-				frame, fields[0].Path, fields[0].A, fields[0].B)
+				frame, fields[0].Path, fields[0].Got, fields[0].Want)
 		}
 		result = Result{frame, layout.Hash(straight), timeline.Stats()}
 		if cfg.Progress != nil {
@@ -84,7 +93,7 @@ func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I]) (Resu
 		timeline.Repair(restored)
 
 		for seat := range (cfg.Setup.AllSeats() &^ absent).All() {
-			tick.Inputs[seat] = cfg.Input(straight, seat)
+			tick.Inputs[seat] = players[seat](straight)
 			timeline.Add(seat, tick.Inputs[seat], 1)
 		}
 		timeline.Settle(frame + 1)

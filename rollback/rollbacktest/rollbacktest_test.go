@@ -27,7 +27,9 @@ func (r rules) Step(s *state, t *sim.Tick[int8, struct{}]) {
 
 var config = rollbacktest.Config[state, int8]{
 	Setup: sim.Setup{Seats: 1}, Ticks: 100,
-	Input: func(s *state, _ sim.Seat) int8 { return int8(s.NextID % 7) },
+	Player: func(uint64, sim.Seat) func(*state) int8 {
+		return func(s *state) int8 { return int8(s.NextID % 7) }
+	},
 }
 
 func Example() {
@@ -40,5 +42,15 @@ func TestStateOutsideTheSnapshotIsNamed(t *testing.T) {
 	result, err := rollbacktest.Run(sim.Game[state, int8, struct{}]{Name: "sum", Rules: rules{new(int32)}}, config)
 	if err == nil || !strings.Contains(err.Error(), "at frame 41 State.NextID is") || result.Frame != 40 {
 		t.Errorf("held to frame %d: %v", result.Frame, err)
+	}
+}
+
+func TestARunOfNothingIsRefused(t *testing.T) {
+	noTicks, noPlayer := config, config
+	noTicks.Ticks, noPlayer.Player = 0, nil
+	for _, cfg := range []rollbacktest.Config[state, int8]{noTicks, noPlayer} {
+		if _, err := rollbacktest.Run(sim.Game[state, int8, struct{}]{Name: "sum", Rules: rules{}}, cfg); err == nil {
+			t.Errorf("%+v passed", cfg)
+		}
 	}
 }

@@ -47,7 +47,7 @@ func (a *App) newMatch() *match {
 
 func (m *match) hooks() hooks {
 	return hooks{
-		Input:   func(seat sim.Seat) rules.Input { return m.pads[seat].Take() },
+		Input:   func(seat sim.Seat, _ *rules.State) rules.Input { return m.pads[seat].Take() },
 		Effect:  m.onEffect,
 		Correct: m.scene.Corrected,
 		Event:   func(event netplay.Event) { m.events = append(m.events, event) },
@@ -103,12 +103,7 @@ func newBackdrop(a *App) *match {
 	bots := [...]*game.Bot{game.NewBot(setup.Seed, 0), game.NewBot(setup.Seed, 1)}
 	m.session = ebitenrun.Offline(rules.Game(), netplay.Config{Setup: setup}, hooks{
 		Effect: m.onEffect,
-		Input: func(seat sim.Seat) rules.Input {
-			if m.view.Current == nil {
-				return 0
-			}
-			return bots[seat].Input(m.view.Current)
-		},
+		Input:  func(seat sim.Seat, s *rules.State) rules.Input { return bots[seat].Input(s) },
 	})
 	return m
 }

@@ -21,7 +21,7 @@ var (
 func statRows(stats *netplay.Stats) [][2]string {
 	return [][2]string{
 		{"Ping", fmt.Sprintf("%d ms", stats.Ping.Milliseconds())},
-		{"Loss", fmt.Sprintf("%.1f%%", 100*stats.Loss)},
+		{"Loss", fmt.Sprintf("%.1f%%", stats.LossPercent)},
 		{"Input delay", fmt.Sprintf("%d (%d ms)", stats.Delay, stats.Delay*1000/rules.TickRate)},
 		{"Rollbacks", fmt.Sprint(stats.Rollbacks)},
 		{"Rollback depth", fmt.Sprint(stats.LastDepth)},

@@ -100,10 +100,7 @@ func describe(status netplay.Status, stats netplay.Stats) string {
 	return line
 }
 
-func (s *session) input(sim.Seat) game.Input {
-	_, current, _ := s.match.States()
-	return s.bot.Input(current)
-}
+func (s *session) input(_ sim.Seat, newest *game.State) game.Input { return s.bot.Input(newest) }
 
 func (s *session) confirm(c rollback.Confirmation[game.State, game.Input]) {
 	if !s.result.Present {

@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/netplaytest"
 	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/netplay/rtc/rtctest"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/report"
@@ -83,7 +84,7 @@ func (c *Netplay) runSeed(seed uint64, progress func(tick int)) (o outcome) {
 		EachTick: func(tick int, _ []*netplay.Match[game.State, game.Input, game.Effect]) { progress(tick) },
 	}
 	if c.Transport == "webrtc" {
-		network := NewWebRTC(o.Scenario)
+		network := rtctest.NewRealTime(o.Scenario)
 		defer network.Close()
 		cfg.Network = network
 	}

@@ -33,14 +33,10 @@ func (c *Rollback) Validate() error {
 // Run runs the command.
 func (c *Rollback) Run(console *report.Console) error {
 	mode := c.Mode.OrDefault()
-	var players [sim.MaxSeats]func(*game.State) game.Input
-	for seat := range sim.Seat(mode.Players) {
-		players[seat] = player(c.Seed, seat)
-	}
 	result, err := rollbacktest.Run(game.New(), rollbacktest.Config[game.State, game.Input]{
 		Setup: mode.Setup(c.Seed), Ticks: int(c.Ticks), Depth: int(c.Depth),
 		Absent: ^sim.Setup{Seats: mode.Players}.AllSeats(),
-		Input:  func(s *game.State, seat sim.Seat) game.Input { return players[seat](s) },
+		Player: player,
 		Progress: func(frame sim.Frame) {
 			console.Progress(func() string { return fmt.Sprintf("frame %d of %d", frame, c.Ticks) })
 		},

@@ -13,8 +13,8 @@ import (
 
 // tally sums up what a series of runs exercised.
 type tally struct {
-	Runs   int                      `json:"runs"`
-	Faults map[netplaytest.Kind]int `json:"faults"`
+	Runs   int                           `json:"runs"`
+	Faults map[netplaytest.FaultKind]int `json:"faults"`
 	// Totals counts what came of the faults.
 	Totals map[string]int `json:"totals"`
 
@@ -23,7 +23,7 @@ type tally struct {
 
 func (t *tally) add(o outcome) {
 	if t.Runs == 0 {
-		t.Faults, t.Totals = map[netplaytest.Kind]int{}, map[string]int{"splits": 0, "host_changes": 0, "evictions": 0}
+		t.Faults, t.Totals = map[netplaytest.FaultKind]int{}, map[string]int{"splits": 0, "host_changes": 0, "evictions": 0}
 	}
 	t.Runs, t.last = t.Runs+1, o
 	for _, f := range o.Faults {
@@ -59,9 +59,10 @@ func (t *tally) print(console *report.Console, asJSON bool, failure error) error
 		return report.JSON(console, struct {
 			report.Outcome
 			Seed  uint64        `json:"seed"`
+			Split bool          `json:"split"`
 			Peers []report.Peer `json:"peers"`
 			*tally
-		}{report.OutcomeOf(failure), t.last.Seed, peers, t})
+		}{report.OutcomeOf(failure), t.last.Seed, t.last.result.Split, peers, t})
 	}
 
 	console.Clear()
@@ -77,6 +78,9 @@ func (t *tally) print(console *report.Console, asJSON bool, failure error) error
 	console.Table(peers)
 	if t.Runs == 1 || failure != nil {
 		t.printEvents(console)
+	}
+	if t.last.result.Split {
+		fmt.Fprintln(out, "a countdown ran out, so each side played on as a match of its own")
 	}
 	if failure == nil {
 		fmt.Fprintln(out, "ok: every peer agrees with a straight run of its confirmed inputs")

@@ -1,4 +1,6 @@
-package simtest
+//go:build !js
+
+package rtctest
 
 import (
 	"sync"
@@ -7,15 +9,14 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/netplaytest"
 	"github.com/retick/retick/netplay/netsim"
-	"github.com/retick/retick/netplay/rtc/rtctest"
 	"github.com/retick/retick/rng"
 )
 
-// WebRTC is a netplaytest.Network of real connections on 127.0.0.1, in real
+// RealTime is a [netplaytest.Network] of real connections on 127.0.0.1, in real
 // time. The scenario's links act on UDP datagrams, beneath SCTP. They do not
 // repeat datagrams, since DTLS would discard the copies.
-type WebRTC struct {
-	*rtctest.Network
+type RealTime struct {
+	network  *Network
 	scenario netplaytest.Scenario
 	start    time.Time
 	elapsed  time.Duration
@@ -25,17 +26,17 @@ type WebRTC struct {
 	cut   map[[2]netplay.PeerID]bool
 }
 
-// NewWebRTC returns an empty network with the scenario's links.
-func NewWebRTC(s netplaytest.Scenario) *WebRTC {
-	w := &WebRTC{
+// NewRealTime returns an empty network with the scenario's links.
+func NewRealTime(s netplaytest.Scenario) *RealTime {
+	w := &RealTime{
 		scenario: s, start: time.Now(),
 		paths: map[[2]netplay.PeerID]*netsim.Path{}, cut: map[[2]netplay.PeerID]bool{},
 	}
-	w.Network = rtctest.New(w.fate)
+	w.network = New(w.fate)
 	return w
 }
 
-func (w *WebRTC) fate(from, to netplay.PeerID, size int) (delay time.Duration, drop bool) {
+func (w *RealTime) fate(from, to netplay.PeerID, size int) (delay time.Duration, drop bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	ends := [2]netplay.PeerID{from, to}
@@ -52,20 +53,26 @@ func (w *WebRTC) fate(from, to netplay.PeerID, size int) (delay time.Duration, d
 	return delay, !arrives || w.cut[ends]
 }
 
-func (w *WebRTC) Connect(id netplay.PeerID, attempt uint16) (netplay.Transport, error) {
-	return w.Join(id, attempt)
+// Connect implements [netplaytest.Network].
+func (w *RealTime) Connect(id netplay.PeerID, attempt uint16) (netplay.Transport, error) {
+	return w.network.Join(id, attempt)
 }
 
-func (w *WebRTC) Disconnect(id netplay.PeerID) { w.Kill(id) }
+// Disconnect implements [netplaytest.Network].
+func (w *RealTime) Disconnect(id netplay.PeerID) { w.network.Kill(id) }
 
-func (w *WebRTC) SetCut(from, to netplay.PeerID, cut bool) {
+// SetCut implements [netplaytest.Network].
+func (w *RealTime) SetCut(from, to netplay.PeerID, cut bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.cut[[2]netplay.PeerID{from, to}] = cut
 }
 
 // Advance sleeps until the run's clock is no longer ahead of the real one.
-func (w *WebRTC) Advance(d time.Duration) {
+func (w *RealTime) Advance(d time.Duration) {
 	w.elapsed += d
 	time.Sleep(time.Until(w.start.Add(w.elapsed)))
 }
+
+// Close ends every connection.
+func (w *RealTime) Close() { w.network.Close() }

@@ -1,4 +1,6 @@
-package simtest
+//go:build !js
+
+package rtctest
 
 import (
 	"testing"
@@ -31,7 +33,7 @@ func (r worldRules) Step(s *world, t *sim.Tick[uint8, uint8]) {
 }
 
 func TestAMegabyteIsRepairedOverLossyWebRTC(t *testing.T) {
-	network := NewWebRTC(netplaytest.Scenario{Seed: 1, Link: netsim.Link{RTT: 100 * time.Millisecond, Loss: 4}})
+	network := NewRealTime(netplaytest.Scenario{Seed: 1, Link: netsim.Link{RTT: 100 * time.Millisecond, LossPercent: 4}})
 	defer network.Close()
 	var matches [2]*netplay.Match[world, uint8, uint8]
 	var events []netplay.Event
@@ -43,7 +45,7 @@ func TestAMegabyteIsRepairedOverLossyWebRTC(t *testing.T) {
 		matches[id], err = netplay.NewMatch(sim.Game[world, uint8, uint8]{Name: "world", Rules: worldRules{faulty: id == 1}},
 			netplay.Config{Setup: sim.Setup{Seats: 2}, Machines: []sim.SeatSet{1, 2}, Self: id, Transport: transport},
 			netplay.Hooks[world, uint8, uint8]{
-				Input: func(sim.Seat) uint8 { return 0 },
+				Input: func(sim.Seat, *world) uint8 { return 0 },
 				Event: func(e netplay.Event) { events = append(events, e) },
 			})
 		if err != nil {
