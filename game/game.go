@@ -20,7 +20,7 @@ type (
 // New describes Arena to the engine.
 func New() sim.Game[State, Input, Effect] { return rules.Game() }
 
-// Mode is a kind of match.
+// Mode is a kind of match, with the options that its host chose.
 type Mode struct {
 	Name    string
 	Seats   int    // for Setup.Seats
@@ -33,32 +33,42 @@ func (m Mode) Setup(seed uint64) sim.Setup {
 	return sim.Setup{Seed: seed, Seats: m.Seats, Options: m.Options}
 }
 
-// Modes returns every mode. The first is the default.
+// Modes returns every mode that a room can have. The first is the default.
 func Modes() []Mode {
 	var modes []Mode
 	for id := range rules.Modes {
-		modes = append(modes, describe(id))
+		modes = append(modes, describe(id.Defaults()))
 	}
 	return modes
 }
 
-// ModeNamed finds a mode by its name in any letter case. The empty name is the
-// default mode's.
-func ModeNamed(name string) (Mode, bool) {
-	id, ok := rules.ModeNamed(name)
-	if !ok {
-		return Mode{}, false
+// ParseMode reads a mode's name, in any letter case, and after it any of
+// "time=SECONDS", "map=KEY", "ai=LEVEL" and "heroes=NAME,NAME". Empty text is the
+// default mode.
+func ParseMode(text string) (Mode, error) {
+	options, err := rules.ParseOptions(text)
+	if err != nil {
+		return Mode{}, err
 	}
-	return describe(id), true
+	return describe(options), nil
 }
 
-func describe(id rules.ModeID) Mode {
-	mode := id.Table()
-	return Mode{Name: mode.Name, Seats: mode.Seats, Players: mode.Players, Options: mode.Name}
+func describe(options rules.Options) Mode {
+	mode := options.Mode.Table()
+	return Mode{Name: mode.Name, Seats: mode.Seats, Players: mode.Players, Options: options.Text()}
+}
+
+// Heroes returns the names of the heroes that a player can choose.
+func Heroes() []string {
+	var names []string
+	for id := range rules.Heroes {
+		names = append(names, id.Table().Name)
+	}
+	return names
 }
 
 // Bot plays one seat through its inputs, as a person would, so the other
-// machines must predict it. It asks for a rematch as soon as a match ends.
+// machines must predict it. It drafts, and asks for a rematch when a match ends.
 type Bot struct {
 	seat sim.Seat
 	mind rules.Mind
@@ -78,7 +88,7 @@ func (b *Bot) Input(s *State) Input {
 	case !s.Seats().Has(b.seat):
 		return 0
 	case s.Phase == rules.PhaseResult:
-		return rules.Rematch
+		return rules.Confirm
 	}
 	return b.mind.Think(s, b.seat, &b.rng)
 }

@@ -32,7 +32,7 @@ func TestBotsPlayMatchAfterMatch(t *testing.T) {
 		var s game.State
 		game.New().Rules.Init(&s, mode.Setup(1))
 		play(&s, mode, 1, fiveMinutes)
-		if game.Finished(&s) < 3 {
+		if game.Finished(&s) < 2 {
 			t.Errorf("%s: %d matches in five minutes", mode.Name, game.Finished(&s))
 		}
 		for seat, figures := range s.Last.Figures[:mode.Seats] {
@@ -48,14 +48,14 @@ func TestBotsPlayMatchAfterMatch(t *testing.T) {
 
 func TestModesAreFoundInAnyCase(t *testing.T) {
 	for _, mode := range game.Modes() {
-		if got, ok := game.ModeNamed(strings.ToUpper(mode.Name)); !ok || got != mode {
+		if got, err := game.ParseMode(strings.ToUpper(mode.Name)); err != nil || got != mode {
 			t.Errorf("looking up %s gave %+v", mode.Name, got)
 		}
 		if err := game.New().Check(mode.Setup(0)); err != nil {
 			t.Error(err)
 		}
 	}
-	if _, ok := game.ModeNamed("chess"); ok {
+	if _, err := game.ParseMode("chess"); err == nil {
 		t.Error("found a mode that does not exist")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/retick/retick/tools/internal/balance"
 	"github.com/retick/retick/tools/internal/bot"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/report"
@@ -21,6 +22,7 @@ type commands struct {
 	Bot          bot.Command      `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
 	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
 	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`
+	Balance      balance.Command  `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 }
 
 // The exit statuses.

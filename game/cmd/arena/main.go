@@ -16,7 +16,6 @@ import (
 	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/netplay/ebitenrun"
-	"github.com/retick/retick/sim"
 )
 
 func main() {
@@ -59,8 +58,8 @@ func configure(flags *flag.FlagSet) (cfg screens.Config, err error) {
 	if cfg.Launch.Players > screens.MaxPlayers {
 		return cfg, fmt.Errorf("at most %d players can share a keyboard", screens.MaxPlayers)
 	}
-	mode, _ := rules.ModeNamed(cfg.Launch.Create)
-	return cfg, rules.Game().Check(sim.Setup{Seats: mode.Table().Seats, Options: cfg.Launch.Create})
+	_, err = rules.ParseOptions(cfg.Launch.Create)
+	return cfg, err
 }
 
 // windowSize returns 1280 by 720, or less on a small monitor.

@@ -94,9 +94,9 @@ func (p *panel) draw(a *actor, name string, ai bool) {
 	p.bar(-3, p.width/2+3, p.height+3, p.height+11, paint.Ink.Fade(0.85))
 	p.bar(0, p.width/2*guard, p.height+3, p.height+8, color)
 
-	if cooldown := a.Hero.Table().Moves[rules.SlotShot].Cooldown; cooldown > 0 {
+	if cooldown := a.Hero.Table().Moves[rules.SlotSkill1].Cooldown; cooldown > 0 {
 		const span = 48
-		from, ready := p.width/2+14, 1-progress(float32(a.Cooldowns[rules.SlotShot]), 0, float32(cooldown))
+		from, ready := p.width/2+14, 1-progress(float32(a.Cooldowns[rules.SlotSkill1]), 0, float32(cooldown))
 		if color = paint.Gold; ready < 1 {
 			color = color.Fade(0.45)
 		}

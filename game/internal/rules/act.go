@@ -19,6 +19,19 @@ const (
 	guardRecovery = 2  // a tick
 )
 
+// openers says which move a button starts. Of two buttons pressed together, the
+// earlier row wins.
+var openers = [...]struct {
+	button      Input
+	ground, air Slot
+}{
+	{Ultimate, SlotUltimate, SlotUltimate},
+	{Skill2, SlotSkill2, SlotSkill2},
+	{Skill1, SlotSkill1, SlotSkill1},
+	{Heavy, SlotHeavy, SlotHeavy},
+	{Light, SlotLight1, SlotAir},
+}
+
 // act turns a seat's buttons into a stance and a velocity. It moves no one, so
 // every fighter acts on the same positions.
 func (s *State) act(seat sim.Seat, in Input, t *tick) {
@@ -35,7 +48,7 @@ func (s *State) act(seat sim.Seat, in Input, t *tick) {
 	if !countDown(&f.QueuedFor) {
 		f.Queued = 0
 	}
-	f.recover()
+	f.recover(s.Tuning())
 	if f.Stance == Attacking {
 		s.swing(seat, t)
 	} else {
@@ -50,9 +63,12 @@ func (s *State) act(seat sim.Seat, in Input, t *tick) {
 	}
 }
 
-func (f *Fighter) recover() {
+func (f *Fighter) recover(tuning *Tuning) {
 	for slot := range f.Cooldowns {
-		countDown(&f.Cooldowns[slot])
+		f.Cooldowns[slot] -= min(f.Cooldowns[slot], 1+tuning.Recharge)
+	}
+	for _, timer := range [...]*uint16{&f.Chill, &f.Boost, &f.Safe} {
+		countDown(timer)
 	}
 	countDown(&f.DodgeCooldown)
 	countDown(&f.Stun)
@@ -85,11 +101,24 @@ func (f *Fighter) take(button Input) bool {
 	return queued
 }
 
+// Ready reports whether a seat's move could start, were the fighter free.
+func (s *State) Ready(seat sim.Seat, slot Slot) bool {
+	f := &s.Fighters[seat]
+	move := &f.Hero.Table().Moves[slot]
+	switch {
+	case move.Length() == 0 || f.Cooldowns[slot] > 0 || f.Rage < move.Rage || slot == SlotUltimate && f.Meter < MaxMeter:
+		return false
+	case move.Needs == NeedsClone:
+		return s.newestClone(seat) != nil
+	}
+	return move.Needs != NeedsBallOut || f.Ball.Park > 0
+}
+
 // choose begins what a fighter that is able to act has asked for.
 func (s *State) choose(seat sim.Seat, t *tick) {
 	f := &s.Fighters[seat]
-	steer := f.Held.steer()
-	if f.DodgeCooldown == 0 && f.take(Dodge) {
+	steer, nimble := f.Held.steer(), !f.Hero.Boss()
+	if nimble && f.DodgeCooldown == 0 && f.take(Dodge) {
 		f.enter(Dodging)
 		f.DodgeCooldown, f.Rising = dodgeCooldown, false
 		f.Vel = fixed.Vec{X: -f.Facing.of(dodgeSpeed)}
@@ -102,29 +131,31 @@ func (s *State) choose(seat sim.Seat, t *tick) {
 	if steer != 0 {
 		f.Facing = steer
 	}
-	f.jump(seat, t)
+	s.jump(seat, t)
 	for _, opener := range openers {
 		slot := opener.air
 		if f.Grounded {
 			slot = opener.ground
 		}
-		if f.Cooldowns[slot] == 0 && f.take(opener.button) {
-			s.attack(seat, slot)
+		if f.Queued.Has(opener.button) && s.Ready(seat, slot) {
+			f.take(opener.button)
+			s.attack(seat, slot, t)
 			return
 		}
 	}
-	if f.Stance == Free && f.Grounded && f.Held.Has(Block) {
+	if nimble && f.Stance == Free && f.Grounded && f.Held.Has(Block) && !s.Tuning().NoGuard {
 		f.enter(Blocking)
 	}
 }
 
-func (f *Fighter) jump(seat sim.Seat, t *tick) {
+func (s *State) jump(seat sim.Seat, t *tick) {
+	f := &s.Fighters[seat]
 	hero := f.Hero.Table()
 	switch {
 	case (f.Grounded || f.Coyote > 0) && f.take(Jump):
 		f.Vel.Y = hero.Jump
 		t.Emit(Effect{Kind: Jumped, Seat: seat})
-	case f.AirJumps < hero.AirJumps && f.take(Jump):
+	case f.AirJumps < hero.AirJumps+s.Tuning().AirJumps && f.take(Jump):
 		f.AirJumps++
 		f.Vel.Y = hero.AirJump
 		t.Emit(Effect{Kind: AirJumped, Seat: seat})
@@ -136,26 +167,39 @@ func (f *Fighter) jump(seat sim.Seat, t *tick) {
 }
 
 // attack starts a move, toward the held direction or else toward a foe.
-func (s *State) attack(seat sim.Seat, slot Slot) {
+func (s *State) attack(seat sim.Seat, slot Slot, t *tick) {
 	f := &s.Fighters[seat]
 	f.enter(Attacking)
 	f.Slot, f.Charge, f.Struck = slot, 0, 0
-	f.Cooldowns[slot] = f.Move().Cooldown
+	if !s.Tuning().NoCooldowns {
+		f.Cooldowns[slot] = f.Move().Cooldown
+	}
+	if slot == SlotUltimate {
+		f.Meter = 0
+		t.Emit(Effect{Kind: Unleashed, Seat: seat, Slot: slot})
+	}
 	if steer := f.Held.steer(); steer != 0 {
 		f.Facing = steer
-		return
+	} else {
+		f.Facing = s.faceFoe(seat, f.Pos, f.Facing)
 	}
+}
+
+// faceFoe returns the side of a place on which seat's nearest foe is. A tie goes
+// to facing.
+func (s *State) faceFoe(seat sim.Seat, pos fixed.Vec, facing Side) Side {
 	ahead, behind := fixed.Max, fixed.Max
 	for foe := range s.foes(seat).All() {
-		if gap := f.Facing.of(s.Fighters[foe].Pos.X - f.Pos.X); gap >= 0 {
+		if gap := facing.of(s.Fighters[foe].Pos.X - pos.X); gap >= 0 {
 			ahead = min(ahead, gap)
 		} else {
 			behind = min(behind, -gap)
 		}
 	}
 	if behind < ahead {
-		f.Facing = -f.Facing
+		return -facing
 	}
+	return facing
 }
 
 // swing advances a move by one tick.
@@ -169,16 +213,24 @@ func (s *State) swing(seat sim.Seat, t *tick) {
 		return
 	}
 	countUp(&f.Age)
+	spent := move.Startup + move.Active
+	if f.Age == spent && move.Dash != (fixed.Vec{}) {
+		f.Vel = f.Vel.Mul(fixed.One / 3)
+	}
 	switch {
-	case f.Age == move.Startup && move.Shot.Life > 0:
-		s.fire(seat)
-		t.Emit(Effect{Kind: Fired, Seat: seat, Slot: f.Slot})
 	case f.Age == move.Startup:
 		if f.Grounded {
 			f.Vel.X = f.Facing.of(move.Lunge)
 		}
-		t.Emit(Effect{Kind: Swung, Seat: seat, Slot: f.Slot})
-	case f.Age >= move.Startup+move.Active && f.take(move.Chain):
-		s.attack(seat, move.Next)
+		kind := Swung
+		if move.Shot.Form != NoShot {
+			kind = Fired
+			s.fire(seat)
+		}
+		t.Emit(Effect{Kind: kind, Seat: seat, Slot: f.Slot})
+	case f.Age >= spent && (move.Flows || f.take(move.Chain)):
+		s.attack(seat, move.Next, t)
+	case move.Rehit > 0 && f.Active() && (f.Age-move.Startup)%move.Rehit == 0:
+		f.Struck = 0
 	}
 }

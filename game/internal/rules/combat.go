@@ -1,155 +1,261 @@
 package rules
 
 import (
+	"iter"
+
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/fixed"
 )
 
 const (
-	dazeTicks    = 140
-	knockOutStop = 36
+	dazeTicks = 140
+	parryStop = 20
 
 	// From this many hits on, each hit of a combo stuns for less, so that no
-	// loop of moves holds a victim for good.
+	// loop of moves holds a victim for good. An ultimate is exempt.
 	freshHits = 3
 	stunDecay = 8
+
+	// Meter gained for each 100 of damage.
+	meterDealt, meterTaken = 80, 55
 )
 
-// blow is all that reaches one fighter in one tick. Sums and maximums do not
-// depend on the order of the attackers.
+// Swipe is one place where a fighter's own move hits.
+type Swipe struct {
+	Area   Box
+	origin fixed.Num // if the area lies on both sides of this, it knocks outward
+	facing Side
+}
+
+// Swipes yields where a seat's own move hits on this tick: around the fighter or
+// its ball, and around whatever repeats its blows.
+func (s *State) Swipes(seat sim.Seat) iter.Seq[Swipe] {
+	return func(yield func(Swipe) bool) {
+		f := &s.Fighters[seat]
+		move := f.Move()
+		switch {
+		case !f.Active() || !move.melee():
+			return
+		case move.Ball.Speed > 0:
+			yield(Swipe{move.Reach.at(f.Ball.Pos, f.Facing), f.Pos.X, f.Facing.toward(f.Ball.Pos.X - f.Pos.X)})
+			return
+		case !yield(Swipe{move.Reach.at(f.Pos, f.Facing), f.Pos.X, f.Facing}):
+			return
+		case f.Ball.Park > 0 && !yield(Swipe{parkedReach.at(f.Ball.Pos, f.Facing), f.Ball.Pos.X, f.Facing}):
+			return
+		}
+		for i := range s.Shots[seat] {
+			if clone := &s.Shots[seat][i]; clone.isClone(f) && !yield(Swipe{move.Reach.at(clone.Pos, clone.Facing), clone.Pos.X, clone.Facing}) {
+				return
+			}
+		}
+	}
+}
+
+// blow is a sum of hits. Sums and maximums do not depend on the attackers' order.
 type blow struct {
-	Hit
-	by       sim.SeatSet
-	landed   uint8
-	blocking bool
+	damage, guard int32
+	stun, stop    uint8
+	chill         uint16
+	knock         fixed.Vec
+	by            sim.SeatSet
+	hits          uint8
+	relentless    bool // its stun does not decay
+}
+
+func (b *blow) add(hit Hit, toward Side) {
+	b.hits++
+	b.damage += int32(hit.Damage)
+	b.guard += int32(hit.Guard)
+	b.stun, b.stop, b.chill = max(b.stun, hit.Stun), max(b.stop, hit.Stop), max(b.chill, hit.Chill)
+	b.knock = b.knock.Add(toward.mirror(hit.Knock))
+}
+
+// clash is all that the attacks of one tick come to, by seat.
+type clash struct {
+	*State
+	t *tick
+
+	landed, blocked [MaxFighters]blow
+	healed, metered [MaxFighters]int32
+	parried         sim.SeatSet
+	popped          [MaxFighters]uint16 // a bit for each shot
 }
 
 // strike finds every hit before it applies any, so simultaneous hits trade.
 func (s *State) strike(t *tick) {
-	var blows [MaxFighters]blow
-	for i := range s.InPlay() {
-		seat, f := sim.Seat(i), &s.Fighters[i]
-		if reach, ok := f.Reach(); ok {
-			victims := s.within(reach, s.foes(seat)&^f.Struck)
-			if victims != 0 {
-				hit := f.Move().charged(f.Charge)
-				s.land(&blows, hit, seat, f.Slot, f.Facing, victims, t)
+	c := clash{State: s, t: t}
+	for seat := range s.Seats().All() {
+		f := &s.Fighters[seat]
+		for swipe := range s.Swipes(seat) {
+			if victims := c.sweep(seat, f.Slot, f.Charge, swipe, f.Struck); victims != 0 {
 				f.Struck |= victims
-				f.Stop = max(f.Stop, hit.Stop)
+				f.Stop = max(f.Stop, f.Move().Hit.Stop)
 			}
 		}
-		for j := range s.Shots[i] {
-			shot := &s.Shots[i][j]
-			if shot.Life == 0 {
-				continue
-			}
-			if victims := s.within(shot.reach(f), s.foes(seat)); victims != 0 {
-				s.land(&blows, shot.firedBy(f).Hit, seat, shot.Slot, shot.Facing, victims, t)
-				shot.burst()
+		for i := range s.Shots[seat] {
+			if shot := &s.Shots[seat][i]; shot.Dangerous(f) {
+				c.shoot(seat, shot)
 			}
 		}
 	}
-	for i := range s.InPlay() {
-		switch b := &blows[i]; {
-		case b.by == 0:
-		case b.blocking:
-			s.absorb(sim.Seat(i), b, t)
-		default:
-			s.suffer(sim.Seat(i), b, t)
+	c.lightning()
+	for seat := range s.Seats().All() {
+		c.apply(seat)
+	}
+	// Health goes last, since it decides whom a riposte turns to.
+	for seat := range s.Seats().All() {
+		s.Fighters[seat].heal(c.healed[seat] - c.landed[seat].damage)
+	}
+}
+
+func (c *clash) shoot(seat sim.Seat, shot *Shot) {
+	owner := &c.Fighters[seat]
+	swipe := Swipe{shot.Area(owner), shot.Pos.X, shot.Facing}
+	if shot.Vel.X != 0 {
+		swipe.origin = fixed.Min // a missile knocks the way that it flies
+	}
+	victims := c.sweep(seat, shot.Slot, shot.Charge, swipe, shot.Struck)
+	if shot.Struck |= victims; victims != 0 && !shot.Move(owner).Shot.Pierces {
+		shot.burst()
+	}
+}
+
+// sweep hits the foes and clones in an area, and returns the foes.
+func (c *clash) sweep(by sim.Seat, slot Slot, charge uint8, swipe Swipe, spared sim.SeatSet) (victims sim.SeatSet) {
+	for seat := range c.foes(by).All() {
+		f := &c.Fighters[seat]
+		for i := range c.Shots[seat] {
+			if clone := &c.Shots[seat][i]; clone.isClone(f) && swipe.Area.overlaps(clone.Area(f)) {
+				c.popped[seat] |= 1 << i
+				c.t.Emit(Effect{Kind: Popped, Seat: seat, By: by})
+			}
 		}
-	}
-}
-
-// Reach returns where the fighter's own move hits on this tick, if anywhere.
-func (f *Fighter) Reach() (Box, bool) {
-	move := f.Move()
-	if f.Stance != Attacking || move.Shot.Life > 0 || f.Age < move.Startup || f.Age >= move.Startup+move.Active {
-		return Box{}, false
-	}
-	return move.Reach.at(f.Pos, f.Facing), true
-}
-
-// charged returns the move's hit after so many ticks of charging.
-func (m *Move) charged(ticks uint8) Hit {
-	hit := m.Hit
-	if m.Charge > 0 {
-		share := fixed.Ratio(int32(min(ticks, m.Charge)), int32(m.Charge))
-		hit.Damage += int16(fixed.Int(int32(hit.Damage)).Mul(share).Floor())
-		hit.Guard += int16(fixed.Int(int32(hit.Guard)).Mul(share).Floor())
-		hit.Knock = hit.Knock.Mul(fixed.One + share/2)
-	}
-	return hit
-}
-
-// within returns those of the seats that an attack on area would hit.
-func (s *State) within(area Box, seats sim.SeatSet) (hit sim.SeatSet) {
-	for seat := range seats.All() {
-		if f := &s.Fighters[seat]; !f.Intangible() && area.overlaps(f.Body()) {
-			hit |= 1 << seat
-		}
-	}
-	return hit
-}
-
-// land adds one attack to its victims' blows.
-func (s *State) land(blows *[MaxFighters]blow, hit Hit, by sim.Seat, slot Slot, toward Side, victims sim.SeatSet, t *tick) {
-	for seat := range victims.All() {
-		b := &blows[seat]
-		b.by |= 1 << by
-		b.landed++
-		b.Damage += hit.Damage
-		b.Guard += hit.Guard
-		b.Stun, b.Stop = max(b.Stun, hit.Stun), max(b.Stop, hit.Stop)
-		b.Knock = b.Knock.Add(fixed.Vec{X: toward.of(hit.Knock.X), Y: hit.Knock.Y})
-		b.blocking = s.Fighters[seat].Stance == Blocking
-		if b.blocking {
-			s.Figures[seat].Blocks++
-			t.Emit(Effect{Kind: Blocked, Seat: seat, By: by, Slot: slot})
+		if spared.Has(seat) || f.Intangible() || !swipe.Area.overlaps(f.Body()) {
 			continue
 		}
-		s.Figures[by].Hits++
-		s.Figures[by].Dealt += uint32(hit.Damage)
-		t.Emit(Effect{Kind: Struck, Seat: seat, By: by, Slot: slot})
+		toward := swipe.facing
+		if swipe.Area.Min.X < swipe.origin && swipe.origin < swipe.Area.Max.X {
+			toward = toward.toward(f.Pos.X - swipe.origin)
+		}
+		victims |= 1 << seat
+		c.land(by, seat, slot, c.tuned(by, c.Fighters[by].Hero.Table().Moves[slot].charged(charge)), toward)
+	}
+	return victims
+}
+
+// tuned returns a seat's hit as the mode, the mutation and the moment make it.
+func (s *State) tuned(by sim.Seat, hit Hit) Hit {
+	tuning := s.Tuning()
+	more := tuning.Damage
+	if s.Fighters[by].Boost > 0 {
+		more += boostDamage
+	}
+	if s.Overtime > 0 {
+		more += suddenDeathDamage
+	}
+	hit.Damage += int16(more.of(int32(hit.Damage)))
+	hit.Knock = fixed.Vec{X: tuning.Knock.raise(hit.Knock.X), Y: tuning.Knock.raise(hit.Knock.Y)}
+	return hit
+}
+
+// land adds one attack to its victim's blows.
+func (c *clash) land(by, seat sim.Seat, slot Slot, hit Hit, toward Side) {
+	f, effect := &c.Fighters[seat], Effect{Kind: Struck, Seat: seat, By: by, Slot: slot}
+	switch damage := int32(hit.Damage); {
+	case !hit.Unblockable && f.Active() && f.Move().Parries:
+		effect.Kind = Parried
+		c.parried |= 1 << seat
+		c.Figures[seat].Blocks++
+	case !hit.Unblockable && f.Stance == Blocking:
+		effect.Kind = Blocked
+		c.blocked[seat].add(hit, toward)
+		c.blocked[seat].by |= 1 << by
+		c.Figures[seat].Blocks++
+	default:
+		b, tuning := &c.landed[seat], c.Tuning()
+		b.add(hit, toward)
+		b.by |= 1 << by
+		if slot == SlotUltimate || slot == SlotFinish {
+			b.relentless = true
+		} else {
+			c.metered[by] += damage * meterDealt / 100
+		}
+		c.metered[seat] += damage * meterTaken / 100
+		c.healed[by] += (tuning.Steal - tuning.Thorns).of(damage)
+		c.Figures[by].Hits++
+		c.Figures[by].Dealt += uint32(damage)
+	}
+	c.t.Emit(effect)
+}
+
+func (c *clash) apply(seat sim.Seat) {
+	f := &c.Fighters[seat]
+	for i := range c.Shots[seat] {
+		if c.popped[seat]>>i&1 != 0 {
+			c.Shots[seat][i].burst()
+		}
+	}
+	if c.parried.Has(seat) {
+		c.attack(seat, f.Move().Next, c.t)
+		f.Stop = parryStop
+	}
+	if b := &c.blocked[seat]; b.hits > 0 {
+		c.absorb(seat, b)
+	}
+	if b := &c.landed[seat]; b.hits > 0 {
+		c.suffer(seat, b)
+	}
+	if c.Overtime > 0 {
+		c.healed[seat] = min(c.healed[seat], 0)
+	}
+	c.Figures[seat].Taken += uint32(c.landed[seat].damage)
+	c.charge(seat, c.metered[seat]+c.Tuning().Meter.of(c.metered[seat]), c.t)
+}
+
+// charge adds to a seat's meter.
+func (s *State) charge(seat sim.Seat, amount int32, t *tick) {
+	f := &s.Fighters[seat]
+	before := f.Meter
+	if f.Meter = int16(min(int32(before)+amount, MaxMeter)); before < MaxMeter && f.Meter == MaxMeter && !f.Hero.Boss() {
+		t.Emit(Effect{Kind: Readied, Seat: seat})
 	}
 }
 
 // absorb takes a blow on the guard, which covers both sides.
-func (s *State) absorb(seat sim.Seat, b *blow, t *tick) {
-	f := &s.Fighters[seat]
-	f.Guard -= b.Guard
-	f.Stun, f.Stop = b.Stun/2, max(f.Stop, b.Stop)
-	f.Vel = speedLimit.clamp(fixed.Vec{X: b.Knock.X * 3 / 4})
-	if f.Guard <= 0 {
+func (c *clash) absorb(seat sim.Seat, b *blow) {
+	f := &c.Fighters[seat]
+	f.Guard = int16(max(int32(f.Guard)-b.guard, 0))
+	f.Stun, f.Stop = b.stun/2, max(f.Stop, b.stop)
+	f.Vel = speedLimit.clamp(fixed.Vec{X: b.knock.X * 3 / 4})
+	if f.Guard == 0 {
 		f.enter(Dazed)
-		f.Guard, f.Stun, f.GuardRest = 0, dazeTicks, 0
-		t.Emit(Effect{Kind: GuardBroken, Seat: seat, By: b.by.First()})
+		f.Stun, f.GuardRest = dazeTicks, 0
+		c.t.Emit(Effect{Kind: GuardBroken, Seat: seat, By: b.by.First()})
 	}
 }
 
 // suffer takes a blow on the body.
-func (s *State) suffer(seat sim.Seat, b *blow, t *tick) {
-	f := &s.Fighters[seat]
-	stale := max(int(f.Combo)+1-freshHits, 0)
-	f.enter(Stunned)
-	f.Stun = uint8(max(int(b.Stun)-stale*stunDecay, 1))
-	f.Stop = max(f.Stop, b.Stop)
-	f.Combo = max(f.Combo, f.Combo+b.landed)
-	f.Health = max(f.Health-b.Damage, 0)
-	f.Vel, f.Rising, f.Coyote = speedLimit.clamp(b.Knock), false, 0
-	if b.Knock.X != 0 {
-		f.Facing = -Side(b.Knock.X.Sign())
+func (c *clash) suffer(seat sim.Seat, b *blow) {
+	f := &c.Fighters[seat]
+	if b.by != 0 {
+		f.LastHit = b.by
 	}
-	s.Figures[seat].Taken += uint32(b.Damage)
-	for by := range b.by.All() {
-		s.Figures[by].BestCombo = max(s.Figures[by].BestCombo, f.Combo)
-	}
-	if f.Health > 0 {
+	if f.Armoured() {
 		return
 	}
-	f.enter(Out)
-	f.Stop, f.Vel = knockOutStop, velocity(-f.Facing.of(520), 640)
-	for by := range b.by.All() {
-		s.Figures[by].KnockOuts++
+	stale := max(int(f.Combo)+1-freshHits, 0)
+	if b.relentless {
+		stale = 0
 	}
-	t.Emit(Effect{Kind: KnockedOut, Seat: seat})
+	f.enter(Stunned)
+	f.Stun = uint8(max(int(b.stun)-stale*stunDecay, 1))
+	f.Stop, f.Chill = max(f.Stop, b.stop), max(f.Chill, b.chill)
+	f.Combo = max(f.Combo, f.Combo+b.hits)
+	// A jump comes back, so that being hit off a cliff is not the end.
+	f.Vel, f.Rising, f.Coyote, f.AirJumps = speedLimit.clamp(b.knock), false, 0, 0
+	f.Facing = f.Facing.toward(-b.knock.X)
+	for by := range b.by.All() {
+		c.Figures[by].BestCombo = max(c.Figures[by].BestCombo, f.Combo)
+	}
 }

@@ -121,16 +121,16 @@ func TestDodgePassesThroughAndCoolsDown(t *testing.T) {
 
 func TestShotHitsOnceAndCoolsDown(t *testing.T) {
 	b := fightAt(t, 0, 500)
-	b.hold(60, Shoot)
+	b.hold(60, Skill1)
 	b.hold(1)
-	b.hold(200, Shoot)
+	b.hold(200, Skill1)
 	want(t, "shots", b.count(Fired), 1)
-	want(t, "damage", b.lost(1), moveIn(SlotShot).Hit.Damage)
+	want(t, "damage", b.lost(1), moveIn(SlotSkill1).Hit.Damage)
 }
 
 func TestShotsClash(t *testing.T) {
 	b := fightAt(t, -300, 300)
-	b.hold(200, Shoot, Shoot)
+	b.hold(200, Skill1, Skill1)
 	want(t, "clashes", b.count(Clashed), 1)
 	want(t, "damage", b.lost(0)+b.lost(1), 0)
 }
@@ -144,7 +144,7 @@ func TestSimultaneousHitsTrade(t *testing.T) {
 
 func TestTeammatesDoNotHurtEachOther(t *testing.T) {
 	b := fightAt(t, 0, 50, 400, 400)
-	b.hold(200, Shoot, Light|Left)
+	b.hold(200, Skill1, Light|Left)
 	want(t, "damage to the team", b.lost(0)+b.lost(1), 0)
 	want(t, "damage to each of two foes in one place", [2]int16{b.lost(2), b.lost(3)}, [2]int16{55, 55})
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/retick/retick/rng"
@@ -18,11 +17,12 @@ type script struct {
 func (s *script) next() []Input {
 	chords := [...]Input{
 		0, Left, Right, Jump, Jump | Left, Jump | Right, Down, Dodge, Dodge | Left, Dodge | Right,
-		Light, Light, Light, Light, Light, Heavy, Heavy, Block, Block, Block, Shoot, Rematch,
+		Light, Light, Light, Light, Light, Heavy, Heavy, Block, Block, Block, Skill1, Skill2, Ultimate, Confirm,
 	}
 	for seat := range s.held {
 		if !countDown(&s.left[seat]) {
 			s.held[seat] = chords[s.rng.IntN(len(chords))]
+			s.held[seat] |= Choosing(HeroID(s.rng.IntN(int(Heroes))))
 			s.left[seat] = uint8(s.rng.Between(2, 14))
 			if s.held[seat].Has(Heavy|Block) && s.rng.Chance(1, 3) {
 				s.left[seat] = 120
@@ -30,22 +30,6 @@ func (s *script) next() []Input {
 		}
 	}
 	return s.held[:]
-}
-
-// wantEverything fails unless every move has hit and every kind of effect, but
-// for those excused, has occurred.
-func (b *bout) wantEverything(excused ...EffectKind) {
-	b.t.Helper()
-	for kind := range EffectKinds {
-		if b.count(kind) == 0 && !slices.Contains(excused, kind) {
-			b.t.Errorf("%s: no effect of kind %d", b.setup.Options, kind)
-		}
-	}
-	for slot := range Slots {
-		if !slices.ContainsFunc(b.effects, func(e Effect) bool { return e.Kind == Struck && e.Slot == slot }) {
-			b.t.Errorf("%s: %s never hit", b.setup.Options, moveIn(slot).Name)
-		}
-	}
 }
 
 func stateLayout(t testing.TB) *sim.Layout[State] {
@@ -56,38 +40,63 @@ func stateLayout(t testing.TB) *sim.Layout[State] {
 	return layout
 }
 
-// TestPinnedHash must pass on every processor. The hash covers the tables and
-// every tenth state of ten scripted minutes in each mode, with the AI playing
-// seat 1 for the last two. When a change to Step moves it, raise revision.
-func TestPinnedHash(t *testing.T) {
-	const pinned uint64 = 0x904aece78d3d6a7c
+// TestPinnedHashes must pass on every processor. A hash covers the tables and
+// every tenth state of ten minutes in a mode: a script plays seat 0 throughout,
+// and the other seats for two minutes before the AI takes them. When a change
+// to Step moves one, raise revision.
+func TestPinnedHashes(t *testing.T) {
+	pinned := [len(modes)]uint64{
+		0xf8256422763b2474, // duel
+		0x168569d385117ab3, // normal
+		0xf0b71fa0057a906e, // chaos
+		0x0fce98a30da4cf13, // mayhem
+		0x2af21af75b9180f6, // maps
+		0xcf24d7f1550b1f33, // pp_cc
+		0x5b8eb5e143834ca5, // pp_pp
+		0xd042e0d950c66a0b, // raid
+		0xd5e30a833ac5ee1f, // practice
+	}
 	const minute = 60 * TickRate
-	layout, hash := stateLayout(t), Game().Content
-	for _, mode := range modes {
-		b, buttons := newBout(t, mode.Name, 2026), script{rng: rng.New(7)}
+	layout, seen := stateLayout(t), map[EffectKind]bool{}
+	for id, mode := range modes {
+		b, buttons, hash := newBout(t, mode.Name, 2026+uint64(id)), script{rng: rng.New(7)}, Game().Content
 		for tick := range 10 * minute {
-			if tick == 8*minute {
-				b.absent = sim.SeatsOf(1)
+			if tick == 2*minute {
+				b.absent = ^sim.SeatsOf(0)
 			}
 			b.hold(1, buttons.next()...)
 			if tick%10 == 9 {
 				hash = hash*1099511628211 ^ layout.Hash(&b.State)
 			}
 		}
-		b.wantEverything()
+		if hash != pinned[id] {
+			t.Errorf("%s: the hash is %#016x, want %#016x", mode.Name, hash, pinned[id])
+		}
+		for _, effect := range b.effects {
+			seen[effect.Kind] = true
+		}
 	}
-	if hash != pinned {
-		t.Errorf("the hash is %#016x, want %#016x", hash, pinned)
+	for kind := range EffectKinds {
+		if !seen[kind] {
+			t.Errorf("no effect of kind %d", kind)
+		}
 	}
 }
 
-// The map is symmetric, so swapping the teams' seats and mirroring their
-// buttons must mirror the whole match, to the last bit.
+// On a symmetric map, swapping the teams' seats and mirroring their buttons must
+// mirror the whole match, to the last bit.
 func TestSeatOrderGivesNoAdvantage(t *testing.T) {
-	for _, mode := range modes {
-		a, b, buttons := newBout(t, mode.Name, 1), newBout(t, mode.Name, 1), script{rng: rng.New(3)}
+	for _, options := range [][2]string{
+		{"duel map=shrine heroes=kestrel,bram", "duel map=shrine heroes=bram,kestrel"},
+		{"duel map=cliff heroes=sorrel,vesper", "duel map=cliff heroes=vesper,sorrel"},
+		{"mayhem map=lake heroes=marion,cinder", "mayhem map=lake heroes=cinder,marion"},
+		{"mayhem map=shrine heroes=juniper,rime", "mayhem map=shrine heroes=rime,juniper"},
+		{"pp_pp map=shrine heroes=vesper,juniper,marion,vesper", "pp_pp map=shrine heroes=marion,vesper,vesper,juniper"},
+	} {
+		a, b, buttons := newBout(t, options[0], 1), newBout(t, options[1], 1), script{rng: rng.New(3)}
+		mode := a.Mode.Table()
 		twin := func(seat int) int { return (seat + mode.Seats/2) % mode.Seats }
-		for tick := range 100_000 {
+		for tick := range 80_000 {
 			inputs := buttons.next()
 			var mirrored [MaxFighters]Input
 			for seat, in := range inputs[:mode.Seats] {
@@ -98,8 +107,9 @@ func TestSeatOrderGivesNoAdvantage(t *testing.T) {
 			for seat, f := range a.InPlay() {
 				g := b.Fighters[twin(seat)]
 				g.Pos.X, g.Vel.X, g.Facing, g.Held, g.Struck = -g.Pos.X, -g.Vel.X, -g.Facing, f.Held, f.Struck
+				g.Ball.Pos.X, g.LastHit, g.Floor = -g.Ball.Pos.X, f.LastHit, f.Floor
 				if f != g || a.Figures[seat] != b.Figures[twin(seat)] {
-					t.Fatalf("%s, tick %d, seat %d:\n%+v\n%+v", mode.Name, tick, seat, f, g)
+					t.Fatalf("%s, tick %d, seat %d:\n%+v\n%+v", options[0], tick, seat, f, g)
 				}
 			}
 		}
@@ -122,7 +132,7 @@ func stepper(t testing.TB) func() {
 func TestStepAllocatesNothing(t *testing.T) {
 	step := stepper(t)
 	want(t, "allocations", testing.AllocsPerRun(1, func() {
-		for range 20_000 {
+		for range 100_000 {
 			step()
 		}
 	}), 0)

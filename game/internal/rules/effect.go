@@ -7,7 +7,7 @@ import "github.com/retick/retick/sim"
 type Effect struct {
 	Kind EffectKind
 	Seat sim.Seat // the fighter that it happened to
-	By   sim.Seat // the attacker, for Struck, Blocked, GuardBroken and Clashed
+	By   sim.Seat // the attacker, for Struck, Blocked, Parried, GuardBroken, Clashed and Popped
 	Slot Slot     // the move, where there is one
 }
 
@@ -27,9 +27,28 @@ const (
 	Blocked
 	GuardBroken
 	KnockedOut
-	Clashed // Seat's shot and By's destroyed each other
+	Clashed   // Seat's shot and By's destroyed each other
+	Parried   // Seat's counter caught By's attack
+	Erupted   // a shot that was announced began to hit
+	Popped    // By destroyed a clone of Seat's
+	Swapped   // with a clone
+	Readied   // the meter filled
+	Unleashed // an ultimate began
+	Boosted   // by the loss of a partner
+	Enraged   // a boss entered its next phase
+	Fell      // off a cliff
+	Shocked   // by lightning
+
+	// From here on, an effect has no place.
+
+	Chose // in a draft
+	HazardWarned
+	HazardBegan
+	MutationAnnounced
+	Mutated
 	RoundBegan
 	FightBegan
+	SuddenDeathBegan
 	RoundEnded
 	MatchEnded
 	RematchAsked

@@ -1,7 +1,7 @@
 // Package rules is Arena's simulation: a side-view fighter on platforms.
 //
-// Content is data. A [Hero] is a table of moves, a [Map] is a list of platforms
-// and a [Mode] is a row of rules; the code here only interprets them. All that
+// Content is data. A [Hero] is a table of moves, a [Map] is platforms and a
+// hazard, and a [Mode] is a row of rules; the code only interprets them. All that
 // changes is in [State], which is plain data, and the step that changes it uses
 // no floats and allocates nothing.
 //
@@ -26,12 +26,11 @@ const TickRate = 120
 
 // revision must rise whenever Step changes, so that builds which would desync
 // refuse each other. A change to the tables alters the content hash by itself.
-const revision = 2
+const revision = 3
 
 type tick = sim.Tick[Input, Effect]
 
-// Game describes Arena to the engine. Setup.Options is the name of a mode, and
-// empty means a duel.
+// Game describes Arena to the engine. Setup.Options is the text of [Options].
 func Game() sim.Game[State, Input, Effect] {
 	return sim.Game[State, Input, Effect]{
 		Name:       "arena",
@@ -48,15 +47,14 @@ func Game() sim.Game[State, Input, Effect] {
 // same on every processor.
 func content() uint64 {
 	digest := xxhash.New()
-	fmt.Fprintf(digest, "%#v %#v %#v", heroes, maps, modes)
+	fmt.Fprintf(digest, "%#v %#v %#v %#v %#v", heroes, maps, modes, mutations, levels)
 	return digest.Sum64()
 }
 
 type arena struct{}
 
 func (arena) Init(s *State, setup sim.Setup) {
-	s.Mode, _ = ModeNamed(setup.Options) // checkSetup has refused unknown names
-	s.Map = s.Mode.Table().Map
+	s.Options, _ = ParseOptions(setup.Options) // checkSetup has refused bad ones
 	s.RNG = rng.New(setup.Seed)
 	s.beginMatch()
 }
@@ -64,23 +62,32 @@ func (arena) Init(s *State, setup sim.Setup) {
 func (arena) Step(s *State, t *tick) {
 	s.Ticks++
 	s.Absent = t.Absent & s.Seats()
-	fighters := s.InPlay()
-
 	var inputs [MaxFighters]Input
 	copy(inputs[:], t.Inputs)
 	for seat := range s.Absent.All() {
 		inputs[seat] = s.Minds[seat].Think(s, seat, &s.RNG)
 	}
-	for i := range fighters {
-		s.act(sim.Seat(i), inputs[i], t)
+	if s.Phase == PhaseDraft {
+		s.draft(&inputs, t)
+		return
+	}
+
+	s.Time++
+	for seat := range s.Seats().All() {
+		s.act(seat, inputs[seat], t)
 	}
 	s.separate()
-	for i := range fighters {
-		s.move(sim.Seat(i), t)
+	for seat := range s.Seats().All() {
+		s.move(seat, t)
+		s.steerBall(seat)
 	}
 	s.flyShots(t)
 	if s.Phase == PhaseFight {
+		s.weather(t)
+		s.mutate(t)
 		s.strike(t)
+		s.wear(t)
+		s.toll(t)
 	}
 	s.referee(&inputs, t)
 }

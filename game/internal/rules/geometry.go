@@ -1,12 +1,22 @@
 package rules
 
-import "github.com/retick/retick/sim/fixed"
+import (
+	"cmp"
+
+	"github.com/retick/retick/sim/fixed"
+)
 
 // Side is -1 for left and 1 for right.
 type Side int8
 
 // of returns a rightward length or speed, turned to this side.
 func (d Side) of(n fixed.Num) fixed.Num { return n * fixed.Num(d) }
+
+// mirror returns a vector that is written for facing right, turned to this side.
+func (d Side) mirror(v fixed.Vec) fixed.Vec { return fixed.Vec{X: d.of(v.X), Y: v.Y} }
+
+// toward returns the side of an offset, or d if it has none.
+func (d Side) toward(offset fixed.Num) Side { return cmp.Or(Side(offset.Sign()), d) }
 
 // Box is a rectangle, from its lower left corner to its upper right.
 type Box struct{ Min, Max fixed.Vec }
@@ -26,6 +36,8 @@ func (b Box) at(pos fixed.Vec, facing Side) Box {
 func (b Box) overlaps(c Box) bool {
 	return b.Min.X < c.Max.X && c.Min.X < b.Max.X && b.Min.Y < c.Max.Y && c.Min.Y < b.Max.Y
 }
+
+func (b Box) holds(p fixed.Vec) bool { return b.clamp(p) == p }
 
 // clamp returns the point of the box that is nearest to p.
 func (b Box) clamp(p fixed.Vec) fixed.Vec {

@@ -12,22 +12,32 @@ type bout struct {
 	State
 	t       testing.TB
 	setup   sim.Setup
+	options Options
 	absent  sim.SeatSet
 	effects []Effect
 }
 
-func newBout(t testing.TB, mode string, seed uint64) *bout {
-	id, _ := ModeNamed(mode)
-	b := &bout{t: t, setup: sim.Setup{Seed: seed, Seats: id.Table().Seats, Options: mode}}
+func newBout(t testing.TB, text string, seed uint64) *bout {
+	options, err := ParseOptions(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := &bout{t: t, setup: options.Setup(seed), options: options}
 	arena{}.Init(&b.State, b.setup)
 	return b
 }
 
-// fightAt returns a fight that has just begun, with the seats at these places
-// on the floor.
-func fightAt(t testing.TB, xs ...int32) *bout {
-	b := newBout(t, map[int]string{2: "duel", 4: "pp_pp"}[len(xs)], 1)
-	b.hold(IntroTicks)
+// plain are the options of a match of Kestrels on the map with no hazard, by
+// number of seats.
+var plain = map[int]string{2: "duel map=shrine heroes=kestrel,kestrel", 4: "pp_pp map=shrine heroes=kestrel,kestrel,kestrel,kestrel"}
+
+func fightAt(t testing.TB, xs ...int32) *bout { return fightIn(t, plain[len(xs)], xs...) }
+
+// fightIn returns a fight that has just begun, with the first seats at these
+// places on the floor.
+func fightIn(t testing.TB, options string, xs ...int32) *bout {
+	b := newBout(t, options, 1)
+	b.untilPhase(PhaseFight)
 	for seat, x := range xs {
 		b.Fighters[seat].Pos = fixed.V(x, 0)
 	}
@@ -40,8 +50,8 @@ func (b *bout) hold(ticks int, inputs ...Input) {
 	copy(t.Inputs, inputs)
 	for range ticks {
 		arena{}.Step(&b.State, &t)
-		if err := validate(&b.State, b.setup); err != nil {
-			b.t.Fatalf("tick %d: %v", b.Ticks, err)
+		if field := b.badField(b.options); field != "" {
+			b.t.Fatalf("%s, tick %d: %s is out of range", b.setup.Options, b.Ticks, field)
 		}
 	}
 	b.effects = t.Effects
@@ -51,7 +61,7 @@ func (b *bout) hold(ticks int, inputs ...Input) {
 func (b *bout) until(done func() bool, inputs ...Input) (ticks int) {
 	b.t.Helper()
 	for ; !done(); ticks++ {
-		if ticks > 5*60*TickRate {
+		if ticks > 15*60*TickRate {
 			b.t.Fatal("it never happened")
 		}
 		b.hold(1, inputs...)
@@ -73,7 +83,9 @@ func (b *bout) count(kind EffectKind) (n int) {
 	return n
 }
 
-func (b *bout) lost(seat int) int16 { return heroes[0].Health - b.Fighters[seat].Health }
+func (b *bout) lost(seat int) int16 {
+	return b.Fighters[seat].Hero.Table().Health - b.Fighters[seat].Health
+}
 
 func moveIn(slot Slot) *Move { return &heroes[0].Moves[slot] }
 

@@ -4,7 +4,7 @@ package rules
 // so a prediction that repeats the last input never invents one.
 type Input uint16
 
-// The buttons. Step ignores the other bits.
+// The buttons. The bits above them hold a draft's choice.
 const (
 	Left Input = 1 << iota
 	Right
@@ -12,14 +12,25 @@ const (
 	Jump // jumps higher while held
 	Light
 	Heavy // charges while held
-	Shoot
+	Skill1
+	Skill2
+	Ultimate
 	Block
 	Dodge
-	Rematch // asks for another match, in PhaseResult
+	Confirm // takes the choice in a draft, and asks for a rematch after a match
+
+	choiceShift = iota
 )
 
+// Choosing returns the input that points at a hero or a map in a draft. The
+// number travels in the input, so that a mouse can jump to any of them.
+func Choosing[ID HeroID | MapID](id ID) Input { return Input(id+1) << choiceShift }
+
+// choice returns the row that in points at, plus one, or 0 for none.
+func (in Input) choice() uint8 { return uint8(in >> choiceShift) }
+
 // buffered are the buttons whose presses wait for a busy fighter.
-const buffered = Jump | Light | Heavy | Shoot | Dodge
+const buffered = Jump | Light | Heavy | Skill1 | Skill2 | Ultimate | Dodge
 
 // Has reports whether any of the buttons is held.
 func (in Input) Has(buttons Input) bool { return in&buttons != 0 }

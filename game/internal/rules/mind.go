@@ -1,201 +1,213 @@
 package rules
 
 import (
+	"math/bits"
+
 	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/fixed"
 )
 
+// LevelID is a row of the table of AI levels.
+type LevelID uint8
+
+// The levels.
+const (
+	Easy LevelID = iota
+	Normal
+	Hard
+	Levels // the number of levels
+)
+
+// Table returns the level's row, which must not be changed.
+func (id LevelID) Table() *Level { return &levels[id] }
+
+// Level is how well the AI plays. The chances are out of 100.
+type Level struct {
+	Name     string
+	Reaction uint8 // ticks for which it must watch a threat before it answers
+	Dawdles  int   // the chance that it does nothing for a while between plans
+	Defends  int   // that it answers a threat
+	Skills   int   // that it uses a skill that is ready and in range
+	Punishes int   // that it sees a foe who cannot act
+}
+
+var levels = [Levels]Level{
+	Easy:   {Name: "Easy", Reaction: 54, Dawdles: 50, Defends: 45, Skills: 25, Punishes: 0},
+	Normal: {Name: "Normal", Reaction: 32, Dawdles: 15, Defends: 75, Skills: 50, Punishes: 40},
+	Hard:   {Name: "Hard", Reaction: 22, Dawdles: 0, Defends: 92, Skills: 70, Punishes: 95},
+}
+
 // Mind is an AI player's memory. It plays with the buttons that a person has,
 // and with a person's limits: it looks at its target only between plans, and
-// answers a threat only after watching it for reactionTicks.
+// answers a threat only after watching it for its level's Reaction.
 type Mind struct {
 	Plan   plan
 	Left   uint8     // ticks until the next plan
-	Alert  uint8     // ticks for which a threat has been in sight
-	Target fixed.Vec // where the foe was when the plan was made
+	Button Input     // what the plan presses
+	Target fixed.Vec // where the foe was when the plan was made, or the place to flee
+
+	// Ticks for which an attack, and a marked area, have threatened it.
+	Alert, Unease uint8
 }
-
-type plan uint8
-
-const (
-	wait plan = iota
-	approach
-	retreat
-	leap
-	guard
-	evade
-	chain
-	smash
-	shoot
-	plans
-)
-
-const (
-	reactionTicks = 26 // 217 ms
-
-	closeRange = 115 * fixed.One
-	midRange   = 300 * fixed.One
-	shotAlarm  = 460 * fixed.One // a nearer shot is a threat
-	storey     = 70 * fixed.One  // a greater height is another level
-
-	leapTicks = 76
-	tapTicks  = 6 // a tapped button is down for so long, then up for as long
-)
-
-// option is a plan, how likely it is, and the least and most ticks it lasts.
-type option struct {
-	plan     plan
-	weight   int
-	min, max int32
-}
-
-// What the AI may do in each situation.
-var (
-	whenClose = []option{
-		{chain, 9, 44, 56}, {smash, 2, 30, 90}, {guard, 4, 30, 60},
-		{retreat, 2, 20, 40}, {evade, 1, 30, 40}, {wait, 2, 12, 24},
-	}
-	whenGuarded = []option{{smash, 4, 60, 110}, {chain, 3, 44, 56}, {retreat, 2, 20, 40}}
-	whenMid     = []option{
-		{approach, 10, 20, 40}, {smash, 1, 40, 90}, {shoot, 2, 30, 50},
-		{leap, 2, leapTicks, leapTicks}, {wait, 2, 12, 24},
-	}
-	whenFar      = []option{{approach, 7, 30, 50}, {shoot, 3, 30, 50}}
-	whenBelow    = []option{{leap, 3, leapTicks, leapTicks}, {approach, 1, 20, 30}}
-	whenAbove    = []option{{approach, 1, 20, 30}}
-	whenAttacked = []option{{guard, 6, 40, 60}, {evade, 2, 30, 40}, {leap, 1, leapTicks, leapTicks}, {wait, 2, 12, 24}}
-)
 
 // Think returns the buttons that the AI holds for seat on this tick. It changes
 // only m and r.
 func (m *Mind) Think(s *State, seat sim.Seat, r *rng.Source) Input {
 	me := &s.Fighters[seat]
+	if turn, _ := s.Turn(); turn.Seats.Has(seat) {
+		return m.choose(s.Open(turn.Kind), r)
+	}
 	if s.Phase != PhaseFight || me.Stance == Out || s.foes(seat) == 0 {
 		*m = Mind{}
 		return 0
 	}
-	if s.threatened(seat) {
-		countUp(&m.Alert)
+	level := s.Levels[seat].Table()
+	if !me.Hero.Boss() {
+		m.watch(s, seat, level, r)
+	}
+	if !countDown(&m.Left) {
+		m.plan(s, seat, level, r)
+	}
+	return s.careful(me, m.buttons(me))
+}
+
+// choose points at something open for a moment, and then takes it.
+func (m *Mind) choose(open uint16, r *rng.Source) Input {
+	if (!countDown(&m.Left) || open&(1<<m.Button.choice()>>1) == 0) && open != 0 {
+		for range r.IntN(bits.OnesCount16(open)) {
+			open &= open - 1
+		}
+		m.Button, m.Left = Choosing(HeroID(bits.TrailingZeros16(open))), 110
+	}
+	// It keeps pressing, in case a rollback takes the first press back.
+	return m.Button | when(m.Left < 70 && m.tap(), Confirm)
+}
+
+// watch counts how long each kind of threat has been in sight, and drops the
+// plan to answer one.
+func (m *Mind) watch(s *State, seat sim.Seat, level *Level, r *rng.Source) {
+	me := &s.Fighters[seat]
+	area, marked := s.markedArea(seat)
+	if count(&m.Unease, marked) >= level.Reaction && m.Unease%16 == level.Reaction%16 && m.Plan != flee && r.Chance(level.Defends, 100) {
+		m.Plan, m.Left, m.Target = flee, 60, s.wayOut(me, area)
+	}
+	if count(&m.Alert, s.attacked(seat)) != level.Reaction || m.Plan == flee || !r.Chance(level.Defends, 100) {
+		return
+	}
+	if me.Hero.Table().Moves[SlotSkill2].Parries && s.Ready(seat, SlotSkill2) {
+		m.cast(me, SlotSkill2, r)
 	} else {
-		m.Alert = 0
-	}
-	if m.Alert == reactionTicks {
 		m.adopt(whenAttacked, r)
-	} else if !countDown(&m.Left) {
-		foe := s.nearestFoe(seat)
-		m.Target = foe.Pos
-		m.adopt(situation(me, foe), r)
-	}
-	return m.buttons(me)
-}
-
-func situation(me, foe *Fighter) []option {
-	gap := foe.Pos.Sub(me.Pos)
-	switch {
-	case gap.Y < -storey:
-		return whenAbove
-	case gap.X.Abs() > midRange:
-		return whenFar
-	case gap.Y > storey && foe.Grounded:
-		return whenBelow
-	case gap.X.Abs() > closeRange:
-		return whenMid
-	case foe.Stance == Blocking && foe.Age >= reactionTicks:
-		return whenGuarded
-	}
-	return whenClose
-}
-
-func (m *Mind) adopt(options []option, r *rng.Source) {
-	total := 0
-	for _, o := range options {
-		total += o.weight
-	}
-	pick := r.IntN(total)
-	for _, o := range options {
-		if pick -= o.weight; pick < 0 {
-			m.Plan, m.Left = o.plan, uint8(r.Between(o.min, o.max))
-			return
-		}
 	}
 }
 
-// buttons carries out the plan. Presses are timed from the plan, not from the
-// fighter's response, so they work under input delay too.
-func (m *Mind) buttons(me *Fighter) Input {
-	gap := m.Target.Sub(me.Pos)
-	toward, away := Right, Left
-	if gap.X < 0 || gap.X == 0 && me.Facing < 0 {
-		toward, away = Left, Right
+// count adds to a counter while a condition holds, and else clears it.
+func count(ticks *uint8, holds bool) uint8 {
+	if countUp(ticks); !holds {
+		*ticks = 0
 	}
-	near, level := gap.X.Abs() < closeRange*3/4, gap.Y.Abs() < storey
-	when := func(condition bool, in Input) Input {
-		if condition {
-			return in
-		}
-		return 0
-	}
-	tap := m.Left/tapTicks%2 == 1
-	switch m.Plan {
-	case approach:
-		if near && level {
-			m.Left = 0
-		}
-		return when(!near, toward) | when(gap.Y < -storey, Down)
-	case retreat:
-		return away
-	case leap:
-		first := m.Left > leapTicks/2
-		second := m.Left < leapTicks/2-tapTicks && gap.Y > -storey
-		return when(!near, toward) | when(first || second, Jump) | when(near && level && tap && !first, Light)
-	case guard:
-		return Block
-	case evade:
-		return toward | when(m.Left > 4*tapTicks, Dodge)
-	case chain:
-		return when(tap, Light)
-	case smash:
-		return when(m.Left > tapTicks, Heavy)
-	case shoot:
-		if me.Cooldowns[SlotShot] > 0 {
-			return toward
-		}
-		return when(tap, Shoot)
-	}
-	return 0
+	return *ticks
 }
 
-// nearestFoe needs a foe to be standing.
-func (s *State) nearestFoe(seat sim.Seat) (nearest *Fighter) {
-	best := fixed.Max
-	for i := range s.foes(seat).All() {
-		foe := &s.Fighters[i]
-		gap := foe.Pos.Sub(s.Fighters[seat].Pos)
-		if distance := gap.X.Abs() + gap.Y.Abs(); distance < best {
-			best, nearest = distance, foe
-		}
-	}
-	return nearest
-}
-
-// threatened reports whether a foe nearby is winding up, or a shot is coming.
-func (s *State) threatened(seat sim.Seat) bool {
+// attacked reports whether a foe nearby is winding up, or a shot is coming.
+func (s *State) attacked(seat sim.Seat) bool {
+	const shotAlarm, margin = 460 * fixed.One, 70 * fixed.One
 	me := &s.Fighters[seat]
 	body := me.Body()
 	for i := range s.foes(seat).All() {
 		foe := &s.Fighters[i]
 		gap := me.Pos.Sub(foe.Pos)
-		windingUp := foe.Stance == Attacking && foe.Age < foe.Move().Startup
-		if windingUp && gap.X.Abs() < midRange && gap.Y.Abs() < 2*storey {
+		if foe.WindingUp() && !foe.Hero.Boss() && gap.X.Abs() < fixed.Int(foe.Move().Far)+closeRange && gap.Y.Abs() < 2*storey {
 			return true
 		}
-		for _, shot := range s.Shots[i] {
+		for j := range s.Shots[i] {
+			shot := &s.Shots[i][j]
+			if shot.Life == 0 || shot.Vel.X == 0 || !shot.Dangerous(foe) {
+				continue
+			}
 			ahead := shot.Facing.of(me.Pos.X - shot.Pos.X)
-			if shot.Life > 0 && ahead > 0 && ahead < shotAlarm && shot.Pos.Y > body.Min.Y && shot.Pos.Y < body.Max.Y {
+			if ahead > 0 && ahead < shotAlarm && shot.Pos.Y > body.Min.Y-margin && shot.Pos.Y < body.Max.Y+margin {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// markedArea returns a place that a seat stands in and that is shown to be
+// struck soon: by lightning, a boss, or a shot that waits or lingers.
+func (s *State) markedArea(seat sim.Seat) (Box, bool) {
+	body := s.Fighters[seat].Body()
+	body.Min.X, body.Max.X = body.Min.X-elbowRoom, body.Max.X+elbowRoom
+	if s.Warned() && s.Map.Table().Hazard.Radius > 0 && s.Bolt().overlaps(body) {
+		return s.Bolt(), true
+	}
+	for i := range s.foes(seat).All() {
+		foe := &s.Fighters[i]
+		if area, ok := foe.Threat(); ok && foe.Hero.Boss() && area.overlaps(body) {
+			return area, true
+		}
+		for j := range s.Shots[i] {
+			shot := &s.Shots[i][j]
+			if shot.Life == 0 || shot.Move(foe).Hit.Damage == 0 || shot.Vel.X != 0 && shot.Move(foe).Rehit == 0 {
+				continue
+			}
+			area := shot.Area(foe)
+			if shot.Vel.Y < 0 {
+				area.Min.Y = fixed.Min
+			}
+			if area.overlaps(body) {
+				return area, true
+			}
+		}
+	}
+	return Box{}, false
+}
+
+// wayOut returns the nearest place beside an area that has ground under it.
+func (s *State) wayOut(me *Fighter, area Box) fixed.Vec {
+	const clear = 90 * fixed.One
+	near, far := fixed.Vec{X: area.Min.X - clear, Y: me.Pos.Y}, fixed.Vec{X: area.Max.X + clear, Y: me.Pos.Y}
+	if far.X-me.Pos.X < me.Pos.X-near.X {
+		near, far = far, near
+	}
+	bounds := s.Map.Table().Bounds
+	if _, ok := s.Ground(near); !ok || !bounds.holds(near) {
+		return bounds.clamp(far)
+	}
+	return near
+}
+
+// careful changes buttons that would take a fighter over a cliff, and brings one
+// back that has gone over.
+func (s *State) careful(me *Fighter, in Input) Input {
+	const lookAhead, dodgeAhead = 70 * fixed.One, 220 * fixed.One
+	if !s.Map.Table().Cliff() {
+		return in
+	}
+	solid := func(ahead fixed.Num) bool {
+		_, ok := s.Ground(fixed.Vec{X: me.Pos.X + ahead, Y: me.Pos.Y})
+		return ok
+	}
+	inward := when(me.Pos.X > 0, Left) | when(me.Pos.X < 0, Right)
+	switch steer := in.steer(); {
+	case !solid(0):
+		// It holds a jump while it rises, and presses again once it falls.
+		return inward | when(me.Vel.Y > 0 || me.Pos.Y < storey && s.Time%8 < 4, Jump)
+	case steer != 0 && !solid(steer.of(lookAhead)):
+		return in &^ (Left | Right | Dodge)
+	case me.Stance == Attacking && !solid(me.Facing.of(lookAhead)):
+		return in &^ Light // the next blow of a chain would lunge over
+	case in.Has(Dodge) && !solid(steer.of(dodgeAhead)):
+		return in &^ Dodge
+	}
+	return in
+}
+
+func when(condition bool, in Input) Input {
+	if condition {
+		return in
+	}
+	return 0
 }

@@ -1,60 +1,91 @@
 package rules
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/retick/retick/sim"
-)
+import "github.com/retick/retick/sim"
 
 // ModeID is a row of the table of modes.
 type ModeID uint8
 
-// Modes is the number of modes.
-const Modes = ModeID(len(modes))
+// Modes is the number of modes that a room can have. Practice follows them.
+const (
+	Modes    = ModeID(len(modes) - 1)
+	Practice = Modes
+)
 
 // Table returns the mode's row, which must not be changed.
 func (id ModeID) Table() *Mode { return &modes[id] }
 
 // Mode is a kind of match.
 type Mode struct {
-	Name    string // for commands and Setup.Options
-	Title   string // for menus
-	Seats   int
-	Players int // the lowest seats, which a room waits to fill
-	Teams   [MaxFighters]Team
-	Wins    uint8 // rounds that win the match
-	Clock   uint16
-	Map     MapID
+	Name         string // for commands and Options
+	Title, About string // for menus
+	Seats        int
+	Players      int // the lowest seats, which a room waits to fill
+	Teams        [MaxFighters]Team
+	Wins         uint8  // rounds that win the match; with 0 it never ends
+	Seconds      uint16 // a round's time limit unless Options set one; 0 for none
+
+	Draft  []Turn
+	Unique bool // no hero is picked twice
+	Boss   bool // the last seat is a boss, drawn from the seed
+
+	// In a relay a round's loser brings in the next hero of its lineup, and the
+	// winner stays, regaining this share of its full health.
+	Relay   Percent
+	Boost   uint16 // ticks for which losing a partner makes a fighter stronger
+	Mutates bool
+	Tuning  Tuning
 }
+
+var (
+	oneOnOne = [MaxFighters]Team{0, 1}
+	twoOnTwo = [MaxFighters]Team{0, 0, 1, 1}
+	bothPick = []Turn{turn(Pick, 0, 1)}
+)
+
+func turn(kind TurnKind, seats ...sim.Seat) Turn { return Turn{kind, sim.SeatsOf(seats...)} }
 
 var modes = [...]Mode{
-	{Name: "duel", Title: "Duel", Seats: 2, Players: 2, Teams: [MaxFighters]Team{0, 1}, Wins: 2, Clock: 60 * TickRate},
-	{Name: "pp_pp", Title: "2 v 2", Seats: 4, Players: 4, Teams: [MaxFighters]Team{0, 0, 1, 1}, Wins: 2, Clock: 90 * TickRate},
-}
-
-// ModeNamed finds a mode by its name in any letter case. The empty name is the
-// first mode's.
-func ModeNamed(name string) (ModeID, bool) {
-	for id := range Modes {
-		if strings.EqualFold(modes[id].Name, name) {
-			return id, true
-		}
-	}
-	return 0, name == ""
-}
-
-func checkSetup(setup sim.Setup) error {
-	id, ok := ModeNamed(setup.Options)
-	if !ok {
-		var names []string
-		for _, mode := range modes {
-			names = append(names, mode.Name)
-		}
-		return fmt.Errorf("there is no mode %q: use one of %s", setup.Options, strings.Join(names, ", "))
-	}
-	if mode := id.Table(); setup.Seats != mode.Seats {
-		return fmt.Errorf("mode %s has %d seats, not %d", mode.Name, mode.Seats, setup.Seats)
-	}
-	return nil
+	{
+		Name: "duel", Title: "Duel", About: "One hero each, best of three.",
+		Seats: 2, Players: 2, Teams: oneOnOne, Wins: 2, Seconds: 60, Draft: bothPick,
+	},
+	{
+		Name: "normal", Title: "Relay", About: "Ban one hero and draft three. A round's loser brings in the next.",
+		Seats: 2, Players: 2, Teams: oneOnOne, Wins: MaxLineup, Seconds: 60, Unique: true, Relay: 30,
+		Draft: []Turn{
+			turn(Ban, 0), turn(Ban, 1),
+			turn(Pick, 0), turn(Pick, 1), turn(Pick, 1), turn(Pick, 0), turn(Pick, 0), turn(Pick, 1),
+		},
+	},
+	{
+		Name: "chaos", Title: "Chaos", About: "A duel whose rules mutate every 15 seconds.",
+		Seats: 2, Players: 2, Teams: oneOnOne, Wins: 2, Seconds: 60, Draft: bothPick, Mutates: true,
+	},
+	{
+		Name: "mayhem", Title: "Mayhem", About: "No cooldowns, tenfold meter and heavier hits.",
+		Seats: 2, Players: 2, Teams: oneOnOne, Wins: 3, Seconds: 60, Draft: bothPick,
+		Tuning: Tuning{NoCooldowns: true, Meter: 900, Damage: 25, Knock: 25},
+	},
+	{
+		Name: "maps", Title: "Map vote", About: "A duel on a map drawn from your two votes.",
+		Seats: 2, Players: 2, Teams: oneOnOne, Wins: 2, Seconds: 60, Draft: []Turn{turn(Pick, 0, 1), turn(Vote, 0, 1)},
+	},
+	{
+		Name: "pp_cc", Title: "Co-op", About: "Two players against two AI.",
+		Seats: 4, Players: 2, Teams: twoOnTwo, Wins: 2, Seconds: 90, Draft: []Turn{turn(Pick, 0, 1), turn(Pick, 2, 3)},
+	},
+	{
+		Name: "pp_pp", Title: "2 v 2", About: "Bans and a draft. Losing your partner gives you a short boost.",
+		Seats: 4, Players: 4, Teams: twoOnTwo, Wins: 2, Seconds: 90, Unique: true, Boost: 6 * TickRate,
+		Draft: []Turn{turn(Ban, 1), turn(Ban, 3), turn(Pick, 0), turn(Pick, 2), turn(Pick, 3), turn(Pick, 1)},
+	},
+	{
+		Name: "raid", Title: "Raid", About: "Two players and an AI ally against a boss.",
+		Seats: 4, Players: 2, Teams: [MaxFighters]Team{0, 0, 0, 1}, Wins: 1, Seconds: 180, Boss: true,
+		Draft: []Turn{turn(Pick, 0, 1), turn(Pick, 2)},
+	},
+	{
+		Name: "practice", Title: "Practice", About: "No clock and no score. Health and meter come back.",
+		Seats: 2, Players: 2, Teams: oneOnOne, Draft: bothPick, Tuning: Tuning{Regen: 60, Trickle: 120},
+	},
 }

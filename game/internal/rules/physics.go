@@ -18,6 +18,8 @@ const (
 	shoveSpeed    = 700 * perSecond
 	thudSpeed     = 300 * perSecond // a slower landing makes no effect
 
+	iceGrip, chillSpeed Percent = -80, -40
+
 	coyoteTicks = 10
 	elbowRoom   = 28 * fixed.One // between the bodies of standing foes
 	footing     = 12 * fixed.One // how far past an edge a fighter may stand
@@ -43,8 +45,12 @@ func (s *State) separate() {
 			}
 			overlap := a.Hero.Table().Body.Max.X + b.Hero.Table().Body.Max.X + elbowRoom - gap.Abs()
 			push := away.of((overlap / 2).Clamp(0, shoveSpeed))
-			shove[i] += push
-			shove[j] -= push
+			if !a.Hero.Boss() {
+				shove[i] += push
+			}
+			if !b.Hero.Boss() {
+				shove[j] -= push
+			}
 		}
 	}
 	for i := range fighters {
@@ -54,29 +60,45 @@ func (s *State) separate() {
 
 func (f *Fighter) solid() bool { return f.Grounded && f.Stop == 0 && !f.Intangible() }
 
-// move applies one tick of steering, gravity and platforms.
+// move applies one tick of steering, gravity, wind and platforms.
 func (s *State) move(seat sim.Seat, t *tick) {
-	f := &s.Fighters[seat]
-	if countDown(&f.Stop) {
+	f, stage := &s.Fighters[seat], s.Map.Table()
+	floor := &stage.Platforms[f.Floor]
+	if f.Grounded {
+		f.Pos = f.Pos.Add(floor.Shift(s.Time).Sub(floor.Shift(s.Time - 1)))
+	}
+	if f.Pos = stage.Bounds.clamp(f.Pos); countDown(&f.Stop) {
 		return
+	}
+	move := f.Move()
+	if f.Stance == Attacking && move.Swaps && f.Age == move.Startup {
+		s.swap(seat, t)
 	}
 	var held Input
 	if s.Phase == PhaseFight && (f.Stance == Free || f.Stance == Attacking && !f.Grounded) {
 		held = f.Held
 	}
-	if dashing := f.Stance == Dodging && f.Age < dodgeDash; !dashing {
-		f.run(held)
-		f.fall(held)
+	switch {
+	case f.Active() && move.Dash != fixed.Vec{}:
+		f.Vel, f.Rising = f.Facing.mirror(move.Dash), false
+	case f.Stance != Dodging || f.Age >= dodgeDash:
+		f.run(held, s.Tuning(), floor.Slick)
+		f.fall(held, s.Tuning())
 	}
-	stage := s.Map.Table()
+
 	from, next := f.Pos, f.Pos.Add(f.Vel)
+	if f.Stance != Out && !f.Hero.Boss() {
+		next.X += s.Wind()
+	}
 	f.Pos = stage.Bounds.clamp(next)
+	top, platform, landed := s.landing(from, f.Pos, held.Has(Down))
+	if !landed {
+		f.Pos.X = stage.outsideRock(f.Pos)
+	}
 	if f.Pos.X != next.X {
 		f.Vel.X = 0
 	}
-
-	top, ok := stage.landing(from, f.Pos, held.Has(Down))
-	if !ok || f.Vel.Y > 0 {
+	if !landed || f.Vel.Y > 0 {
 		f.Grounded = false
 		countDown(&f.Coyote)
 		return
@@ -84,12 +106,29 @@ func (s *State) move(seat sim.Seat, t *tick) {
 	if !f.Grounded && f.Vel.Y < -thudSpeed {
 		t.Emit(Effect{Kind: Landed, Seat: seat})
 	}
-	f.Pos.Y, f.Vel.Y = top, 0
+	f.Pos.Y, f.Vel.Y, f.Floor = top, 0, platform
 	f.Grounded, f.Coyote, f.AirJumps = true, coyoteTicks, 0
 }
 
-func (f *Fighter) run(held Input) {
-	target := held.steer().of(f.Hero.Table().Run)
+// swap trades the places of a fighter and its newest clone.
+func (s *State) swap(seat sim.Seat, t *tick) {
+	if f, clone := &s.Fighters[seat], s.newestClone(seat); clone != nil {
+		f.Pos, clone.Pos = clone.Pos, f.Pos
+		f.Facing, clone.Facing = clone.Facing, f.Facing
+		f.Vel, clone.Vel = fixed.Vec{}, fixed.Vec{}
+		t.Emit(Effect{Kind: Swapped, Seat: seat, Slot: f.Slot})
+	}
+}
+
+func (f *Fighter) run(held Input, tuning *Tuning, slick bool) {
+	pace := tuning.Speed
+	if f.Boost > 0 {
+		pace += boostSpeed
+	}
+	if f.Chill > 0 {
+		pace += chillSpeed
+	}
+	target := held.steer().of(pace.raise(f.Hero.Table().Run))
 	grip := airDrag
 	switch {
 	case f.Grounded && (f.Stance == Free || f.Stance == Dodging):
@@ -101,12 +140,18 @@ func (f *Fighter) run(held Input) {
 	case f.Stance == Free:
 		grip = airGrip / 3
 	}
+	switch {
+	case f.Grounded && slick:
+		grip = min(iceGrip, tuning.Grip).raise(grip)
+	case f.Grounded:
+		grip = tuning.Grip.raise(grip)
+	}
 	f.Vel.X = f.Vel.X.Toward(target, grip)
 }
 
-func (f *Fighter) fall(held Input) {
+func (f *Fighter) fall(held Input, tuning *Tuning) {
 	f.Rising = f.Rising && f.Vel.Y > 0
-	pull, limit := gravity, fallSpeed
+	pull, limit := tuning.Gravity.raise(gravity), fallSpeed
 	switch {
 	case f.Rising && !f.Held.Has(Jump):
 		pull *= 3
@@ -117,13 +162,44 @@ func (f *Fighter) fall(held Input) {
 }
 
 // landing returns the highest platform that feet cross between two points.
-func (m *Map) landing(from, to fixed.Vec, dropping bool) (top fixed.Num, ok bool) {
+func (s *State) landing(from, to fixed.Vec, dropping bool) (top fixed.Num, platform uint8, ok bool) {
 	top = fixed.Min
-	for _, p := range m.Platforms {
-		over := to.X >= p.Left-footing && to.X <= p.Right+footing
-		if over && from.Y >= p.Top && to.Y <= p.Top && (p.Solid || !dropping) {
-			top, ok = max(top, p.Top), true
+	for i := range s.Map.Table().Platforms {
+		p := &s.Map.Table().Platforms[i]
+		shift := p.Shift(s.Time)
+		x, y := to.X-shift.X, p.Top+shift.Y
+		if x < p.Left-footing || x > p.Right+footing || to.Y > y || y <= top || dropping && !p.Solid {
+			continue
+		}
+		// A rising platform also catches what it has passed on this tick.
+		if from.Y >= y || from.Y >= p.Top+p.Shift(s.Time-1).Y {
+			top, platform, ok = y, uint8(i), true
 		}
 	}
-	return top, ok
+	return top, platform, ok
+}
+
+// Ground returns the height of the platform under a point, or 0 and false if
+// there is none.
+func (s *State) Ground(pos fixed.Vec) (fixed.Num, bool) {
+	if top, _, ok := s.landing(pos, fixed.Vec{X: pos.X, Y: fixed.Min}, false); ok {
+		return top, true
+	}
+	return 0, false
+}
+
+// outsideRock returns the nearest X to a point that is not inside solid ground.
+func (m *Map) outsideRock(pos fixed.Vec) fixed.Num {
+	for i := range m.Platforms {
+		p := &m.Platforms[i]
+		left, right := p.Left-footing-1, p.Right+footing+1
+		switch {
+		case !p.Solid || pos.Y >= p.Top || pos.X <= left || pos.X >= right:
+		case pos.X-left < right-pos.X:
+			return left
+		default:
+			return right
+		}
+	}
+	return pos.X
 }

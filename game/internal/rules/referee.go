@@ -10,35 +10,66 @@ const (
 	IntroTicks     = 144
 	RoundOverTicks = 264
 	rematchTicks   = 96
+	firstMutation  = HeraldTicks + TickRate
 )
 
 func (s *State) enter(phase Phase) { s.Phase, s.PhaseAge = phase, 0 }
 
 func (s *State) beginMatch() {
 	s.Round, s.Wins, s.Figures = 0, [Teams]uint8{}, [MaxFighters]Figures{}
-	s.Rematch, s.RematchIn = 0, 0
-	s.beginRound()
+	s.Rematch, s.RematchIn, s.Chaos = 0, 0, Chaos{Left: firstMutation}
+	s.beginDraft()
 }
 
 func (s *State) beginRound() {
+	s.takePlaces()
 	s.enter(PhaseIntro)
 	countUp(&s.Round)
-	s.Clock, s.Winner = s.Mode.Table().Clock, NoTeam
+}
+
+// takePlaces clears the stage and stands each seat's hero on it.
+func (s *State) takePlaces() {
+	mode := s.Mode.Table()
+	s.Time, s.Clock, s.Overtime, s.Weather = 0, s.Seconds*TickRate, 0, Weather{}
 	s.Shots, s.Minds = [MaxFighters][MaxShots]Shot{}, [MaxFighters]Mind{}
-	var placed [Teams]int
-	for i := range s.InPlay() {
-		f, team := &s.Fighters[i], s.Team(sim.Seat(i))
-		*f = Fighter{
-			Hero:     f.Hero,
-			Pos:      s.Map.Table().Spawns[team][placed[team]],
-			Facing:   1 - 2*Side(team),
-			Grounded: true,
-			Health:   f.Hero.Table().Health,
-			Guard:    MaxGuard,
-			Held:     f.Held, // or a held button would count as a new press
+	for seat := range s.Seats().All() {
+		f, team := &s.Fighters[seat], s.Team(seat)
+		next := Fighter{
+			Hero: s.Draft.Lineups[seat][s.Fallen(seat)], Pos: s.spawn(seat), Facing: 1 - 2*Side(team), Grounded: true,
+			Guard: MaxGuard,
+			Held:  f.Held, // or a held button would count as a new press
 		}
-		placed[team]++
+		next.Ball.Pos, next.Health = next.Pos.Add(chest), next.Hero.Table().Health
+		if s.Round > 0 {
+			next.Meter = f.Meter
+			if mode.Relay > 0 && s.Winner == team {
+				next.heal(int32(f.Health) + mode.Relay.of(int32(next.Health)) - int32(next.Health))
+			}
+		}
+		*f = next
 	}
+	s.Winner = NoTeam
+}
+
+// Fallen returns how many heroes of its lineup a seat has lost in a relay, up to
+// all but the last.
+func (s *State) Fallen(seat sim.Seat) uint8 {
+	if s.Mode.Table().Relay == 0 {
+		return 0
+	}
+	return min(s.Wins[1-s.Team(seat)], MaxLineup-1)
+}
+
+// spawn returns where a seat starts: behind the earlier seats of its team.
+func (s *State) spawn(seat sim.Seat) fixed.Vec {
+	const apart = 120 * fixed.One
+	x := s.Map.Table().Spawn
+	for earlier := range seat {
+		if s.Team(earlier) == s.Team(seat) {
+			x += apart
+		}
+	}
+	return fixed.Vec{X: (2*Side(s.Team(seat)) - 1).of(x)}
 }
 
 // referee moves the match from phase to phase.
@@ -54,15 +85,15 @@ func (s *State) referee(inputs *[MaxFighters]Input, t *tick) {
 			t.Emit(Effect{Kind: FightBegan})
 		}
 	case PhaseFight:
-		countDown(&s.Clock)
-		if health := s.teamHealth(); s.Clock == 0 || health[0] == 0 || health[1] == 0 {
-			s.endRound(leader(health))
+		s.keepTime(t)
+		if left := [Teams]uint8{min(uint8(s.standing(0)), 1), min(uint8(s.standing(1)), 1)}; left != [Teams]uint8{1, 1} {
+			s.endRound(leader(left))
 			t.Emit(Effect{Kind: RoundEnded})
 		}
 	case PhaseRoundOver:
 		switch {
 		case s.PhaseAge < RoundOverTicks:
-		case max(s.Wins[0], s.Wins[1]) < s.Mode.Table().Wins:
+		case max(s.Wins[0], s.Wins[1]) < max(s.Mode.Table().Wins, 1):
 			s.beginRound()
 		default:
 			s.enter(PhaseResult)
@@ -75,16 +106,19 @@ func (s *State) referee(inputs *[MaxFighters]Input, t *tick) {
 	}
 }
 
-// teamHealth sums each team's health as shares of its heroes' full health.
-func (s *State) teamHealth() (sum [Teams]fixed.Num) {
-	for i := range s.InPlay() {
-		f := &s.Fighters[i]
-		sum[s.Team(sim.Seat(i))] += fixed.Ratio(int32(f.Health), int32(f.Hero.Table().Health))
+// keepTime runs the round's clock, and after it sudden death.
+func (s *State) keepTime(t *tick) {
+	if s.Seconds == 0 {
+		return
 	}
-	return sum
+	if countDown(&s.Clock); s.Clock == 0 {
+		if countUp(&s.Overtime); s.Overtime == 1 {
+			t.Emit(Effect{Kind: SuddenDeathBegan})
+		}
+	}
 }
 
-func leader[T uint8 | fixed.Num](scores [Teams]T) Team {
+func leader(scores [Teams]uint8) Team {
 	switch {
 	case scores[0] > scores[1]:
 		return 0
@@ -110,7 +144,7 @@ func (s *State) endRound(winner Team) {
 func (s *State) vote(inputs *[MaxFighters]Input, t *tick) {
 	players := s.Seats() &^ s.Absent
 	for seat := range (players &^ s.Rematch).All() {
-		if inputs[seat].Has(Rematch) {
+		if inputs[seat].Has(Confirm) {
 			s.Rematch |= 1 << seat
 			t.Emit(Effect{Kind: RematchAsked, Seat: seat})
 		}

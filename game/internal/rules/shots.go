@@ -8,66 +8,166 @@ import (
 // FadeTicks is how long a spent shot bursts for.
 const FadeTicks = 24
 
-// fire launches the current move's shot in place of the fighter's oldest. Each
-// fighter has shots of its own, so none can crowd out another's.
-func (s *State) fire(seat sim.Seat) {
-	f, shots := &s.Fighters[seat], &s.Shots[seat]
-	oldest := &shots[0]
-	for i := range shots {
-		if shot := &shots[i]; shot.Life < oldest.Life || shot.Life == oldest.Life && shot.Fade < oldest.Fade {
-			oldest = shot
-		}
-	}
-	launch := f.Move().Shot
-	from := f.Pos.Add(fixed.Vec{X: f.Facing.of(launch.From.X), Y: launch.From.Y})
-	*oldest = Shot{Pos: from, Facing: f.Facing, Slot: f.Slot, Life: launch.Life}
+// Shot is anything that a move leaves in the world. It is announced while Wait
+// is above 0, acts while Life is, and then bursts harmlessly for Fade ticks.
+type Shot struct {
+	Pos, Vel   fixed.Vec
+	Facing     Side
+	Slot       Slot  // of the move that fired it
+	Charge     uint8 // of that move
+	Wait, Fade uint8
+	Life       uint16
+	Struck     sim.SeatSet
 }
 
-// firedBy returns the move that fired the shot.
-func (shot *Shot) firedBy(f *Fighter) *Move { return &f.Hero.Table().Moves[shot.Slot] }
+// Move returns the move that fired the shot, given its owner.
+func (shot *Shot) Move(owner *Fighter) *Move { return &owner.Hero.Table().Moves[shot.Slot] }
 
-func (shot *Shot) reach(f *Fighter) Box { return shot.firedBy(f).Reach.at(shot.Pos, shot.Facing) }
+// Area returns what the shot hits, or is about to. For a clone it is the body.
+func (shot *Shot) Area(owner *Fighter) Box { return shot.Move(owner).Reach.at(shot.Pos, shot.Facing) }
 
-func (shot *Shot) burst() { shot.Life, shot.Fade = 0, FadeTicks }
+func (shot *Shot) isClone(owner *Fighter) bool {
+	return shot.Life > 0 && shot.Move(owner).Shot.Form == Clone
+}
+
+// Dangerous reports whether the shot would hurt a foe in its Area on this tick.
+func (shot *Shot) Dangerous(owner *Fighter) bool {
+	return shot.Life > 0 && shot.Wait == 0 && shot.Move(owner).Hit.Damage > 0
+}
+
+func (shot *Shot) burst() { shot.Life, shot.Wait, shot.Fade = 0, 0, FadeTicks }
+
+func (s *State) newestClone(seat sim.Seat) (newest *Shot) {
+	for i := range s.Shots[seat] {
+		if shot := &s.Shots[seat][i]; shot.isClone(&s.Fighters[seat]) && (newest == nil || shot.Life > newest.Life) {
+			newest = shot
+		}
+	}
+	return newest
+}
+
+// fire launches the current move's shots.
+func (s *State) fire(seat sim.Seat) {
+	f := &s.Fighters[seat]
+	launch, origin, stage := &f.Move().Shot, f.Pos, s.Map.Table()
+	if foe := s.nearestFoe(seat); launch.Aimed && foe != nil {
+		origin = foe.Pos
+		origin.Y, _ = s.Ground(foe.Pos)
+	}
+	sides := [...]Side{f.Facing, -f.Facing}
+	ways := sides[:1]
+	if launch.BothWays {
+		ways = sides[:]
+	}
+	from, vel, wait := launch.From, launch.Vel, launch.Wait
+	for range 1 + launch.More {
+		for _, side := range ways {
+			*s.spareShot(seat) = Shot{
+				Pos: stage.Bounds.clamp(origin.Add(side.mirror(from))), Vel: side.mirror(vel), Facing: side.toward(side.of(vel.X)),
+				Slot: f.Slot, Charge: f.Charge, Wait: wait, Life: launch.Life,
+			}
+		}
+		from, vel, wait = from.Add(launch.Apart), vel.Add(launch.Fan), wait+launch.Stagger
+	}
+}
+
+// spareShot returns the seat's shot that has least left to do. Each fighter has
+// shots of its own, so none can crowd out another's.
+func (s *State) spareShot(seat sim.Seat) *Shot {
+	left := func(shot *Shot) int { return (int(shot.Life)+int(shot.Wait))<<8 + int(shot.Fade) }
+	shots := &s.Shots[seat]
+	spare := &shots[0]
+	for i := range shots {
+		if left(&shots[i]) < left(spare) {
+			spare = &shots[i]
+		}
+	}
+	return spare
+}
 
 // flyShots moves every shot, then bursts those that meet an opposing one.
 func (s *State) flyShots(t *tick) {
-	type flying struct {
+	type missile struct {
 		shot    *Shot
+		area    Box
 		owner   sim.Seat
 		clashed bool
 	}
-	var all [MaxFighters * MaxShots]flying
-	live := all[:0]
-	for i := range s.InPlay() {
-		for j := range s.Shots[i] {
-			shot := &s.Shots[i][j]
-			if !countDown(&shot.Life) {
+	var all [MaxFighters * MaxShots]missile
+	flying := all[:0]
+	for seat := range s.Seats().All() {
+		owner := &s.Fighters[seat]
+		for i := range s.Shots[seat] {
+			shot := &s.Shots[seat][i]
+			if shot.Life == 0 {
 				countDown(&shot.Fade)
 				continue
 			}
-			vel := shot.firedBy(&s.Fighters[i]).Shot.Vel
-			next := shot.Pos.Add(fixed.Vec{X: shot.Facing.of(vel.X), Y: vel.Y})
-			if shot.Pos = s.Map.Table().Bounds.clamp(next); shot.Pos != next || shot.Life == 0 {
-				shot.burst()
-				continue
+			s.fly(seat, shot, t)
+			if launch := &shot.Move(owner).Shot; shot.Dangerous(owner) && !launch.Pierces && !launch.Rests {
+				flying = flying[:len(flying)+1]
+				flying[len(flying)-1] = missile{shot: shot, area: shot.Area(owner), owner: seat}
 			}
-			live = live[:len(live)+1]
-			live[len(live)-1] = flying{shot: shot, owner: sim.Seat(i)}
 		}
 	}
-	for i := range live {
+	for i := range flying {
 		for j := range i {
-			a, b := &live[i], &live[j]
-			if s.Team(a.owner) != s.Team(b.owner) && a.shot.reach(&s.Fighters[a.owner]).overlaps(b.shot.reach(&s.Fighters[b.owner])) {
+			if a, b := &flying[i], &flying[j]; s.Team(a.owner) != s.Team(b.owner) && a.area.overlaps(b.area) {
 				a.clashed, b.clashed = true, true
 				t.Emit(Effect{Kind: Clashed, Seat: b.owner, By: a.owner})
 			}
 		}
 	}
-	for _, flight := range live {
-		if flight.clashed {
-			flight.shot.burst()
+	for i := range flying {
+		if flying[i].clashed {
+			flying[i].shot.burst()
 		}
 	}
+}
+
+func (s *State) fly(seat sim.Seat, shot *Shot, t *tick) {
+	move := shot.Move(&s.Fighters[seat])
+	launch := &move.Shot
+	if countDown(&shot.Wait) {
+		if shot.Wait == 0 {
+			t.Emit(Effect{Kind: Erupted, Seat: seat, Slot: shot.Slot})
+		}
+		return
+	}
+	if shot.Life--; move.Rehit > 0 && shot.Life%move.Rehit == 0 {
+		shot.Struck = 0
+	}
+	shot.Vel = speedLimit.clamp(shot.Vel.Add(shot.Facing.mirror(launch.Accel)))
+	next := shot.Pos.Add(shot.Vel)
+	if shot.Vel.X != 0 {
+		next.X += s.Wind()
+	}
+	bounds := s.Map.Table().Bounds
+	top, _, landed := s.landing(shot.Pos, next, !launch.Rests)
+	if landed = landed && shot.Vel.Y < 0; landed {
+		next.Y, shot.Vel = top, fixed.Vec{}
+	}
+	spent := landed || !bounds.holds(next)
+	if launch.Rests {
+		spent = next.Y < bounds.Min.Y
+	}
+	if shot.Pos = bounds.clamp(next); launch.Form == Clone {
+		shot.Facing = s.faceFoe(seat, shot.Pos, shot.Facing)
+	}
+	if spent || shot.Life == 0 {
+		shot.burst()
+	}
+}
+
+// nearestFoe returns nil if no foe is standing.
+func (s *State) nearestFoe(seat sim.Seat) (nearest *Fighter) {
+	best := fixed.Max
+	for i := range s.foes(seat).All() {
+		foe := &s.Fighters[i]
+		gap := foe.Pos.Sub(s.Fighters[seat].Pos)
+		if distance := gap.X.Abs() + gap.Y.Abs(); distance < best {
+			best, nearest = distance, foe
+		}
+	}
+	return nearest
 }

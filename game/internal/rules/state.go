@@ -3,17 +3,14 @@ package rules
 import (
 	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim"
-	"github.com/retick/retick/sim/fixed"
 )
 
 // Limits of a match.
 const (
 	Teams       = 2
-	MaxFighters = Teams * teamSize
-	MaxShots    = 3 // in flight, for each fighter
-	MaxGuard    = 1000
-
-	teamSize = 2
+	MaxFighters = 4
+	MaxShots    = 10 // for each fighter
+	MaxLineup   = 3  // heroes that one seat drafts
 )
 
 // Team is 0 or 1, or NoTeam.
@@ -28,7 +25,8 @@ type Phase uint8
 // The phases, in order. After PhaseRoundOver comes the next round's PhaseIntro
 // or, if the match is decided, PhaseResult.
 const (
-	PhaseIntro Phase = iota
+	PhaseDraft Phase = iota
+	PhaseIntro
 	PhaseFight
 	PhaseRoundOver
 	PhaseResult
@@ -38,18 +36,23 @@ const (
 // State is a whole timeline's state: one match after another. Arrays are
 // indexed by seat.
 type State struct {
+	Options
 	RNG    rng.Source
 	Ticks  uint64 // steps taken; only ambient animation reads it
-	Mode   ModeID
 	Map    MapID
 	Absent sim.SeatSet // the seats that the AI plays
 
 	Phase    Phase
-	PhaseAge uint16 // ticks in this phase, up to the type's limit
+	PhaseAge uint16 // ticks in this phase, or in the draft's turn, up to the type's limit
+	Draft    Draft
 	Round    uint8  // from 1
+	Time     uint32 // ticks since the round's intro began; platforms move by it
 	Clock    uint16 // ticks left in the round
+	Overtime uint16 // ticks of sudden death so far
 	Wins     [Teams]uint8
 	Winner   Team // of the last round
+	Weather  Weather
+	Chaos    Chaos
 
 	Fighters [MaxFighters]Fighter
 	Shots    [MaxFighters][MaxShots]Shot
@@ -78,62 +81,8 @@ type Figures struct {
 	Dealt, Taken uint32 // damage
 	Hits, Blocks uint16
 	KnockOuts    uint16
+	Falls        uint16
 	BestCombo    uint8
-}
-
-// Stance is what a fighter is doing.
-type Stance uint8
-
-// The stances. Only a free fighter runs, and only a free or blocking one may
-// begin something else.
-const (
-	Free Stance = iota
-	Attacking
-	Blocking
-	Dodging
-	Stunned
-	Dazed // by a broken guard
-	Out
-	stances
-)
-
-// Fighter is one seat's hero.
-type Fighter struct {
-	Hero     HeroID
-	Pos, Vel fixed.Vec // of the feet
-	Facing   Side
-	Grounded bool
-	Rising   bool  // in a jump that releasing the button cuts short
-	Coyote   uint8 // ticks in which a jump still counts as from the ground
-	AirJumps uint8 // used since landing
-
-	Health, Guard int16
-	GuardRest     uint8 // ticks until the guard recovers
-
-	Stance Stance
-	Age    uint16      // ticks in the stance, without hit-stop and charging
-	Slot   Slot        // the current or latest move
-	Charge uint8       // ticks for which it was held
-	Struck sim.SeatSet // whom it has hit
-	Stun   uint8       // ticks until a Stunned, Dazed or Blocking fighter may act
-	Stop   uint8       // ticks of hit-stop left
-	Combo  uint8       // hits taken without a chance to act
-
-	Cooldowns     [Slots]uint8
-	DodgeCooldown uint8
-
-	Held      Input // on the latest tick
-	Queued    Input // presses that have not been acted on
-	QueuedFor uint8 // ticks until they are forgotten
-}
-
-// Shot is a projectile. It is in flight while Life is above 0, and then bursts
-// harmlessly for Fade ticks.
-type Shot struct {
-	Pos        fixed.Vec
-	Facing     Side
-	Slot       Slot // of the move that fired it
-	Life, Fade uint8
 }
 
 // Seats returns the set of the match's seats.
@@ -145,29 +94,19 @@ func (s *State) InPlay() []Fighter { return s.Fighters[:s.Mode.Table().Seats] }
 // Team returns the team of a seat.
 func (s *State) Team(seat sim.Seat) Team { return s.Mode.Table().Teams[seat] }
 
-// foes returns the seats that are still standing against seat.
-func (s *State) foes(seat sim.Seat) (set sim.SeatSet) {
+// standing returns a team's seats that have health left.
+func (s *State) standing(team Team) (set sim.SeatSet) {
 	mode := s.Mode.Table()
 	for i := range mode.Seats {
-		if mode.Teams[i] != mode.Teams[seat] && s.Fighters[i].Health > 0 {
+		if mode.Teams[i] == team && s.Fighters[i].Health > 0 {
 			set |= 1 << i
 		}
 	}
 	return set
 }
 
-// Move returns the fighter's current or latest move.
-func (f *Fighter) Move() *Move { return &f.Hero.Table().Moves[f.Slot] }
-
-// Body returns where the fighter can be hit.
-func (f *Fighter) Body() Box { return f.Hero.Table().Body.at(f.Pos, f.Facing) }
-
-// Intangible reports whether attacks and other fighters pass through.
-func (f *Fighter) Intangible() bool {
-	return f.Stance == Out || f.Stance == Dodging && f.Age < dodgeDash
-}
-
-func (f *Fighter) enter(stance Stance) { f.Stance, f.Age = stance, 0 }
+// foes returns the seats that are still standing against seat.
+func (s *State) foes(seat sim.Seat) sim.SeatSet { return s.standing(1 - s.Team(seat)) }
 
 // countDown takes one from a timer that is running, and reports whether it was.
 func countDown[T uint8 | uint16](timer *T) bool {

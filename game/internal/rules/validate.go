@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/retick/retick/sim"
+	"github.com/retick/retick/sim/fixed"
 )
 
 // validate refuses a state that Step or the drawing could not handle: an index
@@ -14,19 +15,19 @@ func validate(s *State, setup sim.Setup) error {
 	if err := checkSetup(setup); err != nil {
 		return err
 	}
-	if field := s.badField(setup); field != "" {
+	options, _ := ParseOptions(setup.Options)
+	if field := s.badField(options); field != "" {
 		return fmt.Errorf("the field State.%s is out of range", field)
 	}
 	return nil
 }
 
 // badField returns the path of the first field that is out of range, if any.
-func (s *State) badField(setup sim.Setup) string {
-	mode, _ := ModeNamed(setup.Options)
-	switch wins := mode.Table().Wins; {
-	case s.Mode != mode:
-		return "Mode"
-	case int(s.Map) >= len(maps):
+func (s *State) badField(options Options) string {
+	switch wins := options.Mode.Table().Wins; {
+	case s.Options != options:
+		return "Options"
+	case s.Map >= Maps:
 		return "Map"
 	case s.Absent&^s.Seats() != 0:
 		return "Absent"
@@ -34,33 +35,39 @@ func (s *State) badField(setup sim.Setup) string {
 		return "Rematch"
 	case s.Phase >= phases:
 		return "Phase"
-	case s.Clock > mode.Table().Clock:
+	case !s.Draft.valid(s.Mode.Table()):
+		return "Draft"
+	case s.Clock > s.Seconds*TickRate:
 		return "Clock"
 	case max(s.Wins[0], s.Wins[1]) > wins:
 		return "Wins"
 	case s.Winner > NoTeam:
 		return "Winner"
+	case s.Weather.Side != 0 && !s.Weather.Side.valid() || !s.Map.Table().Bounds.holds(fixed.Vec{X: s.Weather.X}):
+		return "Weather"
+	case max(s.Chaos.Now, s.Chaos.Next) >= Mutations:
+		return "Chaos"
 	case max(s.Last.Wins[0], s.Last.Wins[1]) > wins:
 		return "Last.Wins"
 	case s.Last.Winner > NoTeam:
 		return "Last.Winner"
 	}
-	bounds := s.Map.Table().Bounds
+	stage := s.Map.Table()
 	for i := range s.Fighters {
-		if i >= setup.Seats {
+		if i >= len(s.InPlay()) {
 			if s.Fighters[i] != (Fighter{}) || s.Shots[i] != [MaxShots]Shot{} {
 				return fmt.Sprintf("Fighters[%d]", i)
 			}
 			continue
 		}
-		if field := s.Fighters[i].badField(bounds); field != "" {
+		if field := s.Fighters[i].badField(stage); field != "" {
 			return fmt.Sprintf("Fighters[%d].%s", i, field)
 		}
-		if mind := s.Minds[i]; mind.Plan >= plans || bounds.clamp(mind.Target) != mind.Target {
+		if mind := s.Minds[i]; mind.Plan >= plans || !stage.Bounds.holds(mind.Target) {
 			return fmt.Sprintf("Minds[%d]", i)
 		}
-		for j, shot := range s.Shots[i] {
-			if shot != (Shot{}) && !shot.valid(bounds) {
+		for j := range s.Shots[i] {
+			if shot := &s.Shots[i][j]; *shot != (Shot{}) && !shot.valid(stage.Bounds) {
 				return fmt.Sprintf("Shots[%d][%d]", i, j)
 			}
 		}
@@ -68,20 +75,37 @@ func (s *State) badField(setup sim.Setup) string {
 	return ""
 }
 
-func (f *Fighter) badField(bounds Box) string {
+func (d *Draft) valid(mode *Mode) bool {
+	for seat, lineup := range d.Lineups {
+		if max(lineup[0], lineup[1], lineup[2]) >= Characters || d.Picks[seat] > MaxLineup || d.Votes[seat] >= Maps {
+			return false
+		}
+	}
+	return int(d.Step) <= len(mode.Draft) && d.Done>>mode.Seats == 0
+}
+
+func (f *Fighter) badField(stage *Map) string {
 	switch {
-	case int(f.Hero) >= len(heroes):
+	case f.Hero >= Characters:
 		return "Hero"
-	case bounds.clamp(f.Pos) != f.Pos:
+	case !stage.Bounds.holds(f.Pos):
 		return "Pos"
-	case speedLimit.clamp(f.Vel) != f.Vel:
+	case !speedLimit.holds(f.Vel):
 		return "Vel"
 	case !f.Facing.valid():
 		return "Facing"
+	case int(f.Floor) >= len(stage.Platforms):
+		return "Floor"
+	case !stage.Bounds.holds(f.Ball.Pos):
+		return "Ball.Pos"
 	case f.Health < 0 || f.Health > f.Hero.Table().Health:
 		return "Health"
 	case f.Guard < 0 || f.Guard > MaxGuard:
 		return "Guard"
+	case f.Meter < 0 || f.Meter > MaxMeter:
+		return "Meter"
+	case f.Rage >= BossPhases:
+		return "Rage"
 	case f.Stance >= stances:
 		return "Stance"
 	case f.Slot >= Slots:
@@ -93,7 +117,7 @@ func (f *Fighter) badField(bounds Box) string {
 }
 
 func (shot *Shot) valid(bounds Box) bool {
-	return shot.Slot < Slots && shot.Facing.valid() && shot.Fade <= FadeTicks && bounds.clamp(shot.Pos) == shot.Pos
+	return shot.Slot < Slots && shot.Facing.valid() && shot.Fade <= FadeTicks && bounds.holds(shot.Pos) && speedLimit.holds(shot.Vel)
 }
 
 func (d Side) valid() bool { return d == -1 || d == 1 }

@@ -81,17 +81,17 @@ func New(cfg Config) *App {
 		a.notices.add(sentence(cfg.SettingsErr))
 	}
 	if cfg.Launch != a.launch {
-		mode, _ := rules.ModeNamed(cfg.Launch.Create)
-		a.goOnline(cfg.Launch, roomSpec(mode, cfg.LateJoin))
+		options, _ := rules.ParseOptions(cfg.Launch.Create)
+		a.goOnline(cfg.Launch, roomSpec(options, cfg.LateJoin))
 	} else {
 		a.resume()
 	}
 	return a
 }
 
-func roomSpec(id rules.ModeID, lateJoin bool) lobby.RoomSpec {
-	mode := id.Table()
-	return lobby.RoomSpec{Seats: mode.Seats, Players: mode.Players, Options: mode.Name, LateJoin: lateJoin}
+func roomSpec(options rules.Options, lateJoin bool) lobby.RoomSpec {
+	mode := options.Mode.Table()
+	return lobby.RoomSpec{Seats: mode.Seats, Players: mode.Players, Options: options.Text(), LateJoin: lateJoin}
 }
 
 // Update implements [ebiten.Game].

@@ -22,7 +22,7 @@ var actions = [...]struct {
 	{rules.Down, "drop", "Drop"},
 	{rules.Light, "attack", "Light attack"},
 	{rules.Heavy, "heavy", "Heavy (hold to charge)"},
-	{rules.Shoot, "shoot", "Shoot"},
+	{rules.Skill1, "shoot", "Shoot"},
 	{rules.Block, "block", "Block"},
 	{rules.Dodge, "dodge", "Dodge"},
 }
@@ -66,6 +66,15 @@ func layoutsFor(players int) []layout {
 		return sharedLayouts[:]
 	}
 	return soloLayouts[:]
+}
+
+// buttons returns what one of the players at this machine holds, and has pressed
+// since the last frame.
+func (a *App) buttons(player, players int) (held, pressed rules.Input) {
+	if layouts := layoutsFor(players); player < len(layouts) {
+		return layouts[player].keys.Read()
+	}
+	return 0, 0
 }
 
 // keyNames caches what is printed on each key, which the system is slow to say.

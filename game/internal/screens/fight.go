@@ -41,7 +41,7 @@ func (f *fight) draw(s *ui.Sheet) {
 	switch state := f.view.Current; {
 	case f.roster.Local == 0:
 		footer = "Watching   ·   Esc menu   ·   F3 network"
-	case state.Finished == 0 && state.Round == 1 && state.Mode.Table().Clock-state.Clock < lessonTicks:
+	case state.Finished == 0 && state.Round == 1 && state.Time < lessonTicks:
 		footer = lesson(f.roster.Local.Len())
 	}
 	if footer != "" {

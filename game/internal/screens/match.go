@@ -112,10 +112,9 @@ func newBackdrop(a *App) *match {
 func (m *match) update(in *ui.Input) {
 	a := m.app
 	_, fighting := a.top().(*fight)
-	layouts := layoutsFor(m.roster.Local.Len())
 	for i, seat := range slices.Collect(m.roster.Local.All()) {
-		if fighting && i < len(layouts) {
-			m.pads[seat].Observe(layouts[i].keys.Read())
+		if fighting {
+			m.pads[seat].Observe(a.buttons(i, m.roster.Local.Len()))
 		} else {
 			m.pads[seat].Observe(0, 0)
 		}

@@ -90,7 +90,7 @@ func (c *create) update(in *ui.Input) {
 		late = "Yes"
 	}
 	a.run(&c.menu, in, a.back,
-		ui.Item{Label: "Create", Press: func() { a.goOnline(a.launch, roomSpec(c.mode, c.lateJoin)) }},
+		ui.Item{Label: "Create", Press: func() { a.goOnline(a.launch, roomSpec(c.mode.Defaults(), c.lateJoin)) }},
 		ui.Item{
 			Label: "Mode", Value: versus(c.mode), Hint: "Best of three rounds.",
 			Turn: func(step int) { c.mode = rules.ModeID(turn(int(c.mode), step, int(rules.Modes))) },

@@ -29,7 +29,7 @@ func (r *result) update(in *ui.Input) {
 	undecided := r.roster.Local &^ r.view.Confirmed.Rematch
 	if r.asked {
 		for seat := range undecided.All() {
-			r.pads[seat].Observe(0, rules.Rematch)
+			r.pads[seat].Observe(0, rules.Confirm)
 		}
 	}
 	var items []ui.Item

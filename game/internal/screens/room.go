@@ -82,7 +82,8 @@ func (r *room) draw(s *ui.Sheet) {
 
 func (r *room) drawRoster(s *ui.Sheet, corner paint.Vec, width float32) {
 	roster := &r.view.Roster
-	id, _ := rules.ModeNamed(roster.Spec.Options)
+	options, _ := rules.ParseOptions(roster.Spec.Options)
+	id := options.Mode
 	mode := id.Table()
 	s.Panel(corner, paint.V(width, 342))
 	s.Say(versus(id), corner.Add(paint.V(22, 30)), ui.Tinted(ui.Strong, paint.Gold))

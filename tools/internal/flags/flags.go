@@ -14,13 +14,9 @@ import (
 type Mode struct{ game.Mode }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
-func (m *Mode) UnmarshalText(text []byte) error {
-	mode, ok := game.ModeNamed(string(text))
-	if !ok {
-		return fmt.Errorf("there is no mode %q: use %s", text, ModeNames())
-	}
-	m.Mode = mode
-	return nil
+func (m *Mode) UnmarshalText(text []byte) (err error) {
+	m.Mode, err = game.ParseMode(string(text))
+	return err
 }
 
 // OrDefault returns the mode, or the default one if the flag was not given.

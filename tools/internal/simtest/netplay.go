@@ -139,7 +139,7 @@ func (c *Netplay) again(seed uint64) string {
 		}
 	}
 	add(c.Chaos, "--chaos")
-	add(c.Mode.Name != "", "--mode "+c.Mode.Name)
+	add(c.Mode.Name != "", "--mode '"+c.Mode.Options+"'")
 	add(c.Ticks != 0, fmt.Sprint("--ticks ", c.Ticks))
 	add(c.Delay != nil, fmt.Sprint("--delay ", c.Delay))
 	add(c.Link != nil, fmt.Sprintf("--link '%v'", c.Link))
