@@ -34,6 +34,11 @@ type Scene struct {
 	// HideHUD leaves out the bars, plates and announcements, for a fight that
 	// plays behind a menu.
 	HideHUD bool
+	// Hitboxes outlines where each fighter can be hit and what each attack hits.
+	Hitboxes bool
+	// Ghosts leaves a fading outline where a fighter was shown before a rollback
+	// moved it.
+	Ghosts bool
 
 	speaker  *sound.Speaker
 	canvas   paint.Canvas
@@ -73,9 +78,8 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	c.Begin(dst)
 	actors, dt := s.advance(prev, cur, fraction, c.Size())
 
-	s.backdrop.draw(c, dst, &s.camera, s.now)
+	s.drawWorldBehind(dst, prev, cur, float32(fraction))
 	s.camera.apply(c, 1)
-	drawStage(c, cur.Map.Table(), &s.camera, s.now)
 	for i := range actors {
 		actors[i].drawShadow(c, cur.Map.Table())
 	}
@@ -95,6 +99,7 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	for i := range s.bursts {
 		s.bursts[i].draw(c)
 	}
+	s.drawWorldInFront(cur)
 	if !s.HideHUD {
 		drawHUD(c, cur, actors, &roster)
 		drawAnnouncement(c, cur, float32(fraction), &roster)
