@@ -22,7 +22,9 @@ var actions = [...]struct {
 	{rules.Down, "drop", "Drop"},
 	{rules.Light, "attack", "Light attack"},
 	{rules.Heavy, "heavy", "Heavy (hold to charge)"},
-	{rules.Skill1, "shoot", "Shoot"},
+	{rules.Skill1, "skill 1", "Skill 1"},
+	{rules.Skill2, "skill 2", "Skill 2"},
+	{rules.Ultimate, "ultimate", "Ultimate"},
 	{rules.Block, "block", "Block"},
 	{rules.Dodge, "dodge", "Dodge"},
 }
@@ -47,16 +49,16 @@ var (
 	soloLayouts = [...]layout{newLayout([...][]ebiten.Key{
 		{ebiten.KeyA, ebiten.KeyArrowLeft}, {ebiten.KeyD, ebiten.KeyArrowRight},
 		{ebiten.KeyW, ebiten.KeyArrowUp, ebiten.KeySpace}, {ebiten.KeyS, ebiten.KeyArrowDown},
-		{ebiten.KeyJ}, {ebiten.KeyK}, {ebiten.KeyL}, {ebiten.KeyU}, {ebiten.KeyI},
+		{ebiten.KeyJ}, {ebiten.KeyK}, {ebiten.KeyL}, {ebiten.KeyI}, {ebiten.KeyO}, {ebiten.KeyU}, {ebiten.KeyH},
 	})}
 	sharedLayouts = [...]layout{
 		newLayout([...][]ebiten.Key{
 			{ebiten.KeyA}, {ebiten.KeyD}, {ebiten.KeyW}, {ebiten.KeyS},
-			{ebiten.KeyC}, {ebiten.KeyV}, {ebiten.KeyB}, {ebiten.KeyF}, {ebiten.KeyG},
+			{ebiten.KeyC}, {ebiten.KeyV}, {ebiten.KeyB}, {ebiten.KeyG}, {ebiten.KeyH}, {ebiten.KeyF}, {ebiten.KeyX},
 		}),
 		newLayout([...][]ebiten.Key{
 			{ebiten.KeyArrowLeft}, {ebiten.KeyArrowRight}, {ebiten.KeyArrowUp}, {ebiten.KeyArrowDown},
-			{ebiten.KeyJ}, {ebiten.KeyK}, {ebiten.KeyL}, {ebiten.KeyU}, {ebiten.KeyI},
+			{ebiten.KeyJ}, {ebiten.KeyK}, {ebiten.KeyL}, {ebiten.KeyI}, {ebiten.KeyO}, {ebiten.KeyU}, {ebiten.KeyM},
 		}),
 	}
 )
@@ -100,7 +102,7 @@ func drawControls(s *ui.Sheet, corner paint.Vec, players int) {
 	s.Say("Controls", corner.Add(paint.V(22, 28)), ui.Tinted(ui.Strong, paint.Gold))
 	const firstColumn, columnWidth = 222, 72
 	for i, action := range actions {
-		s.Text(action.label, corner.Add(paint.V(22, 66+31*float32(i))), ui.Tinted(ui.Small, paint.Paper))
+		s.Text(action.label, corner.Add(paint.V(22, 62+26*float32(i))), ui.Tinted(ui.Small, paint.Paper))
 	}
 	for column, l := range layoutsFor(players) {
 		x := firstColumn + columnWidth*float32(column)
@@ -108,7 +110,7 @@ func drawControls(s *ui.Sheet, corner paint.Vec, players int) {
 			s.Say([...]string{"Left", "Right"}[column], corner.Add(paint.V(x+13, 28)), ui.Centred(ui.Small))
 		}
 		for i, keys := range l.byAction {
-			at := corner.Add(paint.V(x, 66+31*float32(i)))
+			at := corner.Add(paint.V(x, 62+26*float32(i)))
 			for _, key := range keys {
 				at.X += drawKey(s, keyName(key), at) + 6
 			}
