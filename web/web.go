@@ -13,6 +13,7 @@ import (
 	"html"
 	"io/fs"
 	"net/http"
+	"strings"
 )
 
 var (
@@ -34,7 +35,8 @@ type Page struct {
 	Title string
 	// Files holds game.wasm, and the wasm_exec.js of the Go release that built
 	// it. A game.wasm.gz saves compressing at the first request. The files may
-	// be rebuilt while they are served.
+	// be rebuilt while they are served. A folder named assets is served too,
+	// for what the game downloads later.
 	Files fs.FS
 	// BuildCommand is named by the page that is shown while Files lacks them.
 	BuildCommand string
@@ -43,6 +45,7 @@ type Page struct {
 type handler struct {
 	index, loader *asset
 	wasm, runtime *file
+	assets        *folder
 	notBuilt      string
 }
 
@@ -57,6 +60,7 @@ func Handler(p Page) http.Handler {
 		loader:   newAsset(scriptType, loaderJS, nil),
 		wasm:     &file{fs: p.Files, name: "game.wasm", contentType: wasmType},
 		runtime:  &file{fs: p.Files, name: "wasm_exec.js", contentType: scriptType},
+		assets:   &folder{fs: p.Files, name: "assets"},
 		notBuilt: fmt.Sprintf(notBuiltHTML, title, html.EscapeString(command)),
 	}
 }
@@ -77,7 +81,11 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/wasm_exec.js":
 		serveFile(w, r, h.runtime)
 	default:
-		http.NotFound(w, r)
+		if f, ok := h.assets.file(strings.TrimPrefix(r.URL.Path, "/")); ok {
+			serveFile(w, r, f)
+		} else {
+			http.NotFound(w, r)
+		}
 	}
 }
 

@@ -120,3 +120,24 @@ func TestURLsAreRelative(t *testing.T) {
 		}
 	}
 }
+
+func TestAssetsAreCompressedAndCached(t *testing.T) {
+	files := built()
+	files["assets/font/a.bin"] = &fstest.MapFile{Data: wasm}
+	h := Handler(Page{Files: files})
+	if w := get(h, "/assets/font/a.bin"); !bytes.Equal(w.Body.Bytes(), wasm) {
+		t.Errorf("got %d, and not the file", w.Code)
+	}
+	w := get(h, "/assets/font/a.bin", "Accept-Encoding", "gzip")
+	if w.Header().Get("Content-Encoding") != "gzip" {
+		t.Errorf("headers are %v", w.Header())
+	}
+	if w := get(h, "/assets/font/a.bin", "Accept-Encoding", "gzip", "If-None-Match", w.Header().Get("ETag")); w.Code != http.StatusNotModified {
+		t.Errorf("an unchanged file got %d", w.Code)
+	}
+	for _, path := range []string{"/assets", "/assets/", "/assets/font", "/assets/font/b.bin", "/assets/../secret"} {
+		if got := get(h, path).Code; got != http.StatusNotFound {
+			t.Errorf("%s got %d", path, got)
+		}
+	}
+}
