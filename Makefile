@@ -2,23 +2,35 @@
 
 export CGO_ENABLED := 0
 EXE := $(shell go env GOEXE)
+NOTO := game/internal/noto
+PAGES := $(NOTO)/pages
 
-.PHONY: build serve play test e2e soak lint race cross clean
+.PHONY: build font serve play test e2e soak lint race cross clean
 
 # Go decides what is out of date, so these always run.
-build:
+build: font
 	go build -o bin/retick$(EXE) ./tools/retick
 	go build -o bin/arena$(EXE) ./game/cmd/arena
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags '-s -w' -o bin/web/game.wasm.new ./game/cmd/arena
 	cmp -s bin/web/game.wasm.new bin/web/game.wasm && test -f bin/web/game.wasm.gz || \
 		{ gzip -9n < bin/web/game.wasm.new > bin/web/game.wasm.gz && cp bin/web/game.wasm.new bin/web/game.wasm; }
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/wasm_exec.js
+	cp -R web/static/. bin/web
+	sed 's/<title>Retick</<title>Arena</' web/static/index.html > bin/web/index.html
+	mkdir -p bin/web/assets/font
+	cp -p $(PAGES)/* bin/web/assets/font
+
+# The font for Chinese, Japanese and Korean, cut from a Go module into pages.
+font: $(PAGES)/LICENSE.txt
+$(PAGES)/LICENSE.txt: go.mod $(NOTO)/page.go $(NOTO)/source/source.go $(NOTO)/cut/main.go
+	rm -f $(PAGES)/*
+	GOOS= GOARCH= go run ./$(NOTO)/cut $(PAGES)
 
 # Pass flags with ARGS, as in: make serve ARGS='--listen :9000'
 serve: build
 	bin/retick serve $(ARGS)
 
-play:
+play: font
 	go build -o bin/arena$(EXE) ./game/cmd/arena
 	bin/arena $(ARGS)
 
@@ -55,4 +67,4 @@ cross:
 	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(PORTABLE)
 
 clean:
-	rm -rf bin
+	rm -rf bin $(PAGES)/*

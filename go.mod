@@ -12,6 +12,7 @@ require (
 	github.com/ebitengine/oto/v3 v3.5.0 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/go-rod/rod v0.116.2 // indirect
+	github.com/go-text/typesetting-utils v0.0.0-20260419141703-4ffe8874dabc // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/hajimehoshi/ebiten/v2 v2.10.6 // indirect

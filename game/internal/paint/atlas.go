@@ -3,34 +3,30 @@ package paint
 import (
 	"bytes"
 	"image"
-	"image/draw"
+	"maps"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/gofont/gobolditalic"
-	"golang.org/x/image/font/gofont/gomono"
-	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
+
+	"github.com/retick/retick/game/internal/noto"
 )
 
 const (
 	atlasSize    = 2048
-	maxGlyphSize = 400 // pixels; any one glyph fits an empty atlas
-	whiteSize    = 4   // the atlas starts with a white square, for shapes
+	maxGlyphSize = 400     // pixels; any one glyph fits an empty atlas
+	maxGlyphs    = 1 << 14 // bounds the entries that take no room, such as spaces
+	whiteSize    = 4       // the atlas starts with a white square, for shapes
 )
 
 var (
-	fontFiles  = [fonts][]byte{Regular: goregular.TTF, Bold: gobold.TTF, Display: gobolditalic.TTF, Mono: gomono.TTF}
 	whiteTexel = Vec{whiteSize / 2, whiteSize / 2}
 	glyphs     atlas
 )
 
 type glyphKey struct {
-	font Font
-	size uint16
-	r    rune
+	font    Font
+	size    uint16
+	cluster string // empty for the box
 }
 
 // glyph is in pixels.
@@ -38,16 +34,17 @@ type glyph struct {
 	source, size Vec // in the atlas
 	offset       Vec // from the pen, which is on the baseline
 	advance      float32
+	pending      bool // a box, until the character arrives
 }
 
 // atlas is the texture that every canvas draws from. Glyphs are packed in rows
 // as they are first needed, and all are dropped when it is full.
 type atlas struct {
 	image     *ebiten.Image
-	parsed    [fonts]*opentype.Font
 	known     map[glyphKey]glyph
 	cursor    image.Point
 	rowHeight int
+	arrivals  uint32 // of the fallback font, when pending glyphs were last dropped
 }
 
 func (a *atlas) texture() *ebiten.Image {
@@ -70,11 +67,44 @@ func (a *atlas) reset() {
 
 // get returns a glyph, or false if it is new and there is no room for it.
 func (a *atlas) get(key glyphKey) (glyph, bool) {
+	if arrivals := fallback.Arrivals(); arrivals != a.arrivals {
+		a.arrivals = arrivals
+		maps.DeleteFunc(a.known, func(_ glyphKey, g glyph) bool { return g.pending })
+	}
+	return a.find(key)
+}
+
+func (a *atlas) find(key glyphKey) (glyph, bool) {
 	if g, ok := a.known[key]; ok {
 		return g, true
 	}
+	if len(a.known) >= maxGlyphs {
+		return glyph{}, false
+	}
 	a.texture()
-	pixels, advance := a.rasterise(key)
+	g, ok := a.create(key)
+	if ok {
+		a.known[glyphKey{key.font, key.size, strings.Clone(key.cluster)}] = g
+	}
+	return g, ok
+}
+
+func (a *atlas) create(key glyphKey) (glyph, bool) {
+	face := &typefaces[key.font]
+	if key.cluster == "" {
+		return a.pack(face.box(), float32(key.size))
+	}
+	shape, presence := face.shape(key.cluster)
+	if presence == noto.Present {
+		return a.pack(shape, float32(key.size))
+	}
+	g, ok := a.find(glyphKey{font: key.font, size: key.size})
+	g.pending = presence == noto.Pending
+	return g, ok
+}
+
+func (a *atlas) pack(shape letterform, pixelSize float32) (glyph, bool) {
+	pixels := shape.rasterise(pixelSize)
 	size := pixels.Rect.Size()
 	if a.cursor.X+size.X > atlasSize {
 		a.cursor, a.rowHeight = image.Pt(0, a.cursor.Y+a.rowHeight), 0
@@ -85,33 +115,10 @@ func (a *atlas) get(key glyphKey) (glyph, bool) {
 	if !pixels.Rect.Empty() {
 		a.write(image.Rectangle{a.cursor, a.cursor.Add(size)}, pixels.Pix)
 	}
-	g := glyph{source: vecOf(a.cursor), size: vecOf(size), offset: vecOf(pixels.Rect.Min), advance: advance}
+	g := glyph{source: vecOf(a.cursor), size: vecOf(size), offset: vecOf(pixels.Rect.Min), advance: shape.advance * pixelSize}
 	a.cursor.X += size.X
 	a.rowHeight = max(a.rowHeight, size.Y)
-	a.known[key] = g
 	return g, true
-}
-
-// rasterise draws a glyph in white. A rune that the font lacks is a box.
-func (a *atlas) rasterise(key glyphKey) (pixels *image.RGBA, advance float32) {
-	if a.parsed[key.font] == nil {
-		a.parsed[key.font] = must(opentype.Parse(fontFiles[key.font]))
-	}
-	face := must(opentype.NewFace(a.parsed[key.font], &opentype.FaceOptions{Size: float64(key.size), DPI: 72, Hinting: font.HintingNone}))
-	bounds, mask, corner, width, _ := face.Glyph(fixed.Point26_6{}, key.r)
-	pixels = image.NewRGBA(bounds)
-	if mask != nil {
-		draw.Draw(pixels, bounds, mask, corner, draw.Src)
-	}
-	return pixels, float32(width) / 64
-}
-
-// must is for the built-in fonts, which are known to parse.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 func vecOf(p image.Point) Vec { return Vec{float32(p.X), float32(p.Y)} }

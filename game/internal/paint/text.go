@@ -1,11 +1,14 @@
 package paint
 
-import "math"
+import (
+	"iter"
+	"math"
+)
 
 // Font is one of the built-in typefaces.
 type Font uint8
 
-// The fonts, from the Go family.
+// The fonts, from the Go family. Each also draws Chinese, Japanese and Korean.
 const (
 	Regular Font = iota
 	Bold
@@ -55,21 +58,35 @@ func (c *Canvas) Text(text string, at Vec, style Style) {
 func (c *Canvas) TextWidth(text string, style Style) float32 {
 	var width float32
 	size := c.pixelSize(style)
-	for _, r := range text {
-		width += c.glyph(glyphKey{style.Font, size, r}).advance
+	for _, cluster := range clusters(text) {
+		width += c.glyph(glyphKey{style.Font, size, cluster}).advance
 	}
 	return width / c.scale
 }
 
-// Clip returns as much of the start of text as fits in width.
+// Clip returns as much of the start of text as fits in width. It never parts a
+// letter from its accents.
 func (c *Canvas) Clip(text string, width float32, style Style) string {
 	size := c.pixelSize(style)
-	for i, r := range text {
-		if width -= c.glyph(glyphKey{style.Font, size, r}).advance / c.scale; width < 0 {
+	for i, cluster := range clusters(text) {
+		if width -= c.glyph(glyphKey{style.Font, size, cluster}).advance / c.scale; width < 0 {
 			return text[:i]
 		}
 	}
 	return text
+}
+
+// clusters yields what is drawn as one glyph, and where in text it starts.
+func clusters(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := 0; i < len(text); {
+			cluster := firstCluster(text[i:])
+			if !yield(i, cluster) {
+				return
+			}
+			i += len(cluster)
+		}
+	}
 }
 
 func (c *Canvas) pixelSize(style Style) uint16 {
@@ -77,8 +94,8 @@ func (c *Canvas) pixelSize(style Style) uint16 {
 }
 
 func (c *Canvas) write(text string, pen Vec, font Font, size uint16, color Color) {
-	for _, r := range text {
-		g := c.glyph(glyphKey{font, size, r})
+	for _, cluster := range clusters(text) {
+		g := c.glyph(glyphKey{font, size, cluster})
 		corner, n := Vec{round(pen.X), pen.Y}.Add(g.offset), c.next()
 		for _, p := range [...]Vec{{}, {g.size.X, 0}, g.size, {0, g.size.Y}} {
 			c.textured(corner.Add(p), g.source.Add(p), color)
