@@ -97,7 +97,7 @@ func keyName(key ebiten.Key) string {
 // controlsSize is the size of the card that drawControls draws.
 var controlsSize = paint.V(370, 342)
 
-func drawControls(s *ui.Sheet, corner paint.Vec, players int) {
+func (a *App) drawControls(s *ui.Sheet, corner paint.Vec, players int) {
 	s.Panel(corner, controlsSize)
 	s.Say("Controls", corner.Add(paint.V(22, 28)), ui.Tinted(ui.Strong, paint.Gold))
 	const firstColumn, columnWidth = 222, 72
@@ -126,4 +126,17 @@ func drawKey(s *ui.Sheet, name string, at paint.Vec) float32 {
 	s.RoundRect(at.Add(paint.V(0, -12)), paint.V(width, 22), 5, paint.Paper)
 	s.Text(name, at.Add(paint.V(width/2, -1)), style)
 	return width
+}
+
+// lesson is the controls in one line, for a player who came by a link and has
+// not seen the title.
+func (a *App) lesson(players int) string {
+	if players > 1 {
+		return "Esc shows each player's keys"
+	}
+	var parts []string
+	for i, action := range actions {
+		parts = append(parts, keyName(soloLayouts[0].byAction[i][0])+" "+action.brief)
+	}
+	return strings.Join(append(parts, "Esc menu"), "  ·  ")
 }

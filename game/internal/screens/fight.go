@@ -1,8 +1,6 @@
 package screens
 
 import (
-	"strings"
-
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
@@ -42,7 +40,7 @@ func (f *fight) draw(s *ui.Sheet) {
 	case f.roster.Local == 0:
 		footer = "Watching   ·   Esc menu   ·   F3 network"
 	case state.Finished == 0 && state.Round == 1 && state.Time < lessonTicks:
-		footer = lesson(f.roster.Local.Len())
+		footer = f.app.lesson(f.roster.Local.Len())
 	}
 	if footer != "" {
 		size := paint.V(s.TextWidth(footer, ui.Small)+28, 28)
@@ -61,17 +59,4 @@ func (f *fight) draw(s *ui.Sheet) {
 	s.Panel(paint.V((ui.Width-size.X)/2, 226), size)
 	s.Say(title, paint.V(ui.Width/2, 250), ui.Centred(ui.Strong))
 	s.Paragraph(detail, paint.V(ui.Width/2, 280), size.X, ui.Centred(ui.Tinted(ui.Body, paint.Gold)))
-}
-
-// lesson is the controls in one line, for a player who came by a link and has
-// not seen the title.
-func lesson(players int) string {
-	if players > 1 {
-		return "Esc shows each player's keys"
-	}
-	var parts []string
-	for i, action := range actions {
-		parts = append(parts, keyName(soloLayouts[0].byAction[i][0])+" "+action.brief)
-	}
-	return strings.Join(append(parts, "Esc menu"), "  ·  ")
 }

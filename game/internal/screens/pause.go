@@ -79,7 +79,7 @@ func (p *pause) draw(s *ui.Sheet) {
 	left := float32(ui.Width-width) / 2
 	if players := p.roster.Local.Len(); players > 0 {
 		left = margin
-		drawControls(s, paint.V(ui.Width-margin-controlsSize.X, 108), players)
+		p.app.drawControls(s, paint.V(ui.Width-margin-controlsSize.X, 108), players)
 	}
 	heading, note, style := "Paused", "", ui.Small
 	if p.online {

@@ -41,7 +41,7 @@ func (t *title) draw(s *ui.Sheet) {
 	if t.menu.Focus() == twoPlayers {
 		players = 2
 	}
-	drawControls(s, paint.V(ui.Width-left-controlsSize.X, 92), players)
+	t.app.drawControls(s, paint.V(ui.Width-left-controlsSize.X, 92), players)
 	drawFooter(s, "Arrow keys and Enter, or the mouse")
 }
 
