@@ -46,6 +46,7 @@ func main() {
 func configure(flags *flag.FlagSet) (cfg screens.Config, err error) {
 	var saved settings.Settings
 	saved, cfg.SettingsErr = settings.Load()
+	cfg.Settings = &saved
 	cfg.Launch = ebitenrun.Launch{Name: saved.Name, Server: saved.Server, Delay: saved.Delay}
 	flags.BoolVar(&cfg.LateJoin, "late-join", false, "with --create, let newcomers take open seats in mid-match")
 	status := flags.Bool("status", false, "print what is on screen to standard output, as lines of JSON")

@@ -21,6 +21,9 @@ func init() {
 		}
 	}), capture)
 	window.Call("addEventListener", "paste", handler(func(event js.Value) {
+		if event.Get("target").Get("tagName").String() == "INPUT" {
+			return // a text box takes its own
+		}
 		select {
 		case pasted <- event.Get("clipboardData").Call("getData", "text").String():
 		default:

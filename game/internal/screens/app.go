@@ -3,6 +3,7 @@
 package screens
 
 import (
+	"cmp"
 	"io"
 	"log/slog"
 	"math"
@@ -12,18 +13,20 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/retick/retick/game/internal/clipboard"
+	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/game/internal/ui/controls"
 	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/netplay/lobby"
 )
 
 const inBrowser = runtime.GOOS == "js"
 
-// MaxPlayers is how many people can share a keyboard.
-const MaxPlayers = len(sharedLayouts)
+// MaxPlayers is how many people can play at one machine.
+const MaxPlayers = controls.MaxPlayers
 
 // screen is one page of the game.
 type screen interface {
@@ -40,6 +43,8 @@ type Config struct {
 	Launch   ebitenrun.Launch
 	LateJoin bool
 
+	// Settings gives the volume, the shake and the keys, or is nil for the defaults.
+	Settings *settings.Settings
 	// SettingsErr is why the stored settings are not in use.
 	SettingsErr error
 
@@ -60,8 +65,13 @@ type App struct {
 	stats    bool
 	quit     bool
 
-	devices ui.Devices
-	sheet   ui.Sheet
+	volume, shake settings.Percent
+
+	reader   controls.Reader
+	controls controls.Controls
+	keypad   ui.Keypad
+	size     paint.Vec // of the window, in pixels
+	sheet    ui.Sheet
 	// results carries the outcome of a background job to the next frame.
 	results chan func(in *ui.Input)
 }
@@ -70,9 +80,12 @@ type App struct {
 // the one whose seat an earlier process still has.
 func New(cfg Config) *App {
 	a := &App{
-		launch: cfg.Launch, speaker: cfg.Speaker,
-		reporter: reporter{out: cfg.Status}, results: make(chan func(*ui.Input), 8),
+		launch: cfg.Launch, speaker: cfg.Speaker, results: make(chan func(*ui.Input), 8),
 	}
+	if cfg.Status != nil {
+		a.reporter.out = withTargets{cfg.Status, a}
+	}
+	a.apply(cmp.Or(cfg.Settings, new(settings.Defaults())))
 	a.launch.Create, a.launch.Join, a.launch.Watch = "", "", ""
 	a.backdrop = newBackdrop(a)
 	a.push(&title{app: a})
@@ -89,6 +102,16 @@ func New(cfg Config) *App {
 	return a
 }
 
+func (a *App) apply(s *settings.Settings) {
+	a.volume, a.shake = s.Volume, s.Shake
+	a.speaker.SetVolume(a.volume.Share())
+	var err error
+	if a.controls.Keys, err = controls.ParseBindings(s.Keys); err != nil {
+		slog.Warn("using the default keys", "reason", err)
+		a.notices.add("Using the default keys. In the settings, " + err.Error())
+	}
+}
+
 func roomSpec(options rules.Options, lateJoin bool) lobby.RoomSpec {
 	mode := options.Mode.Table()
 	return lobby.RoomSpec{Seats: mode.Seats, Players: mode.Players, Options: options.Text(), LateJoin: lateJoin}
@@ -96,11 +119,34 @@ func roomSpec(options rules.Options, lateJoin bool) lobby.RoomSpec {
 
 // Update implements [ebiten.Game].
 func (a *App) Update() error {
-	a.update(a.devices.Read())
+	a.step(a.reader.Read(&a.sheet, a.size))
 	if a.quit {
 		return ebiten.Termination
 	}
 	return nil
+}
+
+// step runs one frame of the devices.
+func (a *App) step(frame controls.Frame) {
+	pads, wasUpright := a.controls.Pads(), a.controls.Screen().Upright()
+	in := a.controls.Update(frame, a.fighting())
+	a.keypad.Filter(&in, a.sheet.Editing)
+	lostPad, turned := a.controls.Pads() < pads, in.Device == ui.Touch && frame.Screen.Upright() && !wasUpright
+	if lostPad {
+		a.notices.add("Gamepad disconnected")
+	} else if a.controls.Pads() > pads {
+		a.notices.add("Gamepad connected")
+	}
+	if (lostPad || turned) && a.fighting() && !a.match.online {
+		in.Actions |= ui.Back // pauses for a player who has lost their controls
+	}
+	a.update(in)
+}
+
+// fighting reports whether the devices belong to the fighters.
+func (a *App) fighting() bool {
+	_, fighting := a.top().(*fight)
+	return fighting
 }
 
 func (a *App) update(in ui.Input) {
@@ -123,7 +169,7 @@ func (a *App) update(in ui.Input) {
 		a.backdrop.view = a.backdrop.session.Update()
 	}
 	// A screen that has just come up sets out its menu before it is drawn.
-	for top := screen(nil); top != a.top(); in = (ui.Input{}) {
+	for top := screen(nil); top != a.top(); in = (ui.Input{Device: in.Device}) {
 		top = a.top()
 		top.update(&in)
 	}
@@ -140,6 +186,9 @@ func (a *App) shown() *match {
 // Draw implements [ebiten.Game].
 func (a *App) Draw(dst *ebiten.Image) {
 	m := a.shown()
+	if m != a.backdrop {
+		m.scene.Shake = a.shake.Share()
+	}
 	if v := m.view; v.Current != nil {
 		m.scene.Draw(dst, v.Previous, v.Current, v.Fraction, m.roster)
 	}
@@ -150,12 +199,14 @@ func (a *App) Draw(dst *ebiten.Image) {
 	}
 	a.top().draw(s)
 	if m != a.backdrop && a.stats {
-		if _, fighting := a.top().(*fight); fighting {
+		if a.fighting() {
 			drawStats(s, m)
 		} else {
 			drawStatsLine(s, m)
 		}
 	}
+	a.keypad.Draw(s)
+	a.drawTouch(s)
 	a.notices.draw(s)
 	s.End()
 	a.reporter.report(a)
@@ -173,7 +224,18 @@ func (a *App) LayoutF(width, height float64) (float64, float64) {
 	if monitor := ebiten.Monitor(); monitor != nil {
 		scale = monitor.DeviceScaleFactor()
 	}
-	return max(math.Round(width*scale), 1), max(math.Round(height*scale), 1)
+	width, height = max(math.Ceil(width*scale-0.001), 1), max(math.Ceil(height*scale-0.001), 1)
+	a.size = paint.V(float32(width), float32(height))
+	return width, height
+}
+
+// DrawFinalScreen copies pixel for pixel. Where the window's size was rounded the
+// other way, Ebitengine would resample the whole picture to lose one row.
+func (a *App) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
+	if spare := offscreen.Bounds().Size().Sub(screen.Bounds().Size()); min(spare.X, spare.Y) >= 0 && max(spare.X, spare.Y) <= 1 {
+		geoM.Reset()
+	}
+	ebiten.DefaultDrawFinalScreen(screen, offscreen, geoM)
 }
 
 func (a *App) top() screen { return a.stack[len(a.stack)-1] }

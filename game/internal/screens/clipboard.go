@@ -9,13 +9,15 @@ import (
 
 // paste asks for the clipboard's text, which comes in a later frame's input.
 func (a *App) paste() {
-	if _, fighting := a.top().(*fight); fighting {
+	if a.fighting() {
 		return
 	}
 	go func() {
 		text, err := clipboard.Read()
 		a.results <- func(in *ui.Input) {
 			switch in.Pasted = text; {
+			case err != nil && in.Device == ui.Touch:
+				a.notices.add("Tap the field, then hold a finger on it to paste")
 			case err != nil && inBrowser:
 				a.notices.add("Press Ctrl+V to paste, or Cmd+V on a Mac")
 			case err != nil:

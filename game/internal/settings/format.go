@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,44 +34,63 @@ func encode(s Settings) ([]byte, error) {
 // Any error but ErrNewer says what is wrong with them.
 func decode(data []byte) (Settings, error) {
 	if len(data) > maxSize {
-		return Settings{}, fmt.Errorf("over %d KB", maxSize>>10)
+		return Defaults(), fmt.Errorf("over %d KB", maxSize>>10)
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) {
-		return Settings{}, errors.New("not UTF-8 text")
+		return Defaults(), errors.New("not UTF-8 text")
 	}
 	if len(bytes.TrimSpace(data)) == 0 {
-		return Settings{}, nil
+		return Defaults(), nil
 	}
 
 	// The version is read alone, since a later one may give any field another type.
 	header := struct{ Version any }{version}
 	if err := json.Unmarshal(data, &header); err != nil {
-		return Settings{}, explain(data, err)
+		return Defaults(), explain(data, err)
 	}
 	if n, err := strconv.Atoi(fmt.Sprint(header.Version)); err != nil || n < 1 {
-		return Settings{}, errors.New(`"version" is not a whole number from 1`)
+		return Defaults(), errors.New(`"version" is not a whole number from 1`)
 	} else if n > version {
-		return Settings{}, ErrNewer
+		return Defaults(), ErrNewer
 	}
 	var fields struct {
-		Name, Server string
-		Delay        any // text or a number
+		Name, Server         string
+		Delay, Volume, Shake any // text or a number
+		Keys                 Keys
 	}
 	if err := json.Unmarshal(data, &fields); err != nil {
-		return Settings{}, explain(data, err)
+		return Defaults(), explain(data, err)
 	}
 
-	s := Settings{Name: strings.TrimSpace(fields.Name), Server: strings.TrimSpace(fields.Server)}
+	s := Defaults()
+	s.Name, s.Server, s.Keys = strings.TrimSpace(fields.Name), strings.TrimSpace(fields.Server), fields.Keys
 	if _, err := lobby.ParseServer(s.Server); err != nil && s.Server != "" {
-		return Settings{}, errors.New(`"server" is not an address`)
+		return Defaults(), errors.New(`"server" is not an address`)
 	}
 	if fields.Delay != nil && fields.Delay != "" {
 		if err := s.Delay.UnmarshalText(fmt.Append(nil, fields.Delay)); err != nil {
-			return Settings{}, errors.New(`"delay" is neither auto nor a number of ticks in range`)
+			return Defaults(), errors.New(`"delay" is neither auto nor a number of ticks in range`)
 		}
 	}
+	if err := cmp.Or(s.Volume.read("volume", fields.Volume), s.Shake.read("shake", fields.Shake)); err != nil {
+		return Defaults(), err
+	}
 	return s, nil
+}
+
+// read takes a number, which may be quoted and have a percent sign. A blank
+// leaves p as it is.
+func (p *Percent) read(name string, value any) error {
+	if value == nil || value == "" {
+		return nil
+	}
+	n, err := strconv.Atoi(strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(fmt.Sprint(value)), "%")))
+	if err != nil || n < 0 || n > 100 {
+		return fmt.Errorf("%q is not a whole number from 0 to 100", name)
+	}
+	*p = Percent(n)
+	return nil
 }
 
 // explain turns an error of package json into a line to look at.

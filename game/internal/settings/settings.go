@@ -1,21 +1,39 @@
 // Package settings keeps a player's choices between runs: in a file on the
-// desktop, and in localStorage in a browser. See docs/playing.md for the format.
+// desktop, and in localStorage in a browser. See docs/controls.md for the format.
 package settings
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"reflect"
 
 	"github.com/retick/retick/netplay"
 )
 
-// Settings are the choices. The zero value holds the defaults.
+// Settings are the choices.
 type Settings struct {
 	Name   string        `json:"name"`
 	Server string        `json:"server"`
 	Delay  netplay.Delay `json:"delay"`
+	Volume Percent       `json:"volume"`
+	Shake  Percent       `json:"shake"`
+	Keys   Keys          `json:"keys,omitempty"`
 }
+
+// Percent is a strength from 0 to 100.
+type Percent int
+
+// Share returns p from 0 to 1.
+func (p Percent) Share() float32 { return float32(p) / 100 }
+
+// Keys gives the names of an action's keys, for those that are not the defaults,
+// as in "solo jump": "W Space". Package controls knows what the names mean.
+type Keys map[string]string
+
+// Defaults returns the settings of a new player.
+func Defaults() Settings { return Settings{Volume: 80, Shake: 100} }
 
 // ErrNewer reports settings that a later version of Arena wrote. They are left
 // as they are, for that version.
@@ -28,9 +46,9 @@ var errSetAside = errors.New("damaged settings were set aside")
 func Load() (Settings, error) {
 	data, err := read()
 	if errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, nil
+		return Defaults(), nil
 	} else if err != nil {
-		return Settings{}, fmt.Errorf("cannot read the settings: %w", err)
+		return Defaults(), fmt.Errorf("cannot read the settings: %w", err)
 	}
 	s, damage := decode(data)
 	if damage == nil || errors.Is(damage, ErrNewer) {
@@ -38,9 +56,9 @@ func Load() (Settings, error) {
 	}
 	place, err := setAside()
 	if err != nil {
-		return Settings{}, fmt.Errorf("the settings are damaged (%w), and cannot be set aside: %w", damage, err)
+		return Defaults(), fmt.Errorf("the settings are damaged (%w), and cannot be set aside: %w", damage, err)
 	}
-	return Settings{}, fmt.Errorf("%w as %s: %w", errSetAside, place, damage)
+	return Defaults(), fmt.Errorf("%w as %s: %w", errSetAside, place, damage)
 }
 
 // Update changes the settings as they are stored now, so it keeps what another
@@ -52,7 +70,8 @@ func Update(change func(*Settings)) error {
 		return err
 	}
 	s := before
-	if change(&s); s == before {
+	s.Keys = maps.Clone(s.Keys)
+	if change(&s); reflect.DeepEqual(s, before) {
 		return nil
 	}
 	data, err := encode(s)

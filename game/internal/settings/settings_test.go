@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -14,9 +15,12 @@ import (
 	"github.com/retick/retick/netplay"
 )
 
-const sample = "{\n\t\"version\": 1,\n\t\"name\": \"Zoë\",\n\t\"server\": \"example.com\",\n\t\"delay\": \"2\"\n}\n"
+const sample = "{\n\t\"version\": 1,\n\t\"name\": \"Zoë\",\n\t\"server\": \"example.com\",\n\t\"delay\": \"2\",\n\t\"volume\": 30,\n\t\"shake\": 0,\n" +
+	"\t\"keys\": {\n\t\t\"solo jump\": \"Z Space\"\n\t}\n}\n"
 
-var zoe = Settings{Name: "Zoë", Server: "example.com", Delay: netplay.FixedDelay(2)}
+var zoe = Settings{Name: "Zoë", Server: "example.com", Delay: netplay.FixedDelay(2), Volume: 30, Keys: Keys{"solo jump": "Z Space"}}
+
+func same(a, b Settings) bool { return reflect.DeepEqual(a, b) }
 
 // emptyHome gives the test a home of its own, and returns the settings' path.
 func emptyHome(t *testing.T) string {
@@ -47,7 +51,7 @@ func expectFile(t *testing.T, name, want string) {
 
 func TestFirstRunHasDefaultsAndSavesAVersion(t *testing.T) {
 	name := emptyHome(t)
-	if s, err := Load(); s != (Settings{}) || err != nil {
+	if s, err := Load(); !same(s, Defaults()) || err != nil {
 		t.Fatalf("Load() = %v, %v", s, err)
 	}
 	if err := Update(func(s *Settings) { *s = zoe }); err != nil {
@@ -69,19 +73,19 @@ func TestEditedFilesAreRead(t *testing.T) {
 		"CRLF":           {strings.ReplaceAll(sample, "\n", "\r\n"), zoe},
 		"BOM":            {"\ufeff" + sample, zoe},
 		"UTF-16":         {utf16, zoe},
-		"letter case":    {`{"VERSION": 1, "Name": "Zoë", "DELAY": "Auto"}`, Settings{Name: "Zoë"}},
-		"spaces":         {` { "name" : " Zoë ", "server": " example.com ", "delay": " 2 " } `, zoe},
+		"letter case":    {`{"VERSION": 1, "Name": "Zoë", "DELAY": "Auto"}`, Settings{Name: "Zoë", Volume: 80, Shake: 100}},
+		"spaces":         {` { "name" : " Zoë ", "server": " example.com ", "delay": " 2 ", "volume": " 30 % ", "shake": "0", "keys": {"solo jump": "Z Space"} } `, zoe},
 		"bare number":    {strings.Replace(sample, `"2"`, "2", 1), zoe},
 		"quoted version": {strings.Replace(sample, "1", `"1"`, 1), zoe},
-		"a later field":  {strings.Replace(sample, "{", `{"volume": 3,`, 1), zoe},
-		"blank values":   {`{"name": "", "server": null, "delay": ""}`, Settings{}},
-		"emptied":        {"\r\n", Settings{}},
+		"a later field":  {strings.Replace(sample, "{", `{"music": 3,`, 1), zoe},
+		"blank values":   {`{"name": "", "server": null, "delay": "", "volume": "", "shake": null}`, Defaults()},
+		"emptied":        {"\r\n", Defaults()},
 		"at the maximum": {sample + strings.Repeat(" ", maxSize-len(sample)), zoe},
 	} {
 		t.Run(name, func(t *testing.T) {
 			emptyHome(t)
 			store(t, c.text)
-			if got, err := Load(); got != c.want || err != nil {
+			if got, err := Load(); !same(got, c.want) || err != nil {
 				t.Errorf("Load() = %v, %v; want %v", got, err, c.want)
 			}
 		})
@@ -97,13 +101,16 @@ func TestDamagedFilesAreSetAsideWithTheReason(t *testing.T) {
 		`"version"`:                `{"version": 0}`,
 		`"server"`:                 `{"server": "ftp://example.com"}`,
 		`"delay"`:                  `{"delay": 31}`,
+		`"volume"`:                 `{"volume": 0.8}`,
+		`"shake"`:                  `{"shake": 101}`,
+		"an unexpected array":      `{"keys": {"solo jump": ["W"]}}`,
 		"over 64 KB":               sample + strings.Repeat(" ", maxSize),
 	} {
 		t.Run(reason, func(t *testing.T) {
 			name := emptyHome(t)
 			store(t, text)
 			s, err := Load()
-			if s != (Settings{}) || err == nil || !strings.Contains(err.Error(), reason) || !strings.Contains(err.Error(), "settings.json.damaged") {
+			if !same(s, Defaults()) || err == nil || !strings.Contains(err.Error(), reason) || !strings.Contains(err.Error(), "settings.json.damaged") {
 				t.Errorf("Load() = %v, %v", s, err)
 			}
 			expectFile(t, name+".damaged", text)
@@ -131,7 +138,7 @@ func TestNewerSettingsAreLeftAlone(t *testing.T) {
 	const newer = "\ufeff" + `{"version": 2, "name": ["Zoë"]}`
 	name := emptyHome(t)
 	store(t, newer)
-	if s, err := Load(); s != (Settings{}) || !errors.Is(err, ErrNewer) {
+	if s, err := Load(); !same(s, Defaults()) || !errors.Is(err, ErrNewer) {
 		t.Errorf("Load() = %v, %v", s, err)
 	}
 	if err := Update(func(s *Settings) { *s = zoe }); !errors.Is(err, ErrNewer) {

@@ -14,7 +14,7 @@ type Item struct {
 	Hint  string // shown under the menu while the item has the focus
 	Press func()
 
-	Value string
+	Value string         // shown at the right of a button or a choice
 	Turn  func(step int) // step is -1 or 1
 
 	// Accept on a field calls Press or, with none, moves to the next item.
@@ -26,17 +26,18 @@ type Item struct {
 type Menu struct {
 	items []Item
 	focus int
-	boxes []box // as last drawn
+	touch bool // the rows are for fingers
+
+	first    int     // the highest item that shows
+	scrolled float32 // pixels of scrolling that have yet to make a row
+	boxes    []box   // of the rows that show, as last drawn
 }
 
 // box is an item's place in pixels.
 type box struct {
-	min, max paint.Vec
-	back     float32 // the X of the middle of a choice's left arrow
-}
-
-func (b box) holds(p paint.Vec) bool {
-	return p.X >= b.min.X && p.X < b.max.X && p.Y >= b.min.Y && p.Y < b.max.Y
+	Box
+	item int
+	back float32 // the X of the middle of a choice's left arrow
 }
 
 // Update acts on the input, and returns the sound of what it did.
@@ -47,7 +48,8 @@ func (m *Menu) Update(in *Input, items ...Item) sound.Cue {
 	} else {
 		m.focus = 0
 	}
-	m.items = items
+	m.items, m.touch = items, in.Device == Touch
+	m.scroll(in.Scroll)
 	before, actions, step := m.focus, in.Actions, 1
 	if field := items[m.focus].Field; field != nil {
 		field.edit(in)
@@ -55,21 +57,22 @@ func (m *Menu) Update(in *Input, items ...Item) sound.Cue {
 		actions |= in.Loose
 	}
 
-	switch under := slices.IndexFunc(m.boxes, func(b box) bool { return b.holds(in.Pointer) }); {
+	switch under := slices.IndexFunc(m.boxes, func(b box) bool { return b.Holds(in.Pointer) }); {
 	case actions&Up != 0:
 		m.focus = (m.focus + len(items) - 1) % len(items)
 	case actions&Down != 0:
 		m.focus = (m.focus + 1) % len(items)
-	case under < 0 || under >= len(items):
+	case under < 0 || m.boxes[under].item >= len(items):
 	case actions&Click != 0:
-		if m.focus = under; items[under].Field == nil {
+		b := m.boxes[under]
+		if m.focus = b.item; items[m.focus].Field == nil {
 			actions |= Accept
 		}
-		if b := m.boxes[under]; max(in.Pointer.X-b.back, b.back-in.Pointer.X) < b.max.Y-b.min.Y {
+		if max(in.Pointer.X-b.back, b.back-in.Pointer.X) < b.Max.Y-b.Min.Y {
 			step = -1
 		}
 	case actions&Point != 0 && items[m.focus].Field == nil: // a nudged mouse must not end the typing
-		m.focus = under
+		m.focus = m.boxes[under].item
 	}
 	if actions&Left != 0 {
 		step = -1
@@ -92,6 +95,21 @@ func (m *Menu) Update(in *Input, items ...Item) sound.Cue {
 	return sound.Silence
 }
 
+// scroll moves the list by whole rows, and takes the focus along if it would
+// leave the view.
+func (m *Menu) scroll(pixels float32) {
+	shown := len(m.boxes)
+	if pixels == 0 || shown == 0 || shown >= len(m.items) {
+		return
+	}
+	pitch := m.boxes[0].Max.Y - m.boxes[0].Min.Y
+	m.scrolled += pixels
+	rows := int(m.scrolled / pitch)
+	m.scrolled -= float32(rows) * pitch
+	m.first = min(max(m.first+rows, 0), len(m.items)-shown)
+	m.focus = min(max(m.focus, m.first), m.first+shown-1)
+}
+
 // Focus returns the label of the item that has the focus.
 func (m *Menu) Focus() string {
 	if len(m.items) == 0 {
@@ -103,35 +121,67 @@ func (m *Menu) Focus() string {
 // Home gives the first item the focus.
 func (m *Menu) Home() { m.focus = 0 }
 
-const rowHeight = 46
+const (
+	rowHeight      = 46
+	touchRowHeight = 60 // 43 CSS pixels on a phone
+	rowGap         = 6
+	maxHeight      = 8 * rowHeight
+	hintRoom       = 36 // kept free between a menu and the foot of the page
+)
 
-// Height returns the height of the items, without the hint.
-func (m *Menu) Height() float32 { return float32(len(m.items)) * rowHeight }
+// fit returns how many rows show in a height, and their pitch. Rows for fingers
+// grow into the room that there is, and any that do not fit scroll.
+func (m *Menu) fit(room float32) (rows int, pitch float32) {
+	rows = min(len(m.items), max(int(room/rowHeight), 1))
+	if !m.touch || rows == 0 {
+		return rows, rowHeight
+	}
+	return rows, min(max(room/float32(rows), rowHeight), touchRowHeight)
+}
+
+// Height returns the most that the items take, without the hint.
+func (m *Menu) Height() float32 {
+	rows, pitch := m.fit(maxHeight)
+	return float32(rows) * pitch
+}
 
 // Draw draws the menu and the hint below it, from its top left corner.
 func (m *Menu) Draw(s *Sheet, corner paint.Vec, width float32) {
+	rows, pitch := m.fit(min(maxHeight, Height-hintRoom-corner.Y))
+	height := float32(rows) * pitch
+	m.first = max(min(m.first, m.focus, len(m.items)-rows), m.focus-rows+1, 0)
 	m.boxes = m.boxes[:0]
-	size := paint.V(width, rowHeight-6)
-	for i, item := range m.items {
-		at := corner.Add(paint.V(0, float32(i)*rowHeight))
-		back := item.draw(s, at, size, i == m.focus)
-		m.boxes = append(m.boxes, box{s.pixel(at), s.pixel(at.Add(size)), s.pixel(paint.V(back, 0)).X})
+	for row := range rows {
+		i := m.first + row
+		item, at := &m.items[i], corner.Add(paint.V(0, float32(row)*pitch))
+		back := item.draw(s, at, paint.V(width, pitch-rowGap), i == m.focus)
+		// The gaps count too, so that no tap falls between two rows.
+		target := s.Offer(item.Label, at.Sub(paint.V(0, rowGap/2)), paint.V(width, pitch))
+		s.Targets[len(s.Targets)-1].Field = item.Field
+		m.boxes = append(m.boxes, box{target, i, s.pixel(paint.V(back, 0)).X})
 		if i == m.focus {
-			s.Focus = item.Label
-			s.Paragraph(item.Hint, corner.Add(paint.V(width/2, m.Height()+12)), width, Centred(Small))
+			s.Focus, s.Editing = item.Label, item.Field
+			s.Paragraph(item.Hint, corner.Add(paint.V(width/2, height+12)), width, Centred(Small))
 		}
+	}
+	if rows < len(m.items) {
+		track, step := corner.Add(paint.V(width+8, 0)), (height-rowGap)/float32(len(m.items))
+		s.RoundRect(track, paint.V(7, height-rowGap), 3.5, paint.Paper.Fade(0.15))
+		s.RoundRect(track.Add(paint.V(0, step*float32(m.first))), paint.V(7, step*float32(rows)), 3.5, paint.Gold)
 	}
 }
 
+var rowColor = paint.RGB(0x2c2450).Fade(0.92)
+
 // draw returns the X of the left arrow, if the item is a choice.
 func (item *Item) draw(s *Sheet, corner, size paint.Vec, focused bool) (back float32) {
-	style, ground := paint.Style{Font: paint.Bold, Size: 19, Color: paint.Paper}, paint.RGB(0x2c2450).Fade(0.92)
+	style, ground := paint.Style{Font: paint.Bold, Size: 19, Color: paint.Paper}, rowColor
 	if focused {
 		style.Color, ground = paint.Ink, paint.Gold
 	}
 	s.RoundRect(corner, size, 9, ground)
 	y, right := corner.Y+size.Y/2, corner.X+size.X
-	if item.Field == nil && item.Turn == nil {
+	if item.Field == nil && item.Turn == nil && item.Value == "" {
 		s.Say(item.Label, paint.V(corner.X+size.X/2, y), Centred(style))
 		return 0
 	}
@@ -144,6 +194,9 @@ func (item *Item) draw(s *Sheet, corner, size paint.Vec, focused bool) (back flo
 	const reach, inset = 68, 20
 	middle := right - inset - reach
 	s.Say(item.Value, paint.V(middle, y), Centred(style))
+	if item.Turn == nil {
+		return 0
+	}
 	for _, side := range [...]float32{-1, 1} {
 		tip := paint.V(middle+side*(reach+4), y)
 		s.Polygon(style.Color, tip, tip.Add(paint.V(-side*9, -7)), tip.Add(paint.V(-side*9, 7)))

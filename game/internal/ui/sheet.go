@@ -41,6 +41,28 @@ type Sheet struct {
 	Focus string
 	// Margin is the room on each side between the page and the window's edge.
 	Margin paint.Vec
+	// Targets holds what this frame offers to a pointer.
+	Targets []Target
+	// Editing is the field that has the focus, if any.
+	Editing *Field
+}
+
+// Box is a rectangle in pixels.
+type Box struct{ Min, Max paint.Vec }
+
+// Holds reports whether p is in the box.
+func (b Box) Holds(p paint.Vec) bool {
+	return p.X >= b.Min.X && p.X < b.Max.X && p.Y >= b.Min.Y && p.Y < b.Max.Y
+}
+
+// Middle returns the centre of the box.
+func (b Box) Middle() paint.Vec { return b.Min.Mix(b.Max, 0.5) }
+
+// Target is something to click or tap.
+type Target struct {
+	Label string
+	Box
+	Field *Field // nil unless it takes text
 }
 
 // Begin starts a frame on dst.
@@ -48,10 +70,17 @@ func (s *Sheet) Begin(dst *ebiten.Image) {
 	s.Canvas.Begin(dst)
 	s.Margin = s.Fit(Width, Height).Sub(paint.V(Width, Height)).Mul(0.5)
 	s.SetView(s.Margin.Mul(s.Scale()), s.Scale())
-	s.Words, s.Focus = s.Words[:0], ""
+	s.Words, s.Focus, s.Targets, s.Editing = s.Words[:0], "", s.Targets[:0], nil
 }
 
 func (s *Sheet) pixel(p paint.Vec) paint.Vec { return p.Add(s.Margin).Mul(s.Scale()) }
+
+// Offer notes a part of the page as a target, and returns its pixels.
+func (s *Sheet) Offer(label string, corner, size paint.Vec) Box {
+	box := Box{s.pixel(corner), s.pixel(corner.Add(size))}
+	s.Targets = append(s.Targets, Target{Label: label, Box: box})
+	return box
+}
 
 // Dim darkens all that has been drawn.
 func (s *Sheet) Dim(opacity float32) {
