@@ -16,7 +16,11 @@ import (
 
 const (
 	maxVoices = 12
-	latency   = 50 * time.Millisecond // outlasts a slow frame, in which a browser cannot refill it
+
+	// The buffer outlasts a slow frame, in which a browser cannot refill it. A page
+	// on plain HTTP has only ScriptProcessorNode, which demands a power of two.
+	bufferSamples = 2048
+	latency       = (bufferSamples*time.Second + sampleRate - 1) / sampleRate // oto rounds down
 )
 
 // Speaker plays cues. Its methods are for one goroutine, never block on the
