@@ -44,8 +44,11 @@ func newAPI(cfg Config) *webrtc.API {
 	s.SetRelayAcceptanceMinWait(0)
 	s.SetDTLSRetransmissionInterval(300 * time.Millisecond)
 
-	// Two windows on a machine with no network must find each other.
+	// Two windows on a machine with no network must find each other. With one,
+	// loopback does harm: Firefox answers a check from there, so pion picks that
+	// pair, and then Firefox refuses to use it.
 	s.SetIncludeLoopbackCandidate(true)
+	s.SetIPFilter(func(ip net.IP) bool { return !ip.IsLoopback() || !hasNetwork() })
 	if cfg.Loopback {
 		only := net.ParseIP(loopbackIP).Equal
 		s.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4})
@@ -61,6 +64,24 @@ func newAPI(cfg Config) *webrtc.API {
 		webrtc.WithMediaEngine(&webrtc.MediaEngine{}),
 		webrtc.WithInterceptorRegistry(&interceptor.Registry{}),
 	)
+}
+
+// hasNetwork reports whether a working interface has an address beyond loopback
+// and its own link.
+func hasNetwork() bool {
+	interfaces, _ := net.Interfaces() // what cannot be listed gives no candidate either
+	for _, i := range interfaces {
+		if i.Flags&net.FlagRunning == 0 || i.Flags&net.FlagLoopback != 0 {
+			continue
+		}
+		addrs, _ := i.Addrs()
+		for _, addr := range addrs {
+			if network, ok := addr.(*net.IPNet); ok && network.IP.IsGlobalUnicast() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (c *conn) listen() {
