@@ -22,7 +22,7 @@ var (
 	ErrBusy        = errors.New("the server is full: try again later")
 	ErrNotHost     = errors.New("only the room's host can start the match")
 	ErrReplaced    = errors.New("your place was taken over by another window")
-	ErrNoRoute     = errors.New("cannot connect to the other players: they may be gone, or a firewall may block UDP")
+	ErrNoRoute     = errors.New("cannot connect to the other players: they may be gone, the network may be down, or a firewall may block UDP")
 	ErrAlone       = errors.New("everyone else has left that match")
 	ErrClosed      = errors.New("the room is closed")
 )

@@ -177,6 +177,28 @@ func TestWaitGivesUpOnPlayersWhoAreGone(t *testing.T) {
 	}
 }
 
+func TestFounderWithNoRouteDoesNotPlayAlone(t *testing.T) {
+	s := newSite(t)
+	a := s.create(RoomSpec{Seats: 2})
+	b := s.join(a)
+	s.until("the match starts", func() bool { return a.hasStarted() && b.hasStarted() })
+	a.mesh.Close()
+	s.until("there is no link", func() bool { return !b.mesh.Up(0) })
+
+	// One of the two always runs out of time first, and goes.
+	a.opts.Timeout, b.opts.Timeout = 470*time.Millisecond, 500*time.Millisecond
+	first := make(chan error)
+	go func() {
+		_, err := a.Wait(s.ctx)
+		a.Close()
+		first <- err
+	}()
+	_, second := b.Wait(s.ctx)
+	if first := <-first; first != ErrNoRoute || second != ErrNoRoute {
+		t.Errorf("got %v and %v", first, second)
+	}
+}
+
 func TestDroppedSocketDisturbsNothing(t *testing.T) {
 	s := newSite(t)
 	a := s.create(RoomSpec{Seats: 2})

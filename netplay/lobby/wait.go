@@ -40,11 +40,13 @@ func (r *Room) Wait(ctx context.Context) (netplay.Config, error) {
 		if up > 0 && linked.IsZero() {
 			linked = time.Now()
 		}
-		// Only a founder can do without company: all others need the state.
+		// Only a founder can do without company: all others need the state. But
+		// company that goes after a long wait has given up for want of a route.
+		mayPlayAlone := cfg.Attempt == 0 && time.Since(began) < 2*r.opts.Timeout
 		switch {
-		case missing == 0 && (up > 0 || cfg.Attempt == 0), up > 0 && time.Since(linked) > stragglerWait:
+		case missing == 0 && (up > 0 || mayPlayAlone), up > 0 && time.Since(linked) > stragglerWait:
 			return cfg, nil
-		case players == 0 && cfg.Self < netplay.FirstSpectator:
+		case players == 0 && cfg.Attempt > 0 && cfg.Self < netplay.FirstSpectator:
 			return netplay.Config{}, ErrAlone
 		case up == 0 && time.Since(began) > 3*r.opts.Timeout:
 			return netplay.Config{}, ErrNoRoute
