@@ -37,10 +37,13 @@ func open[S any, I, E comparable](game sim.Game[S, I, E], hooks netplay.Hooks[S,
 	drivers.Go(func() {
 		defer cancel()
 		err := s.run(ctx, e)
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			err = nil
 			slog.Info("left")
-		} else {
+		case err == nil:
+			slog.Info("the match ended")
+		default:
 			slog.Warn("the session ended", "reason", err)
 		}
 		// The ticket is settled first, for a game that tries again at once.

@@ -4,6 +4,7 @@ package ebitenrun
 
 import (
 	"errors"
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
@@ -45,6 +46,26 @@ func TestOnlineMatch(t *testing.T) {
 	until(t, "the host hears of it", func() bool { return slices.Contains(host.events, netplay.Left) }, host)
 	if guest.Err != nil || host.View.Stage != Running {
 		t.Errorf("the guest ended with %v, and the host is at stage %d", guest.Err, host.View.Stage)
+	}
+}
+
+func TestSpectatorsCleanEndIsNoWarning(t *testing.T) {
+	var log strings.Builder
+	defer slog.SetDefault(slog.Default())
+	slog.SetDefault(slog.New(slog.NewTextHandler(&log, nil)))
+
+	s := newSite(t)
+	host := s.waiting(Launch{})
+	if err := host.Start(); err != nil {
+		t.Fatal(err)
+	}
+	watcher := s.online(Launch{Watch: host.Code})
+	s.reach(Running, host, watcher)
+	host.Leave()
+	s.reach(Over, watcher)
+	drivers.Wait()
+	if text := log.String(); watcher.Err != nil || strings.Contains(text, "WARN") || !strings.Contains(text, "the match ended") {
+		t.Errorf("the spectator ended with %v, and the log is:\n%s", watcher.Err, text)
 	}
 }
 
