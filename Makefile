@@ -25,7 +25,7 @@ play:
 test:
 	go test ./...
 
-# Needs chromium, Xvfb and xdotool.
+# Needs chromium, Xvfb and xdotool. As root it also needs iproute2 and nftables.
 e2e: build
 	go test -tags e2e -count=1 -timeout 15m ./tools/internal/e2e/...
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -21,10 +22,13 @@ var chromiumFlags = []string{
 	"--headless", "--remote-debugging-port=0", "--no-first-run", "--no-startup-window", "--mute-audio",
 	"--disable-dev-shm-usage", "--disable-breakpad", "--password-store=basic", "--log-level=3",
 	"--use-angle=swiftshader", "--enable-unsafe-swiftshader",
-
-	// Nothing leaves loopback.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 	"--disable-default-apps", "--disable-extensions", "--no-proxy-server",
+}
+
+// loopbackChromiumFlags are those that no player's browser has.
+var loopbackChromiumFlags = []string{
+	// Nothing leaves loopback.
 	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 	"--disable-features=WebRtcHideLocalIpsWithMdns,MediaRouter,DialMediaRouteProvider,OptimizationHints",
 
@@ -39,6 +43,11 @@ type browser struct {
 
 func newBrowser(t *testing.T, flags ...string) *browser {
 	t.Helper()
+	return newBrowserOn(t, nil, flags...)
+}
+
+func newBrowserOn(t *testing.T, m *machine, flags ...string) *browser {
+	t.Helper()
 	// Not t.TempDir, which fails the test if a dying child still writes there.
 	profile, err := os.MkdirTemp("", "retick-chromium")
 	check(t, err)
@@ -47,10 +56,12 @@ func newBrowser(t *testing.T, flags ...string) *browser {
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox") // the sandbox refuses root
 	}
-	p := start(t, "chromium", []string{"XDG_CONFIG_HOME=" + profile, "TMPDIR=" + profile}, "chromium", flags...)
+	p := m.start(t, "chromium", []string{"XDG_CONFIG_HOME=" + profile, "TMPDIR=" + profile}, "chromium", m.confined(loopbackChromiumFlags, flags...)...)
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)
-	b := rod.New().Context(ctx).ControlURL(p.after(&p.stderr, "DevTools listening on ")).NoDefaultDevice()
+	socket := &cdp.WebSocket{Dialer: m}
+	check(t, socket.Connect(ctx, p.after(&p.stderr, "DevTools listening on "), nil))
+	b := rod.New().Context(ctx).Client(cdp.New().Start(socket)).NoDefaultDevice()
 	check(t, b.Connect())
 	return &browser{t, b}
 }

@@ -23,6 +23,14 @@ func serve(t *testing.T, args ...string) *server {
 	return &server{p, strings.TrimSuffix(p.after(&p.stdout, "Open "), "/")}
 }
 
+// serve runs the server as the README does, for players who know it as host.
+func (m *machine) serve(host string) *server {
+	m.t.Helper()
+	p := m.start(m.t, "server", nil, built("retick"), "serve")
+	p.after(&p.stdout, "Open ")
+	return &server{p, "http://" + host + ":8080"}
+}
+
 // bot is a running `retick bot`.
 type bot struct{ *process }
 

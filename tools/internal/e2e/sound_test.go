@@ -41,16 +41,22 @@ func TestBrowserSoundStartsAfterAKey(t *testing.T) {
 
 	ann.choose("Play a bot")
 	ann.onScreen("fight")
-	ann.await(`tap.context.state === "running"`)
+	ann.hearsAttacks()
+}
+
+// hearsAttacks needs a page that ran listenIn, and is in a fight.
+func (p page) hearsAttacks() {
+	p.t.Helper()
+	p.await(`tap.context.state === "running"`)
 	var peak float64
 	if !eventually(patience, func() bool {
-		ann.tap(attack)
-		peak = evaluate[float64](ann.tab, "loudness()")
+		p.tap(attack)
+		peak = evaluate[float64](p.tab, "loudness()")
 		return peak > 0.01
 	}) {
-		t.Fatal("the fight is silent")
+		p.t.Fatal("the fight is silent")
 	}
-	t.Logf("the speakers got a peak of %.2f", peak)
+	p.t.Logf("the speakers got a peak of %.2f", peak)
 }
 
 func TestWindowPlaysOnWithNoSoundDevice(t *testing.T) {

@@ -27,6 +27,7 @@ func init() { xgb.Logger.SetOutput(io.Discard) }
 // desktop is a machine with a display and a home folder, and no sound device.
 type desktop struct {
 	t             *testing.T
+	machine       *machine
 	display, home string
 }
 
@@ -40,7 +41,7 @@ func newDesktop(t *testing.T) *desktop {
 			break
 		}
 	}
-	d := &desktop{t, fmt.Sprint(":", number), t.TempDir()}
+	d := &desktop{t: t, display: fmt.Sprint(":", number), home: t.TempDir()}
 	// Arena's window takes four fifths of a small display.
 	size := fmt.Sprintf("%dx%dx24", screenWidth*5/4, screenHeight*5/4+3)
 	x := start(t, "Xvfb", nil, "Xvfb", d.display, "-displayfd", "1", "-screen", "0", size, "-nolisten", "tcp", "-noreset")
@@ -64,7 +65,14 @@ type window struct {
 // window opens Arena on a desktop of its own.
 func (s *server) window(name string, args ...string) window {
 	s.t.Helper()
-	return newDesktop(s.t).open(built("arena"), name, append(args, "--server", s.url)...)
+	return s.windowOn(nil, name, args...)
+}
+
+func (s *server) windowOn(m *machine, name string, args ...string) window {
+	s.t.Helper()
+	d := newDesktop(s.t)
+	d.machine = m
+	return d.open(built("arena"), name, append(args, "--server", s.url)...)
 }
 
 func (d *desktop) open(program, name string, args ...string) window {
@@ -74,7 +82,8 @@ func (d *desktop) open(program, name string, args ...string) window {
 		"PULSE_SERVER=unix:" + d.soundSocket(), "ALSA_CONFIG_PATH=" + filepath.Join(d.home, "alsa.conf"),
 		"MESA_SHADER_CACHE_DISABLE=true",
 	}
-	p := start(d.t, name, env, program, append([]string{"--status", "--loopback", "--name", name}, args...)...)
+	args = d.machine.confined(loopbackFlag, append([]string{"--status", "--name", name}, args...)...)
+	p := d.machine.start(d.t, name, env, program, args...)
 	w := window{newPlayer(d.t, name, xDevice{d, p}, &p.stdout), p}
 	// A status line comes before its frame reaches the display.
 	w.until("the first frames", func(status) bool { return len(w.seen()) > 2 })
