@@ -126,4 +126,7 @@ func (p page) paste(text string) {
 	}`, text).ByUser())
 	check(p.t, err)
 	check(p.t, p.timed().KeyActions().Press(input.ControlLeft).Type(input.KeyV).Do())
+	// A key in the frame that lets go of Ctrl would be part of a chord.
+	shown := len(p.seen())
+	p.until("later frames", func(status) bool { return len(p.seen()) > shown+2 })
 }
