@@ -73,18 +73,34 @@ func (p *peer) onHello(from PeerID, data []byte) error {
 	if !l.greeted && !l.rejected {
 		err := p.compare(&hello)
 		l.greeted, l.rejected = err == nil, err != nil
-		switch {
-		case err == nil:
-		case hello.Member && (p.phase == Connecting || p.phase == Joining && !p.follow.played):
-			p.leave(err)
-		default:
-			p.emit(Event{Kind: Rejected, Frame: p.line.Head(), Err: err})
+		if err != nil {
+			p.reject(from, hello.Member && from < FirstSpectator, err)
 		}
 	}
 	if hello.Ask && p.lapsed(&l.helloReplyAt, replyGap) {
 		p.sendHello(from)
 	}
 	return nil
+}
+
+// reject decides who gives way when a peer's terms differ: a newcomer does to
+// a member, and among the founders, all but a majority.
+func (p *peer) reject(from PeerID, member bool, err error) {
+	odd := 0
+	for m := range p.others().All() {
+		if p.links[m].rejected {
+			odd++
+		}
+	}
+	founding := member && p.phase == Connecting
+	if founding && 2*odd >= p.view.Members.Len() || member && p.phase == Joining && !p.follow.played {
+		p.leave(err)
+		return
+	}
+	if founding {
+		p.gone |= agree.Only(agree.Machine(from)) & p.others()
+	}
+	p.emit(Event{Kind: Rejected, Frame: p.line.Head(), Err: err})
 }
 
 // compare returns the first difference in terms, in words for a player.

@@ -65,6 +65,32 @@ func TestAnotherVersionCannotDisturbARunningMatch(t *testing.T) {
 	}
 }
 
+func TestAMajorityStartsWithoutAnotherVersion(t *testing.T) {
+	for odd := range netplay.PeerID(3) {
+		r := newRig[probe.State, probe.Input, probe.Effect](t, 3, "rtt=100ms,loss=10%")
+		for id := range netplay.PeerID(3) {
+			game := probe.Game()
+			if id == odd {
+				game.Revision++
+			}
+			r.add(game, netplay.Config{Self: id}, probePlayer(id))
+		}
+		r.run(4 * second)
+		for id, m := range r.machines {
+			if s := m.Status(); id == int(odd) && !errors.Is(m.err, netplay.ErrIncompatible) ||
+				id != int(odd) && (s.Confirmed < second || s.Absent != 1<<odd || m.count(netplay.Rejected) != 1) {
+				t.Errorf("with machine %d odd, machine %d has %v, %+v", odd, id, m.err, s)
+			}
+		}
+	}
+}
+
+func TestASpectatorCannotStopTheStart(t *testing.T) {
+	r := newProbeRig(t, 2, "rtt=100ms")
+	r.machines[0].inject(netplay.FirstSpectator, (&wire.Hello{Version: 99, Member: true}).Append(nil))
+	r.until(2*second, "they play", func() bool { return r.machines[0].Status().Confirmed > 0 })
+}
+
 func TestASpectatorOfNothingGivesUp(t *testing.T) {
 	r := newRig[probe.State, probe.Input, probe.Effect](t, 2, "")
 	m := r.add(probe.Game(), netplay.Config{Self: netplay.FirstSpectator}, probeHooks{})

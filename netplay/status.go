@@ -103,8 +103,8 @@ const (
 	// Unstable reports that the state goes wrong again and again, so repairs
 	// are now rationed. The game's Step is not deterministic.
 	Unstable
-	// Rejected reports a machine that tried to enter the running match with
-	// another version of the game. Err says what differs.
+	// Rejected reports a machine that was turned away for running another
+	// version of the game. Err says what differs.
 	Rejected
 )
 

@@ -36,7 +36,8 @@ func (e *entry) enter(ctx context.Context) (err error) {
 	if e.held != nil {
 		err = e.resume(ctx, opts)
 		creating := e.launch.Join+e.launch.Watch == ""
-		if afresh := errors.Is(err, lobby.ErrBadToken) || errors.Is(err, lobby.ErrAlone) && creating; !afresh || e.spec == nil {
+		deserted := errors.Is(err, lobby.ErrAlone) || errors.Is(err, lobby.ErrNoRoute)
+		if afresh := errors.Is(err, lobby.ErrBadToken) || deserted && creating; !afresh || e.spec == nil {
 			return err
 		}
 		e.settleTicket(false)
@@ -69,16 +70,43 @@ func (e *entry) resume(ctx context.Context, opts lobby.Options) error {
 	if err != nil {
 		return err
 	}
-	// The state lives only in the players' processes, so one must be there.
-	roster := room.Roster()
-	company := func(m lobby.Member) bool { return m.Connected && m.Seats != 0 && m.Seats != roster.Self.Seats }
-	if roster.Started && !slices.ContainsFunc(roster.Members, company) {
+	switch err := awaitCompany(ctx, room); {
+	case errors.Is(err, lobby.ErrAlone):
 		room.Leave()
-		return lobby.ErrAlone
+		return err
+	case err != nil:
+		room.Close()
+		return err
 	}
 	e.room, e.resumed = room, true
 	e.announce()
 	return nil
+}
+
+// companyWait outlasts the longest pause between a client's tries at the server.
+var companyWait = 6 * time.Second
+
+// awaitCompany waits for another player of a started match to be at the server.
+// The state lives only in the players' processes, and one who has lost the
+// server may well be playing.
+func awaitCompany(ctx context.Context, room *lobby.Room) error {
+	for timeout := time.After(companyWait); ; {
+		roster := room.Roster()
+		others := slices.DeleteFunc(roster.Members, func(m lobby.Member) bool { return m.Seats == 0 || m.Seats == roster.Self.Seats })
+		switch {
+		case !roster.Started || slices.ContainsFunc(others, func(m lobby.Member) bool { return m.Connected }):
+			return nil
+		case len(others) == 0:
+			return lobby.ErrAlone
+		}
+		select {
+		case <-room.Wake():
+		case <-timeout:
+			return lobby.ErrNoRoute
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 func (e *entry) announce() {

@@ -112,6 +112,24 @@ func TestTicketOfAMatchThatIsOver(t *testing.T) {
 	})
 }
 
+func TestSeatIsKeptWhileTheOthersHaveLostTheServer(t *testing.T) {
+	defer func(wait time.Duration) { companyWait = wait }(companyWait)
+	companyWait = 50 * time.Millisecond
+	s := newSite(t)
+	s.crash(Launch{}, func(host *screen) {
+		s.reach(Waiting, host)
+		guest, err := lobby.Join(t.Context(), lobby.Options{Server: s.server.URL(), Game: tallyGame.Name}, host.Code)
+		if err != nil {
+			t.Fatal(err)
+		}
+		until(t, "the match is set up", func() bool { return host.Status.WaitingFor != 0 }, host)
+		guest.Close()
+	})
+	for range 2 {
+		s.fails(s.resume(), lobby.ErrNoRoute)
+	}
+}
+
 func TestTicketIsNeitherSharedNorKeptAfterLeaving(t *testing.T) {
 	s := newSite(t)
 	w := s.waiting(Launch{})

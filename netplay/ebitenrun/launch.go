@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby"
@@ -37,6 +38,9 @@ type Launch struct {
 	// Link adds lag and loss to what this machine sends.
 	Link  netsim.Link
 	Delay netplay.Delay
+	// These go into the [netplay.Config], and have no flags.
+	Window               int
+	DropAfter, Countdown time.Duration
 	// Loopback keeps WebRTC on 127.0.0.1.
 	Loopback bool
 }

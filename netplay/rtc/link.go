@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pion/webrtc/v4"
+	"golang.org/x/time/rate"
 )
 
 const (
@@ -52,6 +53,7 @@ type link struct {
 	due      time.Time // when pending is given up or, with none, the next dial
 	openedAt time.Time
 	failures int
+	offers   *rate.Limiter // each costs a new connection
 }
 
 type localCandidate struct {
@@ -71,6 +73,7 @@ func newLink(m *Mesh, peer Peer) *link {
 		gathered: make(chan localCandidate, 2*maxCandidates),
 		changed:  make(chan struct{}, 1),
 		retry:    make(chan struct{}, 1),
+		offers:   rate.NewLimiter(1, 8),
 	}
 }
 
@@ -217,7 +220,7 @@ func (l *link) handle(s Signal) {
 	c := l.find(s.Dial)
 	var err error
 	switch {
-	case s.Kind == Offer && c == nil && !l.dials() && !l.retired.Load():
+	case s.Kind == Offer && c == nil && !l.dials() && !l.retired.Load() && l.offers.Allow():
 		err = l.answer(s)
 	case s.Kind == Answer && c != nil && !c.described:
 		err = l.describe(webrtc.SDPTypeAnswer, s.Text)

@@ -3,6 +3,7 @@ package server
 import (
 	"crypto/rand"
 	"log/slog"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,7 @@ type bench struct {
 
 func newBench(t *testing.T) *bench {
 	now := time.Now()
-	from, _ := newGuard(1).admit("127.0.0.1:1", now)
+	from, _ := newGuard(1).admit(netip.MustParseAddr("127.0.0.1"), now)
 	return &bench{t, newDirectory(Config{MaxRooms: 100, IdleAfter: time.Minute, Log: slog.New(slog.DiscardHandler)}), from, now}
 }
 
@@ -234,16 +235,16 @@ func TestClientLimits(t *testing.T) {
 	g, now := newGuard(clientSockets+1), time.Now()
 	var c *client
 	for range clientSockets {
-		c, _ = g.admit("[2001:db8::1]:1", now)
+		c, _ = g.admit(netip.MustParseAddr("2001:db8::1"), now)
 	}
 	now = now.Add(time.Hour)
-	if _, err := g.admit("[2001:db8::2]:1", now); err != wire.RateLimit {
+	if _, err := g.admit(netip.MustParseAddr("2001:db8::2"), now); err != wire.RateLimit {
 		t.Errorf("one more from the same /64 gave %v", err)
 	}
-	if _, err := g.admit("192.0.2.1:1", now); err != nil {
+	if _, err := g.admit(netip.MustParseAddr("192.0.2.1"), now); err != nil {
 		t.Errorf("another client gave %v", err)
 	}
-	if _, err := g.admit("192.0.2.2:1", now); err != wire.Busy {
+	if _, err := g.admit(netip.MustParseAddr("192.0.2.2"), now); err != wire.Busy {
 		t.Errorf("a full server gave %v", err)
 	}
 	for range clientSockets {
@@ -263,5 +264,25 @@ func TestClientThatDoesNotReadIsCutOff(t *testing.T) {
 		if !out.closed || out.bytes.Load() > outboxBytes+wire.MaxServerMessage {
 			t.Errorf("closed: %v, holding %d bytes", out.closed, out.bytes.Load())
 		}
+	}
+}
+
+func TestANewcomerGetsALongDesertedSeat(t *testing.T) {
+	for _, lateJoin := range []bool{true, false} {
+		b := newBench(t)
+		host := b.must(wire.Hello{Action: wire.Create, Spec: &wire.Spec{Seats: 2, Players: 2, LateJoin: lateJoin}})
+		join := wire.Hello{Action: wire.Join, Code: host.room.code}
+		crashed := b.must(join)
+		host.room.disconnect(crashed, b.now)
+		b.pass(holdSeat)
+		b.refused(wire.Full, join)
+		if b.pass(time.Second); !lateJoin {
+			b.refused(wire.Full, join)
+			continue
+		}
+		if m := b.must(join); m.seats != crashed.seats || m.peer.Attempt <= crashed.peer.Attempt {
+			t.Errorf("the newcomer is %+v", m)
+		}
+		b.refused(wire.BadToken, wire.Hello{Action: wire.Resume, Token: crashed.token})
 	}
 }

@@ -1,7 +1,10 @@
 package server
 
 import (
+	"net/http"
 	"net/netip"
+	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -36,6 +39,7 @@ const (
 	defaultIdleAfter = 5 * time.Minute
 	maxWaiting       = 2 * time.Hour    // for a room to start
 	holdPlace        = 15 * time.Second // against a newcomer who finds the room full
+	holdSeat         = 45 * time.Second // the same, in a running match that allows newcomers
 )
 
 // guard keeps the limits that apply to each client.
@@ -54,10 +58,23 @@ func newGuard(maxSockets int) *guard {
 	return &guard{clients: map[netip.Prefix]*client{}, max: maxSockets}
 }
 
-// admit counts a new socket, unless it returns an error.
-func (g *guard) admit(remote string, now time.Time) (*client, error) {
-	addrPort, _ := netip.ParseAddrPort(remote) // TCP always gives one
+// clientAddr returns who sent a request. Each proxy appends its own client to
+// X-Forwarded-For, so only the entries that trusted ones wrote can be believed.
+func clientAddr(r *http.Request, proxies []netip.Prefix) netip.Addr {
+	addrPort, _ := netip.ParseAddrPort(r.RemoteAddr) // TCP always gives one
 	addr := addrPort.Addr().Unmap()
+	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+		before, err := netip.ParseAddr(strings.TrimSpace(hop))
+		if err != nil || !slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(addr) }) {
+			break
+		}
+		addr = before.Unmap()
+	}
+	return addr
+}
+
+// admit counts a new socket, unless it returns an error.
+func (g *guard) admit(addr netip.Addr, now time.Time) (*client, error) {
 	key, _ := addr.Prefix(min(addr.BitLen(), 64))
 	c := g.clients[key]
 	if g.sockets >= g.max || c == nil && len(g.clients) >= maxClients {

@@ -26,7 +26,7 @@ func (r *room) ready() bool {
 
 func (r *room) addPlayer(h wire.Hello, now time.Time) (*member, error) {
 	if r.match != nil {
-		return r.addLatePlayer(h)
+		return r.addLatePlayer(h, now)
 	}
 	// A player who went away before the start must not block the room.
 	free := r.open()
@@ -46,9 +46,9 @@ func (r *room) addPlayer(h wire.Hello, now time.Time) (*member, error) {
 	return r.add(h, wire.Peer{}, sim.SeatsOf(slices.Collect(free.All())[:h.Seats]...)), nil
 }
 
-// addLatePlayer finds a free machine with just the seats asked for: a match's
-// machines cannot be split or merged.
-func (r *room) addLatePlayer(h wire.Hello) (*member, error) {
+// addLatePlayer finds a machine with just the seats asked for, since a match's
+// machines cannot be split or merged: a free one, or else one long deserted.
+func (r *room) addLatePlayer(h wire.Hello, now time.Time) (*member, error) {
 	open := r.open()
 	if open != 0 && !r.spec.LateJoin {
 		return nil, wire.Started
@@ -57,6 +57,14 @@ func (r *room) addLatePlayer(h wire.Hello) (*member, error) {
 		if machine.Seats&open != 0 && machine.Seats.Len() == h.Seats {
 			if peer, err := r.nextProcess(netplay.PeerID(id)); err == nil {
 				return r.add(h, peer, machine.Seats), nil
+			}
+		}
+	}
+	for _, m := range r.members {
+		if r.spec.LateJoin && m.seats.Len() == h.Seats && m.awayFor(now) > holdSeat {
+			if peer, err := r.nextProcess(m.peer.ID); err == nil {
+				r.remove(m)
+				return r.add(h, peer, m.seats), nil
 			}
 		}
 	}

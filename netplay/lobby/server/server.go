@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -31,6 +32,10 @@ type Config struct {
 	Loopback bool
 	// Page answers every request that is not the server's own. It may be nil.
 	Page http.Handler
+
+	// TrustedProxies holds the reverse proxies whose X-Forwarded-For header
+	// says who the client is, for the limits on each client.
+	TrustedProxies []netip.Prefix
 
 	// MaxRooms bounds the open rooms. 0 means 10,000, and the most is 100,000.
 	MaxRooms int

@@ -46,7 +46,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 func (s *Server) converse(ws *websocket.Conn, out *outbox, r *http.Request) {
 	var m *member
 	s.mu.Lock()
-	from, err := s.guard.admit(r.RemoteAddr, time.Now())
+	from, err := s.guard.admit(clientAddr(r, s.cfg.TrustedProxies), time.Now())
 	s.mu.Unlock()
 	if err == nil {
 		m, err = s.greet(ws, out, r, from)

@@ -40,6 +40,9 @@ func (c *Command) Validate() error {
 	if c.Server == "" {
 		return nil // reported as a missing flag
 	}
+	if strings.TrimSpace(c.Create.Name+c.Join+c.Watch) == "" {
+		return errors.New("give --create with a mode, or --join or --watch with a room's code")
+	}
 	_, err := lobby.ParseServer(c.Server)
 	return err
 }

@@ -32,8 +32,13 @@ type session struct {
 }
 
 func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Console, peer *report.Peer) error {
+	if roster := room.Roster(); !roster.Started {
+		console.Note(describeWait(roster))
+	}
 	cfg, err := room.Wait(ctx)
-	if err != nil {
+	if ctx.Err() != nil {
+		return errStopped
+	} else if err != nil {
 		return err
 	}
 	cfg.Delay, cfg.Transport = c.Delay, netsim.Wrap(cfg.Transport, c.Link, c.Seed)
@@ -81,6 +86,8 @@ func (s *session) loop(ctx context.Context, room *lobby.Room) error {
 			return room.Err()
 		case ctx.Err() != nil:
 			s.err = errStopped
+		case status.Phase == netplay.Ended && status.Local == 0 && s.goal == 0 && err == nil:
+			s.result.Present = true // it has seen all that the players played
 		case status.Phase == netplay.Ended:
 			return errors.Join(err, fmt.Errorf("the match ended for this bot at frame %d", status.Confirmed))
 		}
@@ -90,6 +97,16 @@ func (s *session) loop(ctx context.Context, room *lobby.Room) error {
 		s.console.Progress(func() string { return describe(status, s.result.Stats) })
 		timer.Reset(s.match.UntilTick())
 	}
+}
+
+func describeWait(roster lobby.Roster) string {
+	missing := sim.Setup{Seats: roster.Spec.Players}.AllSeats()
+	for _, m := range roster.Members {
+		if m.Connected {
+			missing &^= m.Seats
+		}
+	}
+	return fmt.Sprintf("waiting for the players of seats %v", missing)
 }
 
 func describe(status netplay.Status, stats netplay.Stats) string {

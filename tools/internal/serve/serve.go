@@ -8,9 +8,11 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/netip"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"syscall"
 
 	"github.com/retick/retick/netplay/lobby/server"
@@ -19,10 +21,21 @@ import (
 
 // Command holds the flags.
 type Command struct {
-	Listen   string `default:":8080" placeholder:"ADDR" help:"Address for HTTP (TCP) and STUN (UDP). Port 0 picks a free one. Default: ${default}."`
-	Data     string `placeholder:"DIR" help:"Folder for lasting data. Rooms are kept in memory and need none."`
-	Web      string `placeholder:"DIR" help:"Folder with game.wasm and wasm_exec.js. Default: web, beside this program."`
-	Loopback bool   `help:"Keep the server and its clients' WebRTC on 127.0.0.1."`
+	Listen       string         `default:":8080" placeholder:"ADDR" help:"Address for HTTP (TCP) and STUN (UDP). Port 0 picks a free one. Default: ${default}."`
+	Data         string         `placeholder:"DIR" help:"Folder for lasting data. Rooms are kept in memory and need none."`
+	Web          string         `placeholder:"DIR" help:"Folder with game.wasm and wasm_exec.js. Default: web, beside this program."`
+	Title        string         `default:"Arena" placeholder:"TEXT" help:"The page's title. Default: ${default}."`
+	TrustedProxy []netip.Prefix `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1/32."`
+	Loopback     bool           `help:"Keep the server and its clients' WebRTC on 127.0.0.1."`
+}
+
+// Validate refuses wrong usage.
+func (c *Command) Validate() error {
+	_, port, err := net.SplitHostPort(c.Listen)
+	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
+		return fmt.Errorf("%q is not an address to listen on: use HOST:PORT or :PORT", c.Listen)
+	}
+	return nil
 }
 
 // Run serves until ctx ends or the process is told to stop.
@@ -40,10 +53,11 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 		return err
 	}
 	srv, err := server.Listen(server.Config{
-		Addr:     c.Listen,
-		Loopback: c.Loopback,
-		Page:     web.Handler(web.Page{Title: "Arena", Files: os.DirFS(dir), BuildCommand: buildCommand}),
-		Log:      log,
+		Addr:           c.Listen,
+		Loopback:       c.Loopback,
+		TrustedProxies: c.TrustedProxy,
+		Page:           web.Handler(web.Page{Title: c.Title, Files: os.DirFS(dir), BuildCommand: buildCommand}),
+		Log:            log,
 	})
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("%w: stop the program that has the port, or choose another with --listen", err)
