@@ -69,6 +69,7 @@ func (s *Session[S, I, E]) run(ctx context.Context, e *entry) error {
 	}
 	slog.Info("linked", "room", e.room.Code(), "peer", cfg.Self, "attempt", cfg.Attempt)
 	cfg.Transport = netsim.Wrap(cfg.Transport, e.launch.Link, cfg.Setup.Seed+uint64(cfg.Self))
+	cfg.Window, cfg.DropAfter, cfg.Countdown = e.launch.Window, e.launch.DropAfter, e.launch.Countdown
 	if err := s.begin(cfg); err != nil {
 		return err
 	}

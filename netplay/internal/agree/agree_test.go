@@ -41,7 +41,7 @@ func TestRivalLeadersDecideOneChange(t *testing.T) {
 				continue
 			}
 			if r.Chance(1, 25) {
-				v.Survivors = view.Members&^Set(r.Uint64()&r.Uint64()) | Only(v.Self)
+				v.Survivors = view.Members&^Set(r.IntN(256)&int(r.Uint64()>>56)) | Only(v.Self)
 				v.MayDrop = view.Majority(v.Survivors, 0)
 			}
 			own[v.Self] += sim.Frame(r.IntN(2))
