@@ -37,10 +37,13 @@ func open[S any, I, E comparable](game sim.Game[S, I, E], hooks netplay.Hooks[S,
 	drivers.Go(func() {
 		defer cancel()
 		err := s.run(ctx, e)
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			err = nil
 			slog.Info("left")
-		} else {
+		case err == nil:
+			slog.Info("the match ended")
+		default:
 			slog.Warn("the session ended", "reason", err)
 		}
 		// The ticket is settled first, for a game that tries again at once.
@@ -66,6 +69,7 @@ func (s *Session[S, I, E]) run(ctx context.Context, e *entry) error {
 	}
 	slog.Info("linked", "room", e.room.Code(), "peer", cfg.Self, "attempt", cfg.Attempt)
 	cfg.Transport = netsim.Wrap(cfg.Transport, e.launch.Link, cfg.Setup.Seed+uint64(cfg.Self))
+	cfg.Window, cfg.DropAfter, cfg.Countdown = e.launch.Window, e.launch.DropAfter, e.launch.Countdown
 	if err := s.begin(cfg); err != nil {
 		return err
 	}
