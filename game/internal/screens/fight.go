@@ -15,8 +15,14 @@ func (f *fight) update(in *ui.Input) {
 	switch {
 	case f.decided():
 		f.app.push(&result{match: f.match})
+	case f.drafting():
+		f.app.push(newDraft(f.match))
+	case in.Has(ui.Back) && f.practice != nil:
+		f.app.push(newDrills(f.match))
 	case in.Has(ui.Back):
 		f.app.push(&pause{match: f.match})
+	case f.practice != nil:
+		f.slideLag(in)
 	}
 }
 
@@ -37,8 +43,13 @@ func (f *fight) draw(s *ui.Sheet) {
 	const lessonTicks = 8 * rules.TickRate
 	var footer string
 	switch state := f.view.Current; {
+	case f.practice != nil:
+		f.drawLag(s)
 	case f.roster.Local == 0:
-		footer = "Watching   ·   Esc menu   ·   F3 network"
+		footer = "Watching"
+		if f.app.controls.Device == ui.Keyboard {
+			footer += "   ·   Esc menu   ·   F3 network"
+		}
 	case state.Finished == 0 && state.Round == 1 && state.Time < lessonTicks:
 		footer = f.app.lesson(f.roster.Local.Len())
 	}
@@ -47,8 +58,12 @@ func (f *fight) draw(s *ui.Sheet) {
 		s.Panel(paint.V(ui.Width/2, ui.Height+s.Margin.Y-22).Sub(size.Mul(0.5)), size)
 		drawFooter(s, footer)
 	}
+	drawWait(s, f.match)
+}
 
-	title, detail := waitText(f.view.Status, &f.roster)
+// drawWait says what the match stands still for, if it does.
+func drawWait(s *ui.Sheet, m *match) {
+	title, detail := waitText(m.view.Status, &m.roster)
 	if title == "" {
 		return
 	}

@@ -2,10 +2,8 @@ package screens
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/retick/retick/game"
 	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/settings"
@@ -28,10 +26,15 @@ type match struct {
 	app     *App
 	session *ebitenrun.Session[rules.State, rules.Input, rules.Effect]
 	view    *view
-	pads    [sim.MaxSeats]ebitenrun.Pad[rules.Input]
+	pads    [sim.MaxSeats]pad
+	buttons func(player, players int) (held, pressed rules.Input)
 	scene   *draw.Scene
 	roster  draw.Roster
 	events  []netplay.Event // told once the frame's roster is known
+
+	favourites [rules.MaxFighters]*rules.HeroID // each seat's last first pick
+	practice   *practice                        // nil in any other match
+	watching   bool                             // a bot plays this machine's seat
 
 	online bool
 	retry  func() // makes the same attempt again, or is nil
@@ -42,12 +45,12 @@ type match struct {
 }
 
 func (a *App) newMatch() *match {
-	return &match{app: a, scene: draw.NewScene(a.speaker), view: new(view), base: len(a.stack)}
+	return &match{app: a, buttons: a.buttons, scene: draw.NewScene(a.speaker), view: new(view), base: len(a.stack)}
 }
 
 func (m *match) hooks() hooks {
 	return hooks{
-		Input:   func(seat sim.Seat, _ *rules.State) rules.Input { return m.pads[seat].Take() },
+		Input:   func(seat sim.Seat, _ *rules.State) rules.Input { return m.pads[seat].take() },
 		Effect:  m.onEffect,
 		Correct: m.scene.Corrected,
 		Event:   func(event netplay.Event) { m.events = append(m.events, event) },
@@ -85,43 +88,29 @@ func (m *match) showRoom() {
 	m.app.push(&room{match: m})
 }
 
-// playOffline starts a duel in which the AI has the seats that no person has.
-func (a *App) playOffline(local sim.SeatSet, names ...string) {
-	m := a.newMatch()
-	copy(m.roster.Names[:], names)
-	cfg := netplay.Config{Setup: game.Modes()[0].Setup(rand.Uint64()), Machines: []sim.SeatSet{local}}
-	m.session = ebitenrun.Offline(rules.Game(), cfg, m.hooks())
-	a.match = m
-	m.update(new(ui.Input))
-}
-
-// newBackdrop starts a silent fight of bots.
-func newBackdrop(a *App) *match {
-	m := &match{app: a, scene: draw.NewScene(nil), view: new(view)}
-	m.scene.HideHUD, m.scene.Shake = true, 0
-	setup := game.Modes()[0].Setup(rand.Uint64())
-	bots := [...]*game.Bot{game.NewBot(setup.Seed, 0), game.NewBot(setup.Seed, 1)}
-	m.session = ebitenrun.Offline(rules.Game(), netplay.Config{Setup: setup}, hooks{
-		Effect: m.onEffect,
-		Input:  func(seat sim.Seat, s *rules.State) rules.Input { return bots[seat].Input(s) },
-	})
-	return m
-}
-
 // update steps the match and brings up the screen for the stage that it is at.
 func (m *match) update(in *ui.Input) {
 	a := m.app
 	_, fighting := a.top().(*fight)
 	for i, seat := range slices.Collect(m.roster.Local.All()) {
-		if fighting {
-			m.pads[seat].Observe(a.buttons(i, m.roster.Local.Len()))
-		} else {
-			m.pads[seat].Observe(0, 0)
+		switch {
+		case m.drafting(): // a choice stays held, even under a menu
+		case fighting:
+			m.pads[seat].hold(m.buttons(i, m.roster.Local.Len()))
+		default:
+			m.pads[seat].hold(0, 0)
 		}
 	}
-	_, paused := a.top().(*pause)
+	paused := slices.ContainsFunc(a.stack, func(s screen) bool { _, ok := s.(*pause); return ok })
+	if m.practice != nil {
+		m.practice.advance(paused)
+	}
 	m.session.Pause(paused)
-	m.view = m.session.Update()
+	// When practice starts afresh, its last picture stays until there is a new one.
+	if v := m.session.Update(); !m.begun || v.Stage >= ebitenrun.Running {
+		m.view = v
+	}
+	m.scene.HideHUD, a.notices.raised = m.drafting(), fighting
 	m.learnNames()
 	m.tellEvents()
 
@@ -149,7 +138,7 @@ func (m *match) update(in *ui.Input) {
 // played, to the title.
 func (m *match) leave() {
 	m.session.Leave()
-	m.app.match = nil
+	m.app.match, m.app.notices.raised = nil, false
 	if m.begun {
 		m.base = 1
 		m.app.notices.clear()
@@ -159,12 +148,25 @@ func (m *match) leave() {
 
 // learnNames notes who sits where. A player who has left keeps their name.
 func (m *match) learnNames() {
-	m.roster.Local = m.view.Status.Local
+	if !m.watching {
+		m.roster.Local = m.view.Status.Local
+	}
 	for _, member := range m.view.Roster.Members {
 		for seat := range member.Seats.All() {
 			if seat < rules.MaxFighters {
 				m.roster.Names[seat] = seatName(member, seat)
 			}
+		}
+	}
+	state := m.view.Confirmed
+	if state == nil {
+		return
+	}
+	for seat := range state.Seats().All() {
+		if mode := state.Mode.Table(); isBoss(mode, seat) {
+			m.roster.Names[seat] = state.Fighters[seat].Hero.Table().Name
+		} else if m.roster.Names[seat] == "" {
+			m.roster.Names[seat] = botName(seat, mode.Seats == 2 && !m.watching)
 		}
 	}
 }

@@ -14,7 +14,12 @@ const (
 )
 
 // notices are short messages that come and go at the foot of any screen.
-type notices struct{ list []notice }
+type notices struct {
+	list []notice
+	// raised stacks them above the foot of a fight. Elsewhere they take turns in
+	// the footer's line, where they cover no button.
+	raised bool
+}
 
 type notice struct {
 	text  string
@@ -35,7 +40,10 @@ func (n *notices) clear() { n.list = nil }
 
 func (n *notices) draw(s *ui.Sheet) {
 	n.list = slices.DeleteFunc(n.list, func(old notice) bool { return !old.shown.IsZero() && time.Since(old.shown) > noticeLife })
-	y := ui.Height + s.Margin.Y - 60
+	y := ui.Height + s.Margin.Y - 19
+	if n.raised {
+		y -= 68
+	}
 	for i := range slices.Backward(n.list) {
 		one := &n.list[i]
 		if one.shown.IsZero() {
@@ -47,6 +55,9 @@ func (n *notices) draw(s *ui.Sheet) {
 		size := paint.V(s.TextWidth(text, style)+36, 32)
 		s.RoundRect(paint.V(ui.Width/2, y).Sub(size.Mul(0.5)), size, 16, paint.Paper.Fade(opacity))
 		s.Say(text, paint.V(ui.Width/2, y), style)
+		if !n.raised {
+			break
+		}
 		y -= 38
 	}
 }

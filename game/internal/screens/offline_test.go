@@ -34,6 +34,11 @@ func (p *player) awaitResult() {
 	}
 }
 
+func (p *player) chooseTwoPlayers() {
+	p.t.Helper()
+	p.choose("Local match", "Seats", "Seat 2", "Done", "Start")
+}
+
 func TestEscapeLeadsBackFromEveryMenu(t *testing.T) {
 	offline(t, func(t *table, p *player) {
 		p.choose("Play online")
@@ -69,17 +74,17 @@ func TestTheNameIsRemembered(t *testing.T) {
 func TestABotMatchRunsToItsResultAndRematch(t *testing.T) {
 	offline(t, func(t *table, p *player) {
 		p.choose("Play a bot")
-		p.await("fight")
+		p.draft()
 		for match := range uint32(2) {
 			p.awaitResult()
-			p.expect("result", "|Bot wins|", "|2 – 0|", "|Ada|Bot|AI|")
+			p.expect("result", "|Bot wins|", "|2 – 0|", "|Ada|Kestrel|", "|Bot|", "AI|")
 			p.update(ui.Input{Loose: ui.Accept}) // a late jump
 			for range 120 {
 				t.frame()
 			}
 			p.expect("result")
 			p.choose("Rematch")
-			p.await("fight")
+			p.draft()
 			if s := p.match.view.Confirmed; s.Finished != match+1 || s.Round != 1 {
 				t.Fatalf("the rematch is at round %d after %d matches", s.Round, s.Finished)
 			}
@@ -89,19 +94,19 @@ func TestABotMatchRunsToItsResultAndRematch(t *testing.T) {
 
 func TestTwoPlayersDrawAndBothVoteWithOneKey(t *testing.T) {
 	offline(t, func(t *table, p *player) {
-		p.choose("Two players")
-		p.await("fight")
+		p.chooseTwoPlayers()
+		p.draft()
 		p.awaitResult()
-		p.expect("result", "|A draw|", "|P1|P2|")
+		p.expect("result", "|A draw|", "|P1|Kestrel|", "|P2|Bram|")
 		p.choose("Rematch")
-		p.await("fight")
+		p.draft()
 	})
 }
 
 func TestPauseStopsAnOfflineFight(t *testing.T) {
 	offline(t, func(t *table, p *player) {
 		p.choose("Play a bot")
-		p.until("play", func() bool { return p.match.view.Status.Frame > 10 })
+		p.draft()
 		p.press(ui.Back)
 		frame := p.match.view.Status.Frame
 		for range 60 {
@@ -131,8 +136,8 @@ func TestOnlyConfirmedStateEndsAMatch(t *testing.T) {
 	otherEnd.Last.Winner = 1 - ended.Last.Winner
 
 	offline(t, func(t *table, p *player) {
-		p.choose("Two players")
-		p.await("fight")
+		p.chooseTwoPlayers()
+		p.draft()
 		show := func(predicted, confirmed *rules.State) {
 			p.match.view = &view{Stage: ebitenrun.Running, Previous: predicted, Current: predicted, Confirmed: confirmed}
 			p.top().update(new(ui.Input))
@@ -155,11 +160,13 @@ func TestOnlyConfirmedStateEndsAMatch(t *testing.T) {
 func TestTheCountdownShowsOverEveryScreenOfAFight(t *testing.T) {
 	offline(t, func(t *table, p *player) {
 		p.choose("Play a bot")
-		p.await("fight")
 		expectCountdown := func(screen string) {
 			p.match.view.Status.WaitingFor, p.match.view.Status.Countdown = sim.SeatsOf(1), 12100*time.Millisecond
 			p.expect(screen, "Waiting for Bot", "AI takes over in 13 s")
 		}
+		p.await("draft")
+		expectCountdown("draft")
+		p.draft()
 		expectCountdown("fight")
 		p.press(ui.Back)
 		expectCountdown("pause")
@@ -172,7 +179,7 @@ func TestTheCountdownShowsOverEveryScreenOfAFight(t *testing.T) {
 func TestStatusLinesDescribeTheScreen(t *testing.T) {
 	offline(t, func(t *table, p *player) {
 		p.choose("Play a bot")
-		p.await("fight")
+		p.draft()
 		p.press(ui.Stats)
 		var out bytes.Buffer
 		p.reporter.out = &out
@@ -182,6 +189,9 @@ func TestStatusLinesDescribeTheScreen(t *testing.T) {
 			t.Fatal(err)
 		}
 		if line.Screen != "fight" || !slices.Contains(line.Text, "Ping") || !slices.Equal(line.Match.Local, []int{0}) || len(line.Match.Fighters) != 2 {
+			t.Errorf("got %s", &out)
+		}
+		if m := line.Match; m.Mode != "duel" || m.RulesPhase != "intro" || m.Map != p.match.view.Confirmed.Map.Table().Key || m.Heroes[0] != "Kestrel" {
 			t.Errorf("got %s", &out)
 		}
 	})

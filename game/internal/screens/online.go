@@ -9,6 +9,7 @@ import (
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/sim"
 )
 
 const maxAddressLength = 300
@@ -46,7 +47,7 @@ func (o *online) update(in *ui.Input) {
 		}
 	}
 	items := []ui.Item{
-		{Label: "Create a room", Hint: "Get a code to give to the others.", Press: open(&create{app: a})},
+		{Label: "Create a room", Hint: "Get a code to give to the others.", Press: open(&create{app: a, options: rules.ModeID(0).Defaults()})},
 		{Label: "Join a room", Hint: "With a code or an invitation link.", Press: open(newCode(a, false))},
 		{Label: "Watch a match", Hint: "With a code or an invitation link.", Press: open(newCode(a, true))},
 		{Label: "Name", Field: &o.player, Hint: "What the other players see."},
@@ -78,32 +79,35 @@ func turn(choice, step, n int) int { return (choice + step + n) % n }
 type create struct {
 	app      *App
 	menu     ui.Menu
-	mode     rules.ModeID
+	options  rules.Options
 	lateJoin bool
 }
 
 func (c *create) name() string { return "create" }
 
 func (c *create) update(in *ui.Input) {
-	a, late := c.app, "No"
-	if c.lateJoin {
-		late = "Yes"
+	a := c.app
+	late := toggle("Join in mid-match", &c.lateJoin)
+	late.Hint = "A newcomer can take a seat from the AI."
+	items := []ui.Item{
+		{Label: "Create", Press: func() { a.goOnline(a.launch, roomSpec(c.options, c.lateJoin)) }},
+		modeItem(&c.options),
 	}
-	a.run(&c.menu, in, a.back,
-		ui.Item{Label: "Create", Press: func() { a.goOnline(a.launch, roomSpec(c.mode.Defaults(), c.lateJoin)) }},
-		ui.Item{
-			Label: "Mode", Value: versus(c.mode), Hint: "Best of three rounds.",
-			Turn: func(step int) { c.mode = rules.ModeID(turn(int(c.mode), step, int(rules.Modes))) },
-		},
-		ui.Item{
-			Label: "Join in mid-match", Value: late, Hint: "Lets a newcomer take over a seat that the AI is playing.",
-			Turn: func(int) { c.lateJoin = !c.lateJoin },
-		},
-		ui.Item{Label: "Back", Press: a.back},
-	)
+	items = append(items, optionItems(&c.options)...)
+	a.run(&c.menu, in, a.back, append(items, late, ui.Item{Label: "Back", Press: a.back})...)
 }
 
-func (c *create) draw(s *ui.Sheet) { drawForm(s, "Create a room", &c.menu) }
+func (c *create) draw(s *ui.Sheet) {
+	c.app.drawSetup(s, "Create a room", &c.menu, &c.options, func(seat sim.Seat) seatLine {
+		switch {
+		case int(seat) >= c.options.Mode.Table().Players:
+			return aiLine(&c.options, seat)
+		case int(seat) < c.app.launch.Players:
+			return seatLine{name: "You"}
+		}
+		return openSeat(&c.options, seat)
+	})
+}
 
 // code asks for a room's code or an invitation link.
 type code struct {

@@ -5,6 +5,7 @@ package screens
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,7 +62,7 @@ func TestADuelByCodeWithASpectator(t *testing.T) {
 	ada.expect("room", code, "|Ada|you, host|Open seat|", "only on this machine")
 	bo := table.visit("Bo")
 	bo.join(" " + strings.ToLower(code[:2]+" "+code[2:]))
-	bo.await("fight")
+	bo.draft(ada)
 	ada.await("fight")
 
 	ada.press(ui.Back)
@@ -93,7 +94,7 @@ func TestADuelByCodeWithASpectator(t *testing.T) {
 
 func TestAPastedInvitationBringsItsServer(t *testing.T) {
 	table := onlineTable(t)
-	ada := table.host("Ada", "Mode")
+	ada := table.host("Ada", slices.Repeat([]string{"Mode"}, 6)...)
 	if err := settings.Update(func(s *settings.Settings) { s.Server = "" }); err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +103,7 @@ func TestAPastedInvitationBringsItsServer(t *testing.T) {
 	bo.update(ui.Input{Pasted: ada.match.view.Invitation + "\r\n"})
 	bo.choose("Join")
 	bo.await("room")
-	bo.expect("room", "|2 v 2|Ada|host|Bo|you|Bo 2|you|Open seat|")
+	bo.expect("room", "|2 v 2|", "|Ada|host|Bo|you|Bo 2|you|Open seat|")
 	bo.choose("Leave")
 	bo.press(ui.Back)
 	bo.expect("online", table.server)
@@ -115,7 +116,7 @@ func TestANewcomerTakesAnOpenSeat(t *testing.T) {
 	table := onlineTable(t)
 	ada := table.host("Ada", "Join in mid-match")
 	ada.choose("Start now")
-	ada.await("fight")
+	ada.draft()
 
 	// A window can take so long to open that its first frame finds it playing.
 	bo := &player{New(Config{Launch: ebitenrun.Launch{Name: "Bo", Join: ada.match.view.Invitation, Loopback: true}}), table}
@@ -152,5 +153,27 @@ func TestAnUnreachableServerCanBeTriedAgain(t *testing.T) {
 	p.expect("title")
 	if saved, err := settings.Load(); saved.Server != "" || err != nil {
 		t.Errorf("saved %+v, %v", saved, err)
+	}
+}
+
+func TestARaidRoomShowsItsOptionsAndASpectatorItsDraft(t *testing.T) {
+	table := onlineTable(t)
+	ada := table.host("Ada", append(slices.Repeat([]string{"Mode"}, 7), "AI level", "Time limit", "Map")...)
+	cy := table.visit("Cy")
+	cy.choose("Watch a match")
+	cy.update(ui.Input{Typed: ada.match.view.Code, Actions: ui.Accept})
+	cy.await("room")
+	cy.expect("room", "|Raid|", "|Dusk Shrine|", "|240 s a round|", "|Ada|host|Open seat|or Hard AI|Bot 3|Hard AI|Boss|Hard AI|")
+
+	ada.choose("Start now")
+	ada.await("draft")
+	cy.await("draft")
+	ada.press(ui.Left)
+	cy.until("Ada's cursor", func() bool { return strings.Contains(cy.words(), "|Rime|Lancer|") })
+	cy.expect("draft", "|Ada ", "picking|", "|"+ada.match.view.Confirmed.Fighters[3].Hero.Table().Name+"|")
+	ada.press(ui.Accept)
+	cy.await("fight")
+	if hero := cy.match.view.Confirmed.Fighters[0].Hero.Table().Name; hero != "Rime" {
+		t.Errorf("Ada plays %s", hero)
 	}
 }

@@ -3,7 +3,9 @@ package screens
 import (
 	"slices"
 
+	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay"
@@ -22,6 +24,7 @@ var delays = func() []netplay.Delay {
 type pause struct {
 	*match
 	menu ui.Menu
+	page int // of the card: each player's moves, and then the controls
 }
 
 func (p *pause) name() string { return "pause" }
@@ -33,10 +36,18 @@ func (p *pause) update(in *ui.Input) {
 		return
 	}
 	items := []ui.Item{{Label: "Resume", Press: a.back}}
+	if pages := p.heroes(); len(pages) > 0 {
+		p.page = min(p.page, len(pages))
+		shown := "Controls"
+		if p.page < len(pages) {
+			shown = pages[p.page].Table().Name
+		}
+		items = append(items, ui.Item{Label: "Show", Value: shown, Turn: func(step int) { p.page = turn(p.page, step, len(pages)+1) }})
+	}
 	if p.online && p.roster.Local != 0 {
 		items = append(items, ui.Item{
 			Label: "Input delay", Value: delayText(a.launch.Delay), Turn: p.turnDelay,
-			Hint: "More delay makes the picture steadier and the controls later. A tick is 8 ms.",
+			Hint: "More gives a steadier picture and later controls.",
 		})
 	}
 	if p.online {
@@ -48,8 +59,20 @@ func (p *pause) update(in *ui.Input) {
 	}
 	a.run(&p.menu, in, a.back, append(items,
 		ui.Item{Label: "Network (F3)", Value: stats, Turn: func(int) { a.stats = !a.stats }},
+		ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
 		ui.Item{Label: "Leave the match", Press: p.leave},
 	)...)
+}
+
+// heroes returns those of this machine's players, once the draft is over.
+func (p *pause) heroes() (heroes []rules.HeroID) {
+	if p.drafting() {
+		return nil
+	}
+	for seat := range p.roster.Local.All() {
+		heroes = append(heroes, p.view.Current.Fighters[seat].Hero)
+	}
+	return heroes
 }
 
 func (p *pause) turnDelay(step int) {
@@ -74,13 +97,19 @@ func delayText(delay netplay.Delay) string {
 }
 
 func (p *pause) draw(s *ui.Sheet) {
-	const margin, width = 90, 370
+	const margin, width = 70, 370
 	s.Dim(0.82)
-	left := float32(ui.Width-width) / 2
-	if players := p.roster.Local.Len(); players > 0 {
-		left = margin
-		p.app.drawControls(s, paint.V(ui.Width-margin-controlsSize.X, 108), players)
+	left := float32(margin)
+	switch heroes := p.heroes(); {
+	case p.page < len(heroes):
+		seat := slices.Collect(p.roster.Local.All())[p.page]
+		drawMoveList(s, heroes[p.page], int(p.view.Current.Team(seat)))
+	case p.roster.Local != 0:
+		p.app.drawControls(s, paint.V(ui.Width-margin-controlsSize.X, (ui.Height-controlsSize.Y)/2), p.roster.Local.Len())
+	default:
+		left = (ui.Width - width) / 2
 	}
+	top := (ui.Height-p.menu.Height())/2 + 30
 	heading, note, style := "Paused", "", ui.Small
 	if p.online {
 		heading, note = "Room "+p.view.Code, "An online match does not pause."
@@ -88,7 +117,18 @@ func (p *pause) draw(s *ui.Sheet) {
 	if wait := p.countdown(); wait != "" {
 		note, style.Color = wait, paint.Gold
 	}
-	s.Say(heading, paint.V(left+width/2, 118), ui.Centred(ui.Heading))
-	s.Paragraph(note, paint.V(left+width/2, 156), width, ui.Centred(style))
-	p.menu.Draw(s, paint.V(left, 192), width)
+	s.Say(heading, paint.V(left+width/2, top-86), ui.Centred(ui.Heading))
+	s.Paragraph(note, paint.V(left+width/2, top-46), width, ui.Centred(style))
+	p.menu.Draw(s, paint.V(left, top), width)
+}
+
+func drawMoveList(s *ui.Sheet, id rules.HeroID, team int) {
+	p, hero := areaAt(480, 84, 420, 372), id.Table()
+	s.Panel(p.corner, p.size)
+	draw.Face(&s.Canvas, id, team, p.at(48, 44), 28)
+	s.Say(hero.Name, p.at(90, 32), paint.Style{Font: paint.Display, Size: 28, Color: paint.Paper})
+	s.Say(hero.Role, p.at(90, 60), ui.Tinted(ui.Small, paint.Gold))
+	s.Paragraph(hero.About, p.at(20, 96), p.size.X-40, ui.Tinted(ui.Small, paint.Paper))
+	drawMoves(s, id, area{p.at(20, 136), paint.V(p.size.X-40, 196)})
+	s.Text("Press light attack again for a chain of three.", p.at(20, 348), ui.Small)
 }

@@ -127,6 +127,35 @@ func (p *player) focus(label string) {
 	p.t.Fatalf("no item %q in %q", label, p.words())
 }
 
+// draft takes the card under the cursor in each turn, until the fight begins. It
+// uses the button, which serves every player at the machine in turn.
+func (p *player) draft(others ...*player) {
+	p.t.Helper()
+	p.await("draft")
+	p.until("the fight", func() bool {
+		for _, q := range append(others, p) {
+			if q.top().name() == "draft" {
+				q.click(takeButton)
+			}
+		}
+		return p.top().name() == "fight"
+	})
+}
+
+// click presses the middle of an area. A page's unit is a pixel of the window.
+func (p *player) click(r area) {
+	if p.sheet.Scale() == 0 {
+		p.words()
+	}
+	p.update(ui.Input{Actions: ui.Click, Pointer: r.middle()})
+}
+
+func (t *table) frames(n int) {
+	for range n {
+		t.frame()
+	}
+}
+
 func (p *player) choose(labels ...string) {
 	p.t.Helper()
 	for _, label := range labels {

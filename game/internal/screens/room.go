@@ -65,7 +65,7 @@ func (r *room) draw(s *ui.Sheet) {
 		r.drawConnecting(s)
 		return
 	}
-	const left, width = 90, 370
+	const left, width = 80, 370
 	middle := float32(left + width/2)
 	s.Say("Room code", paint.V(middle, 92), ui.Centred(ui.Strong))
 	s.Words = append(s.Words, r.view.Code)
@@ -76,32 +76,27 @@ func (r *room) draw(s *ui.Sheet) {
 	}
 	s.Paragraph(r.view.Invitation, paint.V(middle, 248), width, ui.Centred(ui.Tinted(ui.Small, paint.Gold)))
 	r.menu.Draw(s, paint.V(left, 290), width)
-	r.drawRoster(s, paint.V(ui.Width-left-width, 80), width)
+	roster := &r.view.Roster
+	options, _ := rules.ParseOptions(roster.Spec.Options)
+	drawPlan(s, &options, func(seat sim.Seat) seatLine {
+		if member, taken := memberIn(roster, seat); taken {
+			return seatLine{name: seatName(member, seat), note: describe(member, roster.Self)}
+		} else if int(seat) >= options.Mode.Table().Players {
+			return aiLine(&options, seat)
+		}
+		return openSeat(&options, seat)
+	}, r.app.menuSeconds())
+	s.Say(strings.Join(r.notes(), "   ·   "), paint.V(ui.Width/2, 34), ui.Centred(ui.Small))
 	drawFooter(s, "The match starts when every seat is taken")
 }
 
-func (r *room) drawRoster(s *ui.Sheet, corner paint.Vec, width float32) {
-	roster := &r.view.Roster
-	options, _ := rules.ParseOptions(roster.Spec.Options)
-	id := options.Mode
-	mode := id.Table()
-	s.Panel(corner, paint.V(width, 342))
-	s.Say(versus(id), corner.Add(paint.V(22, 30)), ui.Tinted(ui.Strong, paint.Gold))
-	note := ui.Small
-	note.Align = paint.Right
-	for seat := range sim.Seat(mode.Seats) {
-		at, team := corner.Add(paint.V(22, 80+52*float32(seat))), int(mode.Teams[seat])
-		s.RoundRect(at.Add(paint.V(-8, -22)), paint.V(width-28, 44), 9, paint.White.Fade(0.07))
-		s.TeamMark(team, at.Add(paint.V(14, 0)), 9, paint.TeamColor(team))
-		member, taken := memberIn(roster, seat)
-		if !taken {
-			s.Say("Open seat", at.Add(paint.V(36, 0)), ui.Tinted(ui.Body, paint.Paper.Fade(0.5)))
-			continue
-		}
-		s.Say(s.Clip(seatName(member, seat), width-170, ui.Strong), at.Add(paint.V(36, 0)), ui.Strong)
-		s.Say(describe(member, roster.Self), at.Add(paint.V(width-50, 0)), note)
-	}
+// openSeat describes a seat that waits for a person.
+func openSeat(o *rules.Options, seat sim.Seat) seatLine {
+	return seatLine{name: "Open seat", note: "or " + aiLine(o, seat).note, open: true}
+}
 
+func (r *room) notes() []string {
+	roster := &r.view.Roster
 	var notes []string
 	if !roster.Online {
 		notes = append(notes, "Lost the server. Trying again…")
@@ -114,9 +109,7 @@ func (r *room) drawRoster(s *ui.Sheet, corner paint.Vec, width float32) {
 	if onlyHere(r.view.Server) {
 		notes = append(notes, "The link works only on this machine")
 	}
-	for i, text := range notes {
-		s.Say(text, corner.Add(paint.V(22, 342-ui.LineHeight(ui.Small)*float32(len(notes)-i))), ui.Small)
-	}
+	return notes
 }
 
 // onlyHere reports whether a server's address means another machine to anyone
@@ -168,5 +161,4 @@ func (r *room) drawConnecting(s *ui.Sheet) {
 	s.Say(heading, paint.V(ui.Width/2, 226), ui.Centred(ui.Heading))
 	s.Say(r.view.Message()+"…", paint.V(ui.Width/2, 274), ui.Centred(ui.Body))
 	r.menu.Draw(s, paint.V(ui.Width/2-120, 318), 240)
-	drawFooter(s, "Esc cancels")
 }

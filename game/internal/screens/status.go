@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/sim"
 )
 
@@ -37,6 +38,14 @@ type matchStatus struct {
 	Finished  uint32    `json:"finished"`
 	Fighters  []fighter `json:"fighters"`
 
+	// These too are from the confirmed state.
+	Mode       string     `json:"mode"`
+	Map        string     `json:"map"`
+	RulesPhase string     `json:"rules_phase"`
+	Round      uint8      `json:"round"`
+	Heroes     []string   `json:"heroes"` // in play; empty for a seat that has yet to pick
+	Lineups    [][]string `json:"lineups"`
+
 	Checked      sim.Frame `json:"checked"`
 	Checksum     string    `json:"checksum"`
 	PingMS       int64     `json:"ping_ms"`
@@ -45,6 +54,11 @@ type matchStatus struct {
 	StalledTicks int       `json:"stalled_ticks"`
 	Resyncs      int       `json:"resyncs"`
 	Rejoins      int       `json:"rejoins"`
+}
+
+var phaseNames = [...]string{
+	rules.PhaseDraft: "draft", rules.PhaseIntro: "intro", rules.PhaseFight: "fight",
+	rules.PhaseRoundOver: "round_over", rules.PhaseResult: "result",
 }
 
 // fighter is from the confirmed state.
@@ -80,7 +94,20 @@ func describeMatch(v *view) *matchStatus {
 		Delay: v.Stats.Delay, Rollbacks: v.Stats.Rollbacks, StalledTicks: v.Stats.StalledTicks,
 		Resyncs: v.Stats.Resyncs, Rejoins: v.Stats.Rejoins,
 	}
-	for _, f := range v.Confirmed.InPlay() {
+	state := v.Confirmed
+	m.Mode, m.Map = state.Mode.Table().Name, state.Map.Table().Key
+	m.RulesPhase, m.Round = phaseNames[state.Phase], state.Round
+	for seat, f := range state.InPlay() {
+		playing, lineup := "", []string{}
+		for _, hero := range state.Draft.Lineups[seat][:state.Draft.Picks[seat]] {
+			lineup = append(lineup, hero.Table().Name)
+		}
+		if state.Phase != rules.PhaseDraft {
+			playing = f.Hero.Table().Name
+		} else if len(lineup) > 0 {
+			playing = lineup[0]
+		}
+		m.Heroes, m.Lineups = append(m.Heroes, playing), append(m.Lineups, lineup)
 		m.Fighters = append(m.Fighters, fighter{int(f.Pos.X.Round()), int(f.Pos.Y.Round()), int(f.Health), int(f.Held)})
 	}
 	return m

@@ -1,30 +1,35 @@
 package screens
 
 import (
-	"cmp"
-
 	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/sim"
 )
 
 type title struct {
-	app  *App
-	menu ui.Menu
+	app   *App
+	menu  ui.Menu
+	local *local // keeps its choices from match to match
 }
-
-const twoPlayers = "Two players"
 
 func (t *title) name() string { return "title" }
 
 func (t *title) update(in *ui.Input) {
 	a := t.app
+	if t.local == nil {
+		t.local = newLocal(a)
+	}
 	items := []ui.Item{
-		{Label: "Play a bot", Hint: "A duel against the computer.", Press: func() {
-			a.playOffline(sim.SeatsOf(0), cmp.Or(a.launch.Name, "Player"), "Bot")
+		{Label: "Play a bot", Hint: "Pick a hero and duel an easy opponent.", Press: func() {
+			options := rules.ModeID(0).Defaults()
+			setLevel(&options, rules.Easy)
+			a.playOffline(options, sim.SeatsOf(0))
 		}},
-		{Label: twoPlayers, Hint: "A duel on this keyboard.", Press: func() { a.playOffline(sim.SeatsOf(0, 1)) }},
+		{Label: "Local match", Hint: "Any mode, with a person or the AI in each seat.", Press: func() { a.push(t.local) }},
+		{Label: "Practice", Hint: "Try the heroes, and see rollback at work.", Press: a.practise},
 		{Label: "Play online", Hint: "Create a room, or join or watch one by its code.", Press: func() { a.push(newOnline(a)) }},
+		{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
 	}
 	if !inBrowser {
 		items = append(items, ui.Item{Label: "Quit", Press: func() { a.quit = true }})
@@ -34,15 +39,10 @@ func (t *title) update(in *ui.Input) {
 
 func (t *title) draw(s *ui.Sheet) {
 	const left, width = 90, 350
-	s.Say("ARENA", paint.V(left+width/2, 132), paint.Style{Font: paint.Display, Size: 96, Color: paint.Gold, Align: paint.Centre, Shadow: paint.Ink})
-	s.Say("A fighting game on Retick rollback netcode", paint.V(left+width/2, 196), ui.Centred(ui.Small))
-	t.menu.Draw(s, paint.V(left, 236), width)
-	players := 1
-	if t.menu.Focus() == twoPlayers {
-		players = 2
-	}
-	t.app.drawControls(s, paint.V(ui.Width-left-controlsSize.X, 92), players)
-	drawFooter(s, "Arrow keys and Enter, or the mouse")
+	s.Say("ARENA", paint.V(left+width/2, 82), paint.Style{Font: paint.Display, Size: 96, Color: paint.Gold, Align: paint.Centre, Shadow: paint.Ink})
+	s.Say("A fighting game on Retick rollback netcode", paint.V(left+width/2, 142), ui.Centred(ui.Small))
+	t.menu.Draw(s, paint.V(left, 168), width)
+	t.app.drawControls(s, paint.V(ui.Width-left-controlsSize.X, (ui.Height-controlsSize.Y)/2), 1)
 }
 
 func drawFooter(s *ui.Sheet, text string) {
@@ -55,5 +55,4 @@ func drawForm(s *ui.Sheet, heading string, menu *ui.Menu) {
 	top := (ui.Height - menu.Height()) / 2
 	s.Say(heading, paint.V(ui.Width/2, top-48), ui.Centred(ui.Heading))
 	menu.Draw(s, paint.V((ui.Width-width)/2, top), width)
-	drawFooter(s, "Esc goes back")
 }

@@ -119,8 +119,30 @@ func waitText(status netplay.Status, roster *draw.Roster) (title, detail string)
 	return title, fmt.Sprintf(detail, (status.Countdown.Milliseconds()+999)/1000)
 }
 
-// versus describes a mode's teams, as in "2 v 2".
-func versus(mode rules.ModeID) string {
-	side := mode.Table().Seats / rules.Teams
-	return fmt.Sprintf("%d v %d", side, side)
+func isBoss(mode *rules.Mode, seat sim.Seat) bool { return mode.Boss && int(seat) == mode.Seats-1 }
+
+// botName names a seat that no person has had. It goes by the seat, so every
+// machine gives the same name.
+func botName(seat sim.Seat, onlyBot bool) string {
+	if onlyBot {
+		return "Bot"
+	}
+	return fmt.Sprint("Bot ", seat+1)
+}
+
+func mapText(o *rules.Options) string {
+	switch {
+	case o.Mode.Table().Votes():
+		return "By vote"
+	case o.FixedMap:
+		return o.ChosenMap.Table().Name
+	}
+	return "Random"
+}
+
+func timeText(seconds uint16) string {
+	if seconds == 0 {
+		return "No time limit"
+	}
+	return fmt.Sprint(seconds, " s a round")
 }

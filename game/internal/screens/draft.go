@@ -1,0 +1,240 @@
+package screens
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/sound"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/sim"
+)
+
+// draft is where heroes are banned and picked, and maps voted for. It shows the
+// predicted state, so a choice is answered at once.
+type draft struct {
+	*match
+	cursors []cursor // of this machine's players, or a spectator's one
+	latest  int      // in cursors: the one whose card is described
+	step    uint8
+	voting  bool
+	browses bool // a spectator has moved, and so stops following the turn
+
+	// The state holds the bans as a set. Their order tells whose each is, and is
+	// known only to a machine that saw them come one by one.
+	bans     []rules.HeroID
+	bansSeen bool
+}
+
+// cursor is one player's place in the row of cards.
+type cursor struct {
+	seat   sim.Seat
+	card   int
+	taking bool // the card is chosen, and the pad has yet to say so
+}
+
+func newDraft(m *match) *draft {
+	d := &draft{match: m, bansSeen: true}
+	for seat := range m.roster.Local.All() {
+		// A rematch starts from the hero that the seat had.
+		card := int(seat)
+		if hero := m.favourites[seat]; hero != nil {
+			card = int(*hero)
+		}
+		d.cursors = append(d.cursors, cursor{seat: seat, card: card})
+	}
+	if len(d.cursors) == 0 {
+		d.cursors = []cursor{{seat: sim.MaxSeats}}
+	}
+	return d
+}
+
+func (m *match) drafting() bool {
+	return m.view.Current != nil && m.view.Current.Phase == rules.PhaseDraft
+}
+
+func (d *draft) name() string { return "draft" }
+
+// cards returns how many there are in the row.
+func (d *draft) cards() int {
+	if d.voting {
+		return int(rules.Maps)
+	}
+	return int(rules.Heroes)
+}
+
+func (d *draft) open(card int) bool {
+	kind := rules.Pick
+	if d.voting {
+		kind = rules.Vote
+	}
+	return d.view.Current.Open(kind)>>card&1 != 0
+}
+
+func (d *draft) update(in *ui.Input) {
+	a, state := d.app, d.view.Current
+	switch {
+	case !d.drafting():
+		for seat := range d.roster.Local.All() {
+			hero := state.Draft.Lineups[seat][0]
+			d.favourites[seat] = &hero
+		}
+		a.back()
+		return
+	case in.Has(ui.Back) || in.Device != ui.Touch && a.clicked(in, draftMenuButton):
+		a.push(&pause{match: d.match})
+		return
+	}
+	d.noteBans(state.Draft.Banned)
+	turn, choosing := state.Turn()
+	if !choosing {
+		return
+	}
+	d.follow(turn)
+	d.readKeys(in, turn)
+	d.readPointer(in, turn)
+	for i := range d.cursors {
+		c := &d.cursors[i]
+		if !d.open(c.card) {
+			c.taking = false
+			d.move(c, 1)
+		}
+		choice := rules.Choosing(rules.HeroID(c.card))
+		if d.voting {
+			choice = rules.Choosing(rules.MapID(c.card))
+		}
+		if d.roster.Local.Has(c.seat) && d.pads[c.seat].point(choice, c.taking) {
+			c.taking = false
+		}
+	}
+}
+
+// follow keeps the cursors in step with the turn.
+func (d *draft) follow(turn rules.Turn) {
+	state := d.view.Current
+	if voting := turn.Kind == rules.Vote; state.Draft.Step != d.step || voting != d.voting {
+		for i := range d.cursors {
+			if d.cursors[i].taking = false; voting != d.voting {
+				d.cursors[i].card = i
+			}
+		}
+		d.step, d.voting, d.browses = state.Draft.Step, voting, false
+		d.latest = d.due(turn)
+	}
+	if d.roster.Local == 0 && !d.browses && turn.Seats != 0 {
+		if card, ok := d.pointedAt(turn.Seats.First()); ok {
+			d.cursors[0].card = card
+		}
+	}
+}
+
+// due returns the first cursor that has yet to choose, or else the latest.
+func (d *draft) due(turn rules.Turn) int {
+	if i := slices.IndexFunc(d.cursors, func(c cursor) bool { return turn.Seats.Has(c.seat) && !c.taking }); i >= 0 {
+		return i
+	}
+	return d.latest
+}
+
+// pointedAt returns the card that a seat points at.
+func (d *draft) pointedAt(seat sim.Seat) (card int, ok bool) {
+	if i := slices.IndexFunc(d.cursors, func(c cursor) bool { return c.seat == seat }); i >= 0 {
+		return d.cursors[i].card, true
+	}
+	card = int(d.view.Current.Draft.Cursors[seat]) - 1
+	return card, card >= 0 && card < d.cards()
+}
+
+// readKeys gives a lone player the menu's keys, and each of several their own.
+func (d *draft) readKeys(in *ui.Input, turn rules.Turn) {
+	for i := range d.cursors {
+		asked := in.Actions | in.Loose
+		left, right, take := asked&(ui.Left|ui.Up) != 0, asked&(ui.Right|ui.Down) != 0, asked&ui.Accept != 0
+		if len(d.cursors) > 1 {
+			_, pressed := d.buttons(i, len(d.cursors))
+			left, right, take = pressed.Has(rules.Left), pressed.Has(rules.Right), pressed.Has(rules.Light)
+		}
+		if c := &d.cursors[i]; left != right && !c.taking {
+			step := 1
+			if left {
+				step = -1
+			}
+			d.move(c, step)
+			d.moved(i)
+		}
+		if take {
+			d.take(i, turn)
+		}
+	}
+}
+
+// readPointer works the cursor of whoever is next to choose. A click takes only
+// the card that is described, so that a finger, which cannot hover, reads first.
+func (d *draft) readPointer(in *ui.Input, turn rules.Turn) {
+	i := d.due(turn)
+	if d.app.clicked(in, takeButton) {
+		if !turn.Seats.Has(d.cursors[d.latest].seat) {
+			d.latest = i
+		}
+		d.take(d.latest, turn)
+	}
+	c := &d.cursors[i]
+	for card := range d.cards() {
+		switch {
+		case !in.Has(ui.Point|ui.Click) || c.taking || !d.open(card) || !d.cardArea(card).holds(d.app.pointer(in)):
+		case c.card != card || d.latest != i:
+			c.card = card
+			d.moved(i)
+		case in.Has(ui.Click):
+			d.take(i, turn)
+		}
+	}
+}
+
+// move goes to the next open card on one side.
+func (d *draft) move(c *cursor, step int) {
+	for range d.cards() {
+		if c.card = turn(c.card, step, d.cards()); d.open(c.card) {
+			return
+		}
+	}
+}
+
+func (d *draft) moved(i int) {
+	d.latest, d.browses = i, true
+	d.app.speaker.Play(sound.MenuMove, 0)
+}
+
+func (d *draft) take(i int, turn rules.Turn) {
+	if c := &d.cursors[i]; turn.Seats.Has(c.seat) && d.open(c.card) {
+		c.taking = true
+		d.latest = d.due(turn)
+	}
+}
+
+func (d *draft) noteBans(banned uint8) {
+	d.bans = slices.DeleteFunc(d.bans, func(hero rules.HeroID) bool { return banned>>hero&1 == 0 })
+	if bits.OnesCount8(banned) > len(d.bans)+1 {
+		d.bansSeen = false
+	}
+	for hero := range rules.Heroes {
+		if banned>>hero&1 != 0 && !slices.Contains(d.bans, hero) {
+			d.bans = append(d.bans, hero)
+		}
+	}
+}
+
+// banOf returns the hero that a team has banned, if that is known.
+func (d *draft) banOf(team rules.Team) (hero rules.HeroID, ok bool) {
+	state, n := d.view.Current, 0
+	for _, turn := range state.Mode.Table().Draft {
+		if turn.Kind != rules.Ban || n == len(d.bans) {
+			continue
+		}
+		if state.Team(turn.Seats.First()) == team {
+			return d.bans[n], d.bansSeen
+		}
+		n++
+	}
+	return 0, false
+}

@@ -1,0 +1,111 @@
+package screens
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
+)
+
+// drills is the practice menu. The fight goes on beside it, so that each change
+// shows at once.
+type drills struct {
+	*match
+	menu    ui.Menu
+	options rules.Options
+}
+
+func newDrills(m *match) *drills {
+	state := m.view.Current
+	d := &drills{match: m, options: state.Options}
+	d.options.FixedHeroes = true
+	for seat, f := range state.InPlay() {
+		d.options.ChosenHeroes[seat] = f.Hero
+	}
+	return d
+}
+
+func (d *drills) name() string { return "practice" }
+
+func (d *drills) update(in *ui.Input) {
+	a, p, options := d.app, d.practice, &d.options
+	if d.slideLag(in); a.clicked(in, resumeButton(&a.sheet)) {
+		a.back()
+		return
+	}
+	hero := func(label string, id *rules.HeroID) ui.Item {
+		return ui.Item{Label: label, Value: id.Table().Name, Turn: func(step int) {
+			*id = rules.HeroID(turn(int(*id), step, int(rules.Heroes)))
+			d.beginPractice(*options)
+		}}
+	}
+	a.run(&d.menu, in, a.back,
+		ui.Item{Label: "Lag", Value: lagText(p.lag), Turn: func(step int) { p.setLag(p.lag + time.Duration(step)*lagStep) }},
+		toggle("Hitboxes", &d.scene.Hitboxes),
+		toggle("Ghosts", &d.scene.Ghosts),
+		ui.Item{Label: "Dummy", Value: dummies[p.dummy].name, Turn: func(step int) { p.dummy = turn(p.dummy, step, len(dummies)) }},
+		hero("Your hero", &options.ChosenHeroes[0]),
+		hero("Its hero", &options.ChosenHeroes[1]),
+		ui.Item{Label: "Map", Value: options.ChosenMap.Table().Name, Turn: func(step int) {
+			options.ChosenMap = rules.MapID(turn(int(options.ChosenMap), step, int(rules.Maps)))
+			d.beginPractice(*options)
+		}},
+		ui.Item{Label: "Pause or leave", Press: func() {
+			a.back()
+			a.push(&pause{match: d.match})
+		}},
+	)
+}
+
+func (d *drills) draw(s *ui.Sheet) {
+	const width = 310
+	corner := paint.V(14-s.Margin.X, 134)
+	s.Panel(corner.Sub(paint.V(8, 8)), paint.V(width+16, d.menu.Height()+10))
+	d.menu.Draw(s, corner, width)
+	d.drawLag(s)
+	drawButton(s, resumeButton(s), "Resume", false)
+}
+
+func resumeButton(s *ui.Sheet) area {
+	slider, _ := lagSlider(s)
+	return area{slider.at(slider.size.X+10, 0), paint.V(140, slider.size.Y)}
+}
+
+func lagText(lag time.Duration) string { return fmt.Sprint(lag.Milliseconds(), " ms") }
+
+// lagSlider returns the slider's panel, which a click works, and its track. They
+// lie between the touch controls.
+func lagSlider(s *ui.Sheet) (panel, track area) {
+	panel = areaAt(ui.Width/2-144, ui.Height+s.Margin.Y-64, 288, 58)
+	return panel, area{panel.at(20, 38), paint.V(panel.size.X-40, 6)}
+}
+
+func (m *match) slideLag(in *ui.Input) {
+	if panel, track := lagSlider(&m.app.sheet); m.app.clicked(in, panel) {
+		share := (m.app.pointer(in).X - track.corner.X) / track.size.X
+		m.practice.setLag(time.Duration(share * float32(maxLag)))
+	}
+}
+
+func (m *match) drawLag(s *ui.Sheet) {
+	panel, track := lagSlider(s)
+	s.Panel(panel.corner, panel.size)
+	s.Offer("Lag slider", panel.corner, panel.size)
+	s.Say("Lag "+lagText(m.practice.lag), panel.at(14, 17), paint.Style{Font: paint.Bold, Size: 16, Color: paint.Gold})
+	s.Say(fmt.Sprint("Rollbacks ", m.view.Stats.Rollbacks), panel.at(panel.size.X-14, 17), rightAligned(ui.Small))
+	track.fill(s, 3, paint.Paper.Fade(0.3))
+	track.size.X *= float32(m.practice.lag) / float32(maxLag)
+	s.Line(track.at(0, 3), track.at(track.size.X, 3), 6, paint.Gold)
+	s.Circle(track.at(track.size.X, 3), 10, paint.Paper)
+}
+
+// toggle is a menu's item for something that is on or off.
+func toggle(label string, on *bool) ui.Item {
+	value := "Off"
+	if *on {
+		value = "On"
+	}
+	return ui.Item{Label: label, Value: value, Turn: func(int) { *on = !*on }}
+}

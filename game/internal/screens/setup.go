@@ -1,0 +1,204 @@
+package screens
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retick/retick/game/internal/draw"
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/sim"
+)
+
+// timeLimits are a round's lengths on offer, in seconds.
+var timeLimits = []uint16{rules.MinSeconds, 30, 45, 60, 90, 120, 180, 240, rules.MaxSeconds}
+
+// modeItem changes the mode, and keeps those other options that it allows.
+func modeItem(o *rules.Options) ui.Item {
+	return ui.Item{Label: "Mode", Value: o.Mode.Table().Title, Turn: func(step int) {
+		next := rules.ModeID(turn(int(o.Mode), step, int(rules.Modes)))
+		if o.Seconds == o.Mode.Table().Seconds {
+			o.Seconds = next.Table().Seconds
+		}
+		o.Mode, o.FixedMap = next, o.FixedMap && !next.Table().Votes()
+	}}
+}
+
+// optionItems are the choices that a local match and a room share, after the mode.
+func optionItems(o *rules.Options) []ui.Item {
+	items := []ui.Item{
+		{Label: "AI level", Value: o.Levels[0].Table().Name, Turn: func(step int) {
+			setLevel(o, rules.LevelID(turn(int(o.Levels[0]), step, int(rules.Levels))))
+		}},
+		{Label: "Time limit", Value: fmt.Sprint(o.Seconds, " s"), Hint: "Of a round. Sudden death follows it.", Turn: func(step int) {
+			o.Seconds = timeLimits[turn(max(slices.Index(timeLimits, o.Seconds), 0), step, len(timeLimits))]
+		}},
+		{Label: "Map", Value: mapText(o), Turn: func(step int) {
+			choice := rules.Maps // random
+			if o.FixedMap {
+				choice = o.ChosenMap
+			}
+			choice = rules.MapID(turn(int(choice), step, int(rules.Maps)+1))
+			o.FixedMap, o.ChosenMap = choice < rules.Maps, choice%rules.Maps
+		}},
+	}
+	if o.Mode.Table().Votes() {
+		items[2].Turn, items[2].Hint = func(int) {}, "In this mode the players vote for it."
+	}
+	return items
+}
+
+func setLevel(o *rules.Options, level rules.LevelID) {
+	for seat := range o.Levels {
+		o.Levels[seat] = level
+	}
+}
+
+// seatLine is what a plan says of one seat.
+type seatLine struct {
+	name, note string
+	open       bool
+}
+
+// aiLine describes a seat that no person plays.
+func aiLine(o *rules.Options, seat sim.Seat) seatLine {
+	mode, level := o.Mode.Table(), o.Levels[seat].Table().Name
+	if isBoss(mode, seat) {
+		return seatLine{name: "Boss", note: level + " AI"}
+	}
+	return seatLine{name: botName(seat, false), note: level + " AI"}
+}
+
+// planPanel is where a menu on the left has its plan.
+var planPanel = areaAt(500, 60, 400, 420)
+
+// drawPlan describes a match that has yet to begin.
+func drawPlan(s *ui.Sheet, o *rules.Options, line func(sim.Seat) seatLine, seconds float64) {
+	p, mode := planPanel, o.Mode.Table()
+	width := p.size.X - 40
+	s.Panel(p.corner, p.size)
+	s.Say(mode.Title, p.at(20, 30), paint.Style{Font: paint.Display, Size: 28, Color: paint.Gold})
+	s.Paragraph(mode.About, p.at(20, 62), width, ui.Tinted(ui.Small, paint.Paper))
+
+	picture := area{p.at(20, 102), paint.V(160, 90)}
+	about := "Each match draws one"
+	if o.FixedMap {
+		about = o.ChosenMap.Table().About
+		draw.MapCard(&s.Canvas, o.ChosenMap, picture.corner, picture.size, seconds)
+	} else {
+		picture.fill(s, 8, cardColor)
+		s.Text("?", picture.middle(), ui.Centred(ui.Heading))
+	}
+	if mode.Votes() {
+		about = "Drawn from the votes"
+	}
+	s.Say(mapText(o), p.at(194, 114), ui.Strong)
+	s.Paragraph(about, p.at(194, 138), width-174, ui.Small)
+	s.Say(timeText(o.Seconds), p.at(194, 184), ui.Tinted(ui.Small, paint.Gold))
+
+	for seat := range sim.Seat(mode.Seats) {
+		row, team, l := area{p.at(12, 206+52*float32(seat)), paint.V(p.size.X-24, 46)}, int(mode.Teams[seat]), line(seat)
+		row.fill(s, 9, paint.White.Fade(0.07))
+		s.TeamMark(team, row.at(22, 23), 9, paint.TeamColor(team))
+		style := ui.Strong
+		if l.open {
+			style = ui.Tinted(ui.Body, paint.Paper.Fade(0.5))
+		}
+		sayWithin(s, l.name, row.at(44, 23), row.size.X-70-s.TextWidth(l.note, ui.Small), style)
+		if l.note != "" {
+			s.Say(l.note, row.at(row.size.X-14, 23), rightAligned(ui.Small))
+		}
+	}
+}
+
+// drawSetup draws a heading over a menu, with a plan beside them.
+func (a *App) drawSetup(s *ui.Sheet, heading string, menu *ui.Menu, o *rules.Options, line func(sim.Seat) seatLine) {
+	const left, width = 60, 410
+	top := max((ui.Height-menu.Height())/2+10, 66)
+	s.Say(heading, paint.V(left+width/2, top-34), ui.Centred(ui.Heading))
+	menu.Draw(s, paint.V(left, top), width)
+	drawPlan(s, o, line, a.menuSeconds())
+}
+
+// menuSeconds is the clock of the pictures in a menu.
+func (a *App) menuSeconds() float64 { return float64(a.backdrop.view.Status.Frame) / rules.TickRate }
+
+// local sets up a match on this machine.
+type local struct {
+	app     *App
+	menu    ui.Menu
+	options rules.Options
+	chosen  sim.SeatSet // for people, whether or not the mode has those seats
+}
+
+func newLocal(a *App) *local {
+	return &local{app: a, options: rules.ModeID(0).Defaults(), chosen: sim.SeatsOf(0)}
+}
+
+func (l *local) name() string { return "local" }
+
+// playable returns the seats that a person can take.
+func (l *local) playable() (seats sim.SeatSet) {
+	mode := l.options.Mode.Table()
+	for seat := range sim.Seat(mode.Seats) {
+		if !isBoss(mode, seat) {
+			seats |= sim.SeatsOf(seat)
+		}
+	}
+	return seats
+}
+
+func (l *local) people() sim.SeatSet { return l.chosen & l.playable() }
+
+func (l *local) update(in *ui.Input) {
+	a := l.app
+	items := []ui.Item{
+		{Label: "Start", Press: func() { a.playOffline(l.options, l.people()) }},
+		modeItem(&l.options),
+		{Label: "Seats", Hint: "Put a person or the AI in each.", Press: func() { a.push(&seating{local: l}) }},
+	}
+	items = append(items, optionItems(&l.options)...)
+	a.run(&l.menu, in, a.back, append(items, ui.Item{Label: "Back", Press: a.back})...)
+}
+
+func (l *local) line(seat sim.Seat) seatLine {
+	people, line := l.people(), aiLine(&l.options, seat)
+	switch {
+	case people.Has(seat):
+		return seatLine{name: l.app.localNames(people)[seat]}
+	case l.options.Mode.Table().Seats == 2:
+		line.name = botName(seat, people != 0)
+	}
+	return line
+}
+
+func (l *local) draw(s *ui.Sheet) { l.app.drawSetup(s, "Local match", &l.menu, &l.options, l.line) }
+
+// seating chooses who plays each seat of a local match.
+type seating struct {
+	*local
+	menu ui.Menu
+}
+
+func (c *seating) name() string { return "seats" }
+
+func (c *seating) update(in *ui.Input) {
+	var items []ui.Item
+	for seat := range c.playable().All() {
+		who := "AI"
+		if c.people().Has(seat) {
+			who = "Person"
+		}
+		items = append(items, ui.Item{Label: fmt.Sprint("Seat ", seat+1), Value: who, Turn: func(int) {
+			if people := c.people() ^ sim.SeatsOf(seat); people.Len() <= MaxPlayers {
+				c.chosen = people
+			} else {
+				c.app.notices.add(fmt.Sprintf("At most %d people can share a machine. Give another seat to the AI first.", MaxPlayers))
+			}
+		}})
+	}
+	c.app.run(&c.menu, in, c.app.back, append(items, ui.Item{Label: "Done", Press: c.app.back})...)
+}
+
+func (c *seating) draw(s *ui.Sheet) { c.app.drawSetup(s, "Seats", &c.menu, &c.options, c.line) }
