@@ -11,9 +11,9 @@ PAGES := $(NOTO)/pages
 build: font
 	go build -o bin/retick$(EXE) ./tools/retick
 	go build -o bin/arena$(EXE) ./game/cmd/arena
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags '-s -w' -o bin/web/game.wasm.new ./game/cmd/arena
-	cmp -s bin/web/game.wasm.new bin/web/game.wasm && test -f bin/web/game.wasm.gz || \
-		{ gzip -9n < bin/web/game.wasm.new > bin/web/game.wasm.gz && cp bin/web/game.wasm.new bin/web/game.wasm; }
+	GOOS=js GOARCH=wasm go build -trimpath -ldflags '-s -w' -o bin/game.wasm.new ./game/cmd/arena
+	cmp -s bin/game.wasm.new bin/web/game.wasm && test -f bin/web/game.wasm.gz || \
+		{ gzip -9n < bin/game.wasm.new > bin/web/game.wasm.gz && cp bin/game.wasm.new bin/web/game.wasm; }
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/wasm_exec.js
 	cp -R web/static/. bin/web
 	sed 's/<title>Retick</<title>Arena</' web/static/index.html > bin/web/index.html
