@@ -1,150 +1,146 @@
 package draw
 
 import (
-	"image"
+	"iter"
 	"math"
-
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/retick/retick/game/internal/paint"
 )
 
-var (
-	skyColors = [...]paint.Color{paint.RGB(0x14123a), paint.RGB(0x32205e), paint.RGB(0x74357a), paint.RGB(0xd0647e), paint.RGB(0xffb48a)}
-	moonlight = paint.RGB(0xffe9cf)
-	lamplight = paint.RGB(0xffb45e)
-)
+// cells yields the number and left edge of each cell of a row that shows in the
+// current layer, and of one more at each end. A cell keeps its number as the
+// camera moves, so what is scattered by it stays put.
+func (v *vista) cells(width float32) iter.Seq2[int, float32] {
+	return cellsBetween(v.from.X-width, v.to.X+width, width)
+}
+
+func cellsBetween(left, right, width float32) iter.Seq2[int, float32] {
+	return func(yield func(int, float32) bool) {
+		for i := int(math.Floor(float64(left / width))); float32(i)*width < right; i++ {
+			if !yield(i, float32(i)*width) {
+				return
+			}
+		}
+	}
+}
+
+// cycle returns how far through its period something is that moves at a speed.
+func (v *vista) cycle(speed, start, period float32) float32 {
+	turns := (v.now*float64(speed) + float64(start)) / float64(period)
+	return float32(turns-math.Floor(turns)) * period
+}
+
+// drift returns where the i'th of many specks is, which cross the view at about
+// a velocity and wrap round out of sight.
+func (v *vista) drift(i int, velocity vec) vec {
+	const width, height = 2200, 1100
+	velocity = velocity.Mul(0.7 + 0.6*scatter(i, 11))
+	return xy(v.cycle(velocity.X, scatter(i, 12)*width, width)-width/2, v.cycle(velocity.Y, scatter(i, 13)*height, height)-height)
+}
+
+// speck draws a small diamond at a place from drift. It fades in at the top of
+// its range, which a tall screen shows.
+func (v *vista) speck(at, half vec, slimness float32, color paint.Color) {
+	if at.X > v.from.X && at.X < v.to.X && at.Y > v.from.Y {
+		side := half.Across().Mul(slimness)
+		v.Polygon(color.Fade(progress(at.Y, -1100, -950)), at.Add(half), at.Add(side), at.Sub(half), at.Sub(side))
+	}
+}
+
+// slab fills a rectangle whose edges move smoothly with the camera.
+func (v *vista) slab(from, to vec, color paint.Color) {
+	v.Polygon(color, from, xy(to.X, from.Y), to, xy(from.X, to.Y))
+}
+
+// strut draws a line with square ends, which is cheaper than one with round.
+func (v *vista) strut(from, to vec, width float32, color paint.Color) {
+	side := to.Sub(from).Unit().Across().Mul(width / 2)
+	v.Polygon(color, from.Add(side), to.Add(side), to.Sub(side), from.Sub(side))
+}
+
+// band fills between two edges, which give their heights at each x.
+func (v *vista) band(step float32, edges func(x float32) (upper, lower float32), above, below paint.Color) {
+	v.upper, v.lower = v.upper[:0], v.lower[:0]
+	for _, x := range v.cells(step) {
+		upper, lower := edges(x)
+		v.upper, v.lower = append(v.upper, xy(x, upper)), append(v.lower, xy(x, lower))
+	}
+	v.Band(v.upper, v.lower, above, below)
+}
 
 // ridge is one range of hills.
 type ridge struct {
-	nearness      float32
 	height, rough float32
+	rolling       bool // else it has peaks
 	crest, foot   paint.Color
 }
 
-var (
-	farRidges = [...]ridge{
-		{0, 215, 105, paint.RGB(0x7a4284), paint.RGB(0xe08a8e)},
-		{0, 150, 75, paint.RGB(0x5b3578), paint.RGB(0xb86688)},
-	}
-	middleRidge = ridge{0.18, 105, 44, paint.RGB(0x422a68), paint.RGB(0x824a7e)}
-	nearRidge   = ridge{0.42, 42, 20, paint.RGB(0x2f2156), paint.RGB(0x453068)}
-)
+func sine(x float32) float32 { return float32(math.Sin(float64(x))) }
 
-// backdrop is all that lies behind the stage. The layers that never move are
-// drawn once, into sky.
-type backdrop struct {
-	sky         *ebiten.Image
-	crest, foot []vec // scratch
-}
-
-func (b *backdrop) draw(c *paint.Canvas, dst *ebiten.Image, cam *camera, now float64) {
-	if size := dst.Bounds().Size(); b.sky == nil || b.sky.Bounds().Size() != size {
-		if b.sky != nil {
-			b.sky.Deallocate()
-		}
-		b.sky = ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true})
-		c.Begin(b.sky)
-		b.drawSky(c, cam)
-		c.End()
-		c.Begin(dst)
+// top returns the ridge's outline: sines, which make peaks when they are folded.
+func (r *ridge) top(x float32) float32 {
+	if r.rolling {
+		return -r.height - r.rough*(sine(x/190+r.height)+0.4*sine(x/83+r.rough))
 	}
-	options := ebiten.DrawImageOptions{Blend: ebiten.BlendCopy}
-	options.GeoM.Translate(float64(dst.Bounds().Min.X), float64(dst.Bounds().Min.Y))
-	dst.DrawImage(b.sky, &options)
-
-	cam.apply(c, middleRidge.nearness)
-	drawPagoda(c, xy(-430, middleRidge.top(-430)+14), middleRidge.crest)
-	b.drawRidge(c, cam, middleRidge)
-	cam.apply(c, nearRidge.nearness)
-	from, to := cam.visible(nearRidge.nearness)
-	for i := int(from.X/64) - 2; i < int(to.X/64)+2; i++ {
-		if x := (float32(i) + scatter(i, 1)) * 64; scatter(i, 2) < abs(x)/700 {
-			drawPine(c, xy(x, nearRidge.top(x)+8), 60+80*scatter(i, 3), nearRidge.crest)
-		}
-	}
-	b.drawRidge(c, cam, nearRidge)
-	drawPetals(c, cam, now)
-}
-
-func (b *backdrop) drawSky(c *paint.Canvas, cam *camera) {
-	c.Rect(vec{}, c.Size(), skyColors[len(skyColors)-1])
-	cam.apply(c, 0)
-	from, to := cam.visible(0)
-	width, band := to.X-from.X, -from.Y/float32(len(skyColors)-1)
-	for i := range len(skyColors) - 1 {
-		c.Gradient(xy(from.X, from.Y+float32(i)*band), xy(width, band+1), skyColors[i], skyColors[i+1])
-	}
-	for i := range 160 {
-		depth := scatter(i, 2)
-		star := xy(from.X+width*scatter(i, 1), from.Y*(1-0.55*depth))
-		c.Circle(star, 0.7+scatter(i, 3), moonlight.Fade((1-depth)*scatter(i, 4)))
-	}
-	moon := xy(min(330, to.X*0.55), -385)
-	c.Glow(moon, 380, paint.RGB(0xff9aa0).Fade(0.4).Light())
-	c.Circle(moon, 84, moonlight)
-	for _, crater := range [...][3]float32{{-28, -24, 17}, {26, 16, 23}, {-18, 38, 10}, {30, -40, 8}} {
-		c.Circle(moon.Add(xy(crater[0], crater[1])), crater[2], paint.RGB(0xf7d7bf))
-	}
-	for i := range 9 {
-		cloud := xy(from.X+width*(float32(i)+scatter(i, 5))/9, -270-170*scatter(i, 6))
-		span, tint := 70+110*scatter(i, 7), paint.RGB(0xf09aa0).Fade(0.16)
-		c.Ellipse(cloud, xy(span, 7), tint)
-		c.Ellipse(cloud.Add(xy(span*0.45, 9)), xy(span*0.8, 5), tint)
-	}
-	for _, r := range farRidges {
-		b.drawRidge(c, cam, r)
-	}
-}
-
-// top returns the ridge's outline: folded sines, which make peaks.
-func (r ridge) top(x float32) float32 {
-	fold := func(wavelength float32) float32 {
-		return 0.6 - abs(float32(math.Sin(float64(x/wavelength+r.height*wavelength))))
-	}
+	fold := func(wavelength float32) float32 { return 0.6 - abs(sine(x/wavelength+r.height*wavelength)) }
 	return -r.height - r.rough*(fold(173)+0.45*fold(71)+0.16*fold(29))
 }
 
-func (b *backdrop) drawRidge(c *paint.Canvas, cam *camera, r ridge) {
-	step := 16 + 50*r.nearness // near hills are gentler, and are drawn on every frame
-	from, to := cam.visible(r.nearness)
-	b.crest, b.foot = b.crest[:0], b.foot[:0]
-	for i := int(from.X/step) - 1; i <= int(to.X/step)+1; i++ {
-		x := float32(i) * step
-		b.crest, b.foot = append(b.crest, xy(x, r.top(x))), append(b.foot, xy(x, 16))
-	}
-	c.Band(b.crest, b.foot, r.crest, r.foot)
+// drawRidge draws a ridge from corners a step apart.
+func (v *vista) drawRidge(r *ridge, step float32) {
+	v.band(step, func(x float32) (float32, float32) { return r.top(x), 16 }, r.crest, r.foot)
 }
 
-func drawPine(c *paint.Canvas, root vec, height float32, color paint.Color) {
-	c.Rect(root.Add(xy(-2, -height/3)), xy(4, height/3), color)
-	for tier := range 4 {
-		t := float32(tier)
-		base, half := root.Y-height*(0.14+0.19*t), height*(0.24-0.045*t)
-		c.Polygon(color, xy(root.X-half, base), xy(root.X+half, base), xy(root.X, base-height*(0.38-0.02*t)))
+// drawBillows draws a bank of cloud that rolls by at a speed, from its bumpy
+// edge at one height to a level one at another.
+func (v *vista) drawBillows(edge, base, size, speed float32, near, far paint.Color) {
+	// The corners travel with the bumps, or the creases would shimmer.
+	const perBump = 6
+	step, bulge := size/perBump, float32(math.Copysign(float64(size/4), float64(edge-base)))
+	moved := v.cycle(speed, 0, 4096*size)
+	v.upper, v.lower = v.upper[:0], v.lower[:0]
+	for i, x := range cellsBetween(v.from.X-moved-step, v.to.X-moved+step, step) {
+		bump, along := int(math.Floor(float64(i)/perBump)), float32(i)/perBump
+		rise := (0.35+0.65*scatter(bump, int(size)))*sine(pi*(along-float32(bump))) + 0.5*sine(along*1.3)
+		v.upper, v.lower = append(v.upper, xy(x+moved, edge+bulge*rise)), append(v.lower, xy(x+moved, base))
+	}
+	v.Band(v.upper, v.lower, near, far)
+}
+
+func (v *vista) drawStars(count int, color paint.Color) {
+	for i := range count {
+		depth := scatter(i, 2)
+		at, r := xy(mix(v.from.X, v.to.X, scatter(i, 1)), v.from.Y*(1-0.55*depth)), 0.9+1.2*scatter(i, 3)
+		v.Polygon(color.Fade((1-depth)*scatter(i, 4)), at.Add(xy(r, 0)), at.Add(xy(0, r)), at.Sub(xy(r, 0)), at.Sub(xy(0, r)))
 	}
 }
 
-func drawPagoda(c *paint.Canvas, base vec, color paint.Color) {
-	const storey = 34
-	for tier := range 4 {
-		half, y := 30-4*float32(tier), base.Y-storey*float32(tier+1)
-		c.Rect(xy(base.X-half, y), xy(2*half, storey+8), color)
-		c.Polygon(color, xy(base.X-half-22, y+4), xy(base.X-half+6, y-11), xy(base.X+half-6, y-11), xy(base.X+half+22, y+4))
-		c.Rect(xy(base.X-4, y+10), xy(8, 10), lamplight.Fade(0.7))
+// drawWisps draws thin, level clouds.
+func (v *vista) drawWisps(color paint.Color) {
+	for i := range 9 {
+		at, reach := xy(mix(v.from.X, v.to.X, (float32(i)+scatter(i, 5))/9), -270-170*scatter(i, 6)), 70+110*scatter(i, 7)
+		v.Ellipse(at, xy(reach, 7), color)
+		v.Ellipse(at.Add(xy(reach*0.45, 9)), xy(reach*0.8, 5), color)
 	}
-	c.Taper(base.Add(xy(0, -4*storey)), base.Add(xy(0, -4*storey-44)), 3, 0.8, color)
 }
 
-func drawPetals(c *paint.Canvas, cam *camera, now float64) {
-	const nearness, width, height = 0.75, 2000, 700
-	cam.apply(c, nearness)
-	for i := range 36 {
-		x := math.Mod(float64(scatter(i, 1)*width)+now*float64(24+30*scatter(i, 2)), width)
-		y := math.Mod(float64(scatter(i, 3)*height)+now*float64(18+20*scatter(i, 4)), height)
-		sway := wave(now, 0.35, float32(i))
-		p, half := xy(float32(x)-width/2+14*sway, float32(y)-height), paint.Polar(2*sway+float32(i), 4)
-		side := half.Across().Mul(0.5)
-		c.Polygon(paint.RGB(0xffc2d0).Fade(0.55*progress(float32(y), 0, 120)), p.Add(half), p.Add(side), p.Sub(half), p.Sub(side))
+// drawPines plants a ridge with trees, which thin out behind the middle of the
+// stage. With a snow colour, their boughs carry some.
+func (v *vista) drawPines(r *ridge, snow paint.Color) {
+	for i, x := range v.cells(64) {
+		if x += 64 * scatter(i, 1); scatter(i, 2) > abs(x)/700 {
+			continue
+		}
+		root, height := xy(x, r.top(x)+8), 60+80*scatter(i, 3)
+		v.Rect(root.Add(xy(-2, -height/3)), xy(4, height/3), r.crest)
+		for tier := range 4 {
+			t := float32(tier)
+			base, half := root.Y-height*(0.14+0.19*t), height*(0.24-0.045*t)
+			tip := xy(x, base-height*(0.38-0.02*t))
+			v.Polygon(r.crest, xy(x-half, base), xy(x+half, base), tip)
+			if snow.A > 0 {
+				v.Polygon(snow, xy(x-half, base), xy(x-half*0.2, base-height*0.07), tip)
+			}
+		}
 	}
 }

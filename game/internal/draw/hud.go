@@ -8,116 +8,180 @@ import (
 	"github.com/retick/retick/sim"
 )
 
+// The HUD keeps to the top of the screen, since thumbs cover a phone's bottom
+// corners. These are in its own units.
+const (
+	hudMargin   = 8
+	timerHeight = 42
+	timerHalf   = 46  // of the timer's width
+	hudReach    = 560 // from the middle, on a wide screen
+)
+
+// hudScale returns the pixels in a unit of the HUD. A very wide or tall screen
+// is most likely a phone's, where the HUD needs a larger share to be legible.
+func hudScale(screen vec) float32 {
+	aspect := screen.X / screen.Y
+	return min(screen.X/mix(540, 900, progress(aspect, 0.5, 1.3)), screen.Y/mix(600, 450, progress(aspect, 1.8, 2.15)))
+}
+
+// hudHeight returns how far down the bars of so many fighters reach.
+func hudHeight(fighters int) float32 {
+	if fighters > rules.Teams {
+		return 2*smallPanel.height() + 2*hudMargin
+	}
+	return largePanel.height() + 2*hudMargin
+}
+
 // fitHUD sets the canvas to the units of the bars and plates, and returns the
 // screen's size in them.
-func fitHUD(c *paint.Canvas) vec { return c.Fit(820, 680) }
+func fitHUD(c *paint.Canvas) vec {
+	scale := hudScale(c.Size())
+	c.SetView(vec{}, scale)
+	return c.Size().Mul(1 / scale)
+}
 
-// number formats n. strconv does not allocate for fewer than three digits.
-func number(n int) string { return strconv.Itoa(min(n, 99)) }
+var numerals = func() (all [rules.MaxSeconds + 1]string) {
+	for n := range all {
+		all[n] = strconv.Itoa(n)
+	}
+	return all
+}()
+
+// number formats n, up to the longest round's seconds, without allocating.
+func number(n int) string { return numerals[min(n, rules.MaxSeconds)] }
+
+// secondsLeft formats ticks as seconds, rounded up.
+func secondsLeft(ticks uint16) string {
+	return number((int(ticks) + rules.TickRate - 1) / rules.TickRate)
+}
+
+// throb goes smoothly between 0 and 1, for what must catch the eye.
+func throb(s *rules.State) float32 {
+	return 0.5 + 0.5*wave(float64(uint32(s.Ticks))/rules.TickRate, 1.5, 0)
+}
+
+func hudText(size float32, color paint.Color, align paint.Align) paint.Style {
+	return paint.Style{Font: paint.Bold, Size: size, Color: color, Align: align, Shadow: paint.Ink.Fade(color.A)}
+}
+
+// layOutHUD places each seat's panel and the top of the timer, on a screen of a
+// width. Teams face each other across the timer. A boss has the top row, and its
+// three foes share the next.
+func layOutHUD(mode *rules.Mode, width float32) (panels [rules.MaxFighters]panel, clock vec) {
+	middle, reach := width/2, min(width/2-hudMargin, hudReach)
+	const gap = hudMargin
+	if mode.Boss {
+		heroes := mode.Seats - 1
+		each := (2*reach + gap) / float32(heroes)
+		for seat := range heroes {
+			panels[seat] = panel{panelSize: smallPanel, corner: xy(middle-reach+each*float32(seat), gap*1.5+smallPanel.height()), width: each - gap, in: 1}
+		}
+		panels[heroes] = panel{panelSize: smallPanel, corner: xy(middle-reach, gap-2), width: 2*(reach-timerHalf) - gap, in: 1}
+		return panels, xy(middle+reach-timerHalf, gap)
+	}
+	var rows [rules.Teams]float32
+	for seat, team := range mode.Teams[:mode.Seats] {
+		p := panel{panelSize: largePanel, width: reach - timerHalf - gap, in: 1 - 2*float32(team)}
+		if mode.Seats > rules.Teams {
+			p.panelSize = smallPanel
+		}
+		p.corner = xy(middle-p.in*reach, gap-2+rows[team]*(p.height()+gap-2))
+		panels[seat] = p
+		rows[team]++
+	}
+	return panels, xy(middle, gap)
+}
 
 func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster) {
-	size := fitHUD(c)
-	middle := size.X / 2
+	if s.Phase == rules.PhaseDraft {
+		return
+	}
+	size, mode, bottom := fitHUD(c), s.Mode.Table(), hudHeight(len(actors))
+	c.Gradient(vec{}, xy(size.X, bottom+10), paint.Ink.Fade(0.6), paint.Color{})
+	panels, clock := layOutHUD(mode, size.X)
 	var combos [rules.Teams]uint8 // that each team is dealing
 	for i := range actors {
-		a := &actors[i]
-		p := panel{c: c, out: float32(2*a.team - 1), width: min(middle-96, 470), height: 22, top: 40}
-		p.inner = middle + p.out*66
-		if len(actors) > rules.Teams {
-			p.height, p.top = 14, 32
-			if a.second {
-				p.top += 52
-			}
+		a, p, seat := &actors[i], &panels[i], sim.Seat(i)
+		p.Canvas = c
+		if a.Hero.Boss() {
+			p.drawBoss(a)
+		} else {
+			p.drawHero(s, seat, a, roster.name(seat))
 		}
-		p.draw(a, roster.name(sim.Seat(i)), s.Absent.Has(sim.Seat(i)))
+		if mode.Relay > 0 {
+			p.drawLineup(s, seat)
+		}
 		if a.Stance == rules.Stunned {
 			combos[1-a.team] = max(combos[1-a.team], a.Combo)
 		}
 	}
 	for team, hits := range combos {
 		if hits > 1 {
-			at := xy(middle+float32(2*team-1)*min(middle-90, 470), 150)
-			style := paint.Style{Font: paint.Display, Size: 52, Color: paint.Gold, Align: paint.Right, Shadow: paint.Ink}
+			at := xy(size.X/2+float32(2*team-1)*min(size.X/2-70, hudReach-70), bottom+56)
+			style := paint.Style{Font: paint.Display, Size: 44, Color: paint.Gold, Align: paint.Right, Shadow: paint.Ink}
 			c.Text(number(int(hits)), at.Add(xy(-10, 0)), style)
-			style.Size, style.Align = 22, paint.Left
-			c.Text("HITS", at.Add(xy(-4, 10)), style)
+			style.Size, style.Align = 19, paint.Left
+			c.Text("HITS", at.Add(xy(-4, 8)), style)
 		}
 	}
-
-	seconds := (int(s.Clock) + rules.TickRate - 1) / rules.TickRate
-	style := paint.Style{Font: paint.Bold, Size: 38, Color: paint.Paper, Align: paint.Centre}
-	if seconds <= 10 {
-		style.Color = paint.Red
+	drawTimer(c, s, clock)
+	if mode.Wins > 1 {
+		drawWins(c, s, clock.Add(xy(0, 54)))
 	}
-	c.Polygon(paint.Ink.Fade(0.8), xy(middle-54, 18), xy(middle+54, 18), xy(middle+40, 74), xy(middle-40, 74))
-	c.Text(number(seconds), xy(middle, 46), style)
+	if s.Chaos.Now != rules.NoMutation {
+		drawMutation(c, &s.Chaos, xy(size.X/2, bottom))
+	}
+}
+
+func drawTimer(c *paint.Canvas, s *rules.State, top vec) {
+	ground, middle := paint.Ink.Fade(0.85), top.Add(xy(0, timerHeight/2))
+	if s.Overtime > 0 {
+		ground = paint.Red.Mix(paint.Ink, 0.2+0.3*throb(s))
+	}
+	c.Polygon(ground, top.Add(xy(-timerHalf, 0)), top.Add(xy(timerHalf, 0)), top.Add(xy(timerHalf-8, timerHeight)), top.Add(xy(8-timerHalf, timerHeight)))
+	switch {
+	case s.Overtime > 0:
+		c.Text("SUDDEN", middle.Add(xy(0, -9)), hudText(16, paint.White, paint.Centre))
+		c.Text("DEATH", middle.Add(xy(0, 9)), hudText(16, paint.White, paint.Centre))
+	case s.Seconds == 0:
+		c.Text(s.Mode.Table().Title, middle, hudText(16, paint.Paper, paint.Centre))
+	case s.Clock <= 10*rules.TickRate:
+		c.Text(secondsLeft(s.Clock), middle, hudText(32, paint.Red, paint.Centre))
+	default:
+		c.Text(secondsLeft(s.Clock), middle, hudText(32, paint.Paper, paint.Centre))
+	}
+}
+
+func drawWins(c *paint.Canvas, s *rules.State, middle vec) {
 	for team, wins := range s.Wins {
 		for round := range s.Mode.Table().Wins {
-			at := xy(middle+float32(2*team-1)*(14+21*float32(round)), 90)
-			c.TeamMark(team, at, 8, paint.Paper.Fade(0.75))
-			c.TeamMark(team, at, 6.5, paint.Ink)
+			at := middle.Add(xy(float32(2*team-1)*(11+15*float32(round)), 0))
+			c.TeamMark(team, at, 6, paint.Paper.Fade(0.8))
+			c.TeamMark(team, at, 4.7, paint.Ink)
 			if round < wins {
-				c.TeamMark(team, at, 6.5, paint.Gold)
+				c.TeamMark(team, at, 5.2, paint.Gold)
 			}
 		}
 	}
 }
 
-// panel is one fighter's bars, which run outward from the timer.
-type panel struct {
-	c                  *paint.Canvas
-	inner, out         float32 // the end by the timer, and the sign of the way out
-	top, width, height float32
-}
+var mutationColor = paint.RGB(0x8ef0a8)
 
-// at slants the bars to match the timer's sides.
-func (p *panel) at(along, down float32) vec { return xy(p.inner+p.out*(along-down/4), p.top+down) }
+// drawMutation names the mutation that holds, over a bar of the time it has left.
+func drawMutation(c *paint.Canvas, chaos *rules.Chaos, top vec) {
+	const width, height = 164, 27
+	corner := top.Sub(xy(width/2, 0))
+	c.RoundRect(corner, xy(width, height), 5, paint.Ink.Fade(0.85))
+	c.Text(chaos.Now.Table().Name, corner.Add(xy(8, 11)), hudText(15, mutationColor, paint.Left))
+	c.Text(secondsLeft(chaos.Left), corner.Add(xy(width-8, 11)), hudText(15, paint.Paper, paint.Right))
+	c.Rect(corner.Add(xy(8, height-6)), xy((width-16)*progress(float32(chaos.Left), 0, rules.MutationTicks), 3), mutationColor)
 
-func (p *panel) bar(from, to, top, bottom float32, color paint.Color) {
-	if to > from {
-		p.c.Polygon(color, p.at(from, top), p.at(to, top), p.at(to, bottom), p.at(from, bottom))
+	// The herald is brief, so its explanation stays for a while.
+	const stays = 4 * rules.TickRate
+	if opacity := progress(float32(chaos.Left), rules.MutationTicks-stays, rules.MutationTicks-stays+30); opacity > 0 {
+		about, style := chaos.Now.Table().About, hudText(14, paint.Paper.Fade(opacity), paint.Centre)
+		half := c.TextWidth(about, style)/2 + 8
+		c.RoundRect(top.Add(xy(-half, height+2)), xy(2*half, 20), 5, paint.Ink.Fade(0.7*opacity))
+		c.Text(about, top.Add(xy(0, height+12)), style)
 	}
-}
-
-func (p *panel) draw(a *actor, name string, ai bool) {
-	c, team := p.c, paint.TeamColor(a.team)
-	p.bar(-3, p.width+3, -3, p.height+3, paint.Ink.Fade(0.85))
-	p.bar(0, p.width, 0, p.height, paint.White.Fade(0.1))
-	p.bar(0, p.width*a.wound, 0, p.height, paint.Paper)
-	p.bar(0, p.width*a.health(), 0, p.height, team)
-	p.bar(0, p.width*a.health(), 0, p.height*0.4, paint.White.Fade(0.25))
-
-	guard, color := float32(a.Guard)/rules.MaxGuard, paint.RGB(0xcdd6ff)
-	if guard < 0.3 {
-		color = paint.Red
-	}
-	p.bar(-3, p.width/2+3, p.height+3, p.height+11, paint.Ink.Fade(0.85))
-	p.bar(0, p.width/2*guard, p.height+3, p.height+8, color)
-
-	if cooldown := a.Hero.Table().Moves[rules.SlotSkill1].Cooldown; cooldown > 0 {
-		const span = 48
-		from, ready := p.width/2+14, 1-progress(float32(a.Cooldowns[rules.SlotSkill1]), 0, float32(cooldown))
-		if color = paint.Gold; ready < 1 {
-			color = color.Fade(0.45)
-		}
-		p.bar(from-3, from+span+3, p.height+3, p.height+11, paint.Ink.Fade(0.85))
-		p.bar(from, from+span*ready, p.height+3, p.height+8, color)
-	}
-
-	style := paint.Style{Font: paint.Bold, Size: 11 + p.height/3, Color: paint.Paper, Shadow: paint.Ink}
-	if p.out > 0 {
-		style.Align = paint.Right
-	}
-	name = c.Clip(name, p.width-70, style)
-	mark := p.at(p.width-12, -16)
-	c.TeamMark(a.team, mark, 7, team)
-	c.Text(name, mark.Add(xy(-p.out*16, 0)), style)
-	if ai {
-		drawAIMark(c, mark.Add(xy(-p.out*(36+c.TextWidth(name, style)), 0)))
-	}
-}
-
-func drawAIMark(c *paint.Canvas, centre vec) {
-	c.RoundRect(centre.Sub(xy(12, 8)), xy(24, 16), 4, paint.Gold)
-	c.Text("AI", centre, paint.Style{Font: paint.Bold, Size: 12, Color: paint.Ink, Align: paint.Centre})
 }

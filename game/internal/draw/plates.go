@@ -6,17 +6,20 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-const plateHeight = 22
+const plateHeight = 20
 
-// drawPlates names each standing fighter. A local player's plate is light and
+// drawPlates names each standing hero. A local player's plate is light and
 // has a pointer; the others are dark.
 func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, roster *Roster, dt float32) {
+	if s.Phase == rules.PhaseDraft {
+		return
+	}
 	size := fitHUD(c)
 	var centres [rules.MaxFighters]vec
 	var widths [rules.MaxFighters]float32
 	for i := range actors {
 		a, seat := &actors[i], sim.Seat(i)
-		if a.Stance == rules.Out {
+		if a.Stance == rules.Out || a.Hero.Boss() {
 			continue
 		}
 		style, ground := paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper}, paint.Ink.Fade(0.72)
@@ -28,7 +31,7 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		name := c.Clip(roster.name(seat), 110, style)
 		width := c.TextWidth(name, style) + 33
 		if s.Absent.Has(seat) {
-			width += 24
+			width += 22
 		}
 		head := a.pos.Add(xy(0, -length(a.Hero.Table().Body.Max.Y)-18))
 		at := cam.pixel(head).Mul(1 / c.Scale()).Sub(xy(0, plateHeight/2))
@@ -49,12 +52,12 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		left := at.Sub(xy(width/2, 0))
 		c.RoundRect(left.Sub(xy(0, plateHeight/2)), xy(width, plateHeight), 7, ground)
 		if local {
-			c.Polygon(ground, at.Add(xy(-7, 10)), at.Add(xy(7, 10)), at.Add(xy(0, 18)))
+			c.Polygon(ground, at.Add(xy(-6, 9)), at.Add(xy(6, 9)), at.Add(xy(0, 16)))
 		}
 		c.TeamMark(a.team, left.Add(xy(13, 0)), 5, mark)
 		c.Text(name, left.Add(xy(24, 0)), style)
 		if s.Absent.Has(seat) {
-			drawAIMark(c, left.Add(xy(width-16, 0)))
+			drawAIMark(c, left.Add(xy(width-15, 0)))
 		}
 	}
 }

@@ -5,102 +5,107 @@ import (
 	"github.com/retick/retick/game/internal/rules"
 )
 
-var (
-	stone     = paint.RGB(0x3b3060)
-	stoneDark = paint.RGB(0x1c1638)
-	stoneRim  = paint.RGB(0xc9a3c0)
-	lacquer   = paint.RGB(0xa83a52)
-	timber    = paint.RGB(0x46234c)
-)
+// ledge is a platform that can be jumped through, where it is at this moment.
+type ledge struct {
+	left, right, top float32
+	shift, travel    vec // from its place, now and at the most
+}
 
-// drawStage draws a map from its platforms, so what shows is what holds.
-func drawStage(c *paint.Canvas, stage *rules.Map, cam *camera, now float64) {
-	for _, p := range stage.Platforms {
-		if !p.Solid {
-			drawLedge(c, length(p.Left), length(p.Right), -length(p.Top), now)
+// wall is the end of a stage, from its face out to the edge of the view.
+type wall struct {
+	face, far, top float32
+	out            float32 // the sign of the way into it
+}
+
+// at returns the point that is so far into the wall.
+func (w wall) at(depth, y float32) vec { return xy(w.face+w.out*depth, y) }
+
+// placed returns where a platform is, between the two ticks as its riders are.
+func (v *vista) placed(p *rules.Platform) ledge {
+	shift := place(p.Shift(v.times[0])).Mix(place(p.Shift(v.times[1])), v.fraction)
+	return ledge{length(p.Left) + shift.X, length(p.Right) + shift.X, shift.Y - length(p.Top), shift, place(p.Travel)}
+}
+
+// drawStage draws a map from its platforms and bounds, so what shows is what
+// holds. All that is slick is ice, whatever the theme.
+func (v *vista) drawStage() {
+	v.layer(1)
+	// The last first: tables list the low ledges early, and posts go behind them.
+	for i := len(v.stage.Platforms) - 1; i >= 0; i-- {
+		switch p := &v.stage.Platforms[i]; {
+		case p.Solid:
+		case p.Slick:
+			drawIceLedge(v, v.placed(p))
+		default:
+			v.theme.ledge(v, v.placed(p))
 		}
 	}
-	from, to := cam.visible(1)
-	const halfBody = 24
-	drawWall(c, length(stage.Bounds.Min.X)-halfBody, from.X, from.Y, now)
-	drawWall(c, length(stage.Bounds.Max.X)+halfBody, to.X, from.Y, now)
-	for _, p := range stage.Platforms {
+	bounds := v.stage.Bounds
+	if !v.stage.Cliff() {
+		const halfBody = 24
+		if face := length(bounds.Min.X) - halfBody; v.from.X < face+60 {
+			v.theme.wall(v, wall{face, min(v.from.X, face-60) - 1, v.from.Y - 1, -1})
+		}
+		if face := length(bounds.Max.X) + halfBody; v.to.X > face-60 {
+			v.theme.wall(v, wall{face, max(v.to.X, face+60) + 1, v.from.Y - 1, 1})
+		}
+	}
+	for i := range v.stage.Platforms {
+		p := &v.stage.Platforms[i]
 		if !p.Solid {
 			continue
 		}
-		left, right := length(p.Left), length(p.Right)
+		l := v.placed(p)
 		// A floor that reaches a wall runs on out of sight.
-		if p.Left <= stage.Bounds.Min.X {
-			left = from.X
+		if p.Left <= bounds.Min.X {
+			l.left = v.from.X - 2
 		}
-		if p.Right >= stage.Bounds.Max.X {
-			right = to.X
+		if p.Right >= bounds.Max.X {
+			l.right = v.to.X + 2
 		}
-		drawFloor(c, xy(left, -length(p.Top)), xy(right, to.Y))
+		floor := v.theme.floor
+		if p.Slick {
+			floor = drawIceFloor
+		}
+		floor(v, xy(l.left, l.top), xy(l.right, v.to.Y+1))
 	}
 }
 
-// slab fills a rectangle whose edges move smoothly with the camera.
-func slab(c *paint.Canvas, from, to vec, color paint.Color) {
-	c.Polygon(color, from, xy(to.X, from.Y), to, xy(from.X, to.Y))
+// fillGround fills a floor's side, which darkens on the way down.
+func (v *vista) fillGround(from, to vec, face, deep paint.Color) {
+	const lit = 130
+	v.Gradient(from, xy(to.X-from.X, lit), face, deep)
+	if below := to.Y - from.Y - lit; below > 0 {
+		v.Rect(from.Add(xy(0, lit-1)), xy(to.X-from.X, below+1), deep)
+	}
 }
 
-func drawFloor(c *paint.Canvas, from, to vec) {
-	const block, course = 120, 30
-	width := to.X - from.X
-	c.Gradient(from, xy(width, 130), stone, stoneDark)
-	if below := to.Y - from.Y - 130; below > 0 {
-		c.Rect(from.Add(xy(0, 130)), xy(width, below+1), stoneDark)
-	}
+// drawRim draws the bright line that marks every surface that can be stood on.
+func (v *vista) drawRim(left, right, top float32, color paint.Color) {
+	v.slab(xy(left, top-1), xy(right, top+2.5), color)
+}
+
+// drawMasonry draws a floor of blocks under a coping.
+func (v *vista) drawMasonry(from, to, block vec) {
+	t, width := v.theme, to.X-from.X
+	v.fillGround(from, to, t.face, t.deep)
 	for row := range 4 {
-		y, joint := from.Y+12+float32(row*course), stoneDark.Fade(0.7-0.15*float32(row))
-		c.Rect(xy(from.X, y), xy(width, 2), joint)
-		for i := int(from.X/block) - 1; i <= int(to.X/block); i++ {
-			x := float32(i*block + row%2*block/2)
-			c.Rect(xy(x, y+2), xy(2, course-2), joint)
+		y, joint := from.Y+12+float32(row)*block.Y, t.deep.Fade(0.7-0.15*float32(row))
+		v.Rect(xy(from.X, y), xy(width, 2), joint)
+		for _, x := range v.cells(block.X) {
+			v.Rect(xy(x+float32(row%2)*block.X/2, y+2), xy(2, block.Y-2), joint)
 		}
 	}
-	c.Gradient(from, xy(width, 12), paint.RGB(0x7d6394), paint.RGB(0x594a7e))
-	slab(c, from.Add(xy(-2, -1)), xy(to.X+2, from.Y+2), stoneRim)
+	v.Gradient(from, xy(width, 12), t.face.Mix(t.rim, 0.45), t.face.Mix(t.rim, 0.2))
+	v.drawRim(from.X, to.X, from.Y, t.rim)
 }
 
-// drawLedge draws a gate whose top beam is the platform. Its posts are dim, so
-// that they do not look like obstacles.
-func drawLedge(c *paint.Canvas, left, right, top float32, now float64) {
-	for _, x := range [...]float32{left + 36, right - 36} {
-		c.Polygon(timber, xy(x-6, top), xy(x+6, top), xy(x+8, 0), xy(x-8, 0))
-		c.RoundRect(xy(x-12, -14), xy(24, 16), 3, stoneDark.Mix(timber, 0.5))
+// drawCrag draws a wall of bare rock, whose facets lie behind its face.
+func (v *vista) drawCrag(w wall, lit, shade paint.Color) {
+	v.slab(xy(w.face, w.top), xy(w.far, 2), shade)
+	for i, y := range cellsBetween(w.top, 0, 90) {
+		depth := 26 + 44*scatter(i, 1)
+		v.Polygon(lit.Mix(shade, 0.55*scatter(i, 2)), w.at(0, y), w.at(depth*0.6, y+8), w.at(depth, y+56), w.at(depth*0.4, y+88), w.at(0, y+91))
 	}
-	slab(c, xy(left+16, top+30), xy(right-16, top+38), timber)
-	c.Polygon(lacquer.Mix(paint.Ink, 0.25), xy(left+4, top+6), xy(right-4, top+6), xy(right-14, top+18), xy(left+14, top+18))
-	c.Polygon(lacquer, xy(left-10, top), xy(right+10, top), xy(right+3, top+10), xy(left-3, top+10))
-	slab(c, xy(left-10, top-1), xy(right+10, top+2), paint.RGB(0xffc4b0))
-	drawLantern(c, xy(left+16, top+18), now)
-	drawLantern(c, xy(right-16, top+18), now)
-}
-
-func drawLantern(c *paint.Canvas, hook vec, now float64) {
-	down := paint.Polar(pi/2+0.1*wave(now, 0.4, hook.X), 1)
-	middle := hook.Add(down.Mul(38))
-	c.Line(hook, hook.Add(down.Mul(52)), 1.5, stoneDark)
-	c.Glow(middle, 48, lamplight.Fade(0.34+0.04*wave(now, 1.7, hook.X)).Light())
-	c.Line(middle.Sub(down.Mul(3)), middle.Add(down.Mul(3)), 15, lamplight)
-	c.Line(middle.Sub(down.Mul(3)), middle.Add(down.Mul(3)), 7, moonlight)
-}
-
-// drawWall fills from a wall's face out to the edge of the view, if it shows.
-func drawWall(c *paint.Canvas, face, edge, top float32, now float64) {
-	if abs(edge) < abs(face)-40 {
-		return
-	}
-	out := face / abs(face)
-	far := out * max(abs(edge), abs(face)+30)
-	slab(c, xy(face+out*20, top), xy(far+out, 2), stoneDark)
-	slab(c, xy(face, top), xy(face+out*26, 2), timber)
-	slab(c, xy(face, top), xy(face+out*3, 2), lacquer)
-	for y := float32(-110); y > top; y -= 150 {
-		slab(c, xy(face-out*3, y), xy(far+out, y+12), stone)
-	}
-	slab(c, xy(face-out*34, -254), xy(face, -250), stone)
-	drawLantern(c, xy(face-out*28, -250), now)
+	v.slab(w.at(0, w.top), w.at(3, 2), lit.Mix(paint.White, 0.25))
 }

@@ -1,18 +1,120 @@
 package draw
 
 import (
+	"image"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 )
 
-// drawWorldBehind draws the backdrop and the stage.
-func (s *Scene) drawWorldBehind(dst *ebiten.Image, prev, cur *rules.State, fraction float32) {
-	c := &s.canvas
-	s.backdrop.draw(c, dst, &s.camera, s.now)
-	s.camera.apply(c, 1)
-	drawStage(c, cur.Map.Table(), &s.camera, s.now)
+// theme is how a map looks. It places nothing that a fighter can touch: floors,
+// ledges and walls are drawn where the rules have them.
+type theme struct {
+	sky [5]paint.Color // from the top of the screen to the horizon
+
+	rim, face, deep paint.Color // of the ground: its top edge, its side and its shade
+
+	distance func(*vista) // too far away to move, and so drawn only once
+	scenery  func(*vista) // the layers between that and the stage
+	air      func(*vista) // in front of the fighters; may be nil
+
+	floor func(v *vista, from, to vec)
+	ledge func(v *vista, l ledge)
+	wall  func(v *vista, w wall)
 }
 
-// drawWorldInFront draws the weather.
-func (s *Scene) drawWorldInFront(cur *rules.State) {}
+// themes has a row for each of the rules' maps, in their order.
+var themes = [rules.Maps]theme{shrineTheme, clockTheme, millTheme, spireTheme, lakeTheme, cliffTheme}
+
+// vista is a map as it is seen at one moment: all that a theme draws from.
+type vista struct {
+	*paint.Canvas
+	cam   *camera
+	stage *rules.Map
+	theme *theme
+
+	now      float64
+	times    [2]uint32 // State.Time before and after this moment
+	fraction float32
+	hazard   hazardView
+
+	from, to     vec   // the corners of what shows of the current layer
+	upper, lower []vec // scratch, for a band's two edges
+}
+
+// layer turns to drawing at a nearness, from 0 in the distance to 1 on the stage.
+func (v *vista) layer(nearness float32) {
+	v.cam.apply(v.Canvas, nearness)
+	v.from, v.to = v.cam.visible(nearness)
+}
+
+// backdrop is the map of a scene, with a picture of the part that never moves.
+type backdrop struct {
+	vista
+	sky   *ebiten.Image
+	skyOf rules.MapID
+}
+
+// drawWorldBehind covers dst with the scenery and the stage, and leaves the
+// canvas in the stage's units.
+func (s *Scene) drawWorldBehind(dst *ebiten.Image, prev, cur *rules.State, fraction float32) {
+	b := &s.backdrop
+	b.Canvas, b.cam, b.now = &s.canvas, &s.camera, s.now
+	b.observe(prev, cur, fraction)
+	b.copySky(dst, cur.Map)
+	b.theme.scenery(&b.vista)
+	b.drawStage()
+	b.drawBoltMark()
+}
+
+// drawWorldInFront draws the weather, and leaves the canvas in the stage's units.
+func (s *Scene) drawWorldInFront(*rules.State) {
+	s.backdrop.drawAir()
+	s.backdrop.drawGust()
+	s.backdrop.drawBolt()
+}
+
+func (v *vista) observe(prev, cur *rules.State, fraction float32) {
+	v.stage, v.theme = cur.Map.Table(), &themes[cur.Map]
+	v.times, v.fraction = [2]uint32{cur.Time, cur.Time}, fraction
+	if prev.Time+1 == cur.Time {
+		v.times[0] = prev.Time
+	}
+	v.hazard = viewHazard(cur, fraction)
+}
+
+func (b *backdrop) copySky(dst *ebiten.Image, id rules.MapID) {
+	if size := dst.Bounds().Size(); b.sky == nil || b.sky.Bounds().Size() != size || b.skyOf != id {
+		if b.sky != nil {
+			b.sky.Deallocate()
+		}
+		b.sky, b.skyOf = ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: true}), id
+		b.Begin(b.sky)
+		b.drawSky()
+		b.End()
+		b.Begin(dst)
+	}
+	options := ebiten.DrawImageOptions{Blend: ebiten.BlendCopy}
+	options.GeoM.Translate(float64(dst.Bounds().Min.X), float64(dst.Bounds().Min.Y))
+	dst.DrawImage(b.sky, &options)
+}
+
+func (v *vista) drawSky() {
+	v.layer(0)
+	sky := &v.theme.sky
+	width, band := v.to.X-v.from.X, -v.from.Y/float32(len(sky)-1)
+	v.Rect(v.from, v.to.Sub(v.from), sky[len(sky)-1])
+	for i := range len(sky) - 1 {
+		v.Gradient(xy(v.from.X, v.from.Y+float32(i)*band), xy(width, band+1), sky[i], sky[i+1])
+	}
+	v.theme.distance(v)
+}
+
+func (v *vista) drawAir() {
+	v.layer(1)
+	if v.theme.air != nil {
+		v.theme.air(v)
+	}
+}
