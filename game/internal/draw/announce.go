@@ -124,7 +124,7 @@ func drawAnnouncement(c *paint.Canvas, s *rules.State, fraction float32, roster 
 	// Bulletins stay close under the bars, where they hide little of the fight.
 	top := hudHeight(len(s.InPlay())) + 2
 	if s.Chaos.Now != rules.NoMutation {
-		top += 32
+		top += 30 + 22*explained(&s.Chaos)
 	}
 	for _, b := range bulletins(s, fraction) {
 		top += b.draw(c, xy(size.X/2, top), 26, 260)

@@ -55,7 +55,7 @@ func (v *vista) drawGust() {
 	for i := range 44 {
 		at := v.drift(i, xy(side*1300, 0))
 		at.Y = -12 - 640*scatter(i, 14)*scatter(i, 15) + 8*sine(at.X/110)
-		v.speck(at, xy(50+70*scatter(i, 1), 0), 0.022, paint.White.Fade(0.75*strength*strength))
+		v.speck(at, xy(50+70*scatter(i, 1), 0), 0.016, paint.White.Fade(0.5*strength*strength))
 	}
 	for i := range 30 {
 		at := v.drift(i+50, xy(side*720, 0))

@@ -60,6 +60,18 @@ func throb(s *rules.State) float32 {
 	return 0.5 + 0.5*wave(float64(uint32(s.Ticks))/rules.TickRate, 1.5, 0)
 }
 
+// fitted returns as much of a name as fits a width, and an ellipsis to follow it
+// if that is not all.
+func fitted(c *paint.Canvas, name string, width float32, style paint.Style) (kept, ellipsis string) {
+	if c.TextWidth(name, style) <= width {
+		return name, ""
+	}
+	if kept = c.Clip(name, width-c.TextWidth("…", style), style); kept == "" {
+		return "", ""
+	}
+	return kept, "…"
+}
+
 func hudText(size float32, color paint.Color, align paint.Align) paint.Style {
 	return paint.Style{Font: paint.Bold, Size: size, Color: color, Align: align, Shadow: paint.Ink.Fade(color.A)}
 }
@@ -126,7 +138,7 @@ func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster) {
 	}
 	drawTimer(c, s, clock)
 	if mode.Wins > 1 {
-		drawWins(c, s, clock.Add(xy(0, 54)))
+		drawWins(c, s, clock.Add(xy(0, timerHeight+11)))
 	}
 	if s.Chaos.Now != rules.NoMutation {
 		drawMutation(c, &s.Chaos, xy(size.X/2, bottom))
@@ -153,9 +165,11 @@ func drawTimer(c *paint.Canvas, s *rules.State, top vec) {
 }
 
 func drawWins(c *paint.Canvas, s *rules.State, middle vec) {
+	half := 7 + 15*float32(s.Mode.Table().Wins)
+	c.RoundRect(middle.Sub(xy(half, 9)), xy(2*half, 18), 9, paint.Ink.Fade(0.7))
 	for team, wins := range s.Wins {
 		for round := range s.Mode.Table().Wins {
-			at := middle.Add(xy(float32(2*team-1)*(11+15*float32(round)), 0))
+			at := middle.Add(xy(float32(2*team-1)*(10+15*float32(round)), 0))
 			c.TeamMark(team, at, 6, paint.Paper.Fade(0.8))
 			c.TeamMark(team, at, 4.7, paint.Ink)
 			if round < wins {
@@ -167,6 +181,13 @@ func drawWins(c *paint.Canvas, s *rules.State, middle vec) {
 
 var mutationColor = paint.RGB(0x8ef0a8)
 
+// explained returns the opacity of the line that says what a mutation does. The
+// herald is brief, so the line stays for a while after it.
+func explained(chaos *rules.Chaos) float32 {
+	const gone = rules.MutationTicks - 4*rules.TickRate
+	return progress(float32(chaos.Left), gone, gone+30)
+}
+
 // drawMutation names the mutation that holds, over a bar of the time it has left.
 func drawMutation(c *paint.Canvas, chaos *rules.Chaos, top vec) {
 	const width, height = 164, 27
@@ -176,9 +197,7 @@ func drawMutation(c *paint.Canvas, chaos *rules.Chaos, top vec) {
 	c.Text(secondsLeft(chaos.Left), corner.Add(xy(width-8, 11)), hudText(15, paint.Paper, paint.Right))
 	c.Rect(corner.Add(xy(8, height-6)), xy((width-16)*progress(float32(chaos.Left), 0, rules.MutationTicks), 3), mutationColor)
 
-	// The herald is brief, so its explanation stays for a while.
-	const stays = 4 * rules.TickRate
-	if opacity := progress(float32(chaos.Left), rules.MutationTicks-stays, rules.MutationTicks-stays+30); opacity > 0 {
+	if opacity := explained(chaos); opacity > 0 {
 		about, style := chaos.Now.Table().About, hudText(14, paint.Paper.Fade(opacity), paint.Centre)
 		half := c.TextWidth(about, style)/2 + 8
 		c.RoundRect(top.Add(xy(-half, height+2)), xy(2*half, 20), 5, paint.Ink.Fade(0.7*opacity))

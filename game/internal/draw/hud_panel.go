@@ -7,10 +7,11 @@ import (
 )
 
 var (
-	guardBarColor = paint.RGB(0xcdd6ff)
-	meterBarColor = paint.RGB(0xb48cff)
-	skillColor    = paint.RGB(0xe6ecff)
-	barGround     = paint.RGB(0x352e4c)
+	guardBarColor  = paint.RGB(0xcdd6ff)
+	meterBarColor  = paint.RGB(0xb48cff)
+	fullMeterColor = paint.RGB(0xffb300)
+	skillColor     = paint.RGB(0xc4d0f0)
+	barGround      = paint.RGB(0x352e4c)
 )
 
 // panelSize is the height of each row of a panel.
@@ -52,12 +53,16 @@ func (p *panel) gauge(from, to, top, height, share float32, color paint.Color) {
 // label writes in the row of names, up to a limit, and returns where it ends.
 func (p *panel) label(text string, from, limit float32, color paint.Color) float32 {
 	style := hudText(p.name-3, color, paint.Left)
+	text, ellipsis := fitted(p.Canvas, text, limit-from, style)
+	width := p.TextWidth(text, style)
+	end := from + width + p.TextWidth(ellipsis, style)
+	left := p.at(from, p.name/2-2)
 	if p.in < 0 {
-		style.Align = paint.Right
+		left = p.at(end, p.name/2-2)
 	}
-	text = p.Clip(text, limit-from, style)
-	p.Text(text, p.at(from, p.name/2-2), style)
-	return from + p.TextWidth(text, style)
+	p.Text(text, left, style)
+	p.Text(ellipsis, left.Add(xy(width, 0)), style)
+	return end
 }
 
 // drawPortrait draws the face with its team's mark, and returns where the bars
@@ -127,7 +132,8 @@ func (p *panel) drawHero(s *rules.State, seat sim.Seat, a *actor, player string)
 	}
 	meterEnd := p.width - 2*(chip+rowGap)
 	if full {
-		p.drawChip("ULTIMATE", from, meterEnd, top, p.skills, 1, paint.Gold.Mix(paint.White, 0.6*throb(s)), paint.Ink)
+		p.bar(from-rowGap-2, meterEnd+rowGap, top, p.skills+rowGap+2, fullMeterColor.Fade(0.4+0.6*throb(s)))
+		p.drawChip("ULTIMATE", from, meterEnd, top, p.skills, 1, paint.Gold.Mix(fullMeterColor, throb(s)), paint.Ink)
 	} else {
 		p.gauge(from, meterEnd, top, p.skills, float32(a.Meter)/rules.MaxMeter, meterBarColor.Mix(barGround, 0.25))
 		for quarter := range 3 {

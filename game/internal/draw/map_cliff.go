@@ -34,7 +34,7 @@ func drawCliffScenery(v *vista) {
 	}
 	v.layer(0.22)
 	for _, butte := range [...][3]float32{{-980, 80, 200}, {-590, 52, 280}, {-500, 20, 190}, {520, 70, 240}, {640, 24, 310}, {1000, 60, 180}} {
-		drawButte(v, butte[0], butte[1], butte[2], 30, paint.RGB(0x946460))
+		drawButte(v, butte[0], butte[1], butte[2], 30, paint.RGB(0xa4746c))
 	}
 	v.drawBillows(-14, v.to.Y+1, 140, 7, paint.RGB(0xdcaa98), cliffDusk)
 }
@@ -62,10 +62,10 @@ func drawRock(v *vista, from, to vec) {
 	t := v.theme
 	bottom := min(to.Y, -length(v.stage.Bounds.Min.Y))
 	for row, y := 0, from.Y; y < bottom; row++ {
-		next := y + 26 + 30*scatter(row, 1)
+		next := y + 14 + 70*scatter(row, 1)*scatter(row, 7)
 		left, right := from.X-8*scatter(row, 2), to.X+8*scatter(row, 3)
-		color := t.face.Mix(t.deep, progress(y, 0, 420)*0.7+0.22*float32(row&1))
-		v.Polygon(color, xy(left, y), xy(right, y), xy(right-5, next+1), xy(left+5, next+1))
+		color := t.face.Mix(t.deep, progress(y, 0, 420)*0.7+0.1*float32(row&1)+0.2*scatter(row, 8))
+		v.Polygon(color, xy(left, y), xy(right, y), xy(right-5, next+2), xy(left+5, next+2))
 		v.Polygon(t.rim.Fade(0.22), xy(left, y), xy(left+24+40*scatter(row, 4), y), xy(left+22, next), xy(left+5, next))
 		v.Polygon(t.deep.Fade(0.4), xy(right, y), xy(right-40-60*scatter(row, 5), y), xy(right-44, next), xy(right-5, next))
 		for i := range 5 {
@@ -80,10 +80,14 @@ func drawRock(v *vista, from, to vec) {
 
 // drawOutcrop draws a slab that the wind has left on a dim, thin neck of rock.
 func drawOutcrop(v *vista, l ledge) {
-	t, middle, waist := v.theme, (l.left+l.right)/2, l.top*0.55
-	neck := paint.RGB(0x86585a)
-	v.Polygon(neck, xy(middle-36, l.top+20), xy(middle+40, l.top+20), xy(middle+13, waist+1), xy(middle-14, waist+1))
-	v.Polygon(neck, xy(middle-14, waist), xy(middle+13, waist), xy(middle+32, 2), xy(middle-36, 2))
+	t := v.theme
+	v.upper, v.lower = v.upper[:0], v.lower[:0]
+	for i := range 9 {
+		down := float32(i) / 8
+		half, at := 24-17*sine(down*2.6)+5*scatter(i, int(l.left)), xy((l.left+l.right)/2+5*sine(l.left+5*down), mix(l.top+20, 2, down))
+		v.upper, v.lower = append(v.upper, at.Sub(xy(half, 0))), append(v.lower, at.Add(xy(half, 0)))
+	}
+	v.Band(v.upper, v.lower, paint.RGB(0xb88474), paint.RGB(0x9c706c))
 	v.Polygon(t.face.Mix(t.deep, 0.45), xy(l.left+6, l.top+10), xy(l.right-6, l.top+10), xy(l.right-52, l.top+28), xy(l.left+40, l.top+31))
 	v.Polygon(t.face, xy(l.left-8, l.top), xy(l.right+8, l.top), xy(l.right-2, l.top+15), xy(l.left+2, l.top+13))
 	v.drawRim(l.left-8, l.right+8, l.top, t.rim)
@@ -92,8 +96,7 @@ func drawOutcrop(v *vista, l ledge) {
 // drawCloudFloor draws the cloud that ends a fall, and hides who lies in it.
 func drawCloudFloor(v *vista) {
 	edge := -length(v.stage.Bounds.Min.Y) - 70
-	if v.to.Y > edge-110 {
-		v.drawBillows(edge-34, edge+40, 150, -14, cliffHaze.Fade(0.4), cliffHaze)
+	if v.to.Y > edge-75 {
 		v.drawBillows(edge, max(v.to.Y+1, edge+200), 190, 18, cliffHaze.Mix(paint.Paper, 0.2), cliffDusk)
 	}
 }

@@ -33,10 +33,10 @@ type gear struct {
 }
 
 var gearTrains = [...]gearTrain{
-	{0.15, xy(-640, -470), paint.RGB(0x43302a), []gear{{20, 0}, {12, 0.5}, {16, 1.9}}},
-	{0.15, xy(420, -520), paint.RGB(0x43302a), []gear{{13, 0}, {22, 0.75}, {11, 2.5}}},
-	{0.4, xy(-760, -130), paint.RGB(0x5c412a), []gear{{22, 0}, {11, 0.3}, {15, 0.2}}},
-	{0.4, xy(330, 0), paint.RGB(0x5c412a), []gear{{14, 0}, {9, -0.5}, {20, 0.1}}},
+	{0.15, xy(-640, -470), paint.RGB(0x2a1d1e), []gear{{20, 0}, {12, 0.5}, {16, 1.9}}},
+	{0.15, xy(420, -520), paint.RGB(0x2a1d1e), []gear{{13, 0}, {22, 0.75}, {11, 2.5}}},
+	{0.4, xy(-760, -130), paint.RGB(0x553b2b), []gear{{22, 0}, {11, 0.3}, {15, 0.2}}},
+	{0.4, xy(330, 0), paint.RGB(0x553b2b), []gear{{14, 0}, {9, -0.5}, {20, 0.1}}},
 }
 
 // drawDial draws the tower's brick wall and, in it, the clock's face from behind.
@@ -48,11 +48,11 @@ func drawDial(v *vista) {
 			}
 		}
 	}
-	v.Glow(dialCentre, 620, lamplight.Fade(0.24).Light())
+	v.Glow(dialCentre, 620, paint.RGB(0x58b0b8).Fade(0.26).Light())
 	v.Circle(dialCentre, dialRadius+16, clockIron)
-	v.Circle(dialCentre, dialRadius, paint.RGB(0x8a6a48))
-	v.Glow(dialCentre, dialRadius, paint.RGB(0xffdc9a).Fade(0.55))
-	lead := paint.RGB(0x57402f)
+	v.Circle(dialCentre, dialRadius, paint.RGB(0x2f5a62))
+	v.Glow(dialCentre, dialRadius, paint.RGB(0x9cd8d0).Fade(0.5))
+	lead := paint.RGB(0x21383e)
 	for _, radius := range [...]float32{70, 146, 198} {
 		v.Ring(dialCentre, radius, 4, lead)
 	}
@@ -69,7 +69,7 @@ func drawDial(v *vista) {
 func drawClockwork(v *vista) {
 	v.layer(0)
 	// Seen from behind, the hands run backwards.
-	hand := paint.RGB(0x3d2b26)
+	hand := paint.RGB(0x1c262c)
 	v.Taper(dialCentre, dialCentre.Add(paint.Polar(-v.cycle(0.06, 1, 2*pi), 180)), 8, 2, hand)
 	v.Taper(dialCentre, dialCentre.Add(paint.Polar(-v.cycle(0.005, 2.6, 2*pi), 118)), 11, 4, hand)
 	v.Circle(dialCentre, 17, hand)
@@ -113,7 +113,7 @@ func drawGear(v *vista, centre vec, radius float32, teeth int, angle float32, co
 	for i := range 5 {
 		v.strut(centre, centre.Add(paint.Polar(angle+2*pi*float32(i)/5, radius*0.85-tooth)), radius*0.11, color)
 	}
-	v.Circle(centre, radius*0.08, clockIron)
+	v.Circle(centre, radius*0.07, clockIron.Fade(0.5))
 }
 
 func drawClockFloor(v *vista, from, to vec) {
@@ -134,7 +134,7 @@ func drawClockFloor(v *vista, from, to vec) {
 // drawCarriage draws a moving ledge. A lift hangs from chains, and any other
 // rolls on a rack, too dim to be taken for a ledge, that shows how far it goes.
 func drawCarriage(v *vista, l ledge) {
-	dim := paint.RGB(0x1c1316).Fade(0.7)
+	dim := paint.RGB(0x1c1316).Fade(0.5)
 	if l.travel.X == 0 {
 		for _, x := range [...]float32{l.left + 16, l.right - 16} {
 			v.slab(xy(x-1, v.from.Y), xy(x+1, l.top), clockBrass.Fade(0.4))
@@ -145,8 +145,9 @@ func drawCarriage(v *vista, l ledge) {
 	} else {
 		reach := abs(l.travel.X) - 24
 		left, right := l.left-l.shift.X-reach, l.right-l.shift.X+reach
-		for x := left; x < right; x += 12 {
-			v.Rect(xy(x, l.top+39), xy(6, 4), dim)
+		v.slab(xy(left, l.top+42), xy(right, l.top+45), dim)
+		for x := left; x < right-6; x += 13 {
+			v.Rect(xy(x, l.top+38), xy(6, 4), dim)
 		}
 		for _, x := range [...]float32{l.left + 40, l.right - 40} {
 			const radius = 17

@@ -12,7 +12,7 @@ var lakeTheme = theme{
 }
 
 var (
-	lakePeaks = ridge{185, 100, false, paint.RGB(0x284870), paint.RGB(0x1c4466)}
+	lakePeaks = ridge{192, 100, false, paint.RGB(0x34587f), paint.RGB(0x1c4466)}
 	lakeShore = ridge{62, 10, true, paint.RGB(0x112a48), paint.RGB(0x1a3c5c)}
 
 	// Each curtain of the aurora hangs at a share of the sky's height.

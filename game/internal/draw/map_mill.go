@@ -64,10 +64,10 @@ func drawCumulus(v *vista, base vec, size float32) {
 
 func drawWindmill(v *vista, base vec, size float32) {
 	at := func(x, y float32) vec { return base.Add(xy(x, y).Mul(size)) }
-	frame := paint.RGB(0x66625e)
-	v.Polygon(paint.RGB(0xd2d2c0), at(-34, 0), at(34, 0), at(21, -128), at(-21, -128))
-	v.Polygon(paint.RGB(0xa8b4b0), at(12, 0), at(34, 0), at(21, -128), at(8, -128))
-	v.Polygon(paint.RGB(0xa06458), at(-28, -126), at(28, -126), at(14, -152), at(0, -160), at(-14, -152))
+	frame := paint.RGB(0x6c7c7c)
+	v.Polygon(paint.RGB(0xbccabf), at(-34, 0), at(34, 0), at(21, -128), at(-21, -128))
+	v.Polygon(paint.RGB(0x9ab0ac), at(12, 0), at(34, 0), at(21, -128), at(8, -128))
+	v.Polygon(paint.RGB(0x94767a), at(-28, -126), at(28, -126), at(14, -152), at(0, -160), at(-14, -152))
 	v.slab(at(-8, -36), at(6, 0), frame)
 
 	// A gust adds whole turns, so the sails are where they should be after it.
@@ -76,7 +76,7 @@ func drawWindmill(v *vista, base vec, size float32) {
 	for sail := range 4 {
 		out := paint.Polar(angle+float32(sail)*pi/2, size)
 		root, tip, side := hub.Add(out.Mul(24)), hub.Add(out.Mul(112)), out.Across()
-		v.Polygon(paint.RGB(0xeeeadb), root, tip, tip.Add(side.Mul(26)), root.Add(side.Mul(18)))
+		v.Polygon(paint.RGB(0xd6dfda), root, tip, tip.Add(side.Mul(26)), root.Add(side.Mul(18)))
 		v.strut(hub, tip, 3.5*size, frame)
 	}
 	v.Circle(hub, 6*size, frame)

@@ -28,8 +28,8 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		if local {
 			style.Color, ground, mark = paint.Ink, paint.Paper, mark.Mix(paint.Ink, 0.2)
 		}
-		name := c.Clip(roster.name(seat), 110, style)
-		width := c.TextWidth(name, style) + 33
+		name, ellipsis := fitted(c, roster.name(seat), 84, style)
+		width := c.TextWidth(name, style) + c.TextWidth(ellipsis, style) + 33
 		if s.Absent.Has(seat) {
 			width += 22
 		}
@@ -56,6 +56,7 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		}
 		c.TeamMark(a.team, left.Add(xy(13, 0)), 5, mark)
 		c.Text(name, left.Add(xy(24, 0)), style)
+		c.Text(ellipsis, left.Add(xy(24+c.TextWidth(name, style), 0)), style)
 		if s.Absent.Has(seat) {
 			drawAIMark(c, left.Add(xy(width-15, 0)))
 		}
