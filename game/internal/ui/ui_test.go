@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -127,5 +128,49 @@ func TestWrapBreaksAtSpacesAndLosesNothing(t *testing.T) {
 		if lines := s.Wrap(link, width, Body); len(lines) < 2 || strings.Join(lines, "") != link {
 			t.Errorf("at width %v: got %q", width, lines)
 		}
+	}
+}
+
+func TestALongMenuScrolls(t *testing.T) {
+	var m Menu
+	var s Sheet
+	items, pressed := make([]Item, 20), -1
+	for i := range items {
+		items[i] = Item{Label: fmt.Sprint(i), Press: func() { pressed = i }}
+	}
+	window := ebiten.NewImage(Width, Height)
+	send := func(in Input) (shown []Target) {
+		m.Update(&in, items...)
+		s.Begin(window)
+		m.Draw(&s, paint.V(100, 250), 400)
+		return s.Targets
+	}
+	if shown := send(Input{Actions: Up}); shown[len(shown)-1].Label != "19" || shown[len(shown)-1].Max.Y > Height {
+		t.Errorf("with the last item in focus, the menu shows %v", shown)
+	}
+	shown := send(Input{Scroll: -3.5 * rowHeight})
+	if send(Input{Actions: Click, Pointer: shown[len(shown)-1].Middle()}); pressed != 16 {
+		t.Errorf("three rows up, the lowest row pressed item %d", pressed)
+	}
+}
+
+func TestAGamepadTypesOnTheKeypad(t *testing.T) {
+	var k Keypad
+	f := form{field: Field{Limit: 9}}
+	f.send(Input{Actions: Up})
+	send := func(actions ...Action) {
+		for _, action := range actions {
+			in := Input{Actions: action, Device: Gamepad}
+			k.Filter(&in, &f.field)
+			f.send(in)
+		}
+	}
+	send(Accept, Down, Accept, Up, Up, Left, Accept, Accept, Erase) // opens, K, 0, 0, erases
+	send(Right, Up, Accept, Up, Accept)                             // Case, u
+	if f.field.Text != "K0u" || f.Focus() != "Field" {
+		t.Errorf("typed %q, and the focus is on %q", f.field.Text, f.Focus())
+	}
+	if send(Down, Left, Accept); k.Open() || f.Focus() != "Button" {
+		t.Errorf("after Done: open %v, and the focus is on %q", k.Open(), f.Focus())
 	}
 }
