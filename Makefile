@@ -9,6 +9,7 @@ PAGES := $(NOTO)/pages
 
 # Go decides what is out of date, so these always run.
 build: font
+	mkdir -p bin/web/assets/font
 	go build -o bin/retick$(EXE) ./tools/retick
 	go build -o bin/arena$(EXE) ./game/cmd/arena
 	GOOS=js GOARCH=wasm go build -trimpath -ldflags '-s -w' -o bin/game.wasm.new ./game/cmd/arena
@@ -17,7 +18,6 @@ build: font
 	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/wasm_exec.js
 	cp -R web/static/. bin/web
 	sed 's/<title>Retick</<title>Arena</' web/static/index.html > bin/web/index.html
-	mkdir -p bin/web/assets/font
 	cp -p $(PAGES)/* bin/web/assets/font
 
 # The font for Chinese, Japanese and Korean, cut from a Go module into pages.
