@@ -109,7 +109,7 @@ func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster) {
 		return
 	}
 	size, mode, bottom := fitHUD(c), s.Mode.Table(), hudHeight(len(actors))
-	c.Gradient(vec{}, xy(size.X, bottom+10), paint.Ink.Fade(0.6), paint.Color{})
+	c.Gradient(vec{}, xy(size.X, bottom+10), paint.Ink.Fade(0.45), paint.Color{})
 	panels, clock := layOutHUD(mode, size.X)
 	var combos [rules.Teams]uint8 // that each team is dealing
 	for i := range actors {

@@ -65,11 +65,12 @@ func (p *panel) label(text string, from, limit float32, color paint.Color) float
 	return end
 }
 
-// drawPortrait draws the face with its team's mark, and returns where the bars
-// may begin.
+// drawPortrait draws the face with its team's mark and a shade for the names,
+// and returns where the bars may begin.
 func (p *panel) drawPortrait(a *actor, ring paint.Color) float32 {
 	radius := p.height() / 2
 	centre := p.at(radius, radius)
+	p.Wash(p.at(radius, -1), xy(p.in*(p.width-radius), p.name), paint.Ink.Fade(0.7), paint.Ink.Fade(0.15))
 	p.Circle(centre, radius, ring)
 	p.Circle(centre, radius-2.5, barGround)
 	Face(p.Canvas, a.Hero, a.team, centre, radius-4)
