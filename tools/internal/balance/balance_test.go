@@ -1,0 +1,25 @@
+package balance
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/retick/retick/tools/internal/report"
+)
+
+func TestHeroesAndLevelsAreBalanced(t *testing.T) {
+	var out bytes.Buffer
+	c := Command{Matches: 8, Seed: 1, Level: "normal"}
+	if err := c.Run(t.Context(), &report.Console{Out: &out, Err: io.Discard}); err != nil || !strings.Contains(out.String(), "all 960 matches ended") {
+		t.Errorf("%v\n%s", err, &out)
+	}
+}
+
+func TestImbalanceIsNamed(t *testing.T) {
+	err := (&table{Heroes: []string{"Ann", "Bo", "Cy"}, Wins: []float64{34, 50, 66}, HardBeatsEasy: 84}).judge()
+	if want := "Ann wins 34%, not 35% to 65%\nCy wins 66%, not 35% to 65%\nthe hard AI beats the easy one in only 84%, not 85%"; err == nil || err.Error() != want {
+		t.Error(err)
+	}
+}
