@@ -24,6 +24,12 @@ func cellsBetween(left, right, width float32) iter.Seq2[int, float32] {
 	}
 }
 
+// thinned returns how many of so many specks to draw. None is smaller than a
+// pixel, so all of them would smother a small picture.
+func (v *vista) thinned(count int) int {
+	return int(float32(count) * min(v.cam.size.Len()/900, 1))
+}
+
 // cycle returns how far through its period something is that moves at a speed.
 func (v *vista) cycle(speed, start, period float32) float32 {
 	turns := (v.now*float64(speed) + float64(start)) / float64(period)
@@ -108,7 +114,7 @@ func (v *vista) drawBillows(edge, base, size, speed float32, near, far paint.Col
 }
 
 func (v *vista) drawStars(count int, color paint.Color) {
-	for i := range count {
+	for i := range v.thinned(count) {
 		depth := scatter(i, 2)
 		at, r := xy(mix(v.from.X, v.to.X, scatter(i, 1)), v.from.Y*(1-0.55*depth)), 0.9+1.2*scatter(i, 3)
 		v.Polygon(color.Fade((1-depth)*scatter(i, 4)), at.Add(xy(r, 0)), at.Add(xy(0, r)), at.Sub(xy(r, 0)), at.Sub(xy(0, r)))

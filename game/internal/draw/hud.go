@@ -129,7 +129,7 @@ func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster) {
 	}
 	for team, hits := range combos {
 		if hits > 1 {
-			at := xy(size.X/2+float32(2*team-1)*min(size.X/2-70, hudReach-70), bottom+56)
+			at := xy(size.X/2+float32(2*team-1)*(min(size.X/2, hudReach)-150), bottom+58)
 			style := paint.Style{Font: paint.Display, Size: 44, Color: paint.Gold, Align: paint.Right, Shadow: paint.Ink}
 			c.Text(number(int(hits)), at.Add(xy(-10, 0)), style)
 			style.Size, style.Align = 19, paint.Left

@@ -78,7 +78,7 @@ func drawClockwork(v *vista) {
 		drawGearTrain(v, &gearTrains[i])
 	}
 	v.layer(0.75)
-	for i := range 50 {
+	for i := range v.thinned(50) {
 		v.speck(v.drift(i, xy(9, -7)), xy(2.2, 0), 1, lamplight.Fade(0.25+0.2*wave(v.now, 0.3, float32(i))))
 	}
 }

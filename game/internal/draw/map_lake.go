@@ -62,7 +62,7 @@ func drawCabin(v *vista, base vec) {
 }
 
 func drawSnowfall(v *vista) {
-	for i := range 110 {
+	for i := range v.thinned(110) {
 		at := v.drift(i, xy(-16, 48)).Add(xy(12*wave(v.now, 0.25, float32(i)), 0))
 		v.speck(at, xy(1.6+1.4*scatter(i, 1), 0), 1, paint.White.Fade(0.55))
 	}

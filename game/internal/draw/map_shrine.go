@@ -48,7 +48,7 @@ func drawShrineScenery(v *vista) {
 	v.drawPines(near, paint.Color{})
 	v.drawRidge(near, 37)
 	v.layer(0.75)
-	for i := range 56 {
+	for i := range v.thinned(56) {
 		sway := wave(v.now, 0.35, float32(i))
 		v.speck(v.drift(i, xy(38, 28)).Add(xy(14*sway, 0)), paint.Polar(2*sway+float32(i), 4), 0.5, paint.RGB(0xffc2d0).Fade(0.55))
 	}

@@ -59,7 +59,7 @@ func drawTurret(v *vista, x, half, height float32, color paint.Color) {
 func drawRain(v *vista) {
 	// The drops are placed by the view, so their number is the same at any zoom.
 	size, slant := v.to.Sub(v.from), xy(-0.22, 1)
-	for i := range 90 {
+	for i := range v.thinned(90) {
 		y := mix(v.from.Y, 0, v.cycle(1.3+0.6*scatter(i, 1), scatter(i, 2), 1))
 		at := xy(v.from.X+(size.X+200)*scatter(i, 3)+slant.X*(y-v.from.Y), y)
 		v.Polygon(stormLight.Fade(0.14+0.16*scatter(i, 4)), at, at.Add(xy(1.6, 0)), at.Sub(slant.Mul(44)))
