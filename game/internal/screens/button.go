@@ -39,7 +39,7 @@ func (a *App) clicked(in *ui.Input, r area) bool { return in.Has(ui.Click) && r.
 
 // drawButton draws a button that stands outside any menu.
 func drawButton(s *ui.Sheet, r area, label string, lit bool) {
-	ground, style := cardColor, ui.Centred(ui.Strong)
+	ground, style := cardColor.Mix(paint.Paper, 0.12), ui.Centred(ui.Strong)
 	if lit {
 		ground, style.Color = paint.Gold, paint.Ink
 	}

@@ -77,7 +77,7 @@ func (d *draft) drawTurn(s *ui.Sheet, turn rules.Turn) {
 	if d.voting {
 		drawMapDetail(s, rules.MapID(shown.card), "The map is drawn from the votes.", seconds(state))
 	} else {
-		drawHeroDetail(s, rules.HeroID(shown.card), team, seconds(state))
+		d.drawHeroDetail(s, rules.HeroID(shown.card), team)
 	}
 	if turn.Seats.Has(shown.seat) {
 		drawButton(s, takeButton, verbs[turn.Kind].button+" "+s.Focus, true)
@@ -87,7 +87,7 @@ func (d *draft) drawTurn(s *ui.Sheet, turn rules.Turn) {
 	}
 	d.drawCursors(s, turn)
 
-	s.Text(d.help(), paint.V(ui.Width/2, 521), ui.Centred(ui.Small))
+	s.Text(d.help(turn), paint.V(ui.Width/2, 521), ui.Centred(ui.Small))
 }
 
 var draftHelp = [...]string{
@@ -96,11 +96,13 @@ var draftHelp = [...]string{
 	ui.Touch:    "Tap a card to read it, and again to take it",
 }
 
-func (d *draft) help() string {
+func (d *draft) help(turn rules.Turn) string {
 	a, players := d.app, d.roster.Local.Len()
 	switch {
 	case players == 0:
 		return "Watching"
+	case turn.Seats&d.roster.Local == 0:
+		return "You can read the cards while you wait"
 	case players == 1 || a.controls.Device == ui.Touch:
 		return draftHelp[a.controls.Device]
 	}
@@ -138,33 +140,16 @@ func drawTimer(s *ui.Sheet, centre paint.Vec, ticksLeft int) {
 	s.Say(strconv.Itoa((ticksLeft+rules.TickRate-1)/rules.TickRate), centre, ui.Centred(ui.Tinted(ui.Strong, color)))
 }
 
-func drawHeroDetail(s *ui.Sheet, id rules.HeroID, team int, seconds float64) {
+func (d *draft) drawHeroDetail(s *ui.Sheet, id rules.HeroID, team int) {
 	const left, width = 196, 372
 	hero, p := id.Table(), detailPanel
 	s.Glow(p.at(96, 112), 92, paint.TeamColor(team).Fade(0.3))
-	draw.Hero(&s.Canvas, id, team, p.at(96, 184), 136, seconds)
+	draw.Hero(&s.Canvas, id, team, p.at(96, 184), 136, seconds(d.view.Current))
 	name := paint.Style{Font: paint.Display, Size: 28, Color: paint.Paper}
 	s.Say(hero.Name, p.at(left, 26), name)
 	s.Say(hero.Role, p.at(left+s.TextWidth(hero.Name, name)+14, 29), ui.Tinted(ui.Strong, paint.Gold))
 	s.Paragraph(hero.About, p.at(left, 55), width, ui.Tinted(ui.Small, paint.Paper))
-	drawMoves(s, id, area{p.at(left, 90), paint.V(width, 172)})
-}
-
-// specials are the moves that set a hero apart.
-var specials = [...]struct {
-	slot  rules.Slot
-	label string
-}{{rules.SlotHeavy, "Heavy"}, {rules.SlotSkill1, "Skill 1"}, {rules.SlotSkill2, "Skill 2"}, {rules.SlotUltimate, "Ultimate"}}
-
-func drawMoves(s *ui.Sheet, id rules.HeroID, r area) {
-	pitch := r.size.Y / float32(len(specials))
-	for i, special := range specials {
-		move, y := &id.Table().Moves[special.slot], pitch*float32(i)
-		s.Rect(r.at(0, y), paint.V(r.size.X, 1), paint.White.Fade(0.12))
-		s.Say(move.Name, r.at(0, y+pitch/2-9), paint.Style{Font: paint.Bold, Size: 16, Color: paint.Paper})
-		s.Text(special.label, r.at(r.size.X, y+pitch/2-9), rightAligned(ui.Tinted(ui.Small, paint.Gold)))
-		sayWithin(s, move.About, r.at(0, y+pitch/2+9), r.size.X, ui.Small)
-	}
+	d.drawMoves(s, id, d.latest, area{p.at(left, 90), paint.V(width, 172)})
 }
 
 func drawMapDetail(s *ui.Sheet, id rules.MapID, note string, seconds float64) {
@@ -251,7 +236,11 @@ func (d *draft) drawTeam(s *ui.Sheet, team rules.Team) {
 			block.fill(s, 8, color.Fade(0.22))
 		}
 		s.TeamMark(int(team), block.at(14, 16), 6, color)
-		sayWithin(s, names(&d.roster, sim.SeatsOf(seat)), block.at(28, 16), block.size.X-32, ui.Tinted(ui.Strong, color))
+		name := names(&d.roster, sim.SeatsOf(seat))
+		if isBoss(mode, seat) {
+			name = "Boss"
+		}
+		sayWithin(s, name, block.at(28, 16), block.size.X-32, ui.Tinted(ui.Strong, color))
 		for i := range picks {
 			at := block.at(27, 52+46*float32(i))
 			s.Circle(at, 21, cardColor)
@@ -268,6 +257,9 @@ func (d *draft) drawTeam(s *ui.Sheet, team rules.Team) {
 
 	seat := teamSeats(state, team).First()
 	voted := mode.Votes() && (int(state.Draft.Step) == len(mode.Draft) || turn.Kind == rules.Vote && !turn.Seats.Has(seat))
+	if !mode.Votes() && y < p.size.Y/2 && state.Draft.Picks[seat] > 0 { // a lone hero has room to stand
+		draw.Hero(&s.Canvas, state.Draft.Lineups[seat][0], int(team), p.at(p.size.X/2, p.size.Y-16), 112, seconds(state))
+	}
 	if voted {
 		vote := state.Draft.Votes[seat]
 		s.Text("Votes for", p.at(12, 136), ui.Small)

@@ -15,12 +15,13 @@ type drills struct {
 	*match
 	menu    ui.Menu
 	options rules.Options
+	onRight bool // away from the fighters, as they stood when it opened
 }
 
 func newDrills(m *match) *drills {
 	state := m.view.Current
 	d := &drills{match: m, options: state.Options}
-	d.options.FixedHeroes = true
+	d.options.FixedHeroes, d.onRight = true, state.Fighters[0].Pos.X+state.Fighters[1].Pos.X < 0
 	for seat, f := range state.InPlay() {
 		d.options.ChosenHeroes[seat] = f.Hero
 	}
@@ -31,7 +32,7 @@ func (d *drills) name() string { return "practice" }
 
 func (d *drills) update(in *ui.Input) {
 	a, p, options := d.app, d.practice, &d.options
-	if d.slideLag(in); a.clicked(in, resumeButton(&a.sheet)) {
+	if d.slideLag(in); a.clicked(in, drillsButton(&a.sheet)) {
 		a.back()
 		return
 	}
@@ -48,7 +49,7 @@ func (d *drills) update(in *ui.Input) {
 		ui.Item{Label: "Dummy", Value: dummies[p.dummy].name, Turn: func(step int) { p.dummy = turn(p.dummy, step, len(dummies)) }},
 		hero("Your hero", &options.ChosenHeroes[0]),
 		hero("Its hero", &options.ChosenHeroes[1]),
-		ui.Item{Label: "Map", Value: options.ChosenMap.Table().Name, Turn: func(step int) {
+		ui.Item{Label: "Map", Value: brief(options.ChosenMap.Table().Name), Turn: func(step int) {
 			options.ChosenMap = rules.MapID(turn(int(options.ChosenMap), step, int(rules.Maps)))
 			d.beginPractice(*options)
 		}},
@@ -61,16 +62,20 @@ func (d *drills) update(in *ui.Input) {
 
 func (d *drills) draw(s *ui.Sheet) {
 	const width = 310
-	corner := paint.V(14-s.Margin.X, 134)
+	corner := paint.V(14-s.Margin.X, 104)
+	if d.onRight {
+		corner.X = ui.Width - corner.X - width
+	}
 	s.Panel(corner.Sub(paint.V(8, 8)), paint.V(width+16, d.menu.Height()+10))
 	d.menu.Draw(s, corner, width)
 	d.drawLag(s)
-	drawButton(s, resumeButton(s), "Resume", false)
+	drawButton(s, drillsButton(s), "Resume", false)
 }
 
-func resumeButton(s *ui.Sheet) area {
+// drillsButton returns the button beside the slider that opens and closes the menu.
+func drillsButton(s *ui.Sheet) area {
 	slider, _ := lagSlider(s)
-	return area{slider.at(slider.size.X+10, 0), paint.V(140, slider.size.Y)}
+	return area{slider.at(slider.size.X+6, 0), paint.V(86, slider.size.Y)}
 }
 
 func lagText(lag time.Duration) string { return fmt.Sprint(lag.Milliseconds(), " ms") }

@@ -110,7 +110,7 @@ func (m *match) update(in *ui.Input) {
 	if v := m.session.Update(); !m.begun || v.Stage >= ebitenrun.Running {
 		m.view = v
 	}
-	m.scene.HideHUD, a.notices.raised = m.drafting(), fighting
+	m.scene.HideHUD, a.notices.raised = m.drafting() || paused, fighting
 	m.learnNames()
 	m.tellEvents()
 

@@ -65,7 +65,7 @@ func newBackdrop(a *App) *match {
 func (m *match) exhibit(where rules.MapID) {
 	var modes []rules.ModeID
 	for id := range rules.Modes {
-		if mode := id.Table(); mode.Relay == 0 && !mode.Votes() && !mode.Boss {
+		if mode := id.Table(); mode.Relay == 0 && !mode.Votes() {
 			modes = append(modes, id)
 		}
 	}

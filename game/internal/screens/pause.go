@@ -3,7 +3,6 @@ package screens
 import (
 	"slices"
 
-	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/settings"
@@ -103,7 +102,7 @@ func (p *pause) draw(s *ui.Sheet) {
 	switch heroes := p.heroes(); {
 	case p.page < len(heroes):
 		seat := slices.Collect(p.roster.Local.All())[p.page]
-		drawMoveList(s, heroes[p.page], int(p.view.Current.Team(seat)))
+		p.drawMoveList(s, heroes[p.page], p.page, int(p.view.Current.Team(seat)))
 	case p.roster.Local != 0:
 		p.app.drawControls(s, paint.V(ui.Width-margin-controlsSize.X, (ui.Height-controlsSize.Y)/2), p.roster.Local.Len())
 	default:
@@ -120,15 +119,4 @@ func (p *pause) draw(s *ui.Sheet) {
 	s.Say(heading, paint.V(left+width/2, top-86), ui.Centred(ui.Heading))
 	s.Paragraph(note, paint.V(left+width/2, top-46), width, ui.Centred(style))
 	p.menu.Draw(s, paint.V(left, top), width)
-}
-
-func drawMoveList(s *ui.Sheet, id rules.HeroID, team int) {
-	p, hero := areaAt(480, 84, 420, 372), id.Table()
-	s.Panel(p.corner, p.size)
-	draw.Face(&s.Canvas, id, team, p.at(48, 44), 28)
-	s.Say(hero.Name, p.at(90, 32), paint.Style{Font: paint.Display, Size: 28, Color: paint.Paper})
-	s.Say(hero.Role, p.at(90, 60), ui.Tinted(ui.Small, paint.Gold))
-	s.Paragraph(hero.About, p.at(20, 96), p.size.X-40, ui.Tinted(ui.Small, paint.Paper))
-	drawMoves(s, id, area{p.at(20, 136), paint.V(p.size.X-40, 196)})
-	s.Text("Press light attack again for a chain of three.", p.at(20, 348), ui.Small)
 }

@@ -1,0 +1,51 @@
+package screens
+
+import (
+	"github.com/retick/retick/game/internal/draw"
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
+)
+
+// specials are the moves that set a hero apart.
+var specials = [...]struct {
+	slot   rules.Slot
+	button rules.Input
+	label  string
+}{
+	{rules.SlotHeavy, rules.Heavy, "Heavy"},
+	{rules.SlotSkill1, rules.Skill1, "Skill 1"},
+	{rules.SlotSkill2, rules.Skill2, "Skill 2"},
+	{rules.SlotUltimate, rules.Ultimate, "Ultimate"},
+}
+
+// drawMoves lists a hero's specials, with what one of the players here presses
+// for each.
+func (m *match) drawMoves(s *ui.Sheet, id rules.HeroID, player int, r area) {
+	pitch, players := r.size.Y/float32(len(specials)), m.roster.Local.Len()
+	for i, special := range specials {
+		move, y, right := &id.Table().Moves[special.slot], pitch*(float32(i)+0.5), r.size.X
+		s.Rect(r.at(0, y-pitch/2), paint.V(r.size.X, 1), paint.White.Fade(0.12))
+		s.Say(move.Name, r.at(0, y-8), paint.Style{Font: paint.Bold, Size: 16, Color: paint.Paper})
+		sayWithin(s, move.About, r.at(0, y+11), r.size.X, ui.Small)
+		if players > 0 && m.app.controls.DeviceOf(player, players) != ui.Touch {
+			key := m.app.capOf(special.button, player, players)
+			right -= max(s.TextWidth(key, capStyle)+12, 26)
+			drawKey(s, key, r.at(right, y-7))
+			right -= 8
+		}
+		s.Text(special.label, r.at(right, y-8), rightAligned(ui.Tinted(ui.Small, paint.Gold)))
+	}
+}
+
+// drawMoveList draws the pause menu's card of a player's hero.
+func (m *match) drawMoveList(s *ui.Sheet, id rules.HeroID, player, team int) {
+	p, hero := areaAt(480, 84, 420, 372), id.Table()
+	s.Panel(p.corner, p.size)
+	draw.Face(&s.Canvas, id, team, p.at(48, 44), 28)
+	s.Say(hero.Name, p.at(90, 32), paint.Style{Font: paint.Display, Size: 28, Color: paint.Paper})
+	s.Say(hero.Role, p.at(90, 60), ui.Tinted(ui.Small, paint.Gold))
+	s.Paragraph(hero.About, p.at(20, 96), p.size.X-40, ui.Tinted(ui.Small, paint.Paper))
+	m.drawMoves(s, id, player, area{p.at(20, 136), paint.V(p.size.X-40, 196)})
+	s.Text("Press light attack again for a chain of three.", p.at(20, 348), ui.Small)
+}
