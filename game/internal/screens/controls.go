@@ -38,6 +38,13 @@ func (a *App) capOf(button rules.Input, player, players int) string {
 
 var deviceNames = [...]string{ui.Keyboard: "Keys", ui.Gamepad: "Pad", ui.Touch: "Touch"}
 
+// touchTips stand in for the list of buttons, which on a touch screen name themselves.
+var touchTips = [...]struct{ heading, text string }{
+	{"Left thumb", "Drag anywhere to run. Push up to jump, and down to drop."},
+	{"Right thumb", "Tap the buttons, or slide between them. Hold Heavy to charge it."},
+	{"Gold rings", "A skill is ready when its ring is full. So is Ult, your ultimate."},
+}
+
 // controlsSize is the size of the card that drawControls draws.
 var controlsSize = paint.V(370, 342)
 
@@ -45,6 +52,14 @@ func (a *App) drawControls(s *ui.Sheet, corner paint.Vec, players int) {
 	const firstColumn, columnWidth, firstRow, pitch = 212, 76, 62, 25.8
 	s.Panel(corner, controlsSize)
 	s.Say("Controls", corner.Add(paint.V(22, 28)), ui.Tinted(ui.Strong, paint.Gold))
+	if players == 1 && a.controls.Device == ui.Touch {
+		for i, tip := range touchTips {
+			at := corner.Add(paint.V(22, 70+94*float32(i)))
+			s.Say(tip.heading, at, ui.Strong)
+			s.Paragraph(tip.text, at.Add(paint.V(0, 26)), controlsSize.X-44, paint.Style{Size: 17, Color: ui.Small.Color})
+		}
+		return
+	}
 	for i, action := range controls.Actions {
 		s.Text(action.Label, corner.Add(paint.V(22, firstRow+pitch*float32(i))), ui.Tinted(ui.Small, paint.Paper))
 	}

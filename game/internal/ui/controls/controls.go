@@ -77,7 +77,7 @@ type Controls struct {
 const repeatAfter, repeatEvery = 400 * time.Millisecond, 80 * time.Millisecond
 
 // Update takes the next frame, and returns its input for a menu. In a fight the
-// gamepads and the touch screen belong to the fighters, and can only ask for Back.
+// gamepads and the touch screen belong to the fighters, so their buttons work no menu.
 func (c *Controls) Update(f Frame, fighting bool) (in ui.Input) {
 	if !c.begun && f.Screen.Coarse {
 		c.Device = ui.Touch

@@ -123,6 +123,7 @@ type finger struct {
 	origin, at paint.Vec // a steering finger's origin is the centre of its stick
 	tilt       PadButtons
 	held       rules.Input
+	played     bool // it has held a button
 }
 
 // touchScreen follows the fingers.
@@ -146,11 +147,14 @@ func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool) {
 			before := one.held
 			one.move(in, touch.At, f.Screen)
 			t.pressed |= one.held &^ before
+			one.played = one.played || one.held != 0
 		}
 		switch {
 		case touch.Phase != Ended:
 		case one.role == tapping && !fighting:
 			in.Actions, in.Pointer = in.Actions|ui.Click, one.origin
+		case (one.role == steering || one.role == pressing) && fighting && !one.played:
+			in.Actions, in.Pointer = in.Actions|ui.Click, one.at
 		case one.role == escaping && f.Screen.escape(fighting).distance(touch.At) < reach:
 			in.Actions |= ui.Back
 		}
