@@ -9,175 +9,223 @@ import (
 
 // The lengths of a body's parts.
 const (
-	legBone   = 27
-	armBone   = 19
-	spine     = 29
-	bladeSize = 58
-	outline   = 1.8
-	waist     = 52 // the height that a body turns about
+	legBone = 25
+	armBone = 19
+	spine   = 27 // from the hip to the shoulder
+	waist   = 52 // the height that a body turns about
+	outline = 1.8
 )
 
-// costume is a fighter's colours.
-type costume struct{ coat, cloth, trim, mask, steel, edge paint.Color }
+// figure is one drawing of a character: a fighter, an image of one, or a
+// portrait. Its methods take a pose's coordinates.
+type figure struct {
+	c       *paint.Canvas
+	outfit  *outfit
+	costume costume
+	edge    paint.Color
+	line    float32 // the outline's width, in the canvas's units
+	team    int
+	rage    uint8
+	now     float64
 
-func (a *actor) costume() costume {
-	team := paint.TeamColor(a.team)
-	k := costume{
-		coat: team, cloth: team.Mix(paint.Ink, 0.62), trim: paint.Paper,
-		mask: paint.Paper, steel: paint.RGB(0xeaf2ff), edge: paint.Ink,
-	}
-	if a.second {
-		k.coat, k.trim = paint.Paper.Mix(team, 0.15), team
-	}
-	var tint paint.Color
-	var share float32
-	switch {
-	case a.Stop > 0 && (a.Stance == rules.Stunned || a.Stance == rules.Out):
-		tint, share = paint.White, 0.75
-	case a.Stance == rules.Out:
-		tint, share = stone, 0.45
-	case a.Intangible():
-		tint, share = team.Mix(paint.White, 0.5), 0.6
-		k.edge = team
-	}
-	for _, color := range [...]*paint.Color{&k.coat, &k.cloth, &k.trim, &k.mask, &k.steel} {
-		*color = color.Mix(tint, share)
-	}
-	return k
+	feet         vec
+	facing, size float32
+	spin         float32
+	pose         pose
+	tail         tail
+
+	grounded bool
+	asleep   bool
+	nocked   bool        // a bow is drawn
+	reach    float32     // how far ahead the move that it is making hits, or 0
+	thrusts  bool        // a shaft slides out to that, and not only back
+	wire     bool        // only outlines are drawn, as lines
+	rim      paint.Color // a second outline, round the whole
+	hollow   bool        // only outlines are drawn, filled in
+
+	// These follow from the rest, by assemble.
+	turn                 vec
+	trunk, weapon        frame
+	nearArm, farArm, off vec // the shoulders, and the free hand
 }
 
-// figure draws in a pose's coordinates.
-type figure struct {
-	c      *paint.Canvas
-	feet   vec
-	facing float32
-	turn   vec
-	edge   paint.Color
+// newFigure returns a character at rest, at its size in the rules.
+func newFigure(c *paint.Canvas, hero rules.HeroID, team, twins int, now float64) figure {
+	o := outfits[hero]
+	return figure{
+		c: c, outfit: o, costume: o.costume(team, twins), edge: paint.Ink, line: outline, team: team, now: now,
+		facing: 1, size: sizeOf(hero), pose: o.stand, turn: xy(1, 0), grounded: true,
+	}
+}
+
+func (f *figure) tint(color paint.Color, share float32) {
+	for d := range f.costume {
+		f.costume[d] = f.costume[d].Mix(color, share)
+	}
+}
+
+// fade makes the figure translucent. It loses its outlines, which would show
+// through it.
+func (f *figure) fade(opacity float32) {
+	f.line, f.edge = 0, f.edge.Fade(opacity)
+	for d := range f.costume {
+		f.costume[d] = f.costume[d].Fade(opacity)
+	}
 }
 
 func (f *figure) at(p vec) vec {
 	p = p.Sub(xy(0, waist)).Turn(f.turn)
-	return f.feet.Add(xy(p.X*f.facing, -p.Y-waist))
+	return f.feet.Add(xy(p.X*f.facing, -p.Y-waist).Mul(f.size))
 }
 
 func (f *figure) bone(from, to vec, r0, r1 float32, color paint.Color) {
-	f.c.Taper(f.at(from), f.at(to), r0, r1, color)
+	if !f.wire && !f.hollow {
+		f.c.Taper(f.at(from), f.at(to), r0*f.size, r1*f.size, color)
+	}
 }
 
 func (f *figure) edged(from, to vec, r0, r1 float32, color paint.Color) {
-	f.bone(from, to, r0+outline, r1+outline, f.edge)
+	if f.wire {
+		f.c.StrokeTaper(f.at(from), f.at(to), r0*f.size, r1*f.size, f.line, f.edge)
+	} else if f.line > 0 {
+		f.c.Taper(f.at(from), f.at(to), r0*f.size+f.line, r1*f.size+f.line, f.edge)
+	}
 	f.bone(from, to, r0, r1, color)
 }
 
-// shape fills and edges a convex outline of up to five corners.
-func (f *figure) shape(color paint.Color, corners ...vec) {
-	var placed [5]vec
+// shape fills a convex outline of up to maxCorners.
+func (f *figure) shape(color paint.Color, edged bool, corners ...vec) {
+	var room [maxCorners]vec
+	placed := room[:len(corners)]
 	for i, corner := range corners {
 		placed[i] = f.at(corner)
 	}
-	f.c.Grown(f.edge, outline, placed[:len(corners)]...)
-	f.c.Polygon(color, placed[:len(corners)]...)
+	if f.wire {
+		f.c.Stroke(f.edge, f.line, placed...)
+		return
+	}
+	if edged && f.line > 0 {
+		f.c.Grown(f.edge, f.line, placed...)
+	}
+	if !f.hollow {
+		f.c.Polygon(color, placed...)
+	}
 }
+
+func root(x float32) float32 { return float32(math.Sqrt(float64(max(x, 0)))) }
 
 // joint finds the knee or elbow between two equal bones, on the side that bend
 // gives, and draws the end in if it is out of reach.
-func joint(root, end vec, bone, bend float32) (middle, reached vec) {
-	along := end.Sub(root)
+func joint(from, end vec, bone, bend float32) (middle, reached vec) {
+	along := end.Sub(from)
 	half := min(along.Len()/2, bone)
-	out := float32(math.Sqrt(float64(max(bone*bone-half*half, 0))))
 	along = along.Unit()
-	return root.Add(along.Mul(half)).Add(along.Across().Mul(out * bend)), root.Add(along.Mul(2 * half))
+	return from.Add(along.Mul(half)).Add(along.Across().Mul(root(bone*bone-half*half) * bend)), from.Add(along.Mul(2 * half))
 }
 
-func (f *figure) leg(hip, foot vec, k *costume, shade float32) {
-	knee, ankle := joint(hip, foot.Add(xy(0, 4)), legBone-2, 1)
-	cloth, wrap := k.cloth.Mix(f.edge, shade), k.trim.Mix(f.edge, 0.15+shade)
-	toe := ankle.Add(ankle.Sub(knee).Unit().Across().Mix(xy(1, 0), 1-progress(foot.Y, 0, 10)).Mul(8))
-	f.edged(ankle, toe, 3.6, 2.6, cloth)
-	f.edged(knee, ankle, 5.2, 3.4, wrap)
-	f.edged(hip, knee.Mix(ankle, 0.05), 8, 6.8, cloth)
+// assemble places the trunk, the hands and the weapon.
+func (f *figure) assemble() {
+	p, o := &f.pose, f.outfit
+	f.turn = paint.Polar(p.tilt-f.spin, 1)
+	f.trunk = frame{p.hip, paint.Polar(-p.lean, 1)}
+	// A broad body turns as it strikes, which brings the near shoulder forward.
+	reach := paint.Polar(p.arm, p.extent)
+	shoulder := o.breadth * (2*progress(reach.X, 10, 36) - 1)
+	f.nearArm, f.farArm = f.trunk.at(xy(shoulder, spine)), f.trunk.at(xy(o.breadth, spine))
+	hand, along := f.nearArm.Add(reach), paint.Polar(p.blade, 1)
+	if lowest := (o.bulk - hand.Y) / max(o.tip, 1); f.grounded && abs(p.tilt)+f.spin < 0.1 && along.Y < lowest && lowest < 1 {
+		along = xy(float32(math.Copysign(float64(root(1-lowest*lowest)), float64(along.X))), lowest)
+	}
+	f.weapon, f.off = frame{hand, along}, f.farArm.Add(p.free)
+	if o.grip != 0 {
+		f.off = f.off.Mix(f.weapon.at(xy(o.grip, 0)), p.both)
+	}
 }
 
-func (f *figure) arm(shoulder, hand vec, k *costume, shade float32) {
+// tip returns the end of the weapon, on the canvas.
+func (f *figure) tip() vec { return f.at(f.weapon.at(xy(f.outfit.tip, 0))) }
+
+func (f *figure) shaded(d dye, shade float32) paint.Color {
+	return f.costume[d].Mix(f.costume[dark], shade)
+}
+
+func (f *figure) leg(foot vec, shade float32) {
+	l := &f.outfit.legs
+	if l.upper == 0 {
+		return
+	}
+	knee, ankle := joint(f.pose.hip, foot.Add(xy(0, l.end)), legBone, 1)
+	toe := ankle.Add(ankle.Sub(knee).Unit().Across().Mix(xy(1, 0), 1-progress(foot.Y, 0, 10)).Mul(5 + l.end))
+	f.edged(knee, ankle, l.lower, min(l.lower*0.7, l.end), f.shaded(l.dyes[1], shade))
+	f.edged(ankle, toe, l.end, l.end*0.75, f.shaded(l.dyes[2], shade))
+	f.edged(f.pose.hip, knee, l.upper, l.upper*0.82, f.shaded(l.dyes[0], shade))
+}
+
+// arm returns the frames of the upper arm and of the hand.
+func (f *figure) arm(shoulder, hand vec, shade float32) (upper, end frame) {
+	l := &f.outfit.arms
 	elbow, hand := joint(shoulder, hand, armBone, -1)
-	f.edged(elbow, hand, 4, 3.4, k.cloth.Mix(f.edge, shade))
-	f.edged(shoulder, elbow, 6, 5, k.coat.Mix(f.edge, shade))
-	f.edged(hand, hand, 4, 4, k.mask.Mix(f.edge, shade))
-}
-
-// head is a hood with a crest and a beaked mask.
-func (f *figure) head(centre, up vec, k *costume, awake bool) {
-	at := func(ahead, above float32) vec { return centre.Add(up.Mul(above)).Sub(up.Across().Mul(ahead)) }
-	f.shape(k.trim, at(0, 10), at(-24, 19), at(-9, 3))
-	f.shape(k.coat, at(-3, 9), at(-25, 7), at(-7, -4))
-	f.edged(centre, centre, 11.5, 11.5, k.coat)
-	f.shape(k.mask, at(1, 5), at(11, 5.5), at(20, -5), at(6, -8), at(0, -3))
-	if awake {
-		f.bone(at(4.5, 1.4), at(10.5, -0.2), 1.9, 1.1, f.edge)
-	} else {
-		f.bone(at(4, -0.5), at(10, -0.5), 0.8, 0.8, f.edge)
+	f.edged(shoulder, elbow, l.upper, l.upper*0.82, f.shaded(l.dyes[0], shade))
+	f.edged(elbow, elbow.Mix(hand, 0.8), min(l.lower, l.upper*0.85), l.lower*0.9, f.shaded(l.dyes[1], shade))
+	if l.end > 0 {
+		f.edged(hand, hand, l.end, l.end, f.shaded(l.dyes[2], shade))
 	}
+	return frame{shoulder, elbow.Sub(shoulder).Unit()}, frame{hand, hand.Sub(elbow).Unit()}
 }
 
-func (f *figure) sword(hand vec, angle float32, k *costume) {
-	along := paint.Polar(angle, 1)
-	at := func(out, across float32) vec { return hand.Add(along.Mul(out)).Add(along.Across().Mul(across)) }
-	f.shape(k.steel, at(6, -2.4), at(bladeSize-10, -2.4), at(bladeSize, 2.2), at(6, 2.2))
-	f.edged(at(-9, 0), at(5, 0), 1.8, 1.8, k.cloth)
-	f.edged(at(6, -5.5), at(6, 5.5), 1.6, 1.6, paint.Gold)
-}
-
-func (a *actor) draw(c *paint.Canvas, now float64) {
-	p, k := &a.pose, a.costume()
-	f := figure{c: c, feet: a.pos, facing: float32(a.Facing), turn: paint.Polar(p.tilt-a.spin, 1), edge: k.edge}
-	if a.Stop > 0 && a.Stance != rules.Attacking {
-		f.feet.X += 2.5 * wave(now, 27, 0)
+// draw draws an assembled figure, from its far side to its near one.
+func (f *figure) draw() {
+	const far = 0.25
+	if f.rim.A > 0 {
+		halo := *f
+		halo.edge, halo.line, halo.hollow, halo.rim = f.rim, f.line+2.6, true, paint.Color{}
+		halo.draw()
 	}
-	up := paint.Polar(pi/2-p.lean, 1)
-	ahead := up.Across().Mul(-1)
-	shoulder := p.hip.Add(up.Mul(spine - 2))
-	neck := p.hip.Add(up.Mul(spine + 4))
-	hand := shoulder.Add(paint.Polar(p.arm, p.extent))
+	p, o := &f.pose, f.outfit
+	f.drawStreamer()
+	f.parts(f.trunk, o.back)
+	_, offhand := f.arm(f.farArm, f.off, far)
+	f.parts(offhand, o.offhand)
+	f.leg(p.back, far)
+	f.leg(p.front, 0)
+	f.drawSkirt()
+	f.parts(f.trunk, o.trunk)
+	f.parts(frame{f.trunk.at(o.neck), paint.Polar(-0.45*p.lean, 1)}, o.head)
 
-	a.drawBehind(&f, shoulder)
-	a.drawScarf(c, f.at(neck), &k)
-	f.arm(shoulder, shoulder.Add(p.free), &k, 0.3)
-	f.leg(p.hip, p.back, &k, 0.3)
-	f.leg(p.hip, p.front, &k, 0)
-	belt := p.hip.Add(up.Mul(5))
-	f.shape(k.coat.Mix(k.edge, 0.2), belt.Add(ahead.Mul(8)), p.hip.Add(xy(11, -9)), p.hip.Add(xy(-16, -14)), belt.Sub(ahead.Mul(9)))
-	f.edged(belt.Add(up.Mul(3)), shoulder.Sub(up.Mul(4)), 8, 11, k.coat)
-	f.edged(belt.Sub(ahead.Mul(7)), belt.Add(ahead.Mul(7)), 2.4, 2.4, k.trim)
-	f.edged(neck.Sub(ahead.Mul(5)), neck.Add(ahead.Mul(5)), 4, 4, k.trim)
-	f.head(neck.Add(up.Mul(10)).Add(xy(1, 0)), paint.Polar(pi/2-p.lean*0.45, 1), &k, a.Stance < rules.Stunned)
-	f.sword(hand, p.blade, &k)
-	f.arm(shoulder, hand, &k, 0)
-	a.drawInFront(&f, shoulder, hand, now)
-}
-
-func (a *actor) drawScarf(c *paint.Canvas, neck vec, k *costume) {
-	var near, far [len(a.scarf)]vec
-	for pass, color := range [...]paint.Color{k.edge, k.trim} {
-		for i, p := range a.scarf {
-			along := a.scarf[min(i+1, len(near)-1)].Sub(a.scarf[max(i-1, 0)]).Unit()
-			half := along.Across().Mul(4*min(float32(len(near)-1-i)/2, 1) + outline*float32(1-pass))
-			near[i], far[i] = neck.Add(p).Sub(half), neck.Add(p).Add(half)
-		}
-		c.Band(near[:], far[:], color, color)
-	}
-}
-
-// drawShadow darkens the platform below, which shows where a jump will land.
-func (a *actor) drawShadow(c *paint.Canvas, stage *rules.Map) {
-	var below *rules.Platform
-	for i := range stage.Platforms {
-		p := &stage.Platforms[i]
-		if p.Top <= a.Pos.Y && p.Left <= a.Pos.X && a.Pos.X <= p.Right && (below == nil || p.Top > below.Top) {
-			below = p
+	weapon := f.weapon
+	if f.reach > 0 && o.grip != 0 {
+		// A shaft slides through the hand, so that it ends where the move reaches.
+		const slack = 30
+		short := max(f.reach/f.size-weapon.at(xy(o.tip+o.bulk/2, 0)).X, -slack)
+		if short < 0 || f.thrusts {
+			weapon.origin = weapon.at(xy(min(short, slack), 0))
 		}
 	}
-	if below != nil {
-		near := 1 - 0.6*progress(length(a.Pos.Y-below.Top), 0, 300)
-		c.Ellipse(xy(a.pos.X, 3-length(below.Top)), xy(32*near, 4*near), paint.Ink.Fade(0.55*near))
+	f.drawString()
+	if o.arms.end > 0 {
+		f.parts(weapon, o.weapon)
 	}
+	upper, hand := f.arm(f.nearArm, f.weapon.origin, 0)
+	if o.arms.end == 0 {
+		f.parts(hand, o.weapon) // it is the fist
+	}
+	f.parts(upper, o.pad)
+}
+
+// drawString draws a bow's string, and the arrow on it.
+func (f *figure) drawString() {
+	const brace = -14
+	half := f.outfit.bow
+	if half == 0 {
+		return
+	}
+	nock := f.weapon.at(xy(brace, 0))
+	if f.nocked {
+		nock = f.off
+		head := frame{f.weapon.at(xy(10, 0)), f.weapon.ahead}
+		f.edged(nock, head.origin, 0.8, 0.8, f.costume[bright])
+		f.shape(f.costume[steel], true, head.at(xy(0, 3.5)), head.at(xy(10, 0)), head.at(xy(0, -3.5)))
+	}
+	f.bone(f.weapon.at(xy(brace, half)), nock, 0.6, 0.6, f.costume[bright])
+	f.bone(f.weapon.at(xy(brace, -half)), nock, 0.6, 0.6, f.costume[bright])
 }

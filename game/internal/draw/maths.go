@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/sim/fixed"
 )
 
@@ -52,4 +53,33 @@ func scatter(a, b int) float32 {
 	h = (h ^ h>>15) * 0x2c1b3c6d
 	h = (h ^ h>>12) * 0x297a2d39
 	return float32(h>>8) / (1 << 24)
+}
+
+func fract(x float32) float32 { return x - float32(math.Floor(float64(x))) }
+
+// nearest returns an angle, changed by whole turns to be closest to another.
+func nearest(angle, to float32) float32 { return to + 2*pi*(fract((angle-to)/(2*pi)+0.5)-0.5) }
+
+// cycle runs from 0 to 1 so many times a second.
+func cycle(now, hertz float64, phase float32) float32 {
+	_, part := math.Modf(now * hertz)
+	return fract(float32(part) + phase)
+}
+
+// rect is a box on the canvas.
+type rect struct{ left, top, right, bottom float32 }
+
+func rectOf(b rules.Box) rect {
+	return rect{length(b.Min.X), -length(b.Max.Y), length(b.Max.X), -length(b.Min.Y)}
+}
+
+func (r rect) size() vec { return xy(r.right-r.left, r.bottom-r.top) }
+
+// at returns the point so many shares across from the left and up from the bottom.
+func (r rect) at(across, up float32) vec {
+	return xy(mix(r.left, r.right, across), mix(r.bottom, r.top, up))
+}
+
+func (r rect) moved(by vec) rect {
+	return rect{r.left + by.X, r.top + by.Y, r.right + by.X, r.bottom + by.Y}
 }

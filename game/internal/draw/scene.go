@@ -46,6 +46,8 @@ type Scene struct {
 	camera   camera
 	actors   [rules.MaxFighters]actor
 	bursts   [maxBursts]burst
+	shots    [rules.MaxFighters * rules.MaxShots]missile
+	ghosts   [maxGhosts]ghost
 	latest   int     // in bursts
 	now      float64 // seconds on the match's clock
 	round    roundID
@@ -80,13 +82,50 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 
 	s.drawWorldBehind(dst, prev, cur, float32(fraction))
 	s.camera.apply(c, 1)
-	for i := range actors {
-		actors[i].drawShadow(c, cur.Map.Table())
-	}
+	shots := s.missiles(s.shots[:0], prev, cur, float32(fraction))
+	s.drawUnderfoot(actors, shots)
 	if !s.HideHUD {
 		// Plates go behind the fighters, so that they never hide a wind-up.
 		drawPlates(c, cur, actors, &s.camera, &roster, dt)
 		s.camera.apply(c, 1)
+	}
+	s.drawFight(actors, shots)
+	if s.Hitboxes {
+		drawHitboxes(c, cur)
+	}
+	s.drawWorldInFront(cur)
+	if !s.HideHUD {
+		drawHUD(c, cur, actors, &roster)
+		drawAnnouncement(c, cur, float32(fraction), &roster)
+	}
+	c.End()
+}
+
+// drawUnderfoot dims the world for an ultimate, and draws shadows and warnings.
+func (s *Scene) drawUnderfoot(actors []actor, shots []missile) {
+	c := &s.canvas
+	var drama float32
+	for i := range actors {
+		drama = max(drama, actors[i].unleashing())
+	}
+	if drama > 0 {
+		c.SetView(vec{}, 1)
+		c.Rect(vec{}, c.Size(), paint.Ink.Fade(0.55*drama))
+		s.camera.apply(c, 1)
+	}
+	for i := range actors {
+		actors[i].drawShadow(c)
+		actors[i].drawThreat(c, s.now)
+	}
+	for i := range shots {
+		shots[i].drawWarning(c)
+	}
+}
+
+func (s *Scene) drawFight(actors []actor, shots []missile) {
+	c := &s.canvas
+	for i := range shots {
+		shots[i].draw(c, true)
 	}
 	for layer := range layers {
 		for i := range actors {
@@ -95,16 +134,13 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 			}
 		}
 	}
-	drawShots(c, prev, cur, float32(fraction))
+	for i := range shots {
+		shots[i].draw(c, false)
+	}
 	for i := range s.bursts {
 		s.bursts[i].draw(c)
 	}
-	s.drawWorldInFront(cur)
-	if !s.HideHUD {
-		drawHUD(c, cur, actors, &roster)
-		drawAnnouncement(c, cur, float32(fraction), &roster)
-	}
-	c.End()
+	s.drawGhosts(c)
 }
 
 // advance brings all that the scene remembers up to the moment being drawn. It
@@ -132,20 +168,29 @@ func (s *Scene) advance(prev, cur *rules.State, fraction float64, size paint.Vec
 	if leapt {
 		clear(s.bursts[:])
 	}
+	for i := range s.ghosts {
+		if s.ghosts[i].left -= dt; cut || !s.Ghosts {
+			s.ghosts[i].left = 0
+		}
+	}
 	s.camera.follow(actors, cur.Map.Table(), size, dt, cut)
-	s.camera.shake(s.ageBursts(dt)*s.Shake, s.now)
+	s.camera.shake(s.ageBursts(cur, dt)*s.Shake, s.now)
 	return actors, dt
 }
 
 // Corrected tells the scene that a rollback turned the state before into after,
 // at the same frame. A fighter that it moved a little glides to its new place,
-// and one that it moved far appears there.
+// and one that it moved far, or by a swap or a fall, appears there.
 func (s *Scene) Corrected(before, after *rules.State) {
-	const farthest = 150
+	const noticeable, farthest = 4, 150
 	for i := range after.InPlay() {
-		a := &s.actors[i]
-		a.lag = a.lag.Add(place(before.Fighters[i].Pos).Sub(place(after.Fighters[i].Pos)))
-		if a.lag.Len() > farthest || roundOf(before) != roundOf(after) {
+		a, was, is := &s.actors[i], &before.Fighters[i], &after.Fighters[i]
+		moved := place(was.Pos).Sub(place(is.Pos))
+		if s.Ghosts && s.drawn && moved.Len() >= noticeable {
+			s.haunt(sim.Seat(i))
+		}
+		a.lag = a.lag.Add(moved)
+		if a.lag.Len() > farthest || roundOf(before) != roundOf(after) || teleported(was, is) || teleported(is, was) {
 			a.lag = paint.Vec{}
 		}
 	}

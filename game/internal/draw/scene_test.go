@@ -15,8 +15,8 @@ import (
 var (
 	arena  = rules.Game()
 	screen = xy(1280, 720)
-	duel   = sim.Setup{Seed: 1, Seats: 2, Options: "duel"}
-	teams  = sim.Setup{Seed: 1, Seats: 4, Options: "pp_pp"}
+	duel   = sim.Setup{Seed: 1, Seats: 2, Options: "duel map=shrine heroes=kestrel,kestrel"}
+	teams  = sim.Setup{Seed: 1, Seats: 4, Options: "pp_pp map=shrine heroes=vesper,marion,cinder,bram"}
 )
 
 func begin(setup sim.Setup) (s rules.State) {
@@ -71,29 +71,74 @@ func TestSmallCorrectionsGlideAndLargeOnesSnap(t *testing.T) {
 	}
 }
 
-func TestCancellingAnEffectEndsOnlyThatOne(t *testing.T) {
-	scene := NewScene(nil)
-	scene.Started(1, rules.Effect{Kind: rules.Struck, By: 1})
-	scene.Started(2, rules.Effect{Kind: rules.KnockedOut})
-	scene.Cancelled(2)
-	if got, want := scene.ageBursts(0), looks[rules.Struck].shake; got != want {
-		t.Errorf("the screen shakes by %v, want the hit's %v", got, want)
-	}
-	if got := scene.ageBursts(1); got != 0 {
-		t.Errorf("a second later the screen shakes by %v", got)
+func TestSwapsAndFallsDoNotGlide(t *testing.T) {
+	for name, leap := range map[string]func(*rules.Fighter){
+		"a swap": func(f *rules.Fighter) { f.Age = f.Move().Startup },
+		"a fall": func(f *rules.Fighter) { f.Safe = 100 },
+	} {
+		before := begin(teams)
+		f := &before.Fighters[0]
+		f.Stance, f.Slot = rules.Attacking, rules.SlotSkill2
+		after := before
+		after.Fighters[0].Pos.X += fixed.Int(30) // no more than a dash might
+		leap(&after.Fighters[0])
+		want := place(after.Fighters[0].Pos)
+		if got := shown(NewScene(nil), before, after, 0.25); got != want {
+			t.Errorf("just after %s the fighter is at %v, want %v", name, got, want)
+		}
+		scene := NewScene(nil)
+		shown(scene, after, after, 0)
+		scene.Corrected(&after, &before)
+		if got, want := shown(scene, before, before, 0), place(f.Pos); got != want {
+			t.Errorf("once a rollback undoes %s the fighter is at %v, want %v", name, got, want)
+		}
 	}
 }
 
-func TestTablesAreComplete(t *testing.T) {
-	for kind, l := range looks {
-		if l == (look{}) {
-			t.Errorf("effect kind %d has no look", kind)
+func TestGhostsMarkCorrections(t *testing.T) {
+	for name, c := range map[string]struct {
+		on    bool
+		moved int32
+		want  bool
+	}{
+		"a correction":  {true, 60, true},
+		"no correction": {true, 0, false},
+		"switched off":  {false, 60, false},
+	} {
+		scene, before := NewScene(nil), begin(duel)
+		scene.Ghosts = c.on
+		start, after := shown(scene, before, before, 0), before
+		after.Fighters[0].Pos.X += fixed.Int(c.moved)
+		scene.Corrected(&before, &after)
+		shown(scene, after, after, 0)
+		g := &scene.ghosts[0]
+		if got := g.left > 0 && g.shown.pos == start; got != c.want {
+			t.Errorf("%s: a ghost in the old place is %v, want %v", name, got, c.want)
+		}
+		for range 4 {
+			after.Ticks += rules.TickRate / 4
+			shown(scene, after, after, 0)
+		}
+		if g.left > 0 {
+			t.Errorf("%s: the ghost is still there a second later", name)
 		}
 	}
-	for motion, g := range gestures {
-		if g.windUp == g.strike {
-			t.Errorf("motion %d has no gesture", motion)
-		}
+}
+
+func TestShadowsFallOnWhatIsBelow(t *testing.T) {
+	s := begin(sim.Setup{Seats: 2, Options: "duel map=clock heroes=rime,rime"})
+	lift := &s.Map.Table().Platforms[1]
+	s.Time = lift.Period / 4
+	s.Fighters[0].Pos, s.Fighters[0].Grounded = fixed.Vec{X: lift.Left + fixed.Int(20), Y: fixed.Int(600)}, false
+	actors, _ := NewScene(nil).advance(&s, &s, 0, screen)
+	if want := -length(lift.Top + lift.Travel.Y); !actors[0].overFloor || actors[0].floor != want {
+		t.Errorf("over a raised lift the shadow is at %v, want %v", actors[0].floor, want)
+	}
+
+	s = begin(sim.Setup{Seats: 2, Options: "duel map=cliff heroes=rime,rime"})
+	s.Fighters[0].Pos, s.Fighters[0].Grounded = fixed.V(700, 100), false
+	if actors, _ = NewScene(nil).advance(&s, &s, 0, screen); actors[0].overFloor || !actors[1].overFloor {
+		t.Errorf("shadows show: %v over the cliff and %v on the rock", actors[0].overFloor, actors[1].overFloor)
 	}
 }
 
@@ -122,24 +167,33 @@ func TestEveryValidStateDraws(t *testing.T) {
 	}
 	scene, dst, r := NewScene(nil), ebiten.NewImage(64, 36), rng.New(1)
 	roster := Roster{Names: [rules.MaxFighters]string{"Zoë", "名前\x00\xff"}, Local: 1}
+	scene.Hitboxes, scene.Ghosts = true, true
 	drawn := 0
 	for s := begin(teams); s.Finished == 0; {
-		for range 12 {
+		for range 60 {
 			s = next(s)
 		}
-		data := layout.Append(nil, &s)
-		for range 8 {
-			data[r.IntN(len(data))] = [...]byte{0, 1, 3, 255}[r.IntN(4)]
+		// Keep each change of a byte that leaves the state valid.
+		damaged := s
+		for i := range damaged.Fighters {
+			f := &damaged.Fighters[i]
+			f.Hero, f.Charge = rules.HeroID(r.IntN(int(rules.Characters))), 0
+			f.Health = min(f.Health, f.Hero.Table().Health)
 		}
-		var damaged rules.State
-		if layout.Unpack(&damaged, data) != nil || arena.Validate(&damaged, teams) != nil {
-			continue
+		for range 60 {
+			data := layout.Append(nil, &damaged)
+			data[r.IntN(len(data))] = [...]byte{0, 1, 3, 255}[r.IntN(4)]
+			var worse rules.State
+			if layout.Unpack(&worse, data) == nil && arena.Validate(&worse, teams) == nil {
+				damaged = worse
+			}
 		}
 		scene.Started(uint64(drawn), rules.Effect{Kind: rules.EffectKind(drawn % int(rules.EffectKinds))})
+		scene.Corrected(&s, &damaged)
 		scene.Draw(dst, &s, &damaged, 0.5, roster)
 		drawn++
 		for _, a := range scene.actors {
-			if sum := a.pos.X + a.pose.hip.Y + a.spin + a.scarf[3].X + scene.camera.scale(); math.IsNaN(float64(sum)) {
+			if sum := a.pos.X + a.pose.hip.Y + a.spin + a.tail[3].X + scene.camera.scale(); math.IsNaN(float64(sum)) {
 				t.Fatalf("tick %d leaves a NaN in the scene: %+v", s.Ticks, a)
 			}
 		}

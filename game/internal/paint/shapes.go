@@ -117,12 +117,31 @@ func (c *Canvas) Line(from, to Vec, width float32, color Color) {
 
 // Taper draws a line with round ends of two radii.
 func (c *Canvas) Taper(from, to Vec, fromRadius, toRadius float32, color Color) {
+	c.traceTaper(from, to, fromRadius, toRadius)
+	c.Polygon(color, c.outline...)
+}
+
+// StrokeTaper strokes the edge of what Taper would fill.
+func (c *Canvas) StrokeTaper(from, to Vec, fromRadius, toRadius, width float32, color Color) {
+	c.traceTaper(from, to, fromRadius, toRadius)
+	c.Stroke(color, width, c.outline...)
+}
+
+func (c *Canvas) traceTaper(from, to Vec, fromRadius, toRadius float32) {
 	along := to.Sub(from)
 	angle := float32(math.Atan2(float64(along.Y), float64(along.X)))
 	c.outline = c.outline[:0]
 	c.trace(to, toRadius, angle-math.Pi/2, math.Pi)
 	c.trace(from, fromRadius, angle+math.Pi/2, math.Pi)
-	c.Polygon(color, c.outline...)
+}
+
+// Stroke draws the sides of a polygon.
+func (c *Canvas) Stroke(color Color, width float32, corners ...Vec) {
+	for i, from := range corners {
+		to := corners[(i+1)%len(corners)]
+		half := to.Sub(from).Unit().Across().Mul(width / 2)
+		c.Band([]Vec{from.Sub(half), to.Sub(half)}, []Vec{from.Add(half), to.Add(half)}, color, color)
+	}
 }
 
 // Arc strokes part of a circle, from an angle through a sweep, in radians
