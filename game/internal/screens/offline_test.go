@@ -34,9 +34,10 @@ func (p *player) awaitResult() {
 	}
 }
 
+// chooseTwoPlayers starts a duel on the first map, where idle fighters come to no harm.
 func (p *player) chooseTwoPlayers() {
 	p.t.Helper()
-	p.choose("Local match", "Seats", "Seat 2", "Done", "Start")
+	p.choose("Local match", "Map", "Seats", "Seat 2", "Done", "Start")
 }
 
 func TestEscapeLeadsBackFromEveryMenu(t *testing.T) {
@@ -73,7 +74,7 @@ func TestTheNameIsRemembered(t *testing.T) {
 
 func TestABotMatchRunsToItsResultAndRematch(t *testing.T) {
 	offline(t, func(t *table, p *player) {
-		p.choose("Play a bot")
+		p.choose("Local match", "Map", "Start")
 		p.draft()
 		for match := range uint32(2) {
 			p.awaitResult()

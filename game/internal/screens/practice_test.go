@@ -21,8 +21,9 @@ func practising(t *testing.T, test func(t *table, p *player)) {
 func TestPracticeRollsBackWithLagAndNotWithout(t *testing.T) {
 	practising(t, func(t *table, p *player) {
 		stats := &p.match.view.Stats
-		if t.frames(600); stats.Rollbacks != 0 || p.match.view.Confirmed.Figures[1].Hits == 0 {
-			t.Fatalf("without lag: %+v, %+v", stats, p.match.view.Confirmed.Figures)
+		p.until("the dummy's blows", func() bool { return p.match.view.Confirmed.Figures[1].Hits >= 5 })
+		if stats.Rollbacks != 0 {
+			t.Fatalf("without lag: %+v", stats)
 		}
 		p.press(ui.Back)
 		for range 20 {
