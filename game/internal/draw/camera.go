@@ -17,7 +17,7 @@ type camera struct {
 
 const (
 	sideMargin = 208  // beside the outermost bodies
-	headroom   = 56   // above the highest head, for its name plate
+	headroom   = 66   // above the highest head, for its name plate
 	leastGap   = 16   // between a body and the screen's edge
 	pastWall   = 90   // how much of a wall may show
 	floorShare = 0.15 // of the screen's height, below the floor

@@ -73,7 +73,7 @@ func (p *panel) drawPortrait(a *actor, ring paint.Color) float32 {
 	p.Wash(p.at(radius, -1), xy(p.in*(p.width-radius), p.name), paint.Ink.Fade(0.7), paint.Ink.Fade(0.15))
 	p.Circle(centre, radius, ring)
 	p.Circle(centre, radius-2.5, barGround)
-	Face(p.Canvas, a.Hero, a.team, centre, radius-4)
+	Face(p.Canvas, a.Hero, a.team, centre, radius*0.8)
 	if a.Stance == rules.Out {
 		crossOut(p.Canvas, centre, radius)
 	}
@@ -84,9 +84,9 @@ func (p *panel) drawPortrait(a *actor, ring paint.Color) float32 {
 }
 
 func crossOut(c *paint.Canvas, centre vec, radius float32) {
-	c.Circle(centre, radius, paint.Ink.Fade(0.6))
+	c.Circle(centre, radius, paint.Ink.Fade(0.4))
 	for _, arm := range [...]vec{xy(0.55, 0.55), xy(0.55, -0.55)} {
-		c.Line(centre.Sub(arm.Mul(radius)), centre.Add(arm.Mul(radius)), radius/4.5, paint.Red)
+		c.Line(centre.Sub(arm.Mul(radius)), centre.Add(arm.Mul(radius)), radius/6, paint.Red)
 	}
 }
 

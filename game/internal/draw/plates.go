@@ -33,7 +33,7 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		if s.Absent.Has(seat) {
 			width += 22
 		}
-		head := a.pos.Add(xy(0, -length(a.Hero.Table().Body.Max.Y)-18))
+		head := a.pos.Add(xy(0, -length(a.Hero.Table().Body.Max.Y)-30))
 		at := cam.pixel(head).Mul(1 / c.Scale()).Sub(xy(0, plateHeight/2))
 		at.X = min(max(at.X, width/2), size.X-width/2)
 
