@@ -152,8 +152,8 @@ func (l *look) draw(c *paint.Canvas, pos vec, t float32, seed int) {
 	}
 	for i := range l.sparks {
 		ray := paint.Polar(2*pi*(float32(i)+scatter(seed+i, 1))/float32(l.sparks), l.reach*(0.4+0.6*scatter(seed+i, 2)))
-		head := pos.Add(ray.Mul(0.15 + 0.85*out)).Add(xy(0, (26-l.lift)*t*t))
-		c.Taper(head, head.Sub(ray.Mul(0.26*left)), 0.5+2.2*left, 0.4, l.color.Mix(paint.White, left*left).Fade(2*left))
+		head := pos.Add(ray.Mul(0.25 + 0.75*out)).Add(xy(0, (26-l.lift)*t*t))
+		c.Taper(head, head.Sub(ray.Mul(0.26*left)), 0.5+2.2*left, 0.4, l.color.Mix(paint.White, 0.6*left*left).Fade(2*left))
 	}
 	if flash := 1 - 2.5*t; l.flash > 0 && flash > 0 {
 		c.Glow(pos, l.flash*1.4, l.color.Fade(0.5*flash).Light())

@@ -89,25 +89,33 @@ func roomyCanvas() (c paint.Canvas) {
 	return c
 }
 
+// drawFighting draws all but the world and the bars, on a copy of an empty canvas.
+// It stops short of Ebitengine, which allocates when there is no display.
+func drawFighting(scene *Scene, empty paint.Canvas, prev, cur *rules.State) []missile {
+	c := &scene.canvas
+	*c = empty
+	actors, _ := scene.advance(prev, cur, 0.5, c.Size())
+	shots := scene.missiles(scene.shots[:0], prev, cur, 0.5)
+	scene.camera.apply(c, 1)
+	scene.drawUnderfoot(actors, shots)
+	scene.drawFight(actors, shots)
+	drawHitboxes(c, cur)
+	return shots
+}
+
 // Each move is played out by the rules, with every sign on show.
 func TestEveryMoveDrawsWithoutAllocating(t *testing.T) {
 	scene := NewScene(nil)
 	scene.Ghosts = true
-	c, empty := &scene.canvas, roomyCanvas()
+	empty := roomyCanvas()
 	var prev, cur rules.State
 	var forms [rules.Forms]bool
 	var id uint64
 	frame := func() {
-		*c = empty
 		id++
 		scene.Started(id, rules.Effect{Kind: rules.EffectKind(id % uint64(rules.EffectKinds)), Slot: cur.Fighters[0].Slot})
 		scene.Corrected(&prev, &cur)
-		actors, _ := scene.advance(&prev, &cur, 0.5, c.Size())
-		shots := scene.missiles(scene.shots[:0], &prev, &cur, 0.5)
-		scene.camera.apply(c, 1)
-		scene.drawUnderfoot(actors, shots)
-		scene.drawFight(actors, shots)
-		drawHitboxes(c, &cur)
+		shots := drawFighting(scene, empty, &prev, &cur)
 		for i := range shots {
 			forms[shots[i].move.Shot.Form] = true
 		}

@@ -59,9 +59,9 @@ var looks = [rules.EffectKinds]look{
 	rules.Popped:      {cue: sound.Pop, seconds: 0.35, site: onSpentShot, height: 0.5, sparks: 10, reach: 80, ring: 64},
 	rules.Swapped:     {cue: sound.Swap, seconds: 0.35, site: onBothEnds, height: 0.5, sparks: 6, reach: 70, beam: 150, flash: 40},
 	rules.Readied:     {cue: sound.Ready, seconds: 0.55, height: 0.5, color: paint.Gold, sparks: 10, reach: 70, lift: 90, ring: 80},
-	rules.Unleashed:   {cue: sound.Ultimate, seconds: 0.6, height: 0.55, sparks: 16, reach: 260, ring: 340, flash: 90, shake: 6},
+	rules.Unleashed:   {cue: sound.Ultimate, seconds: 0.6, height: 0.55, ring: 340, shake: 6},
 	rules.Boosted:     {cue: sound.Boost, seconds: 0.7, height: 0.4, color: paint.Red, sparks: 12, reach: 80, lift: 130, beam: 240},
-	rules.Enraged:     {cue: sound.Roar, seconds: 1.2, height: 0.6, sparks: 24, reach: 380, ring: 460, flash: 110, shake: 12},
+	rules.Enraged:     {cue: sound.Roar, seconds: 1.2, height: 0.6, sparks: 12, reach: 520, ring: 460, shake: 12},
 	rules.Fell:        {cue: sound.Fall, seconds: 0.7, site: onBrink, color: paint.Red, sparks: 14, reach: 130, lift: 300, beam: 560, shake: 8},
 	rules.Shocked:     {cue: sound.Zap, seconds: 0.45, height: 0.6, color: paint.RGB(0xfff59a), sparks: 18, reach: 150, ring: 80, flash: 70, shake: 8},
 

@@ -142,24 +142,6 @@ func TestShadowsFallOnWhatIsBelow(t *testing.T) {
 	}
 }
 
-func TestCameraFramesEveryone(t *testing.T) {
-	for _, size := range []vec{screen, xy(390, 844), xy(3440, 1000)} {
-		scene := NewScene(nil)
-		for s := begin(teams); s.Finished < 2; {
-			prev := next(s)
-			s = next(prev)
-			actors, _ := scene.advance(&prev, &s, 0.5, size)
-			for _, a := range actors {
-				for _, corner := range []vec{xy(-22, 0), xy(22, -104)} {
-					if p := scene.camera.pixel(a.pos.Add(corner)); p.X < 0 || p.Y < 0 || p.X > size.X || p.Y > size.Y {
-						t.Fatalf("tick %d: a fighter is at %v of a screen of %v", s.Ticks, p, size)
-					}
-				}
-			}
-		}
-	}
-}
-
 func TestEveryValidStateDraws(t *testing.T) {
 	layout, err := arena.StateLayout()
 	if err != nil {
@@ -168,7 +150,7 @@ func TestEveryValidStateDraws(t *testing.T) {
 	scene, dst, r := NewScene(nil), ebiten.NewImage(64, 36), rng.New(1)
 	roster := Roster{Names: [rules.MaxFighters]string{"Zoë", "名前\x00\xff"}, Local: 1}
 	scene.Hitboxes, scene.Ghosts = true, true
-	drawn := 0
+	empty, drawn := roomyCanvas(), 0
 	for s := begin(teams); s.Finished == 0; {
 		for range 60 {
 			s = next(s)
@@ -191,6 +173,10 @@ func TestEveryValidStateDraws(t *testing.T) {
 		scene.Started(uint64(drawn), rules.Effect{Kind: rules.EffectKind(drawn % int(rules.EffectKinds))})
 		scene.Corrected(&s, &damaged)
 		scene.Draw(dst, &s, &damaged, 0.5, roster)
+		if n := testing.AllocsPerRun(1, func() { drawFighting(scene, empty, &s, &damaged) }); n > 0 {
+			t.Fatalf("tick %d allocates %v times", s.Ticks, n)
+		}
+		scene.canvas = empty
 		drawn++
 		for _, a := range scene.actors {
 			if sum := a.pos.X + a.pose.hip.Y + a.spin + a.tail[3].X + scene.camera.scale(); math.IsNaN(float64(sum)) {

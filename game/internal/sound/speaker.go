@@ -66,6 +66,7 @@ func (s *Speaker) connect() {
 	d := &device{context: context}
 	for cue := range cues {
 		d.clips[cue] = synthesise(recipes[cue])
+		time.Sleep(time.Millisecond) // a browser has one thread, and must draw meanwhile
 	}
 	s.device.Store(d)
 }
