@@ -46,15 +46,15 @@ func stateLayout(t testing.TB) *sim.Layout[State] {
 // to Step moves one, raise revision.
 func TestPinnedHashes(t *testing.T) {
 	pinned := [len(modes)]uint64{
-		0xf8256422763b2474, // duel
-		0x168569d385117ab3, // normal
-		0xf0b71fa0057a906e, // chaos
-		0x0fce98a30da4cf13, // mayhem
-		0x2af21af75b9180f6, // maps
-		0xcf24d7f1550b1f33, // pp_cc
-		0x5b8eb5e143834ca5, // pp_pp
-		0xd042e0d950c66a0b, // raid
-		0xd5e30a833ac5ee1f, // practice
+		0x5970ea29e748b594, // duel
+		0xb6fafb8cf460137b, // normal
+		0x6525ba7d6e8632a1, // chaos
+		0xe2ab11c442baca76, // mayhem
+		0xe791fc4f0587be28, // maps
+		0x03bd434283137201, // pp_cc
+		0xed6d74c9c5977076, // pp_pp
+		0x10f437db077fe976, // raid
+		0xe223c31b03ad5d16, // practice
 	}
 	const minute = 60 * TickRate
 	layout, seen := stateLayout(t), map[EffectKind]bool{}

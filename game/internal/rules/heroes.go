@@ -215,7 +215,7 @@ var vesper = Hero{
 
 var marion = Hero{
 	Name: "Marion", Role: "Puppeteer", About: "Fights with a ball on a cord. Parked, it strikes when she does.",
-	Health: 980, Body: box(-21, 0, 21, 102), Run: 390 * perSecond, Tether: 420 * fixed.One, Spacing: 200 * fixed.One,
+	Health: 950, Body: box(-21, 0, 21, 102), Run: 390 * perSecond, Tether: 420 * fixed.One, Spacing: 200 * fixed.One,
 	Jump: 1030 * perSecond, AirJump: 930 * perSecond, AirJumps: 1,
 	Moves: [Slots]Move{
 		SlotLight1: {
@@ -306,7 +306,7 @@ var cinder = Hero{
 
 var juniper = Hero{
 	Name: "Juniper", Role: "Monk", About: "The fastest hands, the shortest reach, and a counter.",
-	Health: 1000, Body: box(-20, 0, 20, 98), Run: 470 * perSecond,
+	Health: 980, Body: box(-20, 0, 20, 98), Run: 470 * perSecond,
 	Jump: 1080 * perSecond, AirJump: 960 * perSecond, AirJumps: 1,
 	Moves: [Slots]Move{
 		SlotLight1: {
@@ -356,11 +356,11 @@ var juniper = Hero{
 
 var rime = Hero{
 	Name: "Rime", Role: "Lancer", About: "The longest reach, and frost that slows.",
-	Health: 960, Body: box(-23, 0, 23, 112), Run: 380 * perSecond, Spacing: 150 * fixed.One,
+	Health: 930, Body: box(-23, 0, 23, 112), Run: 380 * perSecond, Spacing: 150 * fixed.One,
 	Jump: 1030 * perSecond, AirJump: 920 * perSecond, AirJumps: 1,
 	Moves: [Slots]Move{
 		SlotLight1: {
-			Name: "Poke", Motion: Thrust, Startup: 17, Active: 6, Recovery: 30, Chain: Light, Next: SlotLight2,
+			Name: "Poke", Motion: Thrust, Startup: 16, Active: 6, Recovery: 26, Chain: Light, Next: SlotLight2,
 			Lunge: 160 * perSecond, Reach: box(0, 44, 142, 92), Hit: blowOf(38, 36, 180, 0),
 		},
 		SlotLight2: {
