@@ -171,7 +171,7 @@ func (d *draft) drawCard(s *ui.Sheet, card, team int, focused bool) {
 	if d.voting {
 		draw.MapCard(&s.Canvas, rules.MapID(card), r.at(6, 6), paint.V(r.size.X-12, 90), seconds(state))
 	} else {
-		draw.Hero(&s.Canvas, rules.HeroID(card), team, r.at(r.size.X/2, 99), 72, seconds(state))
+		draw.Hero(&s.Canvas, rules.HeroID(card), team, r.at(r.size.X/2, 99), 78, seconds(state))
 	}
 	sayWithin(s, d.cardName(card), r.at(r.size.X/2, 113), r.size.X-8, ui.Centred(ui.Strong))
 	if d.open(card) {

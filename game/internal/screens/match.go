@@ -110,7 +110,10 @@ func (m *match) update(in *ui.Input) {
 	if v := m.session.Update(); !m.begun || v.Stage >= ebitenrun.Running {
 		m.view = v
 	}
-	m.scene.HideHUD, a.notices.raised = m.drafting() || paused, fighting
+	// A touch screen's back button lies where the HUD has a portrait.
+	_, drilling := a.top().(*drills)
+	m.scene.HideHUD = m.drafting() || !fighting && (!drilling || in.Device == ui.Touch)
+	a.notices.raised = fighting || drilling
 	m.learnNames()
 	m.tellEvents()
 
@@ -125,12 +128,12 @@ func (m *match) update(in *ui.Input) {
 	case m.view.Stage == ebitenrun.Over:
 		m.leave()
 		a.push(m.failure())
-		*in = ui.Input{} // it was meant for the screen that has gone
+		*in = ui.Input{Device: in.Device} // it was meant for the screen that has gone
 	case m.view.Stage == ebitenrun.Running && !m.begun:
 		m.begun = true
 		a.keep(m.base)
 		a.push(&fight{match: m})
-		*in = ui.Input{}
+		*in = ui.Input{Device: in.Device}
 	}
 }
 
