@@ -11,7 +11,6 @@ import (
 
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
-	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 )
 
@@ -120,18 +119,18 @@ func TestATakenKeyIsSwapped(t *testing.T) {
 	b := DefaultBindings()
 	b.Bind(Slot{LeftSide, 4}, ebiten.KeyK)
 	b.Bind(Slot{Solo, 4}, ebiten.KeySpace)
-	want := settings.Keys{"first light": "K", "second heavy": "C", "solo light": "Space", "solo jump": "W ArrowUp"}
+	want := map[string]string{"first light": "K", "second heavy": "C", "solo light": "Space", "solo jump": "W ArrowUp"}
 	if got := b.Stored(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestStoredKeys(t *testing.T) {
-	b, err := ParseBindings(settings.Keys{" Solo  Jump": "z, space", "solo drop": ""})
-	if err != nil || !reflect.DeepEqual(b.Stored(), settings.Keys{"solo jump": "Z Space"}) {
+	b, err := ParseBindings(map[string]string{" Solo  Jump": "z, space", "solo drop": ""})
+	if err != nil || !reflect.DeepEqual(b.Stored(), map[string]string{"solo jump": "Z Space"}) {
 		t.Errorf("keys as a person types them: %v, %v", b.Stored(), err)
 	}
-	for reason, stored := range map[string]settings.Keys{
+	for reason, stored := range map[string]map[string]string{
 		`"solo fly" is not`:                {"solo fly": "Z"},
 		`no key "Zed"`:                     {"solo jump": "Zed"},
 		`Escape cannot be bound`:           {"solo jump": "Escape"},
@@ -200,5 +199,23 @@ func TestAnUnmappedPadHasItsButtonsHatAndStick(t *testing.T) {
 	}
 	if got := unmapped(buttons[:12], nil); got != (Pad{Buttons: PadA | PadStart}) {
 		t.Errorf("with no hat and no stick: got %+v", got)
+	}
+}
+
+func TestAFightsLastPressesWorkNoMenu(t *testing.T) {
+	c := newControls()
+	for _, step := range []struct {
+		ms       int64
+		button   PadButtons
+		fighting bool
+		want     ui.Action
+	}{
+		{0, PadB, inFight, 0}, {200, PadB, inMenu, 0}, {900, PadB, inMenu, ui.Back},
+		{1000, PadB, inFight, 0}, {1100, PadStart, inFight, ui.Back}, {1200, PadA, inMenu, ui.Accept},
+	} {
+		c.Update(Frame{Pads: []Pad{{}}}, step.fighting)
+		if in := c.Update(Frame{Time: time.UnixMilli(step.ms), Pads: []Pad{{Buttons: step.button}}}, step.fighting); in.Actions != step.want {
+			t.Errorf("at %d ms: actions %b, want %b", step.ms, in.Actions, step.want)
+		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/retick/retick/game/internal/rules"
-	"github.com/retick/retick/game/internal/settings"
 )
 
 // Layout is one player's part of the keyboard.
@@ -133,7 +132,7 @@ func (b *Bindings) Reset(layout Layout) {
 }
 
 // Stored returns the keys that differ from the defaults, as the settings keep them.
-func (b *Bindings) Stored() (stored settings.Keys) {
+func (b *Bindings) Stored() (stored map[string]string) {
 	for layout, defaults := range DefaultBindings() {
 		for action, keys := range b[layout] {
 			if slices.Equal(keys, defaults[action]) {
@@ -144,7 +143,7 @@ func (b *Bindings) Stored() (stored settings.Keys) {
 				names = append(names, key.String())
 			}
 			if stored == nil {
-				stored = settings.Keys{}
+				stored = map[string]string{}
 			}
 			stored[Slot{Layout(layout), action}.String()] = strings.Join(names, " ")
 		}
@@ -154,7 +153,7 @@ func (b *Bindings) Stored() (stored settings.Keys) {
 
 // ParseBindings is the reverse of [Bindings.Stored]. With an error, it returns
 // the defaults.
-func ParseBindings(stored settings.Keys) (Bindings, error) {
+func ParseBindings(stored map[string]string) (Bindings, error) {
 	b, slots := DefaultBindings(), map[string]Slot{}
 	for layout := range Layouts {
 		for action := range Actions {

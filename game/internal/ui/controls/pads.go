@@ -3,6 +3,7 @@ package controls
 import (
 	"math/bits"
 	"slices"
+	"time"
 
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
@@ -130,9 +131,15 @@ type pad struct {
 	id            int
 	player        int // whose it is when two play, or nobody
 	held, pressed PadButtons
+	// calmAt is when it may work a menu that the player did not ask for. A skill
+	// pressed just as the result comes up must not leave the match.
+	calmAt time.Time
 }
 
-const nobody = -1
+const (
+	nobody    = -1
+	calmAfter = 700 * time.Millisecond
+)
 
 // readPads returns the repeating actions that are held.
 func (c *Controls) readPads(in *ui.Input, fighting bool) (held ui.Action) {
@@ -156,8 +163,14 @@ func (c *Controls) readPads(in *ui.Input, fighting bool) (held ui.Action) {
 		if p.player == nobody {
 			p.player = c.playerWithoutPad()
 		}
-		if fighting {
-			in.Actions |= (p.pressed & (PadStart | PadSelect)).actions()
+		const system = PadStart | PadSelect
+		if fighting || c.frame.Time.Before(p.calmAt) {
+			in.Actions |= (p.pressed & system).actions()
+			if p.pressed&PadStart != 0 {
+				p.calmAt = time.Time{}
+			} else if fighting && p.pressed&^system != 0 {
+				p.calmAt = c.frame.Time.Add(calmAfter)
+			}
 		} else {
 			in.Actions |= p.pressed.actions()
 			held |= p.held.actions()
