@@ -265,12 +265,13 @@ func TestSpectatorFollowsThePlayers(t *testing.T) {
 	}
 	s.talk(view, s.wait(a))
 
+	second, third := s.wait(b), s.wait(c)
 	a.Leave()
-	s.talk(view, s.wait(b))
+	s.talk(view, second)
 
 	// This player still answers the server, so only the spectator can tell.
 	b.mesh.Close()
-	s.talk(view, s.wait(c))
+	s.talk(view, third)
 }
 
 func TestUnknownRefusalIsQuoted(t *testing.T) {
