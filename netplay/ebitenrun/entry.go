@@ -27,7 +27,7 @@ type entry struct {
 
 func (e *entry) enter(ctx context.Context) (err error) {
 	opts := lobby.Options{
-		Server: e.launch.server(), Game: e.game, Name: e.launch.Name, Seats: e.launch.Players,
+		Server: e.launch.server(), Game: e.game, Name: e.launch.Name, LocalPlayers: e.launch.LocalPlayers,
 		Loopback: e.launch.Loopback, Log: slog.Default(),
 	}
 	if e.held == nil {

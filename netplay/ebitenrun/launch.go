@@ -33,8 +33,8 @@ type Launch struct {
 	Create string
 	// Name is shown to the other players.
 	Name string
-	// Players is how many people share this machine. 0 means 1.
-	Players int
+	// LocalPlayers is how many people share this machine. 0 means 1.
+	LocalPlayers int
 	// Link adds lag and loss to what this machine sends.
 	Link  netsim.Link
 	Delay netplay.Delay
@@ -60,7 +60,7 @@ func (l *Launch) define(flags *flag.FlagSet) {
 	flags.StringVar(&l.Watch, "watch", l.Watch, "watch the room with this `CODE` or invitation link")
 	flags.StringVar(&l.Create, "create", l.Create, "create a room of this `MODE`")
 	flags.StringVar(&l.Name, "name", l.Name, "the `NAME` that other players see")
-	flags.IntVar(&l.Players, "players", cmp.Or(l.Players, 1), "`N` people share this machine")
+	flags.IntVar(&l.LocalPlayers, "players", cmp.Or(l.LocalPlayers, 1), "`N` people share this machine")
 	flags.TextVar(&l.Link, "link", l.Link, "simulate a bad `LINK`, such as rtt=100ms,jitter=20ms,loss=5%")
 	flags.TextVar(&l.Delay, "delay", l.Delay, "input delay: `TICKS`, or auto")
 	flags.BoolVar(&l.Loopback, "loopback", l.Loopback, "keep WebRTC on 127.0.0.1")
@@ -75,8 +75,8 @@ func (l *Launch) parse(flags *flag.FlagSet, args []string) error {
 		return fmt.Errorf("unexpected argument %q: to enter a room, use --join", flags.Arg(0))
 	case l.Join != "" && l.Watch != "", l.Create != "" && l.Join+l.Watch != "":
 		return errors.New("give only one of create, join and watch")
-	case l.Players < 1 || l.Players > sim.MaxSeats:
-		return fmt.Errorf("players is %d: give 1 to %d", l.Players, sim.MaxSeats)
+	case l.LocalPlayers < 1 || l.LocalPlayers > sim.MaxSeats:
+		return fmt.Errorf("players is %d: give 1 to %d", l.LocalPlayers, sim.MaxSeats)
 	}
 	_, err := lobby.ParseServer(l.server())
 	return err

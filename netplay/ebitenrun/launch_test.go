@@ -25,7 +25,7 @@ func TestCommandLine(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := Launch{
-		Name: "Stored", Server: "127.0.0.1:9", Join: "k7pm", Players: 2, Loopback: true,
+		Name: "Stored", Server: "127.0.0.1:9", Join: "k7pm", LocalPlayers: 2, Loopback: true,
 		Link: netsim.Link{RTT: 80 * time.Millisecond, LossPercent: 5}, Delay: netplay.FixedDelay(3),
 	}
 	if got != want {
@@ -68,7 +68,7 @@ func TestQuery(t *testing.T) {
 	} {
 		var got Launch
 		flags := flagsFor(&got)
-		want.Players = 1
+		want.LocalPlayers = 1
 		if err := got.parse(flags, queryArguments(flags, query)); err != nil || got != want {
 			t.Errorf("?%s: got %+v and %v, want %+v", query, got, err, want)
 		}

@@ -127,7 +127,7 @@ func TestFailures(t *testing.T) {
 	s.fails(s.online(Launch{Join: "CCCC"}), lobby.ErrNoRoom)
 
 	host := s.waiting(Launch{})
-	s.fails(s.online(Launch{Join: host.Code, Players: 2}), lobby.ErrFull)
+	s.fails(s.online(Launch{Join: host.Code, LocalPlayers: 2}), lobby.ErrFull)
 
 	newer := tallyGame
 	newer.Revision++

@@ -30,8 +30,8 @@ type Options struct {
 	// Name is shown to the others. It is cut to MaxNameLength, and loses its
 	// control characters.
 	Name string
-	// Seats is how many players share this machine. 0 means 1.
-	Seats int
+	// LocalPlayers is how many people share this machine. 0 means 1.
+	LocalPlayers int
 	// Loopback keeps WebRTC on 127.0.0.1, with mDNS off. A server that runs
 	// on loopback turns it on for all its clients.
 	Loopback bool
@@ -98,7 +98,7 @@ func enter(ctx context.Context, opts Options, hello wire.Hello) (_ *Room, err er
 		return nil, err
 	}
 	hello.Version, hello.Process = wire.Version, rand.Text()
-	hello.Game, hello.Name, hello.Seats = opts.Game, wire.CleanName(opts.Name), cmp.Or(opts.Seats, 1)
+	hello.Game, hello.Name, hello.Seats = opts.Game, wire.CleanName(opts.Name), cmp.Or(opts.LocalPlayers, 1)
 	if err := hello.Check(); err != nil {
 		return nil, err
 	}

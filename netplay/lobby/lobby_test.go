@@ -25,7 +25,7 @@ func TestFullRoomStartsWithOneConfig(t *testing.T) {
 	s := newSite(t)
 	s.opts.Name = " Zoë\n"
 	a := s.create(RoomSpec{Seats: 6, Players: 4, Options: "raid"})
-	couch := Options{Game: "pong", Seats: 2, Loopback: true}
+	couch := Options{Game: "pong", LocalPlayers: 2, Loopback: true}
 	b := s.must(Join(s.ctx, couch, a.Invitation()))
 	s.refused(ErrFull)(Join(s.ctx, couch, a.Invitation()))
 	c := s.must(Join(s.ctx, s.opts, strings.ToLower(a.Code()[:2]+" "+a.Code()[2:])))

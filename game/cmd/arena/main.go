@@ -56,7 +56,7 @@ func configure(flags *flag.FlagSet) (cfg screens.Config, err error) {
 	if *status {
 		cfg.Status = os.Stdout
 	}
-	if cfg.Launch.Players > screens.MaxPlayers {
+	if cfg.Launch.LocalPlayers > screens.MaxPlayers {
 		return cfg, fmt.Errorf("at most %d players can share a keyboard", screens.MaxPlayers)
 	}
 	_, err = rules.ParseOptions(cfg.Launch.Create)

@@ -242,6 +242,7 @@ func (c *clash) suffer(seat sim.Seat, b *blow) {
 		f.LastHit = b.by
 	}
 	if f.Armoured() {
+		c.noteCombo(b.by, 1)
 		return
 	}
 	stale := max(int(f.Combo)+1-freshHits, 0)
@@ -255,7 +256,11 @@ func (c *clash) suffer(seat sim.Seat, b *blow) {
 	// A jump comes back, so that being hit off a cliff is not the end.
 	f.Vel, f.Rising, f.Coyote, f.AirJumps = speedLimit.clamp(b.knock), false, 0, 0
 	f.Facing = f.Facing.toward(-b.knock.X)
-	for by := range b.by.All() {
-		c.Figures[by].BestCombo = max(c.Figures[by].BestCombo, f.Combo)
+	c.noteCombo(b.by, f.Combo)
+}
+
+func (c *clash) noteCombo(attackers sim.SeatSet, hits uint8) {
+	for by := range attackers.All() {
+		c.Figures[by].BestCombo = max(c.Figures[by].BestCombo, hits)
 	}
 }

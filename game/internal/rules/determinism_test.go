@@ -46,15 +46,15 @@ func stateLayout(t testing.TB) *sim.Layout[State] {
 // to Step moves one, raise revision.
 func TestPinnedHashes(t *testing.T) {
 	pinned := [len(modes)]uint64{
-		0x5970ea29e748b594, // duel
-		0xb6fafb8cf460137b, // normal
-		0x6525ba7d6e8632a1, // chaos
-		0xe2ab11c442baca76, // mayhem
-		0xe791fc4f0587be28, // maps
-		0x03bd434283137201, // pp_cc
-		0xed6d74c9c5977076, // pp_pp
-		0x10f437db077fe976, // raid
-		0xe223c31b03ad5d16, // practice
+		0xbafb04fa2b22cd67, // duel
+		0xcce86dd104b3c607, // normal
+		0x838071f84268c407, // chaos
+		0x40168fb987f192b2, // mayhem
+		0x045f56e49954288f, // maps
+		0xb5f187a5d38f097d, // pp_cc
+		0xe5513725ebdd2589, // pp_pp
+		0xaa2788d5be79099c, // raid
+		0xdf151f9f21bffa6d, // practice
 	}
 	const minute = 60 * TickRate
 	layout, seen := stateLayout(t), map[EffectKind]bool{}

@@ -36,12 +36,15 @@ type Draft struct {
 	Step    uint8       // in Mode.Draft; past its end, the outcome shows
 	Done    sim.SeatSet // who has chosen in this turn
 	Cursors [MaxFighters]uint8
-	Banned  uint8 // a bit for each hero
-	Taken   uint8 // the same, for those that are picked
+	Bans    [Teams]uint8 // a bit for each hero
+	Taken   uint8        // the same, for those that are picked
 	Lineups [MaxFighters][MaxLineup]HeroID
 	Picks   [MaxFighters]uint8 // how much of each lineup is filled
 	Votes   [MaxFighters]MapID
 }
+
+// Banned returns a bit for each hero that is banned.
+func (d *Draft) Banned() uint8 { return d.Bans[0] | d.Bans[1] }
 
 // Votes reports whether the mode's map comes from a vote.
 func (m *Mode) Votes() bool {
@@ -73,7 +76,7 @@ func (s *State) Open(kind TurnKind) uint16 {
 	if kind == Vote {
 		return 1<<Maps - 1
 	}
-	closed := s.Draft.Banned
+	closed := s.Draft.Banned()
 	if s.Mode.Table().Unique {
 		closed |= s.Draft.Taken
 	}
@@ -148,7 +151,7 @@ func (s *State) decide(seat sim.Seat, kind TurnKind, set uint16) {
 	case Pick:
 		d.add(seat, HeroID(row))
 	case Ban:
-		d.Banned |= 1 << row
+		d.Bans[s.Team(seat)] |= 1 << row
 	case Vote:
 		d.Votes[seat] = MapID(row)
 	}

@@ -25,7 +25,7 @@ func TestBansThenASnakeDraft(t *testing.T) {
 		want(t, "the step", int(b.Draft.Step), row)
 		b.press(seat, HeroID(row))
 	}
-	want(t, "bans", b.Draft.Banned, 0b11)
+	want(t, "bans", b.Draft.Bans, [Teams]uint8{0b01, 0b10})
 	want(t, "the host's lineup", b.Draft.Lineups[0], [MaxLineup]HeroID{2, 5, 6})
 	want(t, "the guest's lineup", b.Draft.Lineups[1], [MaxLineup]HeroID{3, 4, 7})
 	want(t, "ticks until the fight's intro", b.untilPhase(PhaseIntro), RevealTicks)
@@ -44,7 +44,7 @@ func TestIdleAndAbsentPlayersAreChosenFor(t *testing.T) {
 	b := newBout(t, "pp_pp", 1)
 	b.absent = sim.SeatsOf(1, 2)
 	// Seat 0 points at a hero and never confirms. Seat 3 does nothing in its two turns.
-	b.Draft.Banned, b.Draft.Step = 0b11, 2
+	b.Draft.Bans[0], b.Draft.Step = 0b11, 2
 	ticks := b.untilPhase(PhaseIntro, Choosing(HeroID(6)))
 	if ticks < 2*TurnTicks+RevealTicks || ticks > 2*TurnTicks+RevealTicks+2*TickRate {
 		t.Errorf("the draft took %d ticks", ticks)

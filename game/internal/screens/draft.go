@@ -20,10 +20,6 @@ type draft struct {
 	voting  bool
 	browses bool // a spectator has moved, and so stops following the turn
 
-	// The state holds the bans as a set. Their order tells whose each is, and is
-	// known only to a machine that saw them come one by one.
-	bans     []rules.HeroID
-	bansSeen bool
 }
 
 // cursor is one player's place in the row of cards.
@@ -34,7 +30,7 @@ type cursor struct {
 }
 
 func newDraft(m *match) *draft {
-	d := &draft{match: m, bansSeen: true}
+	d := &draft{match: m}
 	for seat := range m.roster.Local.All() {
 		// A rematch starts from the hero that the seat had.
 		card := int(seat)
@@ -85,7 +81,6 @@ func (d *draft) update(in *ui.Input) {
 		a.push(&pause{match: d.match})
 		return
 	}
-	d.noteBans(state.Draft.Banned)
 	turn, choosing := state.Turn()
 	if !choosing {
 		return
@@ -212,29 +207,8 @@ func (d *draft) take(i int, turn rules.Turn) {
 	}
 }
 
-func (d *draft) noteBans(banned uint8) {
-	d.bans = slices.DeleteFunc(d.bans, func(hero rules.HeroID) bool { return banned>>hero&1 == 0 })
-	if bits.OnesCount8(banned) > len(d.bans)+1 {
-		d.bansSeen = false
-	}
-	for hero := range rules.Heroes {
-		if banned>>hero&1 != 0 && !slices.Contains(d.bans, hero) {
-			d.bans = append(d.bans, hero)
-		}
-	}
-}
-
-// banOf returns the hero that a team has banned, if that is known.
+// banOf returns the hero that a team has banned, if it has.
 func (d *draft) banOf(team rules.Team) (hero rules.HeroID, ok bool) {
-	state, n := d.view.Current, 0
-	for _, turn := range state.Mode.Table().Draft {
-		if turn.Kind != rules.Ban || n == len(d.bans) {
-			continue
-		}
-		if state.Team(turn.Seats.First()) == team {
-			return d.bans[n], d.bansSeen
-		}
-		n++
-	}
-	return 0, false
+	banned := d.view.Current.Draft.Bans[team]
+	return rules.HeroID(bits.TrailingZeros8(banned)), banned != 0
 }

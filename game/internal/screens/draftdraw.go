@@ -179,7 +179,7 @@ func (d *draft) drawCard(s *ui.Sheet, card, team int, focused bool) {
 		return
 	}
 	label, color := "Taken", paint.Paper
-	if state.Draft.Banned>>card&1 != 0 {
+	if state.Draft.Banned()>>card&1 != 0 {
 		label, color = "Banned", paint.Red
 	}
 	r.fill(s, 9, paint.Ink.Fade(0.75))

@@ -52,8 +52,8 @@ func (o *online) update(in *ui.Input) {
 		{Label: "Watch a match", Hint: "With a code or an invitation link.", Press: open(newCode(a, true))},
 		{Label: "Name", Field: &o.player, Hint: "What the other players see."},
 		{
-			Label: "Players on this keyboard", Value: strconv.Itoa(a.launch.Players), Hint: "A second player takes a second seat in the room.",
-			Turn: func(step int) { a.launch.Players = turn(a.launch.Players-1, step, MaxPlayers) + 1 },
+			Label: "Players on this keyboard", Value: strconv.Itoa(a.launch.LocalPlayers), Hint: "A second player takes a second seat in the room.",
+			Turn: func(step int) { a.launch.LocalPlayers = turn(a.launch.LocalPlayers-1, step, MaxPlayers) + 1 },
 		},
 	}
 	if !inBrowser {
@@ -102,7 +102,7 @@ func (c *create) draw(s *ui.Sheet) {
 		switch {
 		case int(seat) >= c.options.Mode.Table().Players:
 			return aiLine(&c.options, seat)
-		case int(seat) < c.app.launch.Players:
+		case int(seat) < c.app.launch.LocalPlayers:
 			return seatLine{name: "You"}
 		}
 		return openSeat(&c.options, seat)

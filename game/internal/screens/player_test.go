@@ -55,7 +55,7 @@ type player struct {
 }
 
 func (t *table) open(launch ebitenrun.Launch) *player {
-	launch.Loopback, launch.Players = true, 1
+	launch.Loopback, launch.LocalPlayers = true, 1
 	p := &player{New(Config{Launch: launch}), t}
 	p.update(ui.Input{})
 	t.players = append(t.players, p)
