@@ -5,7 +5,7 @@ EXE := $(shell go env GOEXE)
 NOTO := game/internal/noto
 PAGES := $(NOTO)/pages
 
-.PHONY: build font serve play test e2e soak lint race cross clean
+.PHONY: build font serve play test e2e soak lint race cross bench clean
 
 # Go decides what is out of date, so these always run.
 build: font
@@ -56,15 +56,25 @@ lint:
 
 # The packages that start goroutines. Needs a C compiler.
 race:
-	CGO_ENABLED=1 go test -race ./netplay/rtc/... ./netplay/lobby/... ./netplay/ebitenrun/... ./web/... ./tools/...
+	CGO_ENABLED=1 go test -race ./netplay/rtc/... ./netplay/lobby/... ./netplay/ebitenrun/... ./web/... \
+		./tools/retick ./tools/internal/bot ./tools/internal/serve
 
 # The pinned hashes on four processors. Needs qemu-aarch64 and node.
-PORTABLE := ./rng/... ./sim/... ./netplay/internal/wire ./game/internal/rules -short
+PORTABLE := ./rng/... ./sim/... ./netplay/internal/wire
+PINNED := ./game/internal/rules -run PinnedHashes
+WASM := "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec"
 cross:
-	go test $(PORTABLE)
-	GOARCH=386 go test $(PORTABLE)
-	GOARCH=arm64 go test -exec qemu-aarch64 $(PORTABLE)
-	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(PORTABLE)
+	for tests in '$(PORTABLE)' '$(PINNED)'; do \
+		go test $$tests && \
+		GOARCH=386 go test $$tests && \
+		GOARCH=arm64 go test -exec qemu-aarch64 $$tests && \
+		GOOS=js GOARCH=wasm go test -exec $(WASM) $$tests || exit 1; \
+	done
+
+# The cost of a deep rollback in Arena, native and in WebAssembly. Needs node.
+bench:
+	go test ./game -run '^$$' -bench . -count 5
+	GOOS=js GOARCH=wasm go test -exec $(WASM) ./game -run '^$$' -bench . -count 5
 
 clean:
 	rm -rf bin $(PAGES)/*
