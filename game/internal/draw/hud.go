@@ -77,10 +77,10 @@ func hudText(size float32, color paint.Color, align paint.Align) paint.Style {
 }
 
 // layOutHUD places each seat's panel and the top of the timer, on a screen of a
-// width. Teams face each other across the timer. A boss has the top row, and its
-// three foes share the next.
-func layOutHUD(mode *rules.Mode, width float32) (panels [rules.MaxFighters]panel, clock vec) {
-	middle, reach := width/2, min(width/2-hudMargin, hudReach)
+// width, clear of a notch at either side. Teams face each other across the timer.
+// A boss has the top row, and its three foes share the next.
+func layOutHUD(mode *rules.Mode, width, notch float32) (panels [rules.MaxFighters]panel, clock vec) {
+	middle, reach := width/2, min(width/2-max(hudMargin, notch), hudReach)
 	const gap = hudMargin
 	if mode.Boss {
 		heroes := mode.Seats - 1
@@ -104,13 +104,13 @@ func layOutHUD(mode *rules.Mode, width float32) (panels [rules.MaxFighters]panel
 	return panels, xy(middle, gap)
 }
 
-func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster) {
+func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster, notch float32) {
 	if s.Phase == rules.PhaseDraft {
 		return
 	}
 	size, mode, bottom := fitHUD(c), s.Mode.Table(), hudHeight(len(actors))
 	c.Gradient(vec{}, xy(size.X, bottom+10), paint.Ink.Fade(0.45), paint.Color{})
-	panels, clock := layOutHUD(mode, size.X)
+	panels, clock := layOutHUD(mode, size.X, notch/c.Scale())
 	var combos [rules.Teams]uint8 // that each team is dealing
 	for i := range actors {
 		a, p, seat := &actors[i], &panels[i], sim.Seat(i)

@@ -17,12 +17,16 @@ func TestPanelsFitEveryWindowAndNeverOverlap(t *testing.T) {
 	for id := range rules.Practice + 1 {
 		for _, size := range windowShapes {
 			mode, width := id.Table(), size.X/hudScale(size)
-			panels, clock := layOutHUD(mode, width)
+			var notch float32
+			if size.X > 2*size.Y { // a phone on its side
+				notch = 0.07 * width
+			}
+			panels, clock := layOutHUD(mode, width, notch)
 			taken := []area{{clock.Sub(xy(timerHalf, 0)), clock.Add(xy(timerHalf, timerHeight))}}
 			for seat, p := range panels[:mode.Seats] {
 				near, far := p.at(0, 0), p.at(p.width, p.height())
 				a := area{xy(min(near.X, far.X), near.Y), xy(max(near.X, far.X), far.Y)}
-				if a.from.X < 0 || a.to.X > width || a.to.Y > hudHeight(mode.Seats) || p.width < 160 {
+				if a.from.X < notch-0.01 || a.to.X > width-notch+0.01 || a.to.Y > hudHeight(mode.Seats) || p.width < 160 {
 					t.Errorf("%s at %v: panel %d takes %v of a width of %v", mode.Name, size, seat, a, width)
 				}
 				for _, b := range taken {

@@ -34,6 +34,8 @@ type Scene struct {
 	// HideHUD leaves out the bars, plates and announcements, for a fight that
 	// plays behind a menu.
 	HideHUD bool
+	// Notch is the pixels at each side of the screen that the bars keep clear of.
+	Notch float32
 	// Hitboxes outlines where each fighter can be hit and what each attack hits.
 	Hitboxes bool
 	// Ghosts leaves a fading outline where a fighter was shown before a rollback
@@ -95,7 +97,7 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	}
 	s.drawWorldInFront(cur)
 	if !s.HideHUD {
-		drawHUD(c, cur, actors, &roster)
+		drawHUD(c, cur, actors, &roster, s.Notch)
 		drawAnnouncement(c, cur, float32(fraction), &roster)
 	}
 	c.End()

@@ -130,6 +130,7 @@ func (a *App) Update() error {
 func (a *App) step(frame controls.Frame) {
 	pads, wasUpright := a.controls.Pads(), a.controls.Screen().Upright()
 	in := a.controls.Update(frame, a.fighting())
+	a.sheet.Inset = ui.Box{Min: frame.Screen.Safe.Min, Max: frame.Screen.Size.Sub(frame.Screen.Safe.Max)}
 	a.keypad.Filter(&in, a.sheet.Editing)
 	lostPad, turned := a.controls.Pads() < pads, in.Device == ui.Touch && frame.Screen.Upright() && !wasUpright
 	if lostPad {
@@ -187,7 +188,7 @@ func (a *App) shown() *match {
 func (a *App) Draw(dst *ebiten.Image) {
 	m := a.shown()
 	if m != a.backdrop {
-		m.scene.Shake = a.shake.Share()
+		m.scene.Shake, m.scene.Notch = a.shake.Share(), max(a.sheet.Inset.Min.X, a.sheet.Inset.Max.X)
 	}
 	if v := m.view; v.Current != nil {
 		m.scene.Draw(dst, v.Previous, v.Current, v.Fraction, m.roster)

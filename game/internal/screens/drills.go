@@ -62,9 +62,10 @@ func (d *drills) update(in *ui.Input) {
 
 func (d *drills) draw(s *ui.Sheet) {
 	const width = 310
-	corner := paint.V(14-s.Margin.X, 104)
+	from, to := s.Clear()
+	corner := paint.V(from.X+14, 104)
 	if d.onRight {
-		corner.X = ui.Width - corner.X - width
+		corner.X = to.X - 14 - width
 	}
 	s.Panel(corner.Sub(paint.V(8, 8)), paint.V(width+16, d.menu.Height()+10))
 	d.menu.Draw(s, corner, width)
@@ -83,7 +84,8 @@ func lagText(lag time.Duration) string { return fmt.Sprint(lag.Milliseconds(), "
 // lagSlider returns the slider's panel, which a click works, and its track. They
 // lie between the touch controls.
 func lagSlider(s *ui.Sheet) (panel, track area) {
-	panel = areaAt(ui.Width/2-144, ui.Height+s.Margin.Y-64, 288, 58)
+	_, to := s.Clear()
+	panel = areaAt(ui.Width/2-144, to.Y-64, 288, 58)
 	return panel, area{panel.at(20, 38), paint.V(panel.size.X-40, 6)}
 }
 

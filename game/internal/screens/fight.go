@@ -58,8 +58,10 @@ func (f *fight) draw(s *ui.Sheet) {
 	}
 	if footer != "" {
 		size := paint.V(s.TextWidth(footer, ui.Small)+28, 28)
-		s.Panel(paint.V(ui.Width/2, ui.Height+s.Margin.Y-22).Sub(size.Mul(0.5)), size)
-		drawFooter(s, footer)
+		_, to := s.Clear()
+		middle := paint.V(ui.Width/2, to.Y-22)
+		s.Panel(middle.Sub(size.Mul(0.5)), size)
+		s.Text(footer, middle, ui.Centred(ui.Small))
 	}
 	drawWait(s, f.match)
 }

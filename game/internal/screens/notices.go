@@ -42,7 +42,8 @@ func (n *notices) draw(s *ui.Sheet) {
 	n.list = slices.DeleteFunc(n.list, func(old notice) bool { return !old.shown.IsZero() && time.Since(old.shown) > noticeLife })
 	y := ui.Height + s.Margin.Y - 19
 	if n.raised {
-		y -= 68
+		_, to := s.Clear()
+		y = to.Y - 87
 	}
 	for i := range slices.Backward(n.list) {
 		one := &n.list[i]

@@ -87,7 +87,7 @@ func (r *room) draw(s *ui.Sheet) {
 		return openSeat(&options, seat)
 	}, r.app.menuSeconds())
 	s.Say(strings.Join(r.notes(), "   ·   "), paint.V(ui.Width/2, 34), ui.Centred(ui.Small))
-	drawFooter(s, "The match starts when every seat is taken")
+	s.Text("The match starts when every seat is taken", paint.V(ui.Width/2, ui.Height+s.Margin.Y-22), ui.Centred(ui.Small))
 }
 
 // openSeat describes a seat that waits for a person.

@@ -40,7 +40,11 @@ func drawStats(s *ui.Sheet, m *match) {
 		rows = append(rows, [2]string{"Relayed", s.Clip(names(&m.roster, stats.Relayed), 110, statValue)})
 	}
 	const width, rowHeight = 190, 18
-	corner := paint.V(10-s.Margin.X, 144) // below the combo counter
+	from, _ := s.Clear()
+	corner := paint.V(from.X+10, 144) // below the combo counter
+	if m.app.controls.Device == ui.Touch {
+		corner.X += 72 // beside the pause button
+	}
 	s.Panel(corner, paint.V(width, float32(len(rows))*rowHeight+16))
 	for i, row := range rows {
 		at := corner.Add(paint.V(12, 17+float32(i)*rowHeight))

@@ -45,10 +45,6 @@ func (t *title) draw(s *ui.Sheet) {
 	t.app.drawControls(s, paint.V(ui.Width-left-controlsSize.X, (ui.Height-controlsSize.Y)/2), 1)
 }
 
-func drawFooter(s *ui.Sheet, text string) {
-	s.Text(text, paint.V(ui.Width/2, ui.Height+s.Margin.Y-22), ui.Centred(ui.Small))
-}
-
 // drawForm draws a screen that is a heading over a menu.
 func drawForm(s *ui.Sheet, heading string, menu *ui.Menu) {
 	const width = 470

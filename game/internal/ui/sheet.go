@@ -41,6 +41,9 @@ type Sheet struct {
 	Focus string
 	// Margin is the room on each side between the page and the window's edge.
 	Margin paint.Vec
+	// Inset is the pixels at the window's left and top (Min) and right and foot
+	// (Max) that a notch or the system's bar covers. It outlasts the frame.
+	Inset Box
 	// Targets holds what this frame offers to a pointer.
 	Targets []Target
 	// Editing is the field that has the focus, if any.
@@ -74,6 +77,13 @@ func (s *Sheet) Begin(dst *ebiten.Image) {
 }
 
 func (s *Sheet) pixel(p paint.Vec) paint.Vec { return p.Add(s.Margin).Mul(s.Scale()) }
+
+// Clear returns the corners, on the page, of the part of the window that nothing
+// covers.
+func (s *Sheet) Clear() (from, to paint.Vec) {
+	unit := 1 / s.Scale()
+	return s.Inset.Min.Mul(unit).Sub(s.Margin), paint.V(Width, Height).Add(s.Margin).Sub(s.Inset.Max.Mul(unit))
+}
 
 // Offer notes a part of the page as a target, and returns its pixels.
 func (s *Sheet) Offer(label string, corner, size paint.Vec) Box {
