@@ -129,6 +129,7 @@ func (a *App) Update() error {
 // step runs one frame of the devices.
 func (a *App) step(frame controls.Frame) {
 	pads, wasUpright := a.controls.Pads(), a.controls.Screen().Upright()
+	a.controls.Slider = a.sheet.Slider
 	in := a.controls.Update(frame, a.fighting())
 	a.sheet.Inset = ui.Box{Min: frame.Screen.Safe.Min, Max: frame.Screen.Size.Sub(frame.Screen.Safe.Max)}
 	a.keypad.Filter(&in, a.sheet.Editing)

@@ -81,7 +81,7 @@ func drillsButton(s *ui.Sheet) area {
 
 func lagText(lag time.Duration) string { return fmt.Sprint(lag.Milliseconds(), " ms") }
 
-// lagSlider returns the slider's panel, which a click works, and its track. They
+// lagSlider returns the slider's panel, which a pointer takes hold of, and its track. They
 // lie between the touch controls.
 func lagSlider(s *ui.Sheet) (panel, track area) {
 	_, to := s.Clear()
@@ -90,7 +90,8 @@ func lagSlider(s *ui.Sheet) (panel, track area) {
 }
 
 func (m *match) slideLag(in *ui.Input) {
-	if panel, track := lagSlider(&m.app.sheet); m.app.clicked(in, panel) {
+	if in.Has(ui.Slide) {
+		_, track := lagSlider(&m.app.sheet)
 		share := (m.app.pointer(in).X - track.corner.X) / track.size.X
 		m.practice.setLag(time.Duration(share * float32(maxLag)))
 	}
@@ -99,7 +100,7 @@ func (m *match) slideLag(in *ui.Input) {
 func (m *match) drawLag(s *ui.Sheet) {
 	panel, track := lagSlider(s)
 	s.Panel(panel.corner, panel.size)
-	s.Offer("Lag slider", panel.corner, panel.size)
+	s.Slider = s.Offer("Lag slider", panel.corner, panel.size)
 	s.Say("Lag "+lagText(m.practice.lag), panel.at(14, 17), paint.Style{Font: paint.Bold, Size: 16, Color: paint.Gold})
 	s.Say(fmt.Sprint("Rollbacks ", m.view.Stats.Rollbacks), panel.at(panel.size.X-14, 17), rightAligned(ui.Small))
 	track.fill(s, 3, paint.Paper.Fade(0.3))

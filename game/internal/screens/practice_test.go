@@ -6,8 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/game/internal/ui/controls"
 )
 
 func practising(t *testing.T, test func(t *table, p *player)) {
@@ -36,7 +38,7 @@ func TestPracticeRollsBackWithLagAndNotWithout(t *testing.T) {
 
 		p.press(ui.Back)
 		_, track := lagSlider(&p.sheet)
-		p.click(area{corner: track.corner})
+		p.update(ui.Input{Actions: ui.Slide, Pointer: track.corner})
 		p.expect("fight", "|Lag 0 ms|")
 		t.frames(300)
 		before := stats.Rollbacks
@@ -78,5 +80,58 @@ func TestThePracticeMenuChangesTheFight(t *testing.T) {
 		p.until("a block", func() bool { return m.view.Confirmed.Fighters[1].Stance == rules.Blocking })
 		p.choose("Pause or leave", "Leave the match")
 		p.expect("title")
+	})
+}
+
+// notched is the test's window with a phone's notches and bar.
+var notched = controls.Screen{Size: paint.V(ui.Width, ui.Height), Safe: ui.Box{Min: paint.V(60, 0), Max: paint.V(900, 512)}, Density: 1}
+
+func TestTheLagSliderFollowsADrag(t *testing.T) {
+	for name, hold := range map[string]func(at paint.Vec, phase controls.TouchPhase) controls.Frame{
+		"mouse": func(at paint.Vec, phase controls.TouchPhase) controls.Frame {
+			return controls.Frame{Screen: notched, Pointer: at, Clicked: phase == controls.Began, Holding: phase != controls.Ended}
+		},
+		"finger": func(at paint.Vec, phase controls.TouchPhase) controls.Frame {
+			return controls.Frame{Screen: notched, Touches: []controls.Touch{{Phase: phase, At: at}}}
+		},
+	} {
+		practising(t, func(t *table, p *player) {
+			p.step(controls.Frame{Screen: notched})
+			p.words()
+			_, track := lagSlider(&p.sheet)
+			for i, c := range []struct {
+				phase       controls.TouchPhase
+				share, rise float32
+				want        string
+			}{
+				{controls.Began, 0.25, 0, "100"}, {controls.Moved, 0.5, 90, "200"}, {controls.Moved, 1.3, 0, "400"}, {controls.Ended, 1.3, 0, "400"},
+				{controls.Began, 0.5, 200, "400"}, {controls.Moved, 0.5, 0, "400"}, // from elsewhere
+			} {
+				p.step(hold(track.at(c.share*track.size.X, -c.rise), c.phase))
+				p.expect("fight", "|Lag "+c.want+" ms|")
+				if held, _ := p.buttons(0, 1); held != 0 && i < 4 {
+					t.Errorf("the %s also holds the buttons %b", name, held)
+				}
+			}
+		})
+	}
+}
+
+func TestPracticeKeepsClearOfANotch(t *testing.T) {
+	practising(t, func(t *table, p *player) {
+		p.step(controls.Frame{Screen: notched})
+		p.press(ui.Back)
+		for _, onRight := range []bool{false, true} {
+			p.top().(*drills).onRight = onRight
+			p.expect("practice", "|Lag|")
+			for _, target := range p.sheet.Targets {
+				if !notched.Safe.Holds(target.Min) || !notched.Safe.Holds(target.Max) {
+					t.Errorf("%s is at %v", target.Label, target.Box)
+				}
+			}
+		}
+		if p.match.scene.Notch != 60 {
+			t.Errorf("the HUD keeps %v pixels clear", p.match.scene.Notch)
+		}
 	})
 }

@@ -33,6 +33,7 @@ const (
 	Stats
 	Click // or a tap
 	Point // the pointer has moved
+	Slide // the pointer holds the sheet's slider, wherever it has gone since
 )
 
 // Input is what a player did in one frame.

@@ -48,6 +48,8 @@ type Sheet struct {
 	Targets []Target
 	// Editing is the field that has the focus, if any.
 	Editing *Field
+	// Slider is the target that a pointer can drag, if any.
+	Slider Box
 }
 
 // Box is a rectangle in pixels.
@@ -73,7 +75,7 @@ func (s *Sheet) Begin(dst *ebiten.Image) {
 	s.Canvas.Begin(dst)
 	s.Margin = s.Fit(Width, Height).Sub(paint.V(Width, Height)).Mul(0.5)
 	s.SetView(s.Margin.Mul(s.Scale()), s.Scale())
-	s.Words, s.Focus, s.Targets, s.Editing = s.Words[:0], "", s.Targets[:0], nil
+	s.Words, s.Focus, s.Targets, s.Editing, s.Slider = s.Words[:0], "", s.Targets[:0], nil, Box{}
 }
 
 func (s *Sheet) pixel(p paint.Vec) paint.Vec { return p.Add(s.Margin).Mul(s.Scale()) }

@@ -53,6 +53,7 @@ type Frame struct {
 
 	Pointer paint.Vec // in pixels
 	Clicked bool
+	Holding bool    // the mouse's button is down
 	Scroll  float32 // pixels
 
 	Pads    []Pad
@@ -65,9 +66,12 @@ type Controls struct {
 	Keys Bindings
 	// Device is the one that was used last.
 	Device ui.Device
+	// Slider is where a press begins to slide, and does nothing else.
+	Slider ui.Box
 
 	frame    Frame
 	begun    bool // there has been a frame
+	sliding  bool // by mouse
 	pads     []pad
 	touch    touchScreen
 	repeated ui.Action // what is held, and will repeat
@@ -85,7 +89,9 @@ func (c *Controls) Update(f Frame, fighting bool) (in ui.Input) {
 	if in.Pointer = f.Pointer; c.begun && f.Pointer != c.frame.Pointer {
 		in.Actions |= ui.Point
 	}
-	if f.Clicked {
+	if c.sliding = c.sliding && f.Holding && !f.Clicked || f.Clicked && c.Slider.Holds(f.Pointer); c.sliding {
+		in.Actions |= ui.Slide
+	} else if f.Clicked {
 		in.Actions |= ui.Click
 	}
 	if in.Scroll = f.Scroll; f.Clicked || len(f.Pressed) > 0 {
@@ -97,7 +103,7 @@ func (c *Controls) Update(f Frame, fighting bool) (in ui.Input) {
 	if len(f.Touches) > 0 {
 		c.Device = ui.Touch
 	}
-	c.touch.update(&in, &f, fighting)
+	c.touch.update(&in, &f, fighting, c.Slider)
 
 	if fresh := in.Actions & held; fresh != 0 {
 		c.repeated, c.repeatAt = fresh, f.Time.Add(repeatAfter)

@@ -32,8 +32,8 @@ func (r *Reader) Read(sheet *ui.Sheet, size paint.Vec) Frame {
 	*f = Frame{
 		Time: time.Now(), Held: f.Held[:0], Pressed: f.Pressed[:0], Typed: string(ebiten.AppendInputChars(nil)),
 		Pointer: paint.V(float32(x), float32(y)), Clicked: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft),
-		Scroll: -float32(wheel) * wheelStep * density,
-		Pads:   f.Pads[:0], Touches: f.Touches[:0], Screen: Screen{Size: size, Safe: ui.Box{Max: size}, Density: density},
+		Holding: ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft), Scroll: -float32(wheel) * wheelStep * density,
+		Pads: f.Pads[:0], Touches: f.Touches[:0], Screen: Screen{Size: size, Safe: ui.Box{Max: size}, Density: density},
 	}
 	for key := range ebiten.KeyMax + 1 {
 		if key == ebiten.KeyAlt || key == ebiten.KeyControl || key == ebiten.KeyShift || key == ebiten.KeyMeta {

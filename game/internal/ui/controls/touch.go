@@ -112,6 +112,7 @@ type role uint8
 const (
 	tapping role = iota
 	dragging
+	sliding
 	escaping
 	steering
 	pressing
@@ -123,7 +124,6 @@ type finger struct {
 	origin, at paint.Vec // a steering finger's origin is the centre of its stick
 	tilt       PadButtons
 	held       rules.Input
-	played     bool // it has held a button
 }
 
 // touchScreen follows the fingers.
@@ -132,12 +132,12 @@ type touchScreen struct {
 	held, pressed rules.Input
 }
 
-func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool) {
+func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool, slider ui.Box) {
 	t.held, t.pressed = 0, 0
 	for _, touch := range f.Touches {
 		i := slices.IndexFunc(t.fingers, func(one finger) bool { return one.id == touch.ID })
 		if touch.Phase == Began && i < 0 && !f.Screen.Upright() {
-			i, t.fingers = len(t.fingers), append(t.fingers, land(touch, f.Screen, fighting))
+			i, t.fingers = len(t.fingers), append(t.fingers, land(touch, f.Screen, fighting, slider))
 		}
 		if i < 0 {
 			continue
@@ -147,14 +147,11 @@ func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool) {
 			before := one.held
 			one.move(in, touch.At, f.Screen)
 			t.pressed |= one.held &^ before
-			one.played = one.played || one.held != 0
 		}
 		switch {
 		case touch.Phase != Ended:
 		case one.role == tapping && !fighting:
 			in.Actions, in.Pointer = in.Actions|ui.Click, one.origin
-		case (one.role == steering || one.role == pressing) && fighting && !one.played:
-			in.Actions, in.Pointer = in.Actions|ui.Click, one.at
 		case one.role == escaping && f.Screen.escape(fighting).distance(touch.At) < reach:
 			in.Actions |= ui.Back
 		}
@@ -167,11 +164,13 @@ func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool) {
 	}
 }
 
-func land(touch Touch, s Screen, fighting bool) finger {
+func land(touch Touch, s Screen, fighting bool, slider ui.Box) finger {
 	f := finger{id: touch.ID, origin: touch.At, at: touch.At}
 	switch {
 	case s.escape(fighting).distance(touch.At) < reach:
 		f.role = escaping
+	case slider.Holds(touch.At):
+		f.role = sliding
 	case !fighting:
 	case touch.At.X >= s.Size.X/2:
 		f.role = pressing
@@ -194,6 +193,8 @@ func (f *finger) move(in *ui.Input, to paint.Vec, s Screen) {
 		}
 	case dragging:
 		in.Scroll += f.at.Y - to.Y
+	case sliding:
+		in.Actions, in.Pointer = in.Actions|ui.Slide, to
 	case pressing:
 		f.held = s.buttonAt(to)
 	case steering:

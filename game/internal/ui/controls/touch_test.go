@@ -59,11 +59,6 @@ func TestTapsAndDragsInAMenu(t *testing.T) {
 	if in := c.feel(inMenu, Touch{1, Began, at}, Touch{1, Moved, paint.V(1200, 500)}, Touch{1, Ended, paint.V(1200, 450)}); in.Actions != 0 || in.Scroll != 150 {
 		t.Errorf("a drag: %+v", in)
 	}
-	for at, want := range map[paint.Vec]ui.Action{at: ui.Click, on(rules.Jump): 0} {
-		if in := c.feel(inFight, Touch{1, Began, at}, Touch{1, Ended, at}); in.Actions != want {
-			t.Errorf("in a fight, a tap at %v: %+v", at, in)
-		}
-	}
 	c.feel(inFight, Touch{1, Began, on(rules.Light)})
 	if in := c.feel(inMenu, Touch{1, Ended, on(rules.Light)}); in.Actions != 0 {
 		t.Errorf("a finger left over from the fight: %+v", in)
