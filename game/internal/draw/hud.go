@@ -118,7 +118,7 @@ func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster, no
 		if a.Hero.Boss() {
 			p.drawBoss(a)
 		} else {
-			p.drawHero(s, seat, a, roster.name(seat))
+			p.drawHero(s, seat, a, roster)
 		}
 		if mode.Relay > 0 {
 			p.drawLineup(s, seat)

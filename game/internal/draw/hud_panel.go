@@ -97,7 +97,7 @@ func (p *panel) drawHealth(a *actor, from, height float32, color paint.Color) {
 	p.bar(from, end, p.name, height*0.4, paint.White.Fade(0.25))
 }
 
-func (p *panel) drawHero(s *rules.State, seat sim.Seat, a *actor, player string) {
+func (p *panel) drawHero(s *rules.State, seat sim.Seat, a *actor, roster *Roster) {
 	team, full := paint.TeamColor(a.team), a.Meter >= rules.MaxMeter && a.Stance != rules.Out
 	ring := team
 	if full {
@@ -109,11 +109,11 @@ func (p *panel) drawHero(s *rules.State, seat sim.Seat, a *actor, player string)
 		limit -= 60
 		p.drawChip("BOOST", limit+4, p.width, 0, p.name-3, progress(float32(a.Boost), 0, float32(max(s.Mode.Table().Boost, 1))), paint.Red.Mix(paint.Ink, 0.2), paint.White)
 	}
-	if s.Absent.Has(seat) {
+	if roster.AI(s, seat) {
 		limit -= 28
 	}
-	end := p.label(player, p.label(a.Hero.Table().Name, from, limit, team.Mix(paint.White, 0.45))+7, limit, paint.Paper)
-	if s.Absent.Has(seat) {
+	end := p.label(roster.name(seat), p.label(a.Hero.Table().Name, from, limit, team.Mix(paint.White, 0.45))+7, limit, paint.Paper)
+	if roster.AI(s, seat) {
 		drawAIMark(p.Canvas, p.at(min(end, limit)+16, p.name/2-2))
 	}
 	p.drawHealth(a, from, p.health, team)

@@ -24,13 +24,13 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		}
 		style, ground := paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper}, paint.Ink.Fade(0.72)
 		mark := paint.TeamColor(a.team)
-		local := roster.Local.Has(seat) && !s.Absent.Has(seat)
+		local := roster.Local.Has(seat) && !roster.AI(s, seat)
 		if local {
 			style.Color, ground, mark = paint.Ink, paint.Paper, mark.Mix(paint.Ink, 0.2)
 		}
 		name, ellipsis := fitted(c, roster.name(seat), 84, style)
 		width := c.TextWidth(name, style) + c.TextWidth(ellipsis, style) + 33
-		if s.Absent.Has(seat) {
+		if roster.AI(s, seat) {
 			width += 22
 		}
 		head := a.pos.Add(xy(0, -length(a.Hero.Table().Body.Max.Y)-30))
@@ -57,7 +57,7 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		c.TeamMark(a.team, left.Add(xy(13, 0)), 5, mark)
 		c.Text(name, left.Add(xy(24, 0)), style)
 		c.Text(ellipsis, left.Add(xy(24+c.TextWidth(name, style), 0)), style)
-		if s.Absent.Has(seat) {
+		if roster.AI(s, seat) {
 			drawAIMark(c, left.Add(xy(width-15, 0)))
 		}
 	}

@@ -17,8 +17,12 @@ import (
 // Roster says who sits where.
 type Roster struct {
 	Names [rules.MaxFighters]string // an empty one is shown as P1, P2 and so on
-	Local sim.SeatSet               // the seats that are played on this machine
+	Local sim.SeatSet               // the seats that people play on this machine
+	Bots  sim.SeatSet               // the seats whose inputs come from a bot, not a person
 }
+
+// AI reports whether no person plays a seat.
+func (r *Roster) AI(s *rules.State, seat sim.Seat) bool { return (s.Absent | r.Bots).Has(seat) }
 
 func (r *Roster) name(seat sim.Seat) string {
 	if r.Names[seat] == "" {

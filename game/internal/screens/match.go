@@ -34,7 +34,6 @@ type match struct {
 
 	favourites [rules.MaxFighters]*rules.HeroID // each seat's last first pick
 	practice   *practice                        // nil in any other match
-	watching   bool                             // a bot plays this machine's seat
 
 	online bool
 	retry  func() // makes the same attempt again, or is nil
@@ -151,9 +150,7 @@ func (m *match) leave() {
 
 // learnNames notes who sits where. A player who has left keeps their name.
 func (m *match) learnNames() {
-	if !m.watching {
-		m.roster.Local = m.view.Status.Local
-	}
+	m.roster.Local = m.view.Status.Local &^ m.roster.Bots
 	for _, member := range m.view.Roster.Members {
 		for seat := range member.Seats.All() {
 			if seat < rules.MaxFighters {
@@ -169,7 +166,7 @@ func (m *match) learnNames() {
 		if mode := state.Mode.Table(); isBoss(mode, seat) {
 			m.roster.Names[seat] = state.Fighters[seat].Hero.Table().Name
 		} else if m.roster.Names[seat] == "" {
-			m.roster.Names[seat] = botName(seat, mode.Seats == 2 && !m.watching)
+			m.roster.Names[seat] = botName(seat, mode.Seats == 2 && !m.roster.Bots.Has(0))
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (a *App) playOffline(options rules.Options, people sim.SeatSet) {
 	cfg, hooks := netplay.Config{Setup: options.Setup(rand.Uint64()), Machines: []sim.SeatSet{people}}, m.hooks()
 	if people == 0 {
 		// A match needs one machine with a seat, so a bot holds that seat's pad.
-		m.watching, cfg.Machines[0] = true, sim.SeatsOf(0)
+		m.roster.Bots, cfg.Machines[0] = sim.SeatsOf(0), sim.SeatsOf(0)
 		think := newBot(cfg.Setup.Seed)
 		hooks.Input = func(seat sim.Seat, s *rules.State) rules.Input { return think(seat, s) | m.pads[seat].take() }
 	}

@@ -197,3 +197,19 @@ func TestStatusLinesDescribeTheScreen(t *testing.T) {
 		}
 	})
 }
+
+func TestEverySeatWithoutAPersonIsTaggedAI(t *testing.T) {
+	for want, path := range map[[2]bool][]string{
+		{true, true}:  {"Local match", "Seats", "Seat 1", "Done", "Start"},
+		{false, true}: {"Practice"},
+	} {
+		offline(t, func(t *table, p *player) {
+			p.choose(path...)
+			p.draft()
+			roster, state := &p.match.roster, p.match.view.Current
+			if got := [2]bool{roster.AI(state, 0), roster.AI(state, 1)}; got != want {
+				t.Errorf("after %q the tags are %v, want %v", path, got, want)
+			}
+		})
+	}
+}

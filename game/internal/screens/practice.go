@@ -45,7 +45,7 @@ type practice struct {
 func (a *App) practise() {
 	m := a.newMatch()
 	m.practice = new(practice)
-	m.roster.Names = a.localNames(sim.SeatsOf(0))
+	m.roster.Names, m.roster.Bots = a.localNames(sim.SeatsOf(0)), sim.SeatsOf(1)
 	m.scene.Ghosts = true
 	options := rules.Practice.Defaults()
 	options.FixedMap = true

@@ -138,7 +138,7 @@ func (r *result) drawRow(s *ui.Sheet, seat sim.Seat, row area) {
 	heroes := strings.Join(lineup, ", ")
 	if isBoss(state.Mode.Table(), seat) {
 		heroes = "Boss"
-	} else if state.Absent.Has(seat) || r.watching {
+	} else if r.roster.AI(state, seat) {
 		heroes += "  ·  AI"
 	}
 	sayWithin(s, heroes, row.at(x, y+11), room, ui.Small)
