@@ -19,7 +19,6 @@ type draft struct {
 	step    uint8
 	voting  bool
 	browses bool // a spectator has moved, and so stops following the turn
-
 }
 
 // cursor is one player's place in the row of cards.

@@ -49,7 +49,7 @@ func (d *drills) update(in *ui.Input) {
 		ui.Item{Label: "Dummy", Value: dummies[p.dummy].name, Turn: func(step int) { p.dummy = turn(p.dummy, step, len(dummies)) }},
 		hero("Your hero", &options.ChosenHeroes[0]),
 		hero("Its hero", &options.ChosenHeroes[1]),
-		ui.Item{Label: "Map", Value: brief(options.ChosenMap.Table().Name), Turn: func(step int) {
+		ui.Item{Label: "Map", Value: options.ChosenMap.Table().Name, Turn: func(step int) {
 			options.ChosenMap = rules.MapID(turn(int(options.ChosenMap), step, int(rules.Maps)))
 			d.beginPractice(*options)
 		}},
@@ -107,13 +107,4 @@ func (m *match) drawLag(s *ui.Sheet) {
 	track.size.X *= float32(m.practice.lag) / float32(maxLag)
 	s.Line(track.at(0, 3), track.at(track.size.X, 3), 6, paint.Gold)
 	s.Circle(track.at(track.size.X, 3), 10, paint.Paper)
-}
-
-// toggle is a menu's item for something that is on or off.
-func toggle(label string, on *bool) ui.Item {
-	value := "Off"
-	if *on {
-		value = "On"
-	}
-	return ui.Item{Label: label, Value: value, Turn: func(int) { *on = !*on }}
 }

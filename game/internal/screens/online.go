@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/retick/retick/game/internal/rules"
-	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/netplay/lobby"
@@ -24,7 +23,7 @@ type online struct {
 func newOnline(a *App) *online {
 	return &online{
 		app:    a,
-		player: ui.Field{Text: a.launch.Name, Placeholder: "Your name", Limit: lobby.MaxNameLength},
+		player: a.nameField(),
 		server: ui.Field{Text: a.launch.Server, Placeholder: ebitenrun.DefaultServer, Limit: maxAddressLength, Whole: true},
 	}
 }
@@ -33,24 +32,18 @@ func (o *online) name() string { return "online" }
 
 func (o *online) update(in *ui.Input) {
 	a := o.app
+	if a.launch.Name != strings.TrimSpace(o.player.Text) {
+		o.player.Text = a.launch.Name // changed in a match's settings
+	}
 	if a.launch.Server != strings.TrimSpace(o.server.Text) {
 		o.server.Text = a.launch.Server // an invitation has led to another
 	}
-	back := func() {
-		o.keepName()
-		a.back()
-	}
-	open := func(next screen) func() {
-		return func() {
-			o.keepName()
-			a.push(next)
-		}
-	}
+	open := func(next screen) func() { return func() { a.push(next) } }
 	items := []ui.Item{
 		{Label: "Create a room", Hint: "Get a code to give to the others.", Press: open(&create{app: a, options: rules.ModeID(0).Defaults()})},
 		{Label: "Join a room", Hint: "With a code or an invitation link.", Press: open(newCode(a, false))},
 		{Label: "Watch a match", Hint: "With a code or an invitation link.", Press: open(newCode(a, true))},
-		{Label: "Name", Field: &o.player, Hint: "What the other players see."},
+		nameItem(&o.player),
 		{
 			Label: "Players on this keyboard", Value: strconv.Itoa(a.launch.LocalPlayers), Hint: "A second player takes a second seat in the room.",
 			Turn: func(step int) { a.launch.LocalPlayers = turn(a.launch.LocalPlayers-1, step, MaxPlayers) + 1 },
@@ -59,21 +52,12 @@ func (o *online) update(in *ui.Input) {
 	if !inBrowser {
 		items = append(items, ui.Item{Label: "Server", Field: &o.server, Hint: "An invitation link brings its own."})
 	}
-	a.run(&o.menu, in, back, append(items, ui.Item{Label: "Back", Press: back})...)
+	a.run(&o.menu, in, a.back, append(items, ui.Item{Label: "Back", Press: a.back})...)
+	a.keepName(&o.player)
 	a.launch.Server = strings.TrimSpace(o.server.Text)
 }
 
-func (o *online) keepName() {
-	if name := strings.TrimSpace(o.player.Text); name != o.app.launch.Name {
-		o.app.launch.Name = name
-		remember(func(s *settings.Settings) { s.Name = name })
-	}
-}
-
 func (o *online) draw(s *ui.Sheet) { drawForm(s, "Play online", &o.menu) }
-
-// turn steps through n choices, round and round.
-func turn(choice, step, n int) int { return (choice + step + n) % n }
 
 // create chooses the kind of room.
 type create struct {

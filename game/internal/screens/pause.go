@@ -5,19 +5,8 @@ import (
 
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
-	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
-	"github.com/retick/retick/netplay"
 )
-
-// delays are the input delays on offer: automatic, and 0 to 100 ms.
-var delays = func() []netplay.Delay {
-	all := []netplay.Delay{{}}
-	for ticks := range 13 {
-		all = append(all, netplay.FixedDelay(ticks))
-	}
-	return all
-}()
 
 // pause is the menu over a fight. It stops only an offline one.
 type pause struct {
@@ -44,10 +33,7 @@ func (p *pause) update(in *ui.Input) {
 		items = append(items, ui.Item{Label: "Show", Value: shown, Turn: func(step int) { p.page = turn(p.page, step, len(pages)+1) }})
 	}
 	if p.online && p.roster.Local != 0 {
-		items = append(items, ui.Item{
-			Label: "Input delay", Value: delayText(a.launch.Delay), Turn: p.turnDelay,
-			Hint: "More gives a steadier picture and later controls.",
-		})
+		items = append(items, a.delayItem())
 	}
 	if p.online {
 		items = append(items, p.copyItem())
@@ -72,27 +58,6 @@ func (p *pause) heroes() (heroes []rules.HeroID) {
 		heroes = append(heroes, p.view.Current.Fighters[seat].Hero)
 	}
 	return heroes
-}
-
-func (p *pause) turnDelay(step int) {
-	a := p.app
-	delay := delays[turn(max(slices.Index(delays, a.launch.Delay), 0), step, len(delays))]
-	if err := p.session.SetDelay(delay); err != nil {
-		a.notices.add(sentence(err))
-		return
-	}
-	a.launch.Delay = delay
-	remember(func(s *settings.Settings) { s.Delay = delay })
-}
-
-func delayText(delay netplay.Delay) string {
-	switch delay {
-	case netplay.Delay{}:
-		return "Auto"
-	case netplay.FixedDelay(1):
-		return "1 tick"
-	}
-	return delay.String() + " ticks"
 }
 
 func (p *pause) draw(s *ui.Sheet) {

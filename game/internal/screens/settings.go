@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/game/internal/ui/controls"
+	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby"
 )
 
@@ -19,7 +20,23 @@ type preferences struct {
 }
 
 func newSettings(a *App) screen {
-	return &preferences{app: a, player: ui.Field{Text: a.launch.Name, Placeholder: "Your name", Limit: lobby.MaxNameLength}}
+	return &preferences{app: a, player: a.nameField()}
+}
+
+func (a *App) nameField() ui.Field {
+	return ui.Field{Text: a.launch.Name, Placeholder: "Your name", Limit: lobby.MaxNameLength}
+}
+
+// nameItem edits the player's name. Call keepName once the menu has run.
+func nameItem(field *ui.Field) ui.Item {
+	return ui.Item{Label: "Name", Field: field, Hint: "What the other players see."}
+}
+
+func (a *App) keepName(field *ui.Field) {
+	if name := strings.TrimSpace(field.Text); name != a.launch.Name {
+		a.launch.Name = name
+		a.keepSetting(func(s *settings.Settings) { s.Name = name })
+	}
 }
 
 func (p *preferences) name() string { return "settings" }
@@ -27,7 +44,7 @@ func (p *preferences) name() string { return "settings" }
 func (p *preferences) update(in *ui.Input) {
 	a := p.app
 	items := []ui.Item{
-		{Label: "Name", Field: &p.player, Hint: "What the other players see."},
+		nameItem(&p.player),
 		{Label: "Keys", Hint: "For one player, and for two at one keyboard.", Press: func() { a.push(&rebinding{app: a}) }},
 		{Label: "Volume", Value: percentText(a.volume), Turn: func(step int) {
 			a.volume = nudge(a.volume, step, 10)
@@ -38,28 +55,42 @@ func (p *preferences) update(in *ui.Input) {
 			a.shake = nudge(a.shake, step, 25)
 			a.keepSetting(func(s *settings.Settings) { s.Shake = a.shake })
 		}},
-		{
-			Label: "Input delay", Value: delayText(a.launch.Delay), Turn: p.turnDelay,
-			Hint: "Online, more delay steadies the picture. A tick is 8 ms.",
-		},
+		a.delayItem(),
 	}
 	if on, possible := controls.Fullscreen(); possible {
-		value := "Off"
-		if on {
-			value = "On"
-		}
-		items = append(items, ui.Item{Label: "Full screen", Value: value, Turn: func(int) { controls.SetFullscreen(!on) }})
+		items = append(items, ui.Item{Label: "Full screen", Value: onOff(on), Turn: func(int) { controls.SetFullscreen(!on) }})
 	}
-	before := p.player.Text
 	a.run(&p.menu, in, a.back, append(items, ui.Item{Label: "Back", Press: a.back})...)
-	if p.player.Text != before {
-		a.launch.Name = strings.TrimSpace(p.player.Text)
-		a.keepSetting(func(s *settings.Settings) { s.Name = a.launch.Name })
+	a.keepName(&p.player)
+}
+
+// delays are the input delays on offer: automatic, and 0 to 100 ms.
+var delays = func() []netplay.Delay {
+	all := []netplay.Delay{{}}
+	for ticks := range 13 {
+		all = append(all, netplay.FixedDelay(ticks))
+	}
+	return all
+}()
+
+func delayText(delay netplay.Delay) string {
+	switch delay {
+	case netplay.Delay{}:
+		return "Auto"
+	case netplay.FixedDelay(1):
+		return "1 tick"
+	}
+	return delay.String() + " ticks"
+}
+
+func (a *App) delayItem() ui.Item {
+	return ui.Item{
+		Label: "Input delay", Value: delayText(a.launch.Delay), Turn: a.turnDelay,
+		Hint: "Online, more delay steadies the picture. A tick is 8 ms.",
 	}
 }
 
-func (p *preferences) turnDelay(step int) {
-	a := p.app
+func (a *App) turnDelay(step int) {
 	delay := delays[turn(max(slices.Index(delays, a.launch.Delay), 0), step, len(delays))]
 	if m := a.match; m != nil && m.online && m.roster.Local != 0 {
 		if err := m.session.SetDelay(delay); err != nil {

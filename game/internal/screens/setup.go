@@ -34,7 +34,7 @@ func optionItems(o *rules.Options) []ui.Item {
 		{Label: "Time limit", Value: fmt.Sprint(o.Seconds, " s"), Hint: "Of a round. Sudden death follows it.", Turn: func(step int) {
 			o.Seconds = timeLimits[turn(max(slices.Index(timeLimits, o.Seconds), 0), step, len(timeLimits))]
 		}},
-		{Label: "Map", Value: brief(mapText(o)), Turn: func(step int) {
+		{Label: "Map", Value: mapText(o), Turn: func(step int) {
 			choice := rules.Maps // random
 			if o.FixedMap {
 				choice = o.ChosenMap

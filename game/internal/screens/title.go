@@ -44,11 +44,3 @@ func (t *title) draw(s *ui.Sheet) {
 	t.menu.Draw(s, paint.V(left, 168), width)
 	t.app.drawControls(s, paint.V(ui.Width-left-controlsSize.X, (ui.Height-controlsSize.Y)/2), 1)
 }
-
-// drawForm draws a screen that is a heading over a menu.
-func drawForm(s *ui.Sheet, heading string, menu *ui.Menu) {
-	const width = 470
-	top := (ui.Height - menu.Height()) / 2
-	s.Say(heading, paint.V(ui.Width/2, top-48), ui.Centred(ui.Heading))
-	menu.Draw(s, paint.V((ui.Width-width)/2, top), width)
-}

@@ -140,14 +140,6 @@ func mapText(o *rules.Options) string {
 	return "Random"
 }
 
-// brief cuts a name that is too long for a menu's choice to its first word.
-func brief(name string) string {
-	if len(name) > 11 {
-		name, _, _ = strings.Cut(name, " ")
-	}
-	return name
-}
-
 func timeText(seconds uint16) string {
 	if seconds == 0 {
 		return "No time limit"

@@ -191,7 +191,7 @@ func (item *Item) draw(s *Sheet, corner, size paint.Vec, focused bool) (back flo
 		item.Field.draw(s, corner.Add(paint.V(labelWidth, 4)), size.Sub(paint.V(labelWidth+4, 8)), focused)
 		return 0
 	}
-	const reach, inset = 68, 20
+	const reach, inset = 80, 20 // room for the longest map's name
 	middle := right - inset - reach
 	s.Say(item.Value, paint.V(middle, y), Centred(style))
 	if item.Turn == nil {
