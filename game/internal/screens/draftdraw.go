@@ -93,7 +93,7 @@ func (d *draft) drawTurn(s *ui.Sheet, turn rules.Turn) {
 var draftHelp = [...]string{
 	ui.Keyboard: "← → and Enter, or click a card",
 	ui.Gamepad:  "Left and right, and then A",
-	ui.Touch:    "Tap a card to read it, and again to take it",
+	ui.Touch:    "Tap the gold button, or another card to read it first",
 }
 
 func (d *draft) help(turn rules.Turn) string {

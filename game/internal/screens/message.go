@@ -13,6 +13,7 @@ type message struct {
 	app          *App
 	menu         ui.Menu
 	title, text  string
+	advice       string // may be empty
 	retry, watch func() // nil if it would not help
 }
 
@@ -24,6 +25,9 @@ func (m *match) failure() *message {
 	if err == nil { // a spectator's match ends with its last player
 		msg.text = "Every player has left."
 	}
+	if errors.Is(err, lobby.ErrUnreachable) {
+		msg.advice = withoutServer(inBrowser)
+	}
 	if passing {
 		msg.retry = m.retry
 	}
@@ -31,6 +35,15 @@ func (m *match) failure() *message {
 		msg.watch = m.watch
 	}
 	return msg
+}
+
+// withoutServer says what a player can do who has no server, as on a static host.
+func withoutServer(inBrowser bool) string {
+	const offline = "Play a bot, Local match and Practice work without a server. "
+	if inBrowser {
+		return offline + "To name one, add ?server=ADDRESS to this page's address."
+	}
+	return offline + "To name another, set Server under Play online."
 }
 
 func (m *message) name() string { return "message" }
@@ -55,10 +68,13 @@ func (m *message) update(in *ui.Input) {
 func (m *message) draw(s *ui.Sheet) {
 	const width = 600
 	text := float32(len(s.Wrap(m.text, width-60, ui.Body))) * ui.LineHeight(ui.Body)
-	height := 124 + text + m.menu.Height()
+	adviceStyle := ui.Centred(ui.Tinted(ui.Body, paint.Gold))
+	advice := float32(len(s.Wrap(m.advice, width-60, adviceStyle))) * ui.LineHeight(adviceStyle)
+	height := 124 + text + advice + m.menu.Height()
 	top := (ui.Height - height) / 2
 	s.Panel(paint.V((ui.Width-width)/2, top), paint.V(width, height))
 	s.Say(m.title, paint.V(ui.Width/2, top+46), ui.Centred(ui.Heading))
 	s.Paragraph(m.text, paint.V(ui.Width/2, top+98), width-60, ui.Centred(ui.Body))
-	m.menu.Draw(s, paint.V(ui.Width/2-120, top+104+text), 240)
+	s.Paragraph(m.advice, paint.V(ui.Width/2, top+104+text), width-60, adviceStyle)
+	m.menu.Draw(s, paint.V(ui.Width/2-120, top+104+text+advice), 240)
 }

@@ -146,7 +146,7 @@ func TestAnUnreachableServerCanBeTriedAgain(t *testing.T) {
 	p := table.open(ebitenrun.Launch{Server: notALobby(t), Create: "duel"})
 	p.await("message")
 	first := p.top()
-	p.expect("message", "Server unreachable")
+	p.expect("message", "Server unreachable", "work without a server", "set Server")
 	p.choose("Try again")
 	p.until("a second failure", func() bool { return p.top().name() == "message" && p.top() != first })
 	p.choose("Back")
