@@ -144,7 +144,7 @@ func (l *look) draw(c *paint.Canvas, pos vec, t float32, seed int) {
 		c.Circle(pos.Add(drift), 3+7*out*scatter(seed+i, 3), l.color.Fade(0.5*left))
 	}
 	if l.beam > 0 {
-		half := xy(34*left, 0)
+		half := xy(max(34, l.beam/9)*left, 0)
 		c.Polygon(l.color.Fade(0.7*left).Light(), pos.Sub(half), pos.Sub(xy(0, l.beam*out)), pos.Add(half), pos.Add(xy(0, l.beam*out/3)))
 	}
 	if l.ring > 0 {

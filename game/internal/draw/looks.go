@@ -62,7 +62,7 @@ var looks = [rules.EffectKinds]look{
 	rules.Unleashed:   {cue: sound.Ultimate, seconds: 0.6, height: 0.55, ring: 340, shake: 6},
 	rules.Boosted:     {cue: sound.Boost, seconds: 0.7, height: 0.4, color: paint.Red, sparks: 12, reach: 80, lift: 130, beam: 240},
 	rules.Enraged:     {cue: sound.Roar, seconds: 1.2, height: 0.6, sparks: 12, reach: 520, ring: 460, shake: 12},
-	rules.Fell:        {cue: sound.Fall, seconds: 0.7, site: onBrink, color: paint.Red, sparks: 14, reach: 130, lift: 300, beam: 560, shake: 8},
+	rules.Fell:        {cue: sound.Fall, seconds: 0.9, site: onBrink, color: paint.Gold, sparks: 26, reach: 300, lift: 340, ring: 260, beam: 760, flash: 170, shake: 10},
 	rules.Shocked:     {cue: sound.Zap, seconds: 0.45, height: 0.6, color: paint.RGB(0xfff59a), sparks: 18, reach: 150, ring: 80, flash: 70, shake: 8},
 
 	rules.Chose:             {cue: sound.Choice},

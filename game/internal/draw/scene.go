@@ -99,7 +99,7 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	if s.Hitboxes {
 		drawHitboxes(c, cur)
 	}
-	s.drawWorldInFront(cur)
+	s.drawWorldInFront()
 	if !s.HideHUD {
 		drawHUD(c, cur, actors, &roster, s.Notch)
 		drawAnnouncement(c, cur, float32(fraction), &roster)

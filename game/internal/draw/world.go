@@ -70,7 +70,7 @@ func (s *Scene) drawWorldBehind(dst *ebiten.Image, prev, cur *rules.State, fract
 }
 
 // drawWorldInFront draws the weather, and leaves the canvas in the stage's units.
-func (s *Scene) drawWorldInFront(*rules.State) {
+func (s *Scene) drawWorldInFront() {
 	s.backdrop.drawAir()
 	s.backdrop.drawGust()
 	s.backdrop.drawBolt()
