@@ -39,7 +39,7 @@ func restart(t *testing.T) (*App, settings.Settings) {
 
 func (p *player) strike(key ebiten.Key) { p.step(controls.Frame{Pressed: []ebiten.Key{key}}) }
 
-// tapRow taps a row, some pixels to the right of its middle.
+// tapRow taps a row, some pixels to the right of its target.
 func (p *player) tapRow(label string, right float32) {
 	p.t.Helper()
 	words := p.words()
@@ -55,7 +55,7 @@ func (p *player) tapRow(label string, right float32) {
 }
 
 func TestSettingsAreChangedByTouchAndKept(t *testing.T) {
-	const leftArrow, rightArrow = 80, 215
+	const leftArrow, rightArrow = -90, 70
 	p := openSettings(t)
 	p.update(ui.Input{Typed: "Zoë"})
 	p.tapRow("Volume", leftArrow)
@@ -107,7 +107,7 @@ func TestAStatusLineSaysWhereToTap(t *testing.T) {
 		Screen, Device string
 		Targets        map[string][2]int
 	}
-	if err := json.Unmarshal(out.Bytes(), &line); err != nil || line.Screen != "settings" || line.Device != "keyboard" || line.Targets["Volume"][0] != ui.Width/4 {
+	if err := json.Unmarshal(out.Bytes(), &line); err != nil || line.Screen != "settings" || line.Device != "keyboard" || line.Targets["Keys"][0] != ui.Width/4 {
 		t.Errorf("%v in %s", err, &out)
 	}
 }

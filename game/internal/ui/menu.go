@@ -157,8 +157,11 @@ func (m *Menu) Draw(s *Sheet, corner paint.Vec, width float32) {
 		back := item.draw(s, at, paint.V(width, pitch-rowGap), i == m.focus)
 		// The gaps count too, so that no tap falls between two rows.
 		target := s.Offer(item.Label, at.Sub(paint.V(0, rowGap/2)), paint.V(width, pitch))
-		s.Targets[len(s.Targets)-1].Field = item.Field
-		m.boxes = append(m.boxes, box{target, i, s.pixel(paint.V(back, 0)).X})
+		b, offered := box{target, i, s.pixel(paint.V(back, 0)).X}, &s.Targets[len(s.Targets)-1]
+		if offered.Field = item.Field; item.Turn != nil {
+			offered.Min.X = b.back // the row's own middle may lie on the left arrow
+		}
+		m.boxes = append(m.boxes, b)
 		if i == m.focus {
 			s.Focus, s.Editing = item.Label, item.Field
 			s.Paragraph(item.Hint, corner.Add(paint.V(width/2, height+12)), width, Centred(Small))

@@ -174,3 +174,19 @@ func TestAGamepadTypesOnTheKeypad(t *testing.T) {
 		t.Errorf("after Done: open %v, and the focus is on %q", k.Open(), f.Focus())
 	}
 }
+
+func TestAChoicesTargetStepsForwardInARowOfAnyWidth(t *testing.T) {
+	window := ebiten.NewImage(Width, Height)
+	for _, device := range []Device{Keyboard, Touch} {
+		for width := float32(300); width <= 500; width += 10 {
+			var f form
+			var s Sheet
+			f.send(Input{Device: device})
+			s.Begin(window)
+			f.Draw(&s, paint.Vec{}, width)
+			if f.send(Input{Actions: Click, Pointer: s.Targets[1].Middle(), Device: device}); f.choice != 1 {
+				t.Errorf("device %d, width %v: the choice turned by %d", device, width, f.choice)
+			}
+		}
+	}
+}
