@@ -190,8 +190,12 @@ func (a *App) Draw(dst *ebiten.Image) {
 	m := a.shown()
 	if m != a.backdrop {
 		m.scene.Shake, m.scene.Notch = a.shake.Share(), max(a.sheet.Inset.Min.X, a.sheet.Inset.Max.X)
+		// A touch screen's back button lies where the HUD has a portrait.
+		_, drilling := a.top().(*drills)
+		m.scene.HideHUD = !a.fighting() && (!drilling || a.controls.Device == ui.Touch)
 	}
-	if v := m.view; v.Current != nil {
+	_, covered := a.top().(*draft)
+	if v := m.view; v.Current != nil && !covered {
 		m.scene.Draw(dst, v.Previous, v.Current, v.Fraction, m.roster)
 	}
 	s := &a.sheet

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/game/internal/ui"
@@ -18,7 +19,8 @@ type draft struct {
 	latest  int      // in cursors: the one whose card is described
 	step    uint8
 	voting  bool
-	browses bool // a spectator has moved, and so stops following the turn
+	browses bool                    // a spectator has moved, and so stops following the turn
+	stills  [rules.Maps]paint.Still // six moving maps would slow a weak machine
 }
 
 // cursor is one player's place in the row of cards.

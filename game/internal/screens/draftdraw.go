@@ -72,6 +72,8 @@ func (d *draft) drawTurn(s *ui.Sheet, turn rules.Turn) {
 	team := 0
 	if d.roster.Local.Has(shown.seat) {
 		team = int(state.Team(shown.seat))
+	} else if turn.Seats != 0 { // a spectator sees the colours of whoever chooses
+		team = int(state.Team(turn.Seats.First()))
 	}
 	s.Focus = d.cardName(shown.card)
 	if d.voting {
@@ -86,8 +88,9 @@ func (d *draft) drawTurn(s *ui.Sheet, turn rules.Turn) {
 		d.drawCard(s, card, team, card == shown.card)
 	}
 	d.drawCursors(s, turn)
-
-	s.Text(d.help(turn), paint.V(ui.Width/2, 521), ui.Centred(ui.Small))
+	if !d.app.stats { // whose line is in the same place
+		s.Text(d.help(turn), paint.V(ui.Width/2, 521), ui.Centred(ui.Small))
+	}
 }
 
 var draftHelp = [...]string{
@@ -169,7 +172,9 @@ func (d *draft) drawCard(s *ui.Sheet, card, team int, focused bool) {
 	}
 	r.fill(s, 9, ground)
 	if d.voting {
-		draw.MapCard(&s.Canvas, rules.MapID(card), r.at(6, 6), paint.V(r.size.X-12, 90), seconds(state))
+		s.Keep(&d.stills[card], r.at(6, 6), paint.V(r.size.X-12, 90), func() {
+			draw.MapCard(&s.Canvas, rules.MapID(card), paint.Vec{}, s.Size(), 0)
+		})
 	} else {
 		draw.Hero(&s.Canvas, rules.HeroID(card), team, r.at(r.size.X/2, 99), 78, seconds(state))
 	}

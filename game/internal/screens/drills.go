@@ -32,7 +32,7 @@ func (d *drills) name() string { return "practice" }
 
 func (d *drills) update(in *ui.Input) {
 	a, p, options := d.app, d.practice, &d.options
-	if d.slideLag(in); a.clicked(in, drillsButton(&a.sheet)) {
+	if d.slideLag(in); a.clickedDrills(in) {
 		a.back()
 		return
 	}
@@ -70,13 +70,24 @@ func (d *drills) draw(s *ui.Sheet) {
 	s.Panel(corner.Sub(paint.V(8, 8)), paint.V(width+16, d.menu.Height()+10))
 	d.menu.Draw(s, corner, width)
 	d.drawLag(s)
-	drawButton(s, drillsButton(s), "Resume", false)
+	d.app.drawDrillsButton(s, "Resume")
 }
 
 // drillsButton returns the button beside the slider that opens and closes the menu.
+// A touch screen has none: it has its own Esc, and needs the room.
 func drillsButton(s *ui.Sheet) area {
 	slider, _ := lagSlider(s)
 	return area{slider.at(slider.size.X+6, 0), paint.V(86, slider.size.Y)}
+}
+
+func (a *App) clickedDrills(in *ui.Input) bool {
+	return in.Device != ui.Touch && a.clicked(in, drillsButton(&a.sheet))
+}
+
+func (a *App) drawDrillsButton(s *ui.Sheet, label string) {
+	if a.controls.Device != ui.Touch {
+		drawButton(s, drillsButton(s), label, false)
+	}
 }
 
 func lagText(lag time.Duration) string { return fmt.Sprint(lag.Milliseconds(), " ms") }
@@ -85,7 +96,7 @@ func lagText(lag time.Duration) string { return fmt.Sprint(lag.Milliseconds(), "
 // lie between the touch controls.
 func lagSlider(s *ui.Sheet) (panel, track area) {
 	_, to := s.Clear()
-	panel = areaAt(ui.Width/2-144, to.Y-64, 288, 58)
+	panel = areaAt(ui.Width/2-144, to.Y-61, 288, 58)
 	return panel, area{panel.at(20, 38), paint.V(panel.size.X-40, 6)}
 }
 

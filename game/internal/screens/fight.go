@@ -17,7 +17,7 @@ func (f *fight) update(in *ui.Input) {
 		f.app.push(&result{match: f.match})
 	case f.drafting():
 		f.app.push(newDraft(f.match))
-	case f.practice != nil && (in.Has(ui.Back) || in.Device != ui.Touch && f.app.clicked(in, drillsButton(&f.app.sheet))):
+	case f.practice != nil && (in.Has(ui.Back) || f.app.clickedDrills(in)):
 		f.app.push(newDrills(f.match))
 	case in.Has(ui.Back):
 		f.app.push(&pause{match: f.match})
@@ -45,9 +45,7 @@ func (f *fight) draw(s *ui.Sheet) {
 	switch state := f.view.Current; {
 	case f.practice != nil:
 		f.drawLag(s)
-		if f.app.controls.Device != ui.Touch { // whose buttons need the room
-			drawButton(s, drillsButton(s), "Options", false)
-		}
+		f.app.drawDrillsButton(s, "Options")
 	case f.roster.Local == 0:
 		footer = "Watching"
 		if f.app.controls.Device == ui.Keyboard {

@@ -109,9 +109,7 @@ func (m *match) update(in *ui.Input) {
 	if v := m.session.Update(); !m.begun || v.Stage >= ebitenrun.Running {
 		m.view = v
 	}
-	// A touch screen's back button lies where the HUD has a portrait.
 	_, drilling := a.top().(*drills)
-	m.scene.HideHUD = m.drafting() || !fighting && (!drilling || in.Device == ui.Touch)
 	a.notices.raised = fighting || drilling
 	m.learnNames()
 	m.tellEvents()

@@ -213,3 +213,17 @@ func TestEverySeatWithoutAPersonIsTaggedAI(t *testing.T) {
 		})
 	}
 }
+
+func TestTheHUDShowsFromAFightsFirstFrameAndNotUnderAMenu(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Play a bot")
+		p.draft()
+		if p.expect("fight"); p.match.scene.HideHUD {
+			t.Error("the fight begins without its HUD")
+		}
+		p.press(ui.Back)
+		if p.expect("pause"); !p.match.scene.HideHUD {
+			t.Error("the HUD shows under the menu")
+		}
+	})
+}
