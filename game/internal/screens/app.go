@@ -80,10 +80,7 @@ type App struct {
 // the one whose seat an earlier process still has.
 func New(cfg Config) *App {
 	a := &App{
-		launch: cfg.Launch, speaker: cfg.Speaker, results: make(chan func(*ui.Input), 8),
-	}
-	if cfg.Status != nil {
-		a.reporter.out = withTargets{cfg.Status, a}
+		launch: cfg.Launch, speaker: cfg.Speaker, reporter: reporter{out: cfg.Status}, results: make(chan func(*ui.Input), 8),
 	}
 	a.apply(cmp.Or(cfg.Settings, new(settings.Defaults())))
 	a.launch.Create, a.launch.Join, a.launch.Watch = "", "", ""

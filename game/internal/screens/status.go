@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/sim"
 )
 
@@ -26,7 +28,13 @@ type status struct {
 	Text   []string     `json:"text"`
 	Room   string       `json:"room,omitempty"`
 	Match  *matchStatus `json:"match,omitempty"`
+
+	Device string `json:"device"`
+	// Targets is where a script may click or tap: each label's centre, in CSS pixels.
+	Targets map[string][2]int `json:"targets"`
 }
+
+var deviceKeys = [...]string{ui.Keyboard: "keyboard", ui.Gamepad: "gamepad", ui.Touch: "touch"}
 
 type matchStatus struct {
 	Phase     string    `json:"phase"`
@@ -67,6 +75,7 @@ type fighter struct {
 	Y      int `json:"y"`
 	Health int `json:"health"`
 	Held   int `json:"held"`
+	Hits   int `json:"hits"` // landed in this match
 }
 
 func (r *reporter) report(a *App) {
@@ -74,7 +83,10 @@ func (r *reporter) report(a *App) {
 		return
 	}
 	r.last = time.Now()
-	line := status{Time: r.last, Screen: a.top().name(), Focus: a.sheet.Focus, Text: a.sheet.Words}
+	line := status{
+		Time: r.last, Screen: a.top().name(), Focus: a.sheet.Focus, Text: a.sheet.Words,
+		Device: deviceKeys[a.controls.Device], Targets: centres(a.sheet.Targets, a.controls.Screen().Density),
+	}
 	if m := a.match; m != nil {
 		if line.Room = m.view.Code; m.begun {
 			line.Match = describeMatch(m.view)
@@ -84,6 +96,15 @@ func (r *reporter) report(a *App) {
 		slog.Warn("no more status lines", "reason", err)
 		r.out = nil
 	}
+}
+
+func centres(targets []ui.Target, density float32) map[string][2]int {
+	points := map[string][2]int{}
+	for _, target := range targets {
+		middle := target.Middle().Mul(1 / cmp.Or(density, 1)) // which is 0 until the devices are read
+		points[target.Label] = [2]int{int(middle.X), int(middle.Y)}
+	}
+	return points
 }
 
 func describeMatch(v *view) *matchStatus {
@@ -108,7 +129,7 @@ func describeMatch(v *view) *matchStatus {
 			playing = lineup[0]
 		}
 		m.Heroes, m.Lineups = append(m.Heroes, playing), append(m.Lineups, lineup)
-		m.Fighters = append(m.Fighters, fighter{int(f.Pos.X.Round()), int(f.Pos.Y.Round()), int(f.Health), int(f.Held)})
+		m.Fighters = append(m.Fighters, fighter{int(f.Pos.X.Round()), int(f.Pos.Y.Round()), int(f.Health), int(f.Held), int(state.Figures[seat].Hits)})
 	}
 	return m
 }
