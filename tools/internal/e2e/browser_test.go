@@ -5,6 +5,7 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"strings"
 	"testing"
@@ -80,6 +81,9 @@ func (b *browser) play(s *server, name, query string) page {
 	return p
 }
 
+// creating returns the query that creates a room with these options.
+func creating(options string) string { return "create=" + url.QueryEscape(options) }
+
 // blank opens a window, since only the front tab of each one is drawn.
 func (b *browser) blank(name string) page {
 	b.t.Helper()
@@ -128,9 +132,9 @@ func (t *tab) fault() string { return t.faults.tail() }
 // timed returns the page for a call that must not hang.
 func (t *tab) timed() *rod.Page { return t.page.Timeout(patience) }
 
-func (t *tab) visit(url string) {
+func (t *tab) visit(address string) {
 	t.browser.t.Helper()
-	check(t.browser.t, t.timed().Navigate(url))
+	check(t.browser.t, t.timed().Navigate(address))
 }
 
 // evaluate decodes the value of an expression, or of its promise, into result.
@@ -169,7 +173,10 @@ func (t *tab) hide() (show func()) {
 	}
 }
 
-var namedKeys = map[key]input.Key{enter: input.Enter, escape: input.Escape, down: input.ArrowDown, showStats: input.F3}
+var namedKeys = map[key]input.Key{
+	enter: input.Enter, escape: input.Escape, showStats: input.F3,
+	down: input.ArrowDown, left: input.ArrowLeft, right: input.ArrowRight,
+}
 
 func (t *tab) send(k key, kind proto.InputDispatchKeyEventType) {
 	t.browser.t.Helper()

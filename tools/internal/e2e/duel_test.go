@@ -12,16 +12,23 @@ const badLink = "rtt=100ms,jitter=20ms,loss=5%"
 func TestWindowAgainstBrowser(t *testing.T) {
 	s := serve(t)
 	ann := newBrowser(t).play(s, "Ann", "link="+badLink)
-	code := ann.createByMenu()
+	code := ann.createByMenu(plainDuelOptions...)
 	ann.screenshot("room")
 	bo := s.window("Bo", "--link", badLink)
 	bo.joinByMenu(code)
+	ann.pick("Kestrel")
+	bo.pick("Juniper")
+	for _, p := range [...]*player{ann.player, bo.player} {
+		if m := p.fighting().Match; m.Map != "shrine" || !slices.Equal(m.Heroes, []string{"Kestrel", "Juniper"}) {
+			t.Fatalf("%s has %q on %s, which is not what the two chose", p.name, m.Heroes, m.Map)
+		}
+	}
 	duel(t, ann.player, bo.player)
 }
 
 func TestBrowserAgainstBrowser(t *testing.T) {
 	s, b := serve(t), newBrowser(t)
-	ann := b.play(s, "Ann", "create=duel&link="+badLink)
+	ann := b.play(s, "Ann", creating(plainDuel)+"&link="+badLink)
 	code := ann.onScreen("room").Room
 	bo := b.play(s, "Bo", "link="+badLink)
 	bo.joinByMenu(code)
@@ -34,9 +41,10 @@ func duel(t *testing.T, host, guest *player) {
 	}
 	for _, pair := range [...][2]*player{{host, guest}, {guest, host}} {
 		p, foe := pair[0], pair[1]
+		rollbacks := foe.now().Match.Rollbacks
 		p.moves(foe)
 		// A machine that runs behind gets an input in time, and need not rewind.
-		if !eventually(patience, func() bool { p.tap(attack); return foe.now().Match.Rollbacks > 0 }) {
+		if !eventually(patience, func() bool { p.tap(attack); return foe.now().Match.Rollbacks > rollbacks }) {
 			t.Fatalf("%s never rolled back", foe.name)
 		}
 		p.tap(showStats)
@@ -46,9 +54,15 @@ func duel(t *testing.T, host, guest *player) {
 		})
 	}
 	// The checksums must cover a hit, which one side learns of late.
-	host.run(runRight, guest)
 	health := host.now().Match.Fighters[1].Health
 	if !eventually(patience, func() bool {
+		towards := runRight
+		if f := host.now().Match.Fighters; f[1].X < f[0].X {
+			towards = runLeft
+		}
+		host.keyDown(towards)
+		host.awaitFrames(2)
+		host.keyUp(towards)
 		host.tap(shoot)
 		return guest.now().Match.Fighters[1].Health < health
 	}) {
@@ -66,7 +80,7 @@ func duel(t *testing.T, host, guest *player) {
 // fresh inputs. On loopback every loss is of that kind.
 func TestBrowserLosesNoPackets(t *testing.T) {
 	s, b := serve(t), newBrowser(t)
-	ann := b.play(s, "Ann", "create=duel")
+	ann := b.play(s, "Ann", creating(plainDuel))
 	bo := b.play(s, "Bo", "room="+ann.onScreen("room").Room)
 	players := [...]*player{ann.player, bo.player}
 	for _, p := range players {

@@ -59,7 +59,7 @@ func TestPeerLeaves(t *testing.T) {
 	}
 	begin := func(t *testing.T) (page, window) {
 		s := serve(t)
-		ann := newBrowser(t).play(s, "Ann", "create=duel")
+		ann := newBrowser(t).play(s, "Ann", creating(plainDuel))
 		bo := s.window("Bo", "--join", ann.onScreen("room").Room)
 		ann.playing()
 		bo.playing()
@@ -105,7 +105,7 @@ func TestPeerLeaves(t *testing.T) {
 func TestOtherRevisionIsRefusedOnBothScreens(t *testing.T) {
 	other := buildRevision(t, "9999")
 	s := serve(t)
-	ann := newBrowser(t).play(s, "Ann", "create=duel")
+	ann := newBrowser(t).play(s, "Ann", creating(plainDuel))
 	bo := newDesktop(t).open(other, "Bo", "--server", s.url, "--join", ann.onScreen("room").Room)
 	ann.refused("its rules are revision 9999", "message")
 	bo.refused("ours are 9999", "message")

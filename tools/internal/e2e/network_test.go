@@ -27,14 +27,14 @@ func TestOneMachineOnALAN(t *testing.T) {
 	m := newSubnet(t, "192.168.1").add(2)
 	s, b := m.serve("localhost"), newBrowserOn(t, m)
 
-	ann := b.play(s, "Ann", "create=duel")
+	ann := b.play(s, "Ann", creating(plainDuel))
 	bo := b.play(s, "Bo", "room="+ann.onScreen("room").Room)
 	meet(t, ann.player, bo.player)
 	check(t, ann.timed().Close())
 	check(t, bo.timed().Close())
 
 	// Whoever joins makes the offer. Behind the NATs that is the window.
-	cy := s.windowOn(m, "Cy", "--create", "duel")
+	cy := s.windowOn(m, "Cy", "--create", plainDuel)
 	di := b.blank("Di")
 	_, err := di.timed().EvalOnNewDocument(keepCandidates)
 	check(t, err)
@@ -57,7 +57,7 @@ func TestTwoMachinesOnALAN(t *testing.T) {
 	ann, bo := newBrowserOn(t, here).blank("Ann"), newBrowserOn(t, there).play(s, "Bo", "")
 	_, err := ann.timed().EvalOnNewDocument(listenIn)
 	check(t, err)
-	ann.visit(s.url + "/?status&name=Ann&create=duel")
+	ann.visit(s.url + "/?status&name=Ann&" + creating(plainDuel))
 	code := ann.onScreen("room").Room
 	if evaluate[bool](ann.tab, "isSecureContext") {
 		t.Fatal(s.url, "is a secure context")
@@ -87,7 +87,7 @@ func TestPlayersBehindTwoNATs(t *testing.T) {
 	internet := newSubnet(t, "203.0.113")
 	s := internet.add(2).serve(internet.address(2))
 	here, there := internet.home(10, "192.168.1").add(2), internet.home(20, "192.168.2").add(2)
-	ann := newBrowserOn(t, here).play(s, "Ann", "create=duel")
+	ann := newBrowserOn(t, here).play(s, "Ann", creating(plainDuel))
 	bo := s.windowOn(there, "Bo", "--join", ann.onScreen("room").Room)
 	meet(t, ann.player, bo.player)
 }
@@ -127,6 +127,5 @@ func (p page) paste(text string) {
 	check(p.t, err)
 	check(p.t, p.timed().KeyActions().Press(input.ControlLeft).Type(input.KeyV).Do())
 	// A key in the frame that lets go of Ctrl would be part of a chord.
-	shown := len(p.seen())
-	p.until("later frames", func(status) bool { return len(p.seen()) > shown+2 })
+	p.awaitFrames(3)
 }

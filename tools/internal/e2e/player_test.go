@@ -15,18 +15,29 @@ import (
 
 const tickRate = 120
 
+// plainDuel has no draft, no hazard, and a round that outlasts a test.
+const plainDuel = "duel map=shrine time=300 heroes=kestrel,kestrel"
+
 // status is one of Arena's status lines.
 type status struct {
 	Time                time.Time
 	Screen, Focus, Room string
 	Text                []string
+	Device              string
+	Targets             map[string][2]float64
 	Match               struct {
 		Phase                     string
 		Frame, Confirmed, Checked int
 		Checksum                  string
 		Local, Absent             []int
 		Host, Finished            int
-		Fighters                  [4]struct{ X, Health, Held int }
+		Fighters                  [4]struct{ X, Health, Held, Hits int }
+
+		Mode, Map  string
+		RulesPhase string `json:"rules_phase"`
+		Round      int
+		Heroes     []string
+		Lineups    [4][]string
 
 		PingMS                      int `json:"ping_ms"`
 		StalledTicks                int `json:"stalled_ticks"`
@@ -38,13 +49,17 @@ func (s status) says(words string) bool {
 	return strings.Contains(strings.ToLower(strings.Join(s.Text, " ")), strings.ToLower(words))
 }
 
+// value returns the words that follow a label, or "" if it is not shown.
+func (s status) value(label string) string {
+	if i := slices.Index(s.Text, label); i >= 0 && i+1 < len(s.Text) {
+		return s.Text[i+1]
+	}
+	return ""
+}
+
 // loss returns the percentage on the network panel, if that is shown.
 func (s status) loss() (percent float64, shown bool) {
-	i := slices.Index(s.Text, "Loss")
-	if i < 0 || i+1 == len(s.Text) {
-		return 0, false
-	}
-	percent, err := strconv.ParseFloat(strings.TrimSuffix(s.Text[i+1], "%"), 64)
+	percent, err := strconv.ParseFloat(strings.TrimSuffix(s.value("Loss"), "%"), 64)
 	return percent, err == nil
 }
 
@@ -55,6 +70,8 @@ const (
 	enter     key = "Return"
 	escape    key = "Escape"
 	down      key = "Down"
+	left      key = "Left"
+	right     key = "Right"
 	showStats key = "F3"
 	runLeft   key = "a"
 	runRight  key = "d"
@@ -144,55 +161,27 @@ func (p *player) reads(words string) status {
 	return p.until("the words "+words, func(s status) bool { return s.says(words) })
 }
 
-// playing waits until the player is in a match with no empty seat, and returns
+// playing waits until the player is in a fight with no empty seat, and returns
 // its own.
 func (p *player) playing() (seat int) {
 	p.t.Helper()
 	return p.until("a full match", func(s status) bool {
-		return s.Match.Phase == "playing" && s.Match.Confirmed > 0 && len(s.Match.Absent) == 0
+		return s.Match.Phase == "playing" && s.Match.RulesPhase == "fight" && len(s.Match.Absent) == 0
 	}).Match.Local[0]
 }
 
-// choose moves down a menu to an item, and presses it.
-func (p *player) choose(label string) {
+// awaitFrames waits for n more status lines, and returns the last.
+func (p *player) awaitFrames(n int) status {
 	p.t.Helper()
-	var passed []string
-	for focus := p.until("a menu", func(s status) bool { return s.Focus != "" }).Focus; focus != label; {
-		if slices.Contains(passed, focus) {
-			p.t.Fatalf("%s's menu has %q, and no %q", p.name, passed, label)
-		}
-		passed = append(passed, focus)
-		p.tap(down)
-		focus = p.until("the next item", func(s status) bool { return s.Focus != focus }).Focus
-	}
-	p.tap(enter)
+	shown := len(p.seen())
+	p.until("later frames", func(status) bool { return len(p.seen()) >= shown+n })
+	return p.now()
 }
 
-// createByMenu goes from the title to a new room, and returns its code.
-func (p *player) createByMenu() string {
+// fighting waits for the fight's screen, with a round under way.
+func (p *player) fighting() status {
 	p.t.Helper()
-	p.onScreen("title")
-	p.choose("Play online")
-	p.onScreen("online")
-	p.choose("Create a room")
-	p.onScreen("create")
-	p.choose("Create")
-	return p.onScreen("room").Room
-}
-
-// joinByMenu goes from the title to the code's field, and types it in lower case.
-func (p *player) joinByMenu(code string) {
-	p.t.Helper()
-	p.onScreen("title")
-	p.choose("Play online")
-	p.onScreen("online")
-	p.choose("Join a room")
-	p.onScreen("code")
-	for _, letter := range strings.ToLower(code) {
-		p.tap(key(letter))
-	}
-	p.reads(code)
-	p.tap(enter)
+	return p.until("a round under way", func(s status) bool { return s.Screen == "fight" && s.Match.RulesPhase == "fight" })
 }
 
 // screenshot saves the screen if pictures were asked for or the test has failed.

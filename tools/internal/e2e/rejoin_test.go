@@ -13,7 +13,9 @@ import (
 func TestReloadedPageGetsItsSeatBack(t *testing.T) {
 	s := serve(t)
 	ann := newBrowser(t).play(s, "Ann", "")
-	bo := s.window("Bo", "--join", ann.createByMenu())
+	bo := s.window("Bo", "--join", ann.createByMenu(plainDuelOptions...))
+	ann.pick("Kestrel")
+	bo.pick("Bram")
 	ann.moves(bo.player)
 
 	before := ann.now()
@@ -23,7 +25,7 @@ func TestReloadedPageGetsItsSeatBack(t *testing.T) {
 
 func TestRestartedWindowGetsItsSeatBack(t *testing.T) {
 	s, machine := serve(t), newDesktop(t)
-	ann := newBrowser(t).play(s, "Ann", "create=duel")
+	ann := newBrowser(t).play(s, "Ann", creating(plainDuel))
 	bo := machine.open(built("arena"), "Bo", "--server", s.url, "--join", ann.onScreen("room").Room)
 	bo.moves(ann.player)
 

@@ -39,8 +39,7 @@ func TestBrowserSoundStartsAfterAKey(t *testing.T) {
 		t.Fatalf("before any key the sound is %s, so the browser is not holding it back", state)
 	}
 
-	ann.choose("Play a bot")
-	ann.onScreen("fight")
+	ann.playABot()
 	ann.hearsAttacks()
 }
 
@@ -77,9 +76,7 @@ func TestWindowPlaysOnWithNoSoundDevice(t *testing.T) {
 	if !eventually(patience, asked.Load) {
 		t.Fatal("Arena never looked for a sound device")
 	}
-	bo.onScreen("title")
-	bo.choose("Play a bot")
-	whole := bo.onScreen("fight").Match.Fighters[0].Health
-	hit := bo.until("a hit, which has a sound", func(s status) bool { return s.Match.Fighters[0].Health < whole })
+	bo.playABot()
+	hit := bo.until("a hit, which has a sound", func(s status) bool { return s.Match.Fighters[1].Hits > 0 })
 	bo.until("the fight go on", func(s status) bool { return s.Match.Frame > hit.Match.Frame+tickRate })
 }

@@ -68,11 +68,7 @@ func (p *player) runsOn() {
 func TestStaticHostPlaysOffline(t *testing.T) {
 	host := newStaticHost(t, true)
 	ann := host.open(t, "Ann", "")
-	// Each menu opens at the item that leads on to a match.
-	for now := ann.onScreen("title"); now.Match.Phase == ""; {
-		ann.tap(enter)
-		now = ann.until("the next screen", func(s status) bool { return s.Screen != now.Screen })
-	}
+	ann.playABot()
 	ann.runsOn()
 	ann.screenshot("offline")
 	host.askedFor(t)
@@ -95,7 +91,7 @@ func TestStaticHostSaysThatItHasNoServer(t *testing.T) {
 
 func TestFontIsFetchedOnlyForChineseNames(t *testing.T) {
 	s, host := serve(t), newStaticHost(t, true)
-	zoe := host.open(t, "Zoe\u0308", "create=pp_pp&server="+s.url)
+	zoe := host.open(t, "Zoe\u0308", creating("pp_pp "+fourHeroes)+"&server="+s.url)
 	code := zoe.onScreen("room").Room
 	nguyen := s.window("Nguyễn", "--join", code)
 	zoe.reads("Nguyễn")
@@ -127,7 +123,7 @@ func TestFontIsFetchedOnlyForChineseNames(t *testing.T) {
 func TestMissingFontIsTriedAgainAndStopsNothing(t *testing.T) {
 	s, host := serve(t), newStaticHost(t, false)
 	host.releaseFont()
-	wang := host.open(t, "王", "create=duel&server="+s.url)
+	wang := host.open(t, "王", creating(plainDuel)+"&server="+s.url)
 	code := wang.onScreen("room").Room
 	if !eventually(patience, func() bool { return len(host.fontAsked.all()) >= 2 }) {
 		t.Fatalf("the page asked only for %q", host.fontAsked.all())

@@ -9,10 +9,12 @@ import (
 	"github.com/retick/retick/tools/internal/report"
 )
 
+const fourHeroes = "heroes=kestrel,bram,sorrel,juniper"
+
 // The browsers are one team and hardly fight, so the bots soon win.
 func TestTwoAgainstTwoWithSpectators(t *testing.T) {
 	s, b := serve(t), newBrowser(t)
-	ann := b.play(s, "Ann", "create=pp_pp&link="+badLink)
+	ann := b.play(s, "Ann", creating("pp_pp map=shrine time=15 ai=easy "+fourHeroes)+"&link="+badLink)
 	code := ann.onScreen("room").Room
 	bo := b.play(s, "Bo", "link="+badLink+"&room="+code)
 	bo.onScreen("room")

@@ -23,7 +23,7 @@ const timerRate = `new Promise((resolve) => {
 
 func TestHiddenHostHoldsNoOneUp(t *testing.T) {
 	s := serve(t)
-	ann := newBrowser(t).play(s, "Ann", "create=duel")
+	ann := newBrowser(t).play(s, "Ann", creating(plainDuel))
 	bo := s.window("Bo", "--join", ann.onScreen("room").Room)
 	ann.playing()
 	bo.playing()
@@ -68,7 +68,7 @@ func TestHiddenHostHoldsNoOneUp(t *testing.T) {
 // A host creates a room, and goes to another tab to send the invitation.
 func TestMatchStartsInAHiddenTab(t *testing.T) {
 	s := serve(t)
-	ann := newBrowser(t).play(s, "Ann", "create=duel")
+	ann := newBrowser(t).play(s, "Ann", creating(plainDuel))
 	code := ann.onScreen("room").Room
 	show := ann.hide()
 	bo := s.window("Bo", "--join", code)
@@ -100,6 +100,7 @@ func TestKeysDoNotStarveASlowPage(t *testing.T) {
 	_, err := ann.timed().EvalOnNewDocument(slowFrames)
 	check(t, err)
 	ann.visit(s.url + "/?status&room=" + s.bot("Bo", "--create", "duel", "--ticks", "100000").room())
+	ann.pick("Bram")
 	ann.playing()
 
 	const frames = 40
