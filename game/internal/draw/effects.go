@@ -31,7 +31,7 @@ func (s *Scene) Started(id uint64, effect rules.Effect) {
 	}
 	l := lookOf(effect, s.actors[mover].Hero)
 	var pan float32
-	if s.drawn && effect.Kind < rules.Chose {
+	if s.drawn && effect.Kind.Placed() {
 		pan = 0.6 * (2*progress(s.camera.pixel(s.actors[effect.Seat].pos).X, 0, s.camera.size.X) - 1)
 	}
 	s.latest = (s.latest + 1) % maxBursts
@@ -70,7 +70,7 @@ func (s *Scene) ageBursts(cur *rules.State, dt float32) (shake float32) {
 
 func (b *burst) place(actors *[rules.MaxFighters]actor, s *rules.State) {
 	b.placed = true
-	if b.effect.Kind >= rules.Chose {
+	if !b.effect.Kind.Placed() {
 		return
 	}
 	a := &actors[b.effect.Seat]

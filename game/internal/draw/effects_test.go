@@ -16,7 +16,7 @@ func TestEveryEffectHasALook(t *testing.T) {
 		}
 		// A trail shows a swing, and the shot itself a firing.
 		shows := l.seconds > 0 && (l.sparks > 0 || l.puffs > 0 || l.ring > 0)
-		if want := kind < rules.Chose && kind != rules.Swung && kind != rules.Fired; shows != want {
+		if want := kind.Placed() && kind != rules.Swung && kind != rules.Fired; shows != want {
 			t.Errorf("effect kind %d shows: %v, want %v", kind, shows, want)
 		}
 	}

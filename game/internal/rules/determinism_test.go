@@ -53,7 +53,7 @@ func TestPinnedHashes(t *testing.T) {
 		0x045f56e49954288f, // maps
 		0xb5f187a5d38f097d, // pp_cc
 		0xe5513725ebdd2589, // pp_pp
-		0xaa2788d5be79099c, // raid
+		0xfdcfdfd49b80c481, // raid
 		0xdf151f9f21bffa6d, // practice
 	}
 	const minute = 60 * TickRate

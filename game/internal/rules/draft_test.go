@@ -79,3 +79,14 @@ func TestTheMapIsDrawnFromTheVotes(t *testing.T) {
 		t.Errorf("the maps won %v", wins)
 	}
 }
+
+func TestAIPartnersPickDifferentHeroes(t *testing.T) {
+	for seed := range uint64(100) {
+		b := newBout(t, "raid", seed)
+		b.absent = b.Seats()
+		b.untilPhase(PhaseIntro)
+		if f := &b.Fighters; f[0].Hero == f[1].Hero || f[0].Hero == f[2].Hero || f[1].Hero == f[2].Hero {
+			t.Fatalf("seed %d: the party is %v", seed, b.Draft.Lineups)
+		}
+	}
+}

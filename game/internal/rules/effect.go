@@ -39,8 +39,6 @@ const (
 	Fell      // off a cliff
 	Shocked   // by lightning
 
-	// From here on, an effect has no place.
-
 	Chose // in a draft
 	HazardWarned
 	HazardBegan
@@ -54,3 +52,7 @@ const (
 	RematchAsked
 	EffectKinds // the number of kinds
 )
+
+// Placed reports whether effects of the kind happen to a fighter, and so
+// somewhere on the stage.
+func (k EffectKind) Placed() bool { return k < Chose }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/retick/retick/rng"
@@ -56,7 +57,7 @@ type Mind struct {
 func (m *Mind) Think(s *State, seat sim.Seat, r *rng.Source) Input {
 	me := &s.Fighters[seat]
 	if turn, _ := s.Turn(); turn.Seats.Has(seat) {
-		return m.choose(s.Open(turn.Kind), r)
+		return m.choose(s.appealing(seat, turn.Kind), r)
 	}
 	if s.Phase != PhaseFight || me.Stance == Out || s.foes(seat) == 0 {
 		*m = Mind{}
@@ -70,6 +71,23 @@ func (m *Mind) Think(s *State, seat sim.Seat, r *rng.Source) Input {
 		m.plan(s, seat, level, r)
 	}
 	return s.careful(me, m.buttons(me))
+}
+
+// appealing returns what is open to a seat, less the heroes that a partner has
+// picked or, from an earlier seat, points at.
+func (s *State) appealing(seat sim.Seat, kind TurnKind) uint16 {
+	open := s.Open(kind)
+	fresh := open
+	for partner := range s.Seats().All() {
+		switch d := &s.Draft; {
+		case partner == seat || kind != Pick || s.Team(partner) != s.Team(seat):
+		case d.Picks[partner] > 0:
+			fresh &^= 1 << d.Lineups[partner][0]
+		case partner < seat:
+			fresh &^= 1 << d.Cursors[partner] >> 1
+		}
+	}
+	return cmp.Or(fresh, open)
 }
 
 // choose points at something open for a moment, and then takes it.
