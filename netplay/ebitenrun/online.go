@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"math"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -81,6 +82,7 @@ func (s *Session[S, I, E]) run(ctx context.Context, e *entry) error {
 func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 	timer, leave := time.NewTimer(0), ctx.Done()
 	defer timer.Stop()
+	traffic := trafficLog{at: time.Now()}
 	for room.Err() == nil {
 		select {
 		case <-timer.C:
@@ -93,6 +95,7 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 			s.match.Leave()
 		}
 		s.step(time.Now())
+		traffic.note(s.now, s.match.Stats)
 		phase, err, wait := s.match.Status().Phase, s.matchErr, s.match.UntilTick()
 		s.mu.Unlock()
 		if err != nil || phase == netplay.Ended {
@@ -101,4 +104,22 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 		timer.Reset(max(wait, time.Millisecond))
 	}
 	return room.Err()
+}
+
+// trafficLog logs a match's traffic every 10 s.
+type trafficLog struct {
+	at   time.Time
+	last netplay.Stats
+}
+
+func (t *trafficLog) note(now time.Time, measure func() netplay.Stats) {
+	seconds := now.Sub(t.at).Seconds()
+	if seconds < 10 {
+		return
+	}
+	stats := measure()
+	slog.Info("traffic", "bytes_per_s", int(float64(stats.BytesSent-t.last.BytesSent)/seconds),
+		"packets_per_s", int(float64(stats.PacketsSent-t.last.PacketsSent)/seconds),
+		"ping", stats.Ping.Round(time.Millisecond), "loss_percent", math.Round(stats.LossPercent), "rollbacks", stats.Rollbacks-t.last.Rollbacks)
+	t.at, t.last = now, stats
 }

@@ -1,10 +1,9 @@
 package lobby
 
 import (
+	"fmt"
 	"slices"
 	"time"
-
-	"github.com/pion/webrtc/v4"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
@@ -44,14 +43,34 @@ func (r *Room) update(state wire.Room) {
 	}
 }
 
-func (r *Room) startMesh() {
-	var servers []webrtc.ICEServer
-	for _, s := range r.ice.Servers {
-		servers = append(servers, webrtc.ICEServer{URLs: s.URLs, Username: s.Username, Credential: s.Credential})
+// setICE needs r.mu.
+func (r *Room) setICE(ice wire.ICE) {
+	if r.ice = ice; r.mesh != nil {
+		r.mesh.SetICEServers(r.iceServers())
 	}
+}
+
+func (r *Room) iceServers() (servers []rtc.ICEServer) {
+	for _, s := range r.ice.Servers {
+		servers = append(servers, rtc.ICEServer(s))
+	}
+	return servers
+}
+
+// noRoute says why no link came up, as far as this machine can tell.
+func (r *Room) noRoute() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if slices.ContainsFunc(r.ice.Servers, func(s wire.ICEServer) bool { return s.Credential != "" }) {
+		return ErrNoRoute
+	}
+	return fmt.Errorf("%w; this server has no TURN relay to get round that", ErrNoRoute)
+}
+
+func (r *Room) startMesh() {
 	r.mesh = rtc.New(rtc.Config{
 		Self:       rtc.Peer(r.self().Peer),
-		ICEServers: servers,
+		ICEServers: r.iceServers(),
 		Loopback:   r.opts.Loopback || r.ice.Loopback,
 		Wake:       r.wake,
 		Log:        r.opts.Log,

@@ -43,7 +43,7 @@ func TestFullRoomStartsWithOneConfig(t *testing.T) {
 		}
 		s.talk(cfg, configs[(id+1)%3])
 	}
-	if got := c.Roster(); !got.Started || len(got.Members) != 3 || got.Members[0] != (Member{"Zoë", 1, true, true}) {
+	if got := c.Roster(); !got.Started || len(got.Members) != 3 || got.Members[0] != (Member{"Zoë", 1, true, true, false}) {
 		t.Errorf("the roster is %+v", got)
 	}
 }

@@ -52,6 +52,8 @@ type Member struct {
 	// Host marks the player who may call [Room.Start]: of those connected,
 	// the one who came first. It is unrelated to a match's host.
 	Host bool
+	// Relayed reports that this machine's link to the member goes through TURN.
+	Relayed bool
 }
 
 func newRoom(opts Options, process string, sock *socket, welcome wire.Message) *Room {
@@ -98,6 +100,7 @@ func (r *Room) Roster() Roster {
 	members := make([]Member, len(r.state.Members))
 	for i, m := range r.state.Members {
 		members[i] = Member{Name: m.Name, Seats: m.Seats, Connected: m.Connected, Host: m.Host}
+		members[i].Relayed = r.mesh != nil && r.mesh.Relayed(m.ID)
 	}
 	return Roster{
 		Spec:    RoomSpec(r.state.Spec),

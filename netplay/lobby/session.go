@@ -76,6 +76,10 @@ func (r *Room) serve(sock *socket) error {
 			r.mu.Lock()
 			r.update(*m.Room)
 			r.mu.Unlock()
+		case wire.TypeICE:
+			r.mu.Lock()
+			r.setICE(*m.ICE)
+			r.mu.Unlock()
 		case wire.TypeSignal:
 			r.deliver(*m.Signal)
 		case wire.TypeError:
@@ -111,7 +115,8 @@ func (r *Room) attach(sock *socket, welcome wire.Message) {
 		sock.close()
 		return
 	}
-	r.sock, r.ice = sock, welcome.Welcome.ICE
+	r.sock = sock
+	r.setICE(welcome.Welcome.ICE)
 	// Signals to and from everyone may have been lost, so forget who was there.
 	for i := range r.state.Members {
 		r.state.Members[i].Connected = false

@@ -49,7 +49,7 @@ func (r *Room) Wait(ctx context.Context) (netplay.Config, error) {
 		case players == 0 && cfg.Attempt > 0 && cfg.Self < netplay.FirstSpectator:
 			return netplay.Config{}, ErrAlone
 		case up == 0 && time.Since(began) > 3*r.opts.Timeout:
-			return netplay.Config{}, ErrNoRoute
+			return netplay.Config{}, r.noRoute()
 		}
 	}
 }

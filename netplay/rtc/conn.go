@@ -32,6 +32,7 @@ type conn struct {
 
 	cleanups []func() // undo what listen did
 
+	route  route
 	opened atomic.Int32 // lanes
 	silent atomic.Bool
 	broken atomic.Pointer[error]
@@ -43,7 +44,7 @@ type conn struct {
 }
 
 func newConn(l *link, dial uint32) (*conn, error) {
-	pc, err := l.mesh.api.NewPeerConnection(webrtc.Configuration{ICEServers: l.mesh.cfg.ICEServers})
+	pc, err := l.mesh.api.NewPeerConnection(webrtc.Configuration{ICEServers: *l.mesh.servers.Load()})
 	if err != nil {
 		return nil, err
 	}

@@ -108,8 +108,8 @@ func TestCandidateFilter(t *testing.T) {
 	if rest != "v=0\r\na=mid:0\r\n" || len(candidates) != 1 || candidates[0] != mdns {
 		t.Errorf("split into %q and %q", rest, candidates)
 	}
-	m := New(Config{Loopback: true, ICEServers: []webrtc.ICEServer{{URLs: []string{"stun:stun.invalid"}}, {URLs: []string{"stun:127.0.0.1:1"}}}})
-	if got := m.cfg.ICEServers; len(got) != 1 || got[0].URLs[0] != "stun:127.0.0.1:1" {
+	m := New(Config{Loopback: true, ICEServers: []ICEServer{{URLs: []string{"stun:stun.invalid"}}, {URLs: []string{"stun:127.0.0.1:1"}}}})
+	if got := *m.servers.Load(); len(got) != 1 || got[0].URLs[0] != "stun:127.0.0.1:1" {
 		t.Errorf("a loopback mesh would ask %v", got)
 	}
 }

@@ -9,7 +9,6 @@ package rtc
 import (
 	"cmp"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,6 +25,12 @@ type Peer struct {
 	Attempt uint16
 }
 
+// ICEServer is a STUN or TURN server. Only TURN needs the name and credential.
+type ICEServer struct {
+	URLs                 []string
+	Username, Credential string
+}
+
 // Config describes one machine's mesh. Self and Signal are required.
 type Config struct {
 	Self Peer
@@ -35,7 +40,7 @@ type Config struct {
 	Signal func(s Signal)
 
 	// ICEServers are the STUN and TURN servers to ask.
-	ICEServers []webrtc.ICEServer
+	ICEServers []ICEServer
 
 	// Loopback keeps every candidate on 127.0.0.1. Outside a browser it does
 	// the same for every socket, and turns mDNS off.
@@ -56,10 +61,11 @@ type Config struct {
 // Mesh holds one machine's links. Its methods are safe for concurrent use,
 // except that only one goroutine may call Receive.
 type Mesh struct {
-	cfg   Config
-	api   *webrtc.API
-	dials atomic.Uint32
-	tasks sync.WaitGroup
+	cfg     Config
+	api     *webrtc.API
+	servers atomic.Pointer[[]webrtc.ICEServer]
+	dials   atomic.Uint32
+	tasks   sync.WaitGroup
 
 	mu     sync.Mutex // serialises changes to links
 	closed bool
@@ -77,10 +83,21 @@ func New(cfg Config) *Mesh {
 	if cfg.Wake == nil {
 		cfg.Wake = make(chan struct{}, 1)
 	}
-	if cfg.Loopback {
-		cfg.ICEServers = slices.DeleteFunc(slices.Clone(cfg.ICEServers), leavesLoopback)
+	m := &Mesh{cfg: cfg, api: newAPI(cfg), received: make([]byte, 0, netplay.MaxPacketSize)}
+	m.SetICEServers(cfg.ICEServers)
+	return m
+}
+
+// SetICEServers replaces the servers that later dials ask. Call it with fresh
+// TURN credentials before the old ones expire.
+func (m *Mesh) SetICEServers(servers []ICEServer) {
+	var usable []webrtc.ICEServer
+	for _, s := range servers {
+		if !m.cfg.Loopback || !leavesLoopback(s) {
+			usable = append(usable, webrtc.ICEServer{URLs: s.URLs, Username: s.Username, Credential: s.Credential})
+		}
 	}
-	return &Mesh{cfg: cfg, api: newAPI(cfg), received: make([]byte, 0, netplay.MaxPacketSize)}
+	m.servers.Store(&usable)
 }
 
 // Link connects to a peer, and keeps dialling whenever the connection breaks.
@@ -168,6 +185,13 @@ func (m *Mesh) Up(id netplay.PeerID) bool { return m.conn(id).up() }
 // Alive reports whether a peer's link is up and has answered ICE's checks in
 // the last few seconds.
 func (m *Mesh) Alive(id netplay.PeerID) bool { return m.conn(id).alive() }
+
+// Relayed reports whether a peer's link goes through a TURN server. In a browser
+// the answer can be a second or two old.
+func (m *Mesh) Relayed(id netplay.PeerID) bool {
+	c := m.conn(id)
+	return c.up() && c.relayed()
+}
 
 // Wake receives a value after a packet arrives or a link goes up or down.
 // Browsers slow the timers of a hidden tab but still deliver its messages, so

@@ -1,7 +1,9 @@
 package rtc
 
 import (
+	"sync/atomic"
 	"syscall/js"
+	"time"
 
 	"github.com/pion/webrtc/v4"
 
@@ -21,6 +23,49 @@ func newAPI(cfg Config) *webrtc.API {
 // of 0 would drop fresh inputs on an idle link. This much leaves in a datagram
 // or two, and delays nothing behind it.
 const lossyBacklog = 1 << 10
+
+// route is whether the chosen pair of candidates has a relay in it. Not every
+// browser says when that changes, so it is asked now and then.
+type route struct {
+	relayed atomic.Bool
+	askedAt atomic.Int64 // in Unix seconds
+}
+
+func (c *conn) relayed() bool {
+	if now := time.Now().Unix(); c.route.askedAt.Swap(now) != now {
+		var settle js.Func
+		settle = js.FuncOf(func(_ js.Value, args []js.Value) any {
+			settle.Release()
+			if report := args[0]; report.Get("values").Truthy() { // else it is an error
+				c.route.relayed.Store(usesRelay(report))
+			}
+			return nil
+		})
+		c.pc.JSValue().Call("getStats").Call("then", settle, settle)
+	}
+	return c.route.relayed.Load()
+}
+
+// usesRelay reads an RTCStatsReport. Firefox marks the chosen pair itself, and
+// the others name it in the transport's entry.
+func usesRelay(report js.Value) bool {
+	entries := js.Global().Get("Array").Call("from", report.Call("values"))
+	for i := range entries.Length() {
+		pair := entries.Index(i)
+		if !pair.Get("selected").Truthy() {
+			pair = report.Call("get", pair.Get("selectedCandidatePairId"))
+		}
+		for _, end := range [...]string{"localCandidateId", "remoteCandidateId"} {
+			if !pair.Truthy() {
+				break
+			}
+			if candidate := report.Call("get", pair.Get(end)); candidate.Truthy() && candidate.Get("candidateType").String() == "relay" {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // listen sets the browser's handlers directly. pion's OnMessage starts a
 // goroutine for each message, which may reorder the reliable lane, and its

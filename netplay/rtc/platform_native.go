@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"sync/atomic"
 	"time"
 
 	"github.com/pion/ice/v4"
@@ -41,7 +42,8 @@ func newAPI(cfg Config) *webrtc.API {
 	s.SetICEMaxBindingRequests(uint16(maxDialTime / (200 * time.Millisecond)))
 	s.SetSrflxAcceptanceMinWait(100 * time.Millisecond)
 	s.SetPrflxAcceptanceMinWait(200 * time.Millisecond)
-	s.SetRelayAcceptanceMinWait(0)
+	// pion keeps the first path that it accepts, so a direct one gets a start.
+	s.SetRelayAcceptanceMinWait(1500 * time.Millisecond)
 	s.SetDTLSRetransmissionInterval(300 * time.Millisecond)
 
 	// Two windows on a machine with no network must find each other. With one,
@@ -84,7 +86,15 @@ func hasNetwork() bool {
 	return false
 }
 
+// route is whether the chosen pair of candidates has a relay in it.
+type route struct{ relayed atomic.Bool }
+
+func (c *conn) relayed() bool { return c.route.relayed.Load() }
+
 func (c *conn) listen() {
+	c.pc.SCTP().Transport().ICETransport().OnSelectedCandidatePairChange(func(pair *webrtc.ICECandidatePair) {
+		c.route.relayed.Store(pair.Local.Typ == webrtc.ICECandidateTypeRelay || pair.Remote.Typ == webrtc.ICECandidateTypeRelay)
+	})
 	c.pc.OnICECandidate(func(candidate *webrtc.ICECandidate) {
 		if candidate != nil {
 			c.gathered(candidate.ToJSON().Candidate)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/pion/stun/v4"
-	"github.com/pion/webrtc/v4"
 )
 
 // MaxSignalSize is the most bytes of a signal's text.
@@ -58,7 +57,7 @@ func splitCandidates(sdp string) (rest string, candidates []string) {
 	return kept.String(), candidates
 }
 
-func leavesLoopback(server webrtc.ICEServer) bool {
+func leavesLoopback(server ICEServer) bool {
 	return slices.ContainsFunc(server.URLs, func(raw string) bool {
 		uri, err := stun.ParseURI(raw)
 		return err != nil || uri.Host != loopbackIP

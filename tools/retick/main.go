@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/retick/retick/tools/internal/balance"
 	"github.com/retick/retick/tools/internal/bot"
+	"github.com/retick/retick/tools/internal/doctor"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/report"
 	"github.com/retick/retick/tools/internal/serve"
@@ -18,7 +19,8 @@ import (
 )
 
 type commands struct {
-	Serve        serve.Command    `cmd:"" help:"Serve the page, rooms and STUN."`
+	Serve        serve.Command    `cmd:"" help:"Serve the page, rooms, STUN and TURN."`
+	Doctor       doctor.Command   `cmd:"" help:"Check a server's signalling, STUN and TURN from here."`
 	Bot          bot.Command      `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
 	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
 	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`
@@ -49,6 +51,7 @@ func run(ctx context.Context, args []string, console *report.Console) int {
 		kong.Vars{"modes": flags.ModeNames()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(console),
+		kong.DefaultEnvars("RETICK"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)
 	command, err := parser.Parse(args)

@@ -146,3 +146,27 @@ func TestABotSaysWhyItCannotPlay(t *testing.T) {
 		t.Errorf("no server: status %d\n%s", status, errs)
 	}
 }
+
+func TestDoctor(t *testing.T) {
+	t.Parallel()
+	examine := func(flags string) (int, string) {
+		server := start(t, "serve --loopback --listen 127.0.0.1:0 "+flags)
+		status, out, _ := retick(t, "doctor --loopback "+server.await(`http://[\d.:]+`))
+		return status, out
+	}
+	if status, out := examine(""); status != held || strings.Count(out, "ok  ") != 5 {
+		t.Errorf("a sound server: status %d\n%s", status, out)
+	}
+	if status, out := examine("--no-turn"); status != failed || !strings.Contains(out, "ok    STUN") || !strings.Contains(out, "without --no-turn") {
+		t.Errorf("with no TURN: status %d\n%s", status, out)
+	}
+
+	// A second server stands for an outside one.
+	outside := start(t, "serve --loopback --listen 127.0.0.1:0 --turn-secret shared").await(`http://([\d.:]+)`)
+	if status, out := examine("--no-turn --turn-secret shared --ice-server turn:" + outside); status != held {
+		t.Errorf("with an outside TURN: status %d\n%s", status, out)
+	}
+	if status, out := examine("--no-turn --turn-secret other --ice-server turn:" + outside); status != failed || !strings.Contains(out, "Check that --turn-secret") {
+		t.Errorf("with the wrong secret: status %d\n%s", status, out)
+	}
+}

@@ -2,6 +2,7 @@ package screens
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -10,6 +11,7 @@ import (
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby"
 )
 
 var (
@@ -36,8 +38,15 @@ func statRows(stats *netplay.Stats) [][2]string {
 func drawStats(s *ui.Sheet, m *match) {
 	stats := &m.view.Stats
 	rows := statRows(stats)
+	if m.online {
+		route := "direct"
+		if slices.ContainsFunc(m.view.Roster.Members, func(member lobby.Member) bool { return member.Relayed }) {
+			route = "relayed"
+		}
+		rows = append(rows, [2]string{"Connection", route})
+	}
 	if stats.Relayed != 0 {
-		rows = append(rows, [2]string{"Relayed", s.Clip(names(&m.roster, stats.Relayed), 110, statValue)})
+		rows = append(rows, [2]string{"Passed on", s.Clip(names(&m.roster, stats.Relayed), 110, statValue)})
 	}
 	const width, rowHeight = 190, 18
 	from, _ := s.Clear()

@@ -63,27 +63,33 @@ func (d *directory) create(h wire.Hello, from *client, now time.Time) (*member, 
 	return r.addPlayer(h, now)
 }
 
+// holder returns the member that a token belongs to, if any.
+func (d *directory) holder(token string) *member {
+	if r := d.rooms[token[:min(len(token), wire.CodeLength)]]; r != nil {
+		for _, m := range r.members {
+			if subtle.ConstantTimeCompare([]byte(m.token), []byte(token)) == 1 {
+				return m
+			}
+		}
+	}
+	return nil
+}
+
 // resume answers a missing room as it does a wrong token, so that it cannot be
 // used to search for codes.
 func (d *directory) resume(h wire.Hello) (*member, error) {
-	r := d.rooms[h.Token[:min(len(h.Token), wire.CodeLength)]]
-	if r == nil {
-		return nil, wire.BadToken
-	}
-	i := slices.IndexFunc(r.members, func(m *member) bool {
-		return subtle.ConstantTimeCompare([]byte(m.token), []byte(h.Token)) == 1
-	})
+	m := d.holder(h.Token)
 	switch {
-	case i < 0:
+	case m == nil:
 		return nil, wire.BadToken
-	case r.game != h.Game:
+	case m.room.game != h.Game:
 		return nil, wire.WrongGame
-	case r.members[i].process == h.Process:
-		return r.members[i], nil
+	case m.process == h.Process:
+		return m, nil
 	case h.Action == wire.Reconnect:
 		return nil, wire.Replaced
 	}
-	return r.members[i], r.takeOver(r.members[i], h.Process)
+	return m, m.room.takeOver(m, h.Process)
 }
 
 // handle acts on a member's message. It ignores one that the member may not

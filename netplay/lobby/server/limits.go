@@ -27,8 +27,6 @@ const (
 	moveEvery               = time.Second
 	outboxSize, outboxBytes = 512, 512 << 10
 
-	stunRate       = 5000
-	maxSTUNRequest = 1500
 	maxHeaderBytes = 16 << 10
 
 	helloTimeout    = 10 * time.Second

@@ -1,5 +1,5 @@
-// Package server is the other end of package lobby: rooms, WebRTC signalling
-// and STUN, for any game. It keeps everything in memory and needs no other
+// Package server is the other end of package lobby: rooms, WebRTC signalling,
+// STUN and TURN, for any game. It keeps everything in memory and needs no other
 // service, so a desktop game can embed it. docs/server.md gives the protocol
 // and the limits.
 package server
@@ -7,6 +7,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -17,21 +18,29 @@ import (
 	"sync"
 	"time"
 
+	"github.com/retick/retick/netplay/lobby/internal/relay"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
 // Config describes a server. The zero value serves on a free port of every
 // interface.
 type Config struct {
-	// Addr is the TCP address to listen on, such as ":8080".
+	// Addr is the TCP address to listen on, for HTTP and TURN, such as ":8080".
 	Addr string
-	// STUNAddr is the UDP address for STUN. Empty means the same as Addr.
+	// STUNAddr is the UDP address for STUN and TURN. Empty means the same as Addr.
 	STUNAddr string
 	// Loopback listens on 127.0.0.1 only, and tells every client to keep
 	// WebRTC there.
 	Loopback bool
 	// Page answers every request that is not the server's own. It may be nil.
 	Page http.Handler
+
+	// TLS, if set, serves HTTPS in place of HTTP.
+	TLS *tls.Config
+	// Origins holds the other hosts whose pages may connect, as patterns such as
+	// "*.example.com". Nil allows all. Programs outside a browser always may.
+	Origins []string
+	TURN    TURN
 
 	// TrustedProxies holds the reverse proxies whose X-Forwarded-For header
 	// says who the client is, for the limits on each client.
@@ -56,6 +65,9 @@ type Server struct {
 	tcp  net.Listener
 	udp  *net.UDPConn
 
+	relay      *relay.Server
+	renewEvery time.Duration // TURN credentials
+
 	ctx   context.Context // ends when the server closes
 	stop  context.CancelFunc
 	tasks sync.WaitGroup
@@ -77,11 +89,22 @@ func Listen(cfg Config) (*Server, error) {
 	if cfg.MaxRooms < 0 || cfg.MaxSockets < 0 || cfg.IdleAfter < 0 {
 		return nil, errors.New("Config.MaxRooms, MaxSockets and IdleAfter must not be negative")
 	}
+	if err := cfg.TURN.Check(); err != nil {
+		return nil, err
+	}
 	tcp, udp, err := bind(cfg)
 	if err != nil {
 		return nil, err
 	}
 	s := &Server{cfg: cfg, tcp: tcp, udp: udp, rooms: newDirectory(cfg), guard: newGuard(cfg.MaxSockets)}
+	s.renewEvery = relay.CredentialLife / 3
+	web, turn := relay.Split(tcp)
+	if err := s.startRelay(turn); err != nil {
+		return nil, errors.Join(err, tcp.Close(), udp.Close())
+	}
+	if cfg.TLS != nil {
+		web = tls.NewListener(web, cfg.TLS)
+	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 
 	mux := http.NewServeMux()
@@ -100,11 +123,10 @@ func Listen(cfg Config) (*Server, error) {
 		ErrorLog:       slog.NewLogLogger(cfg.Log.Handler(), slog.LevelWarn),
 	}
 	s.tasks.Go(func() {
-		if err := s.http.Serve(tcp); !errors.Is(err, http.ErrServerClosed) {
+		if err := s.http.Serve(web); !errors.Is(err, http.ErrServerClosed) {
 			cfg.Log.Error("stopped taking connections", "reason", err)
 		}
 	})
-	s.tasks.Go(func() { serveSTUN(udp) })
 	s.tasks.Go(s.sweep)
 	return s, nil
 }
@@ -114,14 +136,18 @@ func (s *Server) Addr() *net.TCPAddr { return s.tcp.Addr().(*net.TCPAddr) }
 
 // URL returns the server's address as seen from this machine.
 func (s *Server) URL() string {
-	if addr := s.Addr(); addr.IP.IsUnspecified() {
-		return fmt.Sprintf("http://localhost:%d", addr.Port)
+	scheme := "http://"
+	if s.cfg.TLS != nil {
+		scheme = "https://"
 	}
-	return "http://" + s.Addr().String()
+	if addr := s.Addr(); addr.IP.IsUnspecified() {
+		return fmt.Sprint(scheme, "localhost:", addr.Port)
+	}
+	return scheme + s.Addr().String()
 }
 
 // Close drops every WebSocket, gives downloads two seconds to finish, and
-// frees the ports. Running matches go on.
+// frees the ports. Running matches go on, but for their relayed links.
 func (s *Server) Close() {
 	s.mu.Lock()
 	s.stop()
@@ -131,7 +157,7 @@ func (s *Server) Close() {
 	if s.http.Shutdown(ctx) != nil {
 		s.http.Close()
 	}
-	s.udp.Close()
+	s.relay.Close()
 	s.tasks.Wait()
 }
 

@@ -23,9 +23,9 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	s.mu.Unlock()
 	defer s.tasks.Done()
 
-	// Any origin may connect, so that a page on a static host can. There are
-	// no cookies here for another site to borrow.
-	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	// By default any origin may connect, so that a page on a static host can.
+	// There are no cookies here for another site to borrow.
+	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: s.cfg.Origins == nil, OriginPatterns: s.cfg.Origins})
 	if err != nil {
 		return // Accept has answered
 	}
@@ -52,7 +52,7 @@ func (s *Server) converse(ws *websocket.Conn, out *outbox, r *http.Request) {
 		m, err = s.greet(ws, out, r, from)
 	}
 	if err == nil {
-		err = s.attend(ws, out, m)
+		err = s.attend(ws, out, r, m)
 	}
 
 	s.mu.Lock()
@@ -83,14 +83,14 @@ func (s *Server) greet(ws *websocket.Conn, out *outbox, r *http.Request, from *c
 	defer s.mu.Unlock()
 	m, err := s.rooms.enter(*first.Hello, from, time.Now())
 	if err == nil {
-		m.room.connect(m, out, s.ice(r))
+		m.room.connect(m, out, s.ice(r, m))
 	}
 	return m, err
 }
 
 // attend reads a member's messages until the socket ends.
-func (s *Server) attend(ws *websocket.Conn, out *outbox, m *member) error {
-	limit := rate.NewLimiter(socketRate, socketBurst)
+func (s *Server) attend(ws *websocket.Conn, out *outbox, r *http.Request, m *member) error {
+	limit, renewed := rate.NewLimiter(socketRate, socketBurst), time.Now()
 	for {
 		message, err := read(s.ctx, ws, silenceLimit)
 		if err != nil {
@@ -102,6 +102,11 @@ func (s *Server) attend(ws *websocket.Conn, out *outbox, m *member) error {
 		s.mu.Lock()
 		if m.out == out { // else another socket has taken over
 			s.rooms.handle(m, message, time.Now())
+		}
+		// A link may have to be dialled again at any time.
+		if m.out == out && time.Since(renewed) > s.renewEvery {
+			renewed = time.Now()
+			out.send(wire.Message{Type: wire.TypeICE, ICE: new(s.ice(r, m))})
 		}
 		s.mu.Unlock()
 	}

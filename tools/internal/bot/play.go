@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/game"
@@ -60,8 +61,13 @@ func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Co
 	}
 	s.bot = game.NewBot(c.Seed, seat)
 
+	relayed := slices.ContainsFunc(room.Roster().Members, func(m lobby.Member) bool { return m.Relayed })
+	if relayed {
+		console.Note("connected through a TURN relay")
+	}
 	err = s.loop(ctx, room)
 	*peer = report.PeerOf(seat, s.result, links)
+	peer.Relayed = relayed
 	return err
 }
 

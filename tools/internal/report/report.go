@@ -93,6 +93,8 @@ type Peer struct {
 	DesyncFields []string  `json:"desync_fields"`
 	BytesPerS    float64   `json:"bytes_per_s"`
 	PacketsPerS  float64   `json:"packets_per_s"`
+	// Relayed reports that a bot had a link through a TURN server.
+	Relayed bool `json:"relayed,omitempty"`
 }
 
 // PeerOf describes a seat of a machine that had so many links. A spectator's

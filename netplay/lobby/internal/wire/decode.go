@@ -63,7 +63,11 @@ func (m Message) check() error {
 		return m.Room.check()
 	case m.Type == TypeSignal && m.Signal != nil:
 		return m.Signal.check()
-	case m.Type == TypeHello, m.Type == TypeWelcome, m.Type == TypeRoom, m.Type == TypeSignal:
+	case m.Type == TypeICE && m.ICE != nil:
+		if len(m.ICE.Servers) > maxICEServers {
+			return errors.New("there are too many ICE servers")
+		}
+	case m.Type == TypeHello, m.Type == TypeWelcome, m.Type == TypeICE, m.Type == TypeRoom, m.Type == TypeSignal:
 		return fmt.Errorf("the %s message is empty", m.Type)
 	case m.Type == "" || len(m.Error) > maxWord:
 		return errors.New("the message has no type, or its error is too long")

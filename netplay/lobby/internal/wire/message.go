@@ -37,6 +37,7 @@ const (
 	TypeSignal  Type = "signal"  // both
 	TypeWelcome Type = "welcome" // server: the answer to a hello
 	TypeRoom    Type = "room"    // server: the room has changed
+	TypeICE     Type = "ice"     // server: fresh TURN credentials
 	TypeError   Type = "error"   // server: the last message
 	TypePing    Type = "ping"    // server
 )
@@ -48,6 +49,7 @@ type Message struct {
 	Welcome *Welcome `json:"welcome,omitempty"`
 	Room    *Room    `json:"room,omitempty"`
 	Signal  *Signal  `json:"signal,omitempty"`
+	ICE     *ICE     `json:"ice,omitempty"`
 	Error   Refusal  `json:"error,omitempty"`
 }
 

@@ -1,0 +1,163 @@
+package relay
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/pion/stun/v4"
+	"golang.org/x/time/rate"
+)
+
+const (
+	requestRate = 5000 // a second, in all
+
+	addressConnections = 1024
+	firstByteTimeout   = 10 * time.Second
+	idleTimeout        = time.Minute
+	writeTimeout       = 5 * time.Second
+)
+
+// door is the relay's UDP port. Source addresses can be forged, so its limit on
+// the requests that a stranger gets an answer to is on their total.
+type door struct {
+	net.PacketConn
+	requests *rate.Limiter
+}
+
+func newDoor(conn net.PacketConn) door { return door{conn, rate.NewLimiter(requestRate, requestRate)} }
+
+// ReadFrom passes over errors, at the first of which pion would stop for good.
+func (d door) ReadFrom(buf []byte) (int, net.Addr, error) {
+	for {
+		n, from, err := d.PacketConn.ReadFrom(buf)
+		if errors.Is(err, net.ErrClosed) || err == nil && (!isRequest(buf[:n]) || d.requests.Allow()) {
+			return n, from, err
+		}
+	}
+}
+
+func isRequest(data []byte) bool {
+	if !stun.IsMessage(data) {
+		return false
+	}
+	var kind stun.MessageType
+	kind.ReadValue(binary.BigEndian.Uint16(data))
+	return data[0] < 0x40 && kind.Class == stun.ClassRequest
+}
+
+// Split shares a TCP port between TURN and the web. A TURN client's first byte is
+// 0 or 1, which starts neither HTTP nor TLS. Closing either listener closes both.
+func Split(port net.Listener) (web, turn net.Listener) {
+	s := &splitter{Listener: port, closed: make(chan struct{}), open: map[netip.Prefix]int{}}
+	s.web, s.turn = branch{s, make(chan net.Conn)}, branch{s, make(chan net.Conn)}
+	go s.accept()
+	return s.web, s.turn
+}
+
+type splitter struct {
+	net.Listener
+	web, turn branch
+	closed    chan struct{}
+
+	mu   sync.Mutex
+	open map[netip.Prefix]int // TURN connections
+}
+
+type branch struct {
+	*splitter
+	conns chan net.Conn
+}
+
+func (b branch) Accept() (net.Conn, error) {
+	select {
+	case conn := <-b.conns:
+		return conn, nil
+	case <-b.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (s *splitter) accept() {
+	defer close(s.closed)
+	for {
+		conn, err := s.Listener.Accept()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			time.Sleep(50 * time.Millisecond) // out of descriptors, until others end
+		default:
+			go s.route(conn)
+		}
+	}
+}
+
+func (s *splitter) route(raw net.Conn) {
+	first := make([]byte, 1)
+	_ = raw.SetReadDeadline(time.Now().Add(firstByteTimeout))
+	if _, err := io.ReadFull(raw, first); err != nil || raw.SetReadDeadline(time.Time{}) != nil {
+		raw.Close()
+		return
+	}
+	var conn net.Conn = peeked{raw, io.MultiReader(bytes.NewReader(first), raw)}
+	to := s.web
+	if first[0] <= 1 {
+		from := household(raw.RemoteAddr())
+		conn, to = &tunnel{Conn: conn, release: sync.OnceFunc(func() { s.count(from, -1) })}, s.turn
+		if s.count(from, 1) > addressConnections {
+			conn.Close()
+			return
+		}
+	}
+	select {
+	case to.conns <- conn:
+	case <-s.closed:
+		conn.Close()
+	}
+}
+
+func (s *splitter) count(from netip.Prefix, n int) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	tally(s.open, from, n)
+	return s.open[from]
+}
+
+// peeked is a connection whose first byte has been put back.
+type peeked struct {
+	net.Conn
+	whole io.Reader
+}
+
+func (p peeked) Read(buf []byte) (int, error) { return p.whole.Read(buf) }
+
+// tunnel is a TURN client's connection, which ends when it is idle or stuck.
+type tunnel struct {
+	net.Conn
+	release func()
+}
+
+func (t *tunnel) Read(buf []byte) (int, error) {
+	_ = t.SetReadDeadline(time.Now().Add(idleTimeout))
+	return t.Conn.Read(buf)
+}
+
+func (t *tunnel) Write(data []byte) (int, error) {
+	_ = t.SetWriteDeadline(time.Now().Add(writeTimeout))
+	n, err := t.Conn.Write(data)
+	if err != nil {
+		t.Close() // half a message has spoilt the stream
+	}
+	return n, err
+}
+
+func (t *tunnel) Close() error {
+	t.release()
+	return t.Conn.Close()
+}

@@ -1,0 +1,168 @@
+// Package relay is the room server's STUN and TURN, on pion/turn, with the
+// limits that a relay on the open internet needs.
+package relay
+
+import (
+	"crypto/hmac"
+	"crypto/sha1"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pion/logging"
+	"github.com/pion/stun/v4"
+	"github.com/pion/turn/v5"
+)
+
+// docs/server.md lists these.
+const (
+	// CredentialLife is how long a credential opens new allocations.
+	CredentialLife = 15 * time.Minute
+	// allocationLife is how much longer it keeps those that it has opened.
+	allocationLife = 12 * time.Hour
+
+	// A player allocates for each link, transport and interface.
+	userAllocations, addressAllocations, maxAllocations = 96, 512, 16_000
+
+	realm = "retick"
+)
+
+// Config describes a relay.
+type Config struct {
+	UDP net.PacketConn
+	TCP net.Listener
+	// Secret signs credentials. With none, only STUN is served.
+	Secret string
+
+	// Allocations listen on Bind, in a range of ports or, with 0, on any, and
+	// are announced as Public.
+	Bind, Public     netip.Addr
+	MinPort, MaxPort uint16
+	AllowPrivate     bool
+}
+
+// Server is a running relay.
+type Server struct {
+	cfg  Config
+	turn *turn.Server
+
+	mu        sync.RWMutex
+	sockets   map[uint16]*socket // by port
+	byUser    map[string]int
+	byAddress map[netip.Prefix]int
+}
+
+// Serve starts a relay, which then owns the listeners.
+func Serve(cfg Config) (*Server, error) {
+	s := &Server{cfg: cfg, sockets: map[uint16]*socket{}, byUser: map[string]int{}, byAddress: map[netip.Prefix]int{}}
+	permit := func(_ net.Addr, peer net.IP) bool {
+		addr, _ := netip.AddrFromSlice(peer)
+		return addr.Unmap() == cfg.Public || s.mayReach(addr)
+	}
+	var err error
+	s.turn, err = turn.NewServer(turn.ServerConfig{
+		PacketConnConfigs: []turn.PacketConnConfig{{PacketConn: newDoor(cfg.UDP), RelayAddressGenerator: allocator{s}, PermissionHandler: permit}},
+		ListenerConfigs:   []turn.ListenerConfig{{Listener: cfg.TCP, RelayAddressGenerator: allocator{s}, PermissionHandler: permit}},
+		LoggerFactory:     &logging.DefaultLoggerFactory{Writer: io.Discard},
+		Realm:             realm,
+		AuthHandler:       s.authenticate,
+		QuotaHandler:      s.hasQuota,
+		EventHandler: turn.EventHandler{
+			OnAllocationCreated: func(client, _ net.Addr, _, user, _ string, _ net.Addr, _ int) { s.count(user, client, 1) },
+			OnAllocationDeleted: func(client, _ net.Addr, _, user, _ string) { s.count(user, client, -1) },
+		},
+		StrictAddressFamily: true, // allocations are IPv4, however the client came
+	})
+	return s, err
+}
+
+// Close closes the listeners and ends every allocation.
+func (s *Server) Close() { _ = s.turn.Close() }
+
+// Credential returns a TURN user name and password in the form that coturn's
+// shared secret also takes. The user must hold no colon.
+func Credential(secret, user string, expiry time.Time) (name, password string) {
+	name = fmt.Sprint(expiry.Unix(), ":", user)
+	return name, sign(secret, name)
+}
+
+func sign(secret, name string) string {
+	mac := hmac.New(sha1.New, []byte(secret))
+	mac.Write([]byte(name))
+	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
+}
+
+// authenticate differs from pion's own handler in that expiry does not cut off a
+// match that is being relayed: a browser cannot give an allocation new credentials.
+func (s *Server) authenticate(request *turn.RequestAttributes) (user string, key []byte, ok bool) {
+	seconds, user, _ := strings.Cut(request.Username, ":")
+	unix, err := strconv.ParseInt(seconds, 10, 64)
+	expiry := time.Unix(unix, 0)
+	if request.Method != stun.MethodAllocate {
+		expiry = expiry.Add(allocationLife)
+	}
+	if s.cfg.Secret == "" || err != nil || time.Now().After(expiry) {
+		return "", nil, false
+	}
+	return user, turn.GenerateAuthKey(request.Username, request.Realm, sign(s.cfg.Secret, request.Username)), true
+}
+
+func (s *Server) hasQuota(user, _ string, client net.Addr) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.byUser[user] < userAllocations && s.byAddress[household(client)] < addressAllocations && len(s.sockets) < maxAllocations
+}
+
+func (s *Server) count(user string, client net.Addr, n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	tally(s.byUser, user, n)
+	tally(s.byAddress, household(client), n)
+}
+
+func tally[K comparable](counts map[K]int, key K, n int) {
+	if counts[key] += n; counts[key] <= 0 {
+		delete(counts, key)
+	}
+}
+
+// household returns a client's IPv4 address, or its IPv6 /64.
+func household(client net.Addr) netip.Prefix {
+	addrPort, _ := netip.ParseAddrPort(client.String()) // UDP and TCP always give one
+	addr := addrPort.Addr().Unmap()
+	prefix, _ := addr.Prefix(min(addr.BitLen(), 64))
+	return prefix
+}
+
+// notPublic holds what netip counts as global and not private, yet is not on the
+// internet: "this network", the carriers' own, and the reserved block.
+var notPublic = [...]netip.Prefix{
+	netip.MustParsePrefix("0.0.0.0/8"), netip.MustParsePrefix("100.64.0.0/10"), netip.MustParsePrefix("240.0.0.0/4"),
+}
+
+// IsPublic reports whether an address is one of the IPv4 internet's.
+func IsPublic(addr netip.Addr) bool {
+	addr = addr.Unmap()
+	for _, prefix := range notPublic {
+		if prefix.Contains(addr) {
+			return false
+		}
+	}
+	return addr.Is4() && addr.IsGlobalUnicast() && !addr.IsPrivate()
+}
+
+// mayReach reports whether datagrams may leave for an address. The relay must
+// not be a way into the network that it stands in, nor to its own machine.
+func (s *Server) mayReach(addr netip.Addr) bool {
+	addr = addr.Unmap()
+	if s.cfg.Bind.IsLoopback() {
+		return s.cfg.AllowPrivate && addr.IsLoopback()
+	}
+	return s.cfg.AllowPrivate && !addr.IsMulticast() || IsPublic(addr) && addr != s.cfg.Public
+}

@@ -1,0 +1,130 @@
+package relay
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"net"
+	"time"
+
+	"github.com/pion/turn/v5"
+	"golang.org/x/time/rate"
+)
+
+const (
+	// An allocation's bytes a second each way, and its burst. A match needs a
+	// fortieth of it, but for sending a state.
+	byteRate, byteBurst = 512 << 10, 256 << 10
+
+	maxDatagram = 1600
+	queueLength = 256
+	portTries   = 32
+)
+
+var errOnlyUDP = errors.New("only UDP is relayed")
+
+// allocator is the [turn.RelayAddressGenerator].
+type allocator struct{ *Server }
+
+func (allocator) Validate() error { return nil }
+
+func (allocator) AllocateListener(turn.AllocateListenerConfig) (net.Listener, net.Addr, error) {
+	return nil, nil, errOnlyUDP
+}
+
+func (allocator) AllocateConn(turn.AllocateConnConfig) (net.Conn, error) { return nil, errOnlyUDP }
+
+// AllocatePacketConn ignores a request for a certain port, which WebRTC never makes.
+func (a allocator) AllocatePacketConn(turn.AllocateListenerConfig) (_ net.PacketConn, _ net.Addr, err error) {
+	var conn *net.UDPConn
+	for try := 0; conn == nil; try++ {
+		port := int(a.cfg.MinPort) + rand.IntN(int(a.cfg.MaxPort-a.cfg.MinPort)+1)
+		if conn, err = net.ListenUDP("udp4", &net.UDPAddr{IP: a.cfg.Bind.AsSlice(), Port: port}); try == portTries && err != nil {
+			return nil, nil, err
+		}
+	}
+	s := &socket{
+		UDPConn: conn, server: a.Server, inbox: make(chan datagram, queueLength), closed: make(chan struct{}),
+		public: &net.UDPAddr{IP: a.cfg.Public.AsSlice(), Port: conn.LocalAddr().(*net.UDPAddr).Port},
+		in:     rate.NewLimiter(byteRate, byteBurst), out: rate.NewLimiter(byteRate, byteBurst),
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.sockets[uint16(s.public.Port)] = s
+	go s.listen()
+	return s, s.public, nil
+}
+
+// socket is one allocation's side towards its peers. What it sends to another
+// allocation never leaves the process. So two players who both reach the
+// server's own port can meet, even if no other port is open, the public address
+// is wrong, or the server's router does not turn packets round.
+type socket struct {
+	*net.UDPConn
+	server  *Server
+	public  *net.UDPAddr
+	inbox   chan datagram
+	closed  chan struct{}
+	in, out *rate.Limiter
+}
+
+type datagram struct {
+	from *net.UDPAddr
+	data []byte
+}
+
+func (s *socket) listen() {
+	defer close(s.closed)
+	buf := make([]byte, maxDatagram)
+	for {
+		n, from, err := s.ReadFromUDP(buf)
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err == nil {
+			s.deliver(from, buf[:n])
+		}
+	}
+}
+
+func (s *socket) deliver(from *net.UDPAddr, data []byte) {
+	if s.in.AllowN(time.Now(), len(data)) {
+		select {
+		case s.inbox <- datagram{from, bytes.Clone(data)}:
+		default:
+		}
+	}
+}
+
+func (s *socket) ReadFrom(buf []byte) (int, net.Addr, error) {
+	select {
+	case d := <-s.inbox:
+		return copy(buf, d.data), d.from, nil
+	case <-s.closed:
+		return 0, nil, net.ErrClosed
+	}
+}
+
+// WriteTo drops what it may not send, as a network would.
+func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
+	to, server := addr.(*net.UDPAddr).AddrPort(), s.server
+	server.mu.RLock()
+	neighbour := server.sockets[to.Port()]
+	server.mu.RUnlock()
+	switch {
+	case !s.out.AllowN(time.Now(), len(data)):
+	case neighbour != nil && to.Addr().Unmap() == server.cfg.Public:
+		neighbour.deliver(s.public, data)
+	case server.mayReach(to.Addr()):
+		return s.UDPConn.WriteTo(data, addr)
+	}
+	return len(data), nil
+}
+
+func (s *socket) Close() error {
+	s.server.mu.Lock()
+	defer s.server.mu.Unlock()
+	if port := uint16(s.public.Port); s.server.sockets[port] == s {
+		delete(s.server.sockets, port)
+	}
+	return s.UDPConn.Close()
+}

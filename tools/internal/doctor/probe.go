@@ -1,0 +1,135 @@
+package doctor
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/pion/logging"
+	"github.com/pion/stun/v4"
+	"github.com/pion/turn/v5"
+)
+
+const loopbackIP = "127.0.0.1"
+
+var errSilent = errors.New("no answer")
+
+// probe checks one STUN or TURN server.
+type probe struct {
+	uri      *stun.URI
+	timeout  time.Duration
+	loopback bool
+}
+
+func (p probe) address() string { return net.JoinHostPort(p.uri.Host, strconv.Itoa(p.uri.Port)) }
+
+func (p probe) run() finding {
+	transport := map[stun.ProtoType]string{stun.ProtoTypeUDP: "UDP", stun.ProtoTypeTCP: "TCP"}[p.uri.Proto]
+	mend := fmt.Sprintf("Open or forward %s port %d on %s. If others reach it, this network blocks it.", transport, p.uri.Port, p.uri.Host)
+	if p.uri.Password == "" {
+		seen, err := p.bind()
+		return judge("STUN", fmt.Sprintf("%s sees this machine as %v", p.address(), seen), err, mend)
+	}
+	trip, err := p.relay()
+	if _, refused := errors.AsType[*stun.TurnError](err); refused {
+		mend = "Check that --turn-secret is the TURN server's own, that both clocks are right, and that it has ports left."
+	}
+	return judge("TURN over "+transport, fmt.Sprintf("%s relays a packet in %d ms", p.address(), trip.Milliseconds()), err, mend)
+}
+
+// connect returns a client that gives up after the timeout, and its end.
+func (p probe) connect() (_ *turn.Client, end func(), err error) {
+	cfg := turn.ClientConfig{
+		STUNServerAddr: p.address(), TURNServerAddr: p.address(), Username: p.uri.Username, Password: p.uri.Password,
+		LoggerFactory: &logging.DefaultLoggerFactory{Writer: io.Discard},
+	}
+	if cfg.Conn, err = p.dial(); err != nil {
+		return nil, nil, err
+	}
+	client, err := turn.NewClient(&cfg)
+	if err == nil {
+		err = client.Listen()
+	}
+	if err != nil {
+		return nil, nil, errors.Join(err, cfg.Conn.Close())
+	}
+	timer := time.AfterFunc(p.timeout, client.Close)
+	return client, func() {
+		timer.Stop()
+		client.Close()
+		cfg.Conn.Close()
+	}, nil
+}
+
+func (p probe) dial() (net.PacketConn, error) {
+	if p.uri.Proto == stun.ProtoTypeUDP {
+		local := ":0"
+		if p.loopback {
+			local = loopbackIP + local
+		}
+		return net.ListenPacket("udp", local)
+	}
+	conn, err := net.DialTimeout("tcp", p.address(), p.timeout)
+	if err != nil {
+		return nil, err
+	}
+	if p.uri.IsSecure() {
+		conn = tls.Client(conn, &tls.Config{ServerName: p.uri.Host})
+		_ = conn.SetDeadline(time.Now().Add(2 * p.timeout))
+	}
+	return turn.NewSTUNConn(conn), nil
+}
+
+func (p probe) bind() (net.Addr, error) {
+	client, end, err := p.connect()
+	if err != nil {
+		return nil, err
+	}
+	defer end()
+	seen, err := client.SendBindingRequest()
+	return seen, plain(err)
+}
+
+// relay passes a packet between two allocations, as two players would.
+func (p probe) relay() (trip time.Duration, err error) {
+	var ends [2]net.PacketConn
+	for i := range ends {
+		client, end, err := p.connect()
+		if err != nil {
+			return 0, err
+		}
+		defer end()
+		if ends[i], err = client.Allocate(); err != nil {
+			return 0, plain(err)
+		}
+		defer ends[i].Close()
+	}
+	buf := make([]byte, 100) // about a match's packet
+	// Sending to a peer is what lets its packets in.
+	if _, err := ends[0].WriteTo(buf, ends[1].LocalAddr()); err != nil {
+		return 0, plain(err)
+	}
+	deadline := time.Now().Add(p.timeout)
+	for sent := time.Now(); sent.Before(deadline); sent = time.Now() {
+		if _, err := ends[1].WriteTo(buf, ends[0].LocalAddr()); err != nil {
+			return 0, plain(err)
+		}
+		_ = ends[0].SetReadDeadline(sent.Add(p.timeout / 4))
+		if _, _, err := ends[0].ReadFrom(buf); err == nil {
+			return time.Since(sent), nil
+		}
+	}
+	return 0, errors.New("it gives out addresses, but a packet between two of them is lost")
+}
+
+// plain keeps a server's refusal, and calls pion's many time-outs what they are.
+func plain(err error) error {
+	if _, refused := errors.AsType[*stun.TurnError](err); err == nil || refused {
+		return err
+	}
+	return errSilent
+}
