@@ -42,8 +42,8 @@ func (m *machine) bot(name, url string, args ...string) bot {
 	return bot{m.retick(name, append([]string{"bot", "--json", "--ticks", "360", "--server", url}, args...)...)}
 }
 
-// duel has bots on two machines play, and checks how they were linked.
-func duel(t *testing.T, machines [2]*machine, urls [2]string, relayed bool) {
+// botsMeet has bots on two machines play, and checks how they were linked.
+func botsMeet(t *testing.T, machines [2]*machine, urls [2]string, relayed bool) {
 	t.Helper()
 	host := machines[0].bot("Ann", urls[0], "--create", "duel")
 	guest := machines[1].bot("Bo", urls[1], "--join", host.room())
@@ -66,7 +66,7 @@ func TestThroughAnyNAT(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			internet := newSubnet(t, "203.0.113")
 			internet.add(2).serveWith()
-			duel(t, homes(internet, c.rules), [2]string{url, url}, c.relayed)
+			botsMeet(t, homes(internet, c.rules), [2]string{url, url}, c.relayed)
 		})
 	}
 }
@@ -82,7 +82,7 @@ func TestServerBehindTheHostsNAT(t *testing.T) {
 	away.router.run("nft", symmetric)
 	host := home.add(2)
 	host.serveWith("--public-address", "203.0.113.10")
-	duel(t, [2]*machine{host, away.add(2)}, [2]string{"localhost:8080", "203.0.113.10:8080"}, true)
+	botsMeet(t, [2]*machine{host, away.add(2)}, [2]string{"localhost:8080", "203.0.113.10:8080"}, true)
 }
 
 func TestDoctorNamesTheBlockedPort(t *testing.T) {
