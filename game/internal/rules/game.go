@@ -21,6 +21,9 @@ import (
 	"github.com/retick/retick/sim"
 )
 
+// Name is the game's name to servers and peers.
+const Name = "arena"
+
 // TickRate is the number of steps a second.
 const TickRate = 120
 
@@ -33,7 +36,7 @@ type tick = sim.Tick[Input, Effect]
 // Game describes Arena to the engine. Setup.Options is the text of [Options].
 func Game() sim.Game[State, Input, Effect] {
 	return sim.Game[State, Input, Effect]{
-		Name:       "arena",
+		Name:       Name,
 		Revision:   revision,
 		Content:    content(),
 		Rules:      arena{},

@@ -61,6 +61,7 @@ type App struct {
 	stack    []screen // the last one shows
 	match    *match   // nil in the menus
 	backdrop *match   // plays behind the menus
+	network  network
 	notices  notices
 	stats    bool
 	quit     bool
@@ -164,6 +165,7 @@ func (a *App) update(in ui.Input) {
 	if a.match != nil {
 		a.match.update(&in)
 	}
+	a.network.advertise(a.match, a.launch.Name)
 	if a.shown() == a.backdrop {
 		a.backdrop.view = a.backdrop.session.Update()
 	}

@@ -116,7 +116,7 @@ func (m *match) update(in *ui.Input) {
 
 	if !m.seated && m.view.Code != "" {
 		m.seated = true
-		if !inBrowser {
+		if !inBrowser && !a.network.fleeting(m.view.Server) {
 			a.launch.Server = m.view.Server
 			remember(func(s *settings.Settings) { s.Server = m.view.Server })
 		}

@@ -1,6 +1,8 @@
 package screens
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,6 +54,7 @@ func (o *online) update(in *ui.Input) {
 	if !inBrowser {
 		items = append(items, ui.Item{Label: "Server", Field: &o.server, Hint: "An invitation link brings its own."})
 	}
+	items = slices.Insert(items, 3, a.nearbyItems()...)
 	a.run(&o.menu, in, a.back, append(items, ui.Item{Label: "Back", Press: a.back})...)
 	a.keepName(&o.player)
 	a.launch.Server = strings.TrimSpace(o.server.Text)
@@ -65,6 +68,7 @@ type create struct {
 	menu     ui.Menu
 	options  rules.Options
 	lateJoin bool
+	server   string // in place of the launch's
 }
 
 func (c *create) name() string { return "create" }
@@ -74,7 +78,11 @@ func (c *create) update(in *ui.Input) {
 	late := toggle("Join in mid-match", &c.lateJoin)
 	late.Hint = "A newcomer can take a seat from the AI."
 	items := []ui.Item{
-		{Label: "Create", Press: func() { a.goOnline(a.launch, roomSpec(c.options, c.lateJoin)) }},
+		{Label: "Create", Press: func() {
+			launch := a.launch
+			launch.Server = cmp.Or(c.server, launch.Server)
+			a.goOnline(launch, roomSpec(c.options, c.lateJoin))
+		}},
 		modeItem(&c.options),
 	}
 	items = append(items, optionItems(&c.options)...)
