@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -168,5 +169,26 @@ func TestDoctor(t *testing.T) {
 	}
 	if status, out := examine("--no-turn --turn-secret other --ice-server turn:" + outside); status != failed || !strings.Contains(out, "Check that --turn-secret") {
 		t.Errorf("with the wrong secret: status %d\n%s", status, out)
+	}
+}
+
+func TestMetricsCountWhatHappened(t *testing.T) {
+	t.Parallel()
+	url := start(t, "serve --loopback --listen 127.0.0.1:0").await(`http://[\d.:]+`)
+	retick(t, "doctor --loopback "+url)
+	retick(t, "bot --loopback --join AAAA --server "+url)
+	start(t, "bot --loopback --create duel --server "+url).await(`^room `)
+	response, err := http.Get(url + "/metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	text, _ := io.ReadAll(response.Body)
+	for _, want := range []string{
+		`retick_rooms{state="waiting"} 1`, `retick_refusals_total{reason="no-room"} 1`, `retick_relay_bytes_total [1-9]`, `retick_sockets [1-9]`,
+	} {
+		if !regexp.MustCompile(want).Match(text) {
+			t.Errorf("no %s in\n%s", want, text)
+		}
 	}
 }

@@ -72,12 +72,13 @@ type Server struct {
 	stop  context.CancelFunc
 	tasks sync.WaitGroup
 
-	// mu guards rooms, guard and all that they point to. Nothing blocks while
+	// mu guards the fields below, and all that they point to. Nothing blocks while
 	// holding it. Messages are queued under it, so every member hears of a
 	// peer before it gets a signal from that peer.
-	mu    sync.Mutex
-	rooms *directory
-	guard *guard
+	mu       sync.Mutex
+	rooms    *directory
+	guard    *guard
+	refusals map[string]int64
 }
 
 // Listen binds the server's ports and serves in the background until Close.
@@ -96,7 +97,7 @@ func Listen(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{cfg: cfg, tcp: tcp, udp: udp, rooms: newDirectory(cfg), guard: newGuard(cfg.MaxSockets)}
+	s := &Server{cfg: cfg, tcp: tcp, udp: udp, rooms: newDirectory(cfg), guard: newGuard(cfg.MaxSockets), refusals: map[string]int64{}}
 	s.renewEvery = relay.CredentialLife / 3
 	web, turn := relay.Split(tcp)
 	if err := s.startRelay(turn); err != nil {

@@ -59,6 +59,7 @@ func (s *Server) converse(ws *websocket.Conn, out *outbox, r *http.Request) {
 	defer s.mu.Unlock()
 	if reason, ok := errors.AsType[wire.Refusal](err); ok {
 		s.cfg.Log.Debug("refused", "client", r.RemoteAddr, "reason", reason)
+		s.refusals[string(reason)]++
 		out.refuse(reason)
 	}
 	out.close()

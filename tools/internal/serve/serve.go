@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/http"
 	"net/netip"
 	"os"
 	"os/signal"
@@ -102,6 +103,8 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 	if err != nil {
 		return err
 	}
+	pages := http.NewServeMux()
+	pages.Handle("/", web.Handler(web.Page{Title: c.Title, Files: os.DirFS(dir), BuildCommand: buildCommand}))
 	srv, err := server.Listen(server.Config{
 		TLS:            secure,
 		Origins:        c.Origin,
@@ -109,7 +112,7 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 		Addr:           c.Listen,
 		Loopback:       c.Loopback,
 		TrustedProxies: c.TrustedProxy,
-		Page:           web.Handler(web.Page{Title: c.Title, Files: os.DirFS(dir), BuildCommand: buildCommand}),
+		Page:           pages,
 		Log:            log,
 	})
 	if errors.Is(err, syscall.EADDRINUSE) {
@@ -118,6 +121,7 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 		return err
 	}
 	defer srv.Close()
+	pages.Handle("GET /metrics", metrics(srv))
 
 	fmt.Fprintln(stdout, "Open", srv.URL())
 	if srv.Addr().IP.IsUnspecified() && secure == nil {

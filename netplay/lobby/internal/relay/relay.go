@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pion/logging"
@@ -51,6 +52,7 @@ type Config struct {
 type Server struct {
 	cfg  Config
 	turn *turn.Server
+	sent atomic.Int64 // bytes
 
 	mu        sync.RWMutex
 	sockets   map[uint16]*socket // by port
@@ -84,6 +86,13 @@ func Serve(cfg Config) (*Server, error) {
 
 // Close closes the listeners and ends every allocation.
 func (s *Server) Close() { _ = s.turn.Close() }
+
+// Load returns the open allocations, and the bytes that clients have sent so far.
+func (s *Server) Load() (allocations int, sent int64) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(s.sockets), s.sent.Load()
+}
 
 // Credential returns a TURN user name and password in the form that coturn's
 // shared secret also takes. The user must hold no colon.

@@ -107,6 +107,7 @@ func (s *socket) ReadFrom(buf []byte) (int, net.Addr, error) {
 // WriteTo drops what it may not send, as a network would.
 func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
 	to, server := addr.(*net.UDPAddr).AddrPort(), s.server
+	server.sent.Add(int64(len(data)))
 	server.mu.RLock()
 	neighbour := server.sockets[to.Port()]
 	server.mu.RUnlock()

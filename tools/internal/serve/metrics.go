@@ -1,0 +1,37 @@
+package serve
+
+import (
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/retick/retick/netplay/lobby/server"
+)
+
+// metrics serves a server's figures, and the process's, to Prometheus.
+func metrics(srv *server.Server) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		prometheus.CollectorFunc(func(out chan<- prometheus.Metric) { collect(srv.Stats(), out) }),
+	)
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 2})
+}
+
+func collect(stats server.Stats, out chan<- prometheus.Metric) {
+	add := func(name, help string, kind prometheus.ValueType, value int64, labels prometheus.Labels) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("retick_"+name, help, nil, labels), kind, float64(value))
+	}
+	for state, rooms := range map[string]int{"waiting": stats.Waiting, "playing": stats.Playing} {
+		add("rooms", "Open rooms.", prometheus.GaugeValue, int64(rooms), prometheus.Labels{"state": state})
+	}
+	for reason, count := range stats.Refusals {
+		add("refusals_total", "Clients turned away.", prometheus.CounterValue, count, prometheus.Labels{"reason": reason})
+	}
+	add("sockets", "Open WebSockets.", prometheus.GaugeValue, int64(stats.Sockets), nil)
+	add("relay_allocations", "Open TURN allocations.", prometheus.GaugeValue, int64(stats.Allocations), nil)
+	add("relay_bytes_total", "Bytes that TURN clients have sent to peers.", prometheus.CounterValue, stats.RelayedBytes, nil)
+}
