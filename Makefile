@@ -34,8 +34,9 @@ play: font
 	go build -o bin/arena$(EXE) ./game/cmd/arena
 	bin/arena $(ARGS)
 
+# Several packages mostly wait on real connections, so more run than there are cores.
 test:
-	go test ./...
+	go test -p 4 ./...
 
 # Needs chromium, Xvfb and xdotool. As root it also needs iproute2 and nftables.
 e2e: build

@@ -12,6 +12,8 @@ import (
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
+	"github.com/pion/transport/v5"
+	"github.com/pion/transport/v5/stdnet"
 	"github.com/pion/webrtc/v4"
 
 	"github.com/retick/retick/netplay"
@@ -29,6 +31,7 @@ func newAPI(cfg Config) *webrtc.API {
 	var s webrtc.SettingEngine
 	s.LoggerFactory = &logging.DefaultLoggerFactory{Writer: io.Discard}
 	s.DetachDataChannels()
+	s.SetNet(hostNet{new(stdnet.Net)})
 	s.SetSCTPMaxMessageSize(netplay.MaxPacketSize)
 
 	// A match limits its own traffic. SCTP's congestion control would only
@@ -66,6 +69,27 @@ func newAPI(cfg Config) *webrtc.API {
 		webrtc.WithMediaEngine(&webrtc.MediaEngine{}),
 		webrtc.WithInterceptorRegistry(&interceptor.Registry{}),
 	)
+}
+
+// hostNet is pion's own network, but gives up on a TURN server whose TCP port
+// swallows packets. Closing a connection waits for that dial.
+type hostNet struct{ *stdnet.Net }
+
+func (hostNet) DialTCP(network string, _, to *net.TCPAddr) (transport.TCPConn, error) {
+	conn, err := net.DialTimeout(network, to.String(), 2*time.Second)
+	if err != nil {
+		return nil, err
+	}
+	return conn.(*net.TCPConn), nil
+}
+
+// Interfaces lists them anew for each dial, since the machine may have moved.
+func (hostNet) Interfaces() ([]*transport.Interface, error) {
+	current, err := stdnet.NewNet()
+	if err != nil {
+		return nil, err
+	}
+	return current.Interfaces()
 }
 
 // hasNetwork reports whether a working interface has an address beyond loopback

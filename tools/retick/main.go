@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -44,6 +45,12 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, console *report.Console) int {
+	// A unit file or a template leaves empty variables for what is not set.
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); value == "" && strings.HasPrefix(name, "RETICK_") {
+			os.Unsetenv(name)
+		}
+	}
 	parser := kong.Must(&commands{},
 		kong.Name("retick"),
 		kong.Description("Retick is a deterministic rollback netcode engine."),

@@ -99,6 +99,14 @@ func TestAFailedRunSaysHowToRepeatIt(t *testing.T) {
 	}
 }
 
+func TestFlagsComeFromTheEnvironment(t *testing.T) {
+	t.Setenv("RETICK_TICKS", "60")
+	t.Setenv("RETICK_SEED", "")
+	if frame := check(t, "netplay-test").Peers[0].Frame; frame != 60 {
+		t.Errorf("it ran to frame %d", frame)
+	}
+}
+
 func TestATableWithoutJSON(t *testing.T) {
 	status, out, _ := retick(t, "netplay-test --ticks 240")
 	if rows := regexp.MustCompile(`(?m)^ +[01] +yes +240 +[0-9a-f]{16} `).FindAllString(out, -1); status != held || len(rows) != 2 {

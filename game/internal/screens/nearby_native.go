@@ -30,7 +30,7 @@ type network struct {
 // host starts the server and its beacon, and returns the server's address.
 func (n *network) host() (string, error) {
 	if n.server == nil {
-		srv, err := server.Listen(server.Config{TURN: server.TURN{Off: true}})
+		srv, err := server.Listen(server.Config{MaxRooms: 16, MaxSockets: 64, ICE: server.ICE{NoTURN: true}})
 		if err != nil {
 			return "", err
 		}

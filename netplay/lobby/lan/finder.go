@@ -32,9 +32,9 @@ func (r Room) Invitation() string {
 
 // Finder keeps a list of one game's rooms. It is safe for concurrent use.
 type Finder struct {
-	conn     *net.UDPConn
-	question []byte
-	targets  func() []netip.Addr
+	conn    *net.UDPConn
+	game    string
+	targets func() []netip.Addr
 
 	mu      sync.Mutex
 	askedAt time.Time
@@ -61,20 +61,25 @@ func find(ip net.IP, game string, targets func() []netip.Addr) (*Finder, error) 
 	if err != nil {
 		return nil, err
 	}
-	f := &Finder{conn: conn, question: question(game), targets: targets, rooms: map[roomID]sighting{}}
+	f := &Finder{conn: conn, game: game, targets: targets, rooms: map[roomID]sighting{}}
 	go receive(conn, func(from netip.AddrPort, data []byte) {
-		if advert, ok := decode(data, game); ok && wire.ValidCode(advert.Code) && advert.Port != 0 {
-			f.note(Room{advert, from.Addr()}, time.Now())
+		switch m, ok := decode(data, game); {
+		case !ok || !wire.ValidCode(m.Code) || m.Port == 0:
+		case m.To.Is4() && nearby(m.To):
+			f.note(Room{m.Advert, m.To}, true, time.Now())
+		default:
+			f.note(Room{m.Advert, from.Addr()}, false, time.Now())
 		}
 	})
 	return f, nil
 }
 
-func (f *Finder) note(room Room, now time.Time) {
+// note keeps a room at its first address, unless another was asked for.
+func (f *Finder) note(room Room, asked bool, now time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	id := roomID{room.Code, room.Port}
-	if old, known := f.rooms[id]; known && old.Addr == room.Addr || !known && len(f.rooms) < maxRooms {
+	if old, known := f.rooms[id]; known && (asked || old.Addr == room.Addr) || !known && len(f.rooms) < maxRooms {
 		f.rooms[id] = sighting{room, now}
 	}
 }
@@ -90,7 +95,7 @@ func (f *Finder) roomsAt(now time.Time) (rooms []Room) {
 		f.askedAt = now
 		go func() {
 			for _, addr := range f.targets() {
-				f.Ask(addr)
+				f.send(addr, question(f.game, netip.Addr{}))
 			}
 		}()
 	}
@@ -102,10 +107,13 @@ func (f *Finder) roomsAt(now time.Time) (rooms []Room) {
 	return rooms
 }
 
-// Ask puts one question to a machine. If it answers, its rooms join the list.
-func (f *Finder) Ask(addr netip.Addr) {
+// Ask puts one question to a machine. If it answers, its rooms join the list
+// under that address.
+func (f *Finder) Ask(addr netip.Addr) { f.send(addr, question(f.game, addr)) }
+
+func (f *Finder) send(addr netip.Addr, question []byte) {
 	for port := range uint16(ports) {
-		_, _ = f.conn.WriteToUDPAddrPort(f.question, netip.AddrPortFrom(addr, firstPort+port)) // no route means no room
+		_, _ = f.conn.WriteToUDPAddrPort(question, netip.AddrPortFrom(addr, firstPort+port)) // no route means no room
 	}
 }
 
@@ -115,10 +123,13 @@ func (f *Finder) Close() { f.conn.Close() }
 // Addresses returns this machine's IPv4 addresses on local networks, with their
 // prefixes. A host shows them to those who must type one.
 func Addresses() (own []netip.Prefix) {
-	addrs, _ := net.InterfaceAddrs() // what cannot be listed cannot be used
-	for _, a := range addrs {
-		if p, _ := netip.ParsePrefix(a.String()); p.Addr().Is4() && nearby(p.Addr()) && !p.Addr().IsLoopback() {
-			own = append(own, p)
+	interfaces, _ := net.Interfaces() // what cannot be listed cannot be used
+	for _, i := range interfaces {
+		addrs, _ := i.Addrs()
+		for _, a := range addrs {
+			if p, _ := netip.ParsePrefix(a.String()); i.Flags&net.FlagRunning != 0 && p.Addr().Is4() && nearby(p.Addr()) && !p.Addr().IsLoopback() {
+				own = append(own, p)
+			}
 		}
 	}
 	return own

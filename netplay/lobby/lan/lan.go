@@ -49,19 +49,24 @@ type Advert struct {
 // message is an answer or, with only a game, a question.
 type message struct {
 	Version int `json:"retick"`
+	// To is the address that a question was sent to, unless it was broadcast.
+	// The answer repeats it, since it may come from another of the host's.
+	To netip.Addr `json:"to,omitzero"`
 	Advert
 }
 
-func decode(data []byte, game string) (Advert, bool) {
-	var m message
-	ok := json.Unmarshal(data, &m) == nil && m.Version == version && m.Game == game && len(m.Options) <= sim.MaxOptionsSize
+func decode(data []byte, game string) (m message, ok bool) {
+	ok = json.Unmarshal(data, &m) == nil && m.Version == version && m.Game == game && len(m.Options) <= sim.MaxOptionsSize
 	m.Name = wire.CleanName(m.Name)
-	return m.Advert, ok
+	return m, ok
 }
 
-func encode(a Advert) []byte {
-	data, _ := json.Marshal(message{version, a}) // it holds nothing that JSON cannot
-	return data
+func encode(to netip.Addr, a Advert) []byte {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(message{version, to, a}) // it holds nothing that JSON cannot
+	return data.Bytes()
 }
 
 // nearby reports whether an address can be on a local network.
@@ -101,8 +106,8 @@ func announce(ip net.IP, describe func() Advert) (_ *Beacon, err error) {
 				return
 			}
 			advert := describe()
-			answer := encode(advert)
-			if question, ok := decode(data, advert.Game); ok && question.Code == "" && advert.Code != "" && len(answer) <= len(data) {
+			question, ok := decode(data, advert.Game)
+			if answer := encode(question.To, advert); ok && question.Code == "" && advert.Code != "" && len(answer) <= len(data) {
 				_, _ = conn.WriteToUDPAddrPort(answer, from) // the finder asks again
 			}
 		})
@@ -114,7 +119,7 @@ func announce(ip net.IP, describe func() Advert) (_ *Beacon, err error) {
 // Close stops the beacon.
 func (b *Beacon) Close() { b.conn.Close() }
 
-func question(game string) []byte {
-	data := encode(Advert{Game: game})
+func question(game string, to netip.Addr) []byte {
+	data := encode(to, Advert{Game: game})
 	return append(data, bytes.Repeat([]byte{' '}, max(messageSize-len(data), 0))...)
 }

@@ -55,9 +55,9 @@ func TestTheListIsBoundedAndForgets(t *testing.T) {
 	now := time.Now()
 	f := &Finder{rooms: map[roomID]sighting{}, targets: func() []netip.Addr { return nil }}
 	for port := range uint16(2 * maxRooms) {
-		f.note(Room{Advert{Code: "AAAA", Port: port}, loopback}, now)
+		f.note(Room{Advert{Code: "AAAA", Port: port}, loopback}, false, now)
 	}
-	f.note(Room{Advert{Code: "AAAA"}, loopback.Next()}, now)
+	f.note(Room{Advert{Code: "AAAA"}, loopback.Next()}, false, now)
 	if rooms := f.roomsAt(now); len(rooms) != maxRooms || rooms[0].Addr != loopback || len(f.roomsAt(now.Add(2*forgetAfter))) > 0 {
 		t.Errorf("%d rooms, the first at %v", len(rooms), rooms[0].Addr)
 	}
@@ -78,14 +78,14 @@ func TestABeaconAnswersOnlyAWholeQuestion(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	whole := string(question("pong"))
-	for _, text := range []string{strings.TrimSpace(whole), "junk", strings.Replace(whole, ":1", ":2", 1), string(question("chess")), whole} {
+	whole := string(question("pong", loopback))
+	for _, text := range []string{strings.TrimSpace(whole), "junk", strings.Replace(whole, ":1", ":2", 1), string(question("chess", loopback)), whole} {
 		conn.Write([]byte(text))
 	}
 	buf := make([]byte, messageSize)
 	conn.SetReadDeadline(time.Now().Add(20 * time.Second))
 	n, err := conn.Read(buf)
-	if advert, _ := decode(buf[:n], "pong"); advert.Name != "5" {
+	if advert, _ := decode(buf[:n], "pong"); advert.Name != "5" || advert.To != loopback {
 		t.Errorf("the first answer is %q, %v", buf[:n], err)
 	}
 }

@@ -21,12 +21,12 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
-// TURN describes the relay for players who cannot reach each other. With the
+// ICE describes how players who cannot reach each other are helped. With the
 // zero value the server relays, on its own port, between its own clients and to
 // public addresses.
-type TURN struct {
-	// Off leaves only STUN, and any outside servers.
-	Off bool
+type ICE struct {
+	// NoTURN leaves only STUN, and any outside servers.
+	NoTURN bool
 	// PublicAddr is the IPv4 address at which others reach this machine. The
 	// default is its own. Behind a NAT the relay works without it, but only
 	// between players who both use the relay.
@@ -48,9 +48,9 @@ type TURN struct {
 const maxOutside = 4
 
 // Check reports a field that cannot be used.
-func (t TURN) Check() error {
+func (t ICE) Check() error {
 	switch {
-	case t.PublicAddr.IsValid() && (!t.PublicAddr.Is4() || t.PublicAddr.IsUnspecified()):
+	case t.PublicAddr.IsValid() && !(t.PublicAddr.Is4() && (t.PublicAddr.IsGlobalUnicast() || t.PublicAddr.IsLoopback())):
 		return fmt.Errorf("the public address is %v: give an IPv4 address of this machine or its router", t.PublicAddr)
 	case t.MinPort > t.MaxPort || t.MinPort == 0 && t.MaxPort != 0:
 		return fmt.Errorf("the relay's ports are %d to %d: give a range such as 50000-50999", t.MinPort, t.MaxPort)
@@ -68,41 +68,42 @@ func (t TURN) Check() error {
 	return nil
 }
 
-func needsCredential(url string) bool { return strings.HasPrefix(url, "turn") }
+func needsCredential(url string) bool { return strings.HasPrefix(strings.ToLower(url), "turn") }
 
 // startRelay serves STUN and TURN on the server's ports.
 func (s *Server) startRelay(tcp net.Listener) (err error) {
-	t := &s.cfg.TURN
+	t := &s.cfg.ICE
 	t.Secret = cmp.Or(t.Secret, rand.Text())
 	bind := s.Addr().AddrPort().Addr().Unmap()
-	if !bind.Is4() {
-		bind = netip.IPv4Unspecified()
+	own := ownAddrs()
+	public := bind
+	if !bind.Is4() || bind.IsUnspecified() {
+		bind, public = netip.IPv4Unspecified(), own[0]
 	}
 	cfg := relay.Config{
-		UDP: s.udp, TCP: tcp, Bind: bind, Public: cmp.Or(t.PublicAddr, ownAddr(bind)),
+		UDP: s.udp, TCP: tcp, Bind: bind, Public: cmp.Or(t.PublicAddr, public), Own: own,
 		MinPort: t.MinPort, MaxPort: t.MaxPort, AllowPrivate: t.AllowPrivate,
 	}
-	if !t.Off {
+	if !t.NoTURN {
 		cfg.Secret = t.Secret
+		s.cfg.Log.Info("relaying", "address", cfg.Public, "min_port", t.MinPort, "max_port", t.MaxPort)
 	}
 	s.relay, err = relay.Serve(cfg)
 	return err
 }
 
-// ownAddr returns the best IPv4 address that a socket on bind has.
-func ownAddr(bind netip.Addr) netip.Addr {
-	if !bind.IsUnspecified() {
-		return bind
-	}
-	best := netip.MustParseAddr(loopbackIP)
+// ownAddrs returns the machine's IPv4 addresses, the most public first.
+func ownAddrs() (own []netip.Addr) {
 	addrs, _ := net.InterfaceAddrs() // allocations reach each other under any address
 	for _, a := range addrs {
-		prefix, _ := netip.ParsePrefix(a.String())
-		if addr := prefix.Addr(); addr.Is4() && addr.IsGlobalUnicast() && (best.IsLoopback() || relay.IsPublic(addr) && !relay.IsPublic(best)) {
-			best = addr
+		switch prefix, _ := netip.ParsePrefix(a.String()); {
+		case relay.IsPublic(prefix.Addr()):
+			own = slices.Insert(own, 0, prefix.Addr())
+		case prefix.Addr().Is4() && prefix.Addr().IsGlobalUnicast():
+			own = append(own, prefix.Addr())
 		}
 	}
-	return best
+	return append(own, netip.MustParseAddr(loopbackIP))
 }
 
 // ice says how to reach other peers, with TURN credentials if there is a member.
@@ -116,11 +117,11 @@ func (s *Server) ice(r *http.Request, m *member) wire.ICE {
 	}
 	udp := net.JoinHostPort(host, strconv.Itoa(s.udp.LocalAddr().(*net.UDPAddr).Port))
 	urls := []string{"stun:" + udp}
-	if !s.cfg.TURN.Off {
+	if !s.cfg.ICE.NoTURN {
 		urls = append(urls, "turn:"+udp+"?transport=udp", "turn:"+net.JoinHostPort(host, strconv.Itoa(s.Addr().Port))+"?transport=tcp")
 	}
 	ice := wire.ICE{Loopback: s.cfg.Loopback}
-	for _, url := range slices.Concat(urls, s.cfg.TURN.Outside) {
+	for _, url := range slices.Concat(urls, s.cfg.ICE.Outside) {
 		server := wire.ICEServer{URLs: []string{url}}
 		if needsCredential(url) {
 			if m == nil {
@@ -128,7 +129,7 @@ func (s *Server) ice(r *http.Request, m *member) wire.ICE {
 			}
 			// The name crosses the network in the clear, and the token must not.
 			digest := sha256.Sum256([]byte(m.token))
-			server.Username, server.Credential = relay.Credential(s.cfg.TURN.Secret, fmt.Sprintf("%x", digest[:8]), time.Now().Add(relay.CredentialLife))
+			server.Username, server.Credential = relay.Credential(s.cfg.ICE.Secret, fmt.Sprintf("%x", digest[:8]), time.Now().Add(relay.CredentialLife))
 		}
 		ice.Servers = append(ice.Servers, server)
 	}
@@ -138,6 +139,7 @@ func (s *Server) ice(r *http.Request, m *member) wire.ICE {
 func (s *Server) serveICE(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Access-Control-Allow-Origin", "*")
+	w.Header().Set("Access-Control-Allow-Headers", "Authorization")
 	token, given := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	s.mu.Lock()
 	m := s.rooms.holder(token)

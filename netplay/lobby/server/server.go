@@ -15,6 +15,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"path"
 	"sync"
 	"time"
 
@@ -27,8 +28,8 @@ import (
 type Config struct {
 	// Addr is the TCP address to listen on, for HTTP and TURN, such as ":8080".
 	Addr string
-	// STUNAddr is the UDP address for STUN and TURN. Empty means the same as Addr.
-	STUNAddr string
+	// UDPAddr is the UDP address for STUN and TURN. Empty means the same as Addr.
+	UDPAddr string
 	// Loopback listens on 127.0.0.1 only, and tells every client to keep
 	// WebRTC there.
 	Loopback bool
@@ -40,7 +41,7 @@ type Config struct {
 	// Origins holds the other hosts whose pages may connect, as patterns such as
 	// "*.example.com". Nil allows all. Programs outside a browser always may.
 	Origins []string
-	TURN    TURN
+	ICE     ICE
 
 	// TrustedProxies holds the reverse proxies whose X-Forwarded-For header
 	// says who the client is, for the limits on each client.
@@ -90,8 +91,13 @@ func Listen(cfg Config) (*Server, error) {
 	if cfg.MaxRooms < 0 || cfg.MaxSockets < 0 || cfg.IdleAfter < 0 {
 		return nil, errors.New("Config.MaxRooms, MaxSockets and IdleAfter must not be negative")
 	}
-	if err := cfg.TURN.Check(); err != nil {
+	if err := cfg.ICE.Check(); err != nil {
 		return nil, err
+	}
+	for _, pattern := range cfg.Origins {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, fmt.Errorf("the origin %q is not a pattern: write it like *.example.com", pattern)
+		}
 	}
 	tcp, udp, err := bind(cfg)
 	if err != nil {
@@ -111,6 +117,7 @@ func Listen(cfg Config) (*Server, error) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /"+wire.Path, s.serveSocket)
 	mux.HandleFunc("GET /api/ice", s.serveICE)
+	mux.HandleFunc("OPTIONS /api/ice", s.serveICE)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "ok\n") })
 	if cfg.Page != nil {
 		mux.Handle("/", cfg.Page)

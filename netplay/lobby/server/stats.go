@@ -4,9 +4,9 @@ import "maps"
 
 // Stats are a server's measurements.
 type Stats struct {
-	// Waiting and Playing count the rooms before and after their start.
-	Waiting, Playing int
-	Sockets          int
+	// These count the rooms before and after their start.
+	WaitingRooms, PlayingRooms int
+	Sockets                    int
 	// Refusals counts the clients turned away so far, by the protocol's word
 	// for the reason.
 	Refusals map[string]int64
@@ -24,9 +24,9 @@ func (s *Server) Stats() Stats {
 	stats.Sockets, stats.Refusals = s.guard.sockets, maps.Clone(s.refusals)
 	for _, r := range s.rooms.rooms {
 		if r.match == nil {
-			stats.Waiting++
+			stats.WaitingRooms++
 		} else {
-			stats.Playing++
+			stats.PlayingRooms++
 		}
 	}
 	return stats

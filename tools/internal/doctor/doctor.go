@@ -4,6 +4,7 @@ package doctor
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -83,8 +84,11 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 func (c *Command) examine(ctx context.Context) []finding {
 	began := time.Now()
 	_, err := c.get(ctx, "/healthz", "")
-	findings := []finding{judge("HTTP", fmt.Sprintf("%s answers in %d ms", c.URL, time.Since(began).Milliseconds()), err,
-		"Check the address and its http:// or https://, that retick serve runs, and that its TCP port is open or forwarded.")}
+	mend := "Check the address and its http:// or https://, that retick serve runs, and that its TCP port is open or forwarded."
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		mend = "Give --tls-cert the whole chain of a current certificate for this name, from an authority that browsers trust."
+	}
+	findings := []finding{judge("HTTP", fmt.Sprintf("%s answers in %d ms", c.URL, time.Since(began).Milliseconds()), err, mend)}
 	if err != nil {
 		return findings
 	}

@@ -29,23 +29,28 @@ func (p probe) address() string { return net.JoinHostPort(p.uri.Host, strconv.It
 
 func (p probe) run() finding {
 	transport := map[stun.ProtoType]string{stun.ProtoTypeUDP: "UDP", stun.ProtoTypeTCP: "TCP"}[p.uri.Proto]
-	mend := fmt.Sprintf("Open or forward %s port %d on %s. If others reach it, this network blocks it.", transport, p.uri.Port, p.uri.Host)
+	mend := fmt.Sprintf("Open or forward %s port %d on %s. If that machine has several addresses, give --listen this one. "+
+		"If others reach it, this network blocks it.", transport, p.uri.Port, p.uri.Host)
 	if p.uri.Password == "" {
 		seen, err := p.bind()
-		return judge("STUN", fmt.Sprintf("%s sees this machine as %v", p.address(), seen), err, mend)
+		return judge("STUN at "+p.address(), fmt.Sprint("sees this machine as ", seen), err, mend)
 	}
-	trip, err := p.relay()
-	if _, refused := errors.AsType[*stun.TurnError](err); refused {
-		mend = "Check that --turn-secret is the TURN server's own, that both clocks are right, and that it has ports left."
+	from, trip, err := p.relay()
+	if refusal, ok := errors.AsType[*stun.TurnError](err); ok {
+		mend = "Check that --turn-secret is the TURN server's own, and that both clocks are right."
+		if code := refusal.ErrorCodeAttr.Code; code == stun.CodeAllocQuotaReached || code == stun.CodeInsufficientCapacity {
+			mend = "The relay has no room. Widen --relay-ports, or try when it is less busy."
+		}
 	}
-	return judge("TURN over "+transport, fmt.Sprintf("%s relays a packet in %d ms", p.address(), trip.Milliseconds()), err, mend)
+	return judge(fmt.Sprintf("TURN over %s at %s", transport, p.address()), fmt.Sprintf("relays as %v, in %d ms", from, trip.Milliseconds()), err, mend)
 }
 
 // connect returns a client that gives up after the timeout, and its end.
 func (p probe) connect() (_ *turn.Client, end func(), err error) {
 	cfg := turn.ClientConfig{
 		STUNServerAddr: p.address(), TURNServerAddr: p.address(), Username: p.uri.Username, Password: p.uri.Password,
-		LoggerFactory: &logging.DefaultLoggerFactory{Writer: io.Discard},
+		RequestedAddressFamily: turn.RequestedAddressFamilyIPv4,
+		LoggerFactory:          &logging.DefaultLoggerFactory{Writer: io.Discard},
 	}
 	if cfg.Conn, err = p.dial(); err != nil {
 		return nil, nil, err
@@ -95,35 +100,35 @@ func (p probe) bind() (net.Addr, error) {
 }
 
 // relay passes a packet between two allocations, as two players would.
-func (p probe) relay() (trip time.Duration, err error) {
+func (p probe) relay() (from net.Addr, trip time.Duration, err error) {
 	var ends [2]net.PacketConn
 	for i := range ends {
 		client, end, err := p.connect()
 		if err != nil {
-			return 0, err
+			return nil, 0, err
 		}
 		defer end()
 		if ends[i], err = client.Allocate(); err != nil {
-			return 0, plain(err)
+			return nil, 0, plain(err)
 		}
 		defer ends[i].Close()
 	}
 	buf := make([]byte, 100) // about a match's packet
 	// Sending to a peer is what lets its packets in.
 	if _, err := ends[0].WriteTo(buf, ends[1].LocalAddr()); err != nil {
-		return 0, plain(err)
+		return nil, 0, plain(err)
 	}
 	deadline := time.Now().Add(p.timeout)
 	for sent := time.Now(); sent.Before(deadline); sent = time.Now() {
 		if _, err := ends[1].WriteTo(buf, ends[0].LocalAddr()); err != nil {
-			return 0, plain(err)
+			return nil, 0, plain(err)
 		}
 		_ = ends[0].SetReadDeadline(sent.Add(p.timeout / 4))
-		if _, _, err := ends[0].ReadFrom(buf); err == nil {
-			return time.Since(sent), nil
+		if _, from, err := ends[0].ReadFrom(buf); err == nil {
+			return from, time.Since(sent), nil
 		}
 	}
-	return 0, errors.New("it gives out addresses, but a packet between two of them is lost")
+	return nil, 0, errors.New("it gives out addresses, but a packet between two of them is lost")
 }
 
 // plain keeps a server's refusal, and calls pion's many time-outs what they are.

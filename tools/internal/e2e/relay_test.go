@@ -11,7 +11,9 @@ import (
 // Rules that make a home's router stricter.
 const (
 	symmetric = `flush chain ip home postrouting; add rule ip home postrouting oifname "eth0" masquerade fully-random`
-	noUDP     = `add rule ip home forward oifname "eth0" meta l4proto udp drop`
+	// This swallows every TCP connection after the first, which is the WebSocket.
+	noTunnel = `add rule ip home forward oifname "eth0" tcp flags syn limit rate over 1/hour burst 1 packets drop`
+	noUDP    = `add rule ip home forward oifname "eth0" meta l4proto udp drop`
 )
 
 // homes returns a machine behind a NAT for each of two players, with a further
@@ -59,9 +61,10 @@ func TestThroughAnyNAT(t *testing.T) {
 		rules   [2]string
 		relayed bool
 	}{
-		"ordinary":  {[2]string{}, false},
-		"symmetric": {[2]string{symmetric, symmetric}, true},
-		"no UDP":    {[2]string{noUDP, noUDP}, true},
+		"ordinary":         {[2]string{}, false},
+		"symmetric":        {[2]string{symmetric, symmetric}, true},
+		"no TURN over TCP": {[2]string{symmetric + "; " + noTunnel, symmetric}, true},
+		"no UDP":           {[2]string{noUDP, noUDP}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			internet := newSubnet(t, "203.0.113")
@@ -88,8 +91,12 @@ func TestServerBehindTheHostsNAT(t *testing.T) {
 func TestDoctorNamesTheBlockedPort(t *testing.T) {
 	internet := newSubnet(t, "203.0.113")
 	internet.add(2).serveWith()
-	p := homes(internet, [2]string{noUDP})[0].retick("doctor", "doctor", "--timeout", "2s", "203.0.113.2:8080")
-	p.after(&p.stdout, "FAIL  STUN: no answer")
+	machines := homes(internet, [2]string{noUDP})
+	if sound := machines[1].retick("sound", "doctor", "203.0.113.2:8080"); sound.wait(time.Minute) != 0 {
+		t.Errorf("with nothing blocked: %q", sound.stdout.all())
+	}
+	p := machines[0].retick("doctor", "doctor", "--timeout", "2s", "203.0.113.2:8080")
+	p.after(&p.stdout, "FAIL  STUN at 203.0.113.2:8080: no answer")
 	p.after(&p.stdout, "      Open or forward UDP port 8080")
 	p.after(&p.stdout, "ok    TURN over TCP")
 	if status := p.wait(time.Minute); status != 1 {

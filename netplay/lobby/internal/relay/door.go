@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -24,19 +25,30 @@ const (
 )
 
 // door is the relay's UDP port. Source addresses can be forged, so its limit on
-// the requests that a stranger gets an answer to is on their total.
+// the requests that a stranger gets an answer to is on their total. Clients with an
+// allocation have a total of their own, so a flood does not let theirs lapse.
 type door struct {
 	net.PacketConn
-	requests *rate.Limiter
+	server             *Server
+	strangers, clients *rate.Limiter
 }
 
-func newDoor(conn net.PacketConn) door { return door{conn, rate.NewLimiter(requestRate, requestRate)} }
+func newDoor(conn net.PacketConn, s *Server) door {
+	return door{conn, s, rate.NewLimiter(requestRate, requestRate), rate.NewLimiter(requestRate, requestRate)}
+}
+
+func (d door) admits(from net.Addr) bool {
+	if d.server.permitsOf(from) != nil {
+		return d.clients.Allow()
+	}
+	return d.strangers.Allow()
+}
 
 // ReadFrom passes over errors, at the first of which pion would stop for good.
 func (d door) ReadFrom(buf []byte) (int, net.Addr, error) {
 	for {
 		n, from, err := d.PacketConn.ReadFrom(buf)
-		if errors.Is(err, net.ErrClosed) || err == nil && (!isRequest(buf[:n]) || d.requests.Allow()) {
+		if errors.Is(err, net.ErrClosed) || err == nil && (!isRequest(buf[:n]) || d.admits(from)) {
 			return n, from, err
 		}
 	}
@@ -54,7 +66,8 @@ func isRequest(data []byte) bool {
 // Split shares a TCP port between TURN and the web. A TURN client's first byte is
 // 0 or 1, which starts neither HTTP nor TLS. Closing either listener closes both.
 func Split(port net.Listener) (web, turn net.Listener) {
-	s := &splitter{Listener: port, closed: make(chan struct{}), open: map[netip.Prefix]int{}}
+	s := &splitter{Listener: port, open: map[netip.Prefix]int{}}
+	s.ctx, s.end = context.WithCancel(context.Background())
 	s.web, s.turn = branch{s, make(chan net.Conn)}, branch{s, make(chan net.Conn)}
 	go s.accept()
 	return s.web, s.turn
@@ -63,7 +76,8 @@ func Split(port net.Listener) (web, turn net.Listener) {
 type splitter struct {
 	net.Listener
 	web, turn branch
-	closed    chan struct{}
+	ctx       context.Context // ends with the listener
+	end       context.CancelFunc
 
 	mu   sync.Mutex
 	open map[netip.Prefix]int // TURN connections
@@ -78,13 +92,13 @@ func (b branch) Accept() (net.Conn, error) {
 	select {
 	case conn := <-b.conns:
 		return conn, nil
-	case <-b.closed:
+	case <-b.ctx.Done():
 		return nil, net.ErrClosed
 	}
 }
 
 func (s *splitter) accept() {
-	defer close(s.closed)
+	defer s.end()
 	for {
 		conn, err := s.Listener.Accept()
 		switch {
@@ -109,7 +123,8 @@ func (s *splitter) route(raw net.Conn) {
 	to := s.web
 	if first[0] <= 1 {
 		from := household(raw.RemoteAddr())
-		conn, to = &tunnel{Conn: conn, release: sync.OnceFunc(func() { s.count(from, -1) })}, s.turn
+		forget := context.AfterFunc(s.ctx, func() { raw.Close() })
+		conn, to = &tunnel{Conn: conn, release: sync.OnceFunc(func() { forget(); s.count(from, -1) })}, s.turn
 		if s.count(from, 1) > addressConnections {
 			conn.Close()
 			return
@@ -117,7 +132,7 @@ func (s *splitter) route(raw net.Conn) {
 	}
 	select {
 	case to.conns <- conn:
-	case <-s.closed:
+	case <-s.ctx.Done():
 		conn.Close()
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"github.com/pion/logging"
 	"github.com/pion/stun/v4"
 	"github.com/pion/turn/v5"
+	"golang.org/x/time/rate"
 )
 
 // docs/server.md lists these.
@@ -30,6 +32,9 @@ const (
 
 	// A player allocates for each link, transport and interface.
 	userAllocations, addressAllocations, maxAllocations = 96, 512, 16_000
+
+	// Each peer that an allocation lets in costs memory for minutes.
+	permitRate, permitBurst = 2, 256
 
 	realm = "retick"
 )
@@ -45,6 +50,7 @@ type Config struct {
 	// are announced as Public.
 	Bind, Public     netip.Addr
 	MinPort, MaxPort uint16
+	Own              []netip.Addr // the machine's other addresses
 	AllowPrivate     bool
 }
 
@@ -55,22 +61,19 @@ type Server struct {
 	sent atomic.Int64 // bytes
 
 	mu        sync.RWMutex
-	sockets   map[uint16]*socket // by port
+	sockets   map[uint16]*socket       // by port
+	permits   map[string]*rate.Limiter // by the address of an allocation's client
 	byUser    map[string]int
 	byAddress map[netip.Prefix]int
 }
 
 // Serve starts a relay, which then owns the listeners.
 func Serve(cfg Config) (*Server, error) {
-	s := &Server{cfg: cfg, sockets: map[uint16]*socket{}, byUser: map[string]int{}, byAddress: map[netip.Prefix]int{}}
-	permit := func(_ net.Addr, peer net.IP) bool {
-		addr, _ := netip.AddrFromSlice(peer)
-		return addr.Unmap() == cfg.Public || s.mayReach(addr)
-	}
+	s := &Server{cfg: cfg, sockets: map[uint16]*socket{}, permits: map[string]*rate.Limiter{}, byUser: map[string]int{}, byAddress: map[netip.Prefix]int{}}
 	var err error
 	s.turn, err = turn.NewServer(turn.ServerConfig{
-		PacketConnConfigs: []turn.PacketConnConfig{{PacketConn: newDoor(cfg.UDP), RelayAddressGenerator: allocator{s}, PermissionHandler: permit}},
-		ListenerConfigs:   []turn.ListenerConfig{{Listener: cfg.TCP, RelayAddressGenerator: allocator{s}, PermissionHandler: permit}},
+		PacketConnConfigs: []turn.PacketConnConfig{{PacketConn: newDoor(cfg.UDP, s), RelayAddressGenerator: allocator{s}, PermissionHandler: s.permit}},
+		ListenerConfigs:   []turn.ListenerConfig{{Listener: cfg.TCP, RelayAddressGenerator: allocator{s}, PermissionHandler: s.permit}},
 		LoggerFactory:     &logging.DefaultLoggerFactory{Writer: io.Discard},
 		Realm:             realm,
 		AuthHandler:       s.authenticate,
@@ -79,7 +82,7 @@ func Serve(cfg Config) (*Server, error) {
 			OnAllocationCreated: func(client, _ net.Addr, _, user, _ string, _ net.Addr, _ int) { s.count(user, client, 1) },
 			OnAllocationDeleted: func(client, _ net.Addr, _, user, _ string) { s.count(user, client, -1) },
 		},
-		StrictAddressFamily: true, // allocations are IPv4, however the client came
+		StrictAddressFamily: true, // a client that names no family gets IPv4, however it came
 	})
 	return s, err
 }
@@ -133,6 +136,24 @@ func (s *Server) count(user string, client net.Addr, n int) {
 	defer s.mu.Unlock()
 	tally(s.byUser, user, n)
 	tally(s.byAddress, household(client), n)
+	if delete(s.permits, clientKey(client)); n > 0 {
+		s.permits[clientKey(client)] = rate.NewLimiter(permitRate, permitBurst)
+	}
+}
+
+func clientKey(client net.Addr) string { return client.Network() + client.String() }
+
+// permitsOf returns nil for a client with no allocation.
+func (s *Server) permitsOf(client net.Addr) *rate.Limiter {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.permits[clientKey(client)]
+}
+
+func (s *Server) permit(client net.Addr, peer net.IP) bool {
+	addr, _ := netip.AddrFromSlice(peer)
+	permits := s.permitsOf(client)
+	return (addr.Unmap() == s.cfg.Public || s.mayReach(addr)) && permits != nil && permits.Allow()
 }
 
 func tally[K comparable](counts map[K]int, key K, n int) {
@@ -173,5 +194,5 @@ func (s *Server) mayReach(addr netip.Addr) bool {
 	if s.cfg.Bind.IsLoopback() {
 		return s.cfg.AllowPrivate && addr.IsLoopback()
 	}
-	return s.cfg.AllowPrivate && !addr.IsMulticast() || IsPublic(addr) && addr != s.cfg.Public
+	return s.cfg.AllowPrivate && !addr.IsMulticast() || IsPublic(addr) && addr != s.cfg.Public && !slices.Contains(s.cfg.Own, addr)
 }

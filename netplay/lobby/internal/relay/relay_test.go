@@ -101,9 +101,9 @@ func TestTheRelaysOwnMachineIsOutOfReachUnlessAllowed(t *testing.T) {
 }
 
 func TestOnlyPublicAddressesAreReached(t *testing.T) {
-	s := &Server{cfg: Config{Bind: netip.IPv4Unspecified(), Public: netip.MustParseAddr("203.0.113.2")}}
+	s := &Server{cfg: Config{Bind: netip.IPv4Unspecified(), Public: netip.MustParseAddr("203.0.113.2"), Own: []netip.Addr{netip.MustParseAddr("203.0.113.3")}}}
 	for text := range strings.FieldsSeq("127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 0.1.2.3 " +
-		"224.0.0.251 255.255.255.255 ::1 fe80::1 ::ffff:10.0.0.1 64:ff9b::a00:1 203.0.113.2") {
+		"224.0.0.251 255.255.255.255 ::1 fe80::1 ::ffff:10.0.0.1 64:ff9b::a00:1 203.0.113.2 203.0.113.3") {
 		if s.mayReach(netip.MustParseAddr(text)) {
 			t.Errorf("it may reach %s", text)
 		}
@@ -153,9 +153,34 @@ func TestAUserHasAQuota(t *testing.T) {
 	s.allocate("udp") // its request follows the release on the same port
 }
 
+func TestAnAllocationLetsInOnlySoManyPeers(t *testing.T) {
+	s := newSite(t, Config{Secret: "s", Public: loopback})
+	client := s.client("tcp", "s", "ann", time.Minute)
+	peer := must[net.PacketConn](t)(client.Allocate()).LocalAddr()
+	granted := 0
+	for ; granted < 2*permitBurst && client.CreatePermission(peer) == nil; granted++ {
+	}
+	if granted < permitBurst || granted == 2*permitBurst {
+		t.Errorf("%d permissions were granted", granted)
+	}
+}
+
+func TestCloseEndsTunnels(t *testing.T) {
+	s := newSite(t, Config{Public: loopback})
+	conn := must[net.Conn](t)(net.Dial("tcp", s.web.Addr().String()))
+	defer conn.Close()
+	conn.SetDeadline(time.Now().Add(20 * time.Second))
+	conn.Write(stun.MustBuild(stun.TransactionID, stun.BindingRequest).Raw)
+	must[int](t)(conn.Read(make([]byte, 1)))
+	s.Close()
+	if _, err := io.ReadAll(conn); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAnAllocationHasARate(t *testing.T) {
 	a := allocator{&Server{cfg: Config{Bind: loopback, Public: loopback}, sockets: map[uint16]*socket{}}}
-	conn, _, err := a.AllocatePacketConn(turn.AllocateListenerConfig{})
+	conn, _, err := a.AllocatePacketConn(turn.AllocateListenerConfig{Network: "udp4"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,7 +21,7 @@ const (
 	portTries   = 32
 )
 
-var errOnlyUDP = errors.New("only UDP is relayed")
+var errOnlyUDP = errors.New("only UDP over IPv4 is relayed")
 
 // allocator is the [turn.RelayAddressGenerator].
 type allocator struct{ *Server }
@@ -35,7 +35,10 @@ func (allocator) AllocateListener(turn.AllocateListenerConfig) (net.Listener, ne
 func (allocator) AllocateConn(turn.AllocateConnConfig) (net.Conn, error) { return nil, errOnlyUDP }
 
 // AllocatePacketConn ignores a request for a certain port, which WebRTC never makes.
-func (a allocator) AllocatePacketConn(turn.AllocateListenerConfig) (_ net.PacketConn, _ net.Addr, err error) {
+func (a allocator) AllocatePacketConn(want turn.AllocateListenerConfig) (_ net.PacketConn, _ net.Addr, err error) {
+	if want.Network != "udp4" {
+		return nil, nil, errOnlyUDP
+	}
 	var conn *net.UDPConn
 	for try := 0; conn == nil; try++ {
 		port := int(a.cfg.MinPort) + rand.IntN(int(a.cfg.MaxPort-a.cfg.MinPort)+1)
@@ -107,15 +110,16 @@ func (s *socket) ReadFrom(buf []byte) (int, net.Addr, error) {
 // WriteTo drops what it may not send, as a network would.
 func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
 	to, server := addr.(*net.UDPAddr).AddrPort(), s.server
-	server.sent.Add(int64(len(data)))
 	server.mu.RLock()
 	neighbour := server.sockets[to.Port()]
 	server.mu.RUnlock()
 	switch {
 	case !s.out.AllowN(time.Now(), len(data)):
 	case neighbour != nil && to.Addr().Unmap() == server.cfg.Public:
+		server.sent.Add(int64(len(data)))
 		neighbour.deliver(s.public, data)
 	case server.mayReach(to.Addr()):
+		server.sent.Add(int64(len(data)))
 		return s.UDPConn.WriteTo(data, addr)
 	}
 	return len(data), nil

@@ -1,0 +1,90 @@
+package serve
+
+import (
+	"crypto/tls"
+	"fmt"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/retick/retick/netplay/lobby/server"
+)
+
+// Command holds the flags.
+type Command struct {
+	Listen       string  `default:":8080" placeholder:"ADDR" help:"Address for HTTP, STUN and TURN, on both TCP and UDP. Port 0 picks a free one. Default: ${default}."`
+	Data         string  `placeholder:"DIR" help:"Folder for lasting data. Rooms are kept in memory and need none."`
+	Web          string  `placeholder:"DIR" help:"Folder with game.wasm and wasm_exec.js. Default: web, beside this program."`
+	Title        string  `default:"Arena" placeholder:"TEXT" help:"The page's title. Default: ${default}."`
+	TrustedProxy []proxy `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1 or 10.0.0.0/8."`
+	Loopback     bool    `help:"Keep the server and its clients' WebRTC on 127.0.0.1."`
+
+	TLSCert string   `and:"tls" type:"existingfile" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSKey  string   `and:"tls" type:"existingfile" placeholder:"FILE" help:"The certificate's PEM key."`
+	Origin  []string `placeholder:"HOST" help:"Other hosts whose pages may connect, such as *.example.com. Default: any."`
+
+	NoTURN        bool       `name:"no-turn" help:"Relay nothing."`
+	PublicAddress netip.Addr `placeholder:"IP" help:"The IPv4 address at which others reach this machine. Default: its own."`
+	RelayPorts    portRange  `placeholder:"MIN-MAX" help:"UDP ports for the relay's allocations. Default: any."`
+	RelayPrivate  bool       `help:"Let clients relay to loopback, private and link-local addresses."`
+	ICEServer     []string   `name:"ice-server" sep:"," placeholder:"URL" help:"Outside STUN or TURN servers for clients to use too, such as stun:example.com:3478."`
+	TURNSecret    string     `name:"turn-secret" placeholder:"TEXT" help:"The secret shared with an outside TURN server (coturn's static-auth-secret)."`
+}
+
+// proxy is a network, or one address.
+type proxy struct{ netip.Prefix }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (p *proxy) UnmarshalText(text []byte) (err error) {
+	word := strings.TrimSpace(string(text))
+	if addr, err := netip.ParseAddr(word); err == nil {
+		word = fmt.Sprint(addr, "/", addr.BitLen())
+	}
+	if p.Prefix, err = netip.ParsePrefix(word); err != nil {
+		return fmt.Errorf("%q is not an address or a network: write it like 127.0.0.1 or 10.0.0.0/8", word)
+	}
+	return nil
+}
+
+type portRange struct{ min, max uint16 }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (r *portRange) UnmarshalText(text []byte) error {
+	first, last, _ := strings.Cut(string(text), "-")
+	low, errLow := strconv.ParseUint(strings.TrimSpace(first), 10, 16)
+	high, errHigh := strconv.ParseUint(strings.TrimSpace(last), 10, 16)
+	if errLow != nil || errHigh != nil {
+		return fmt.Errorf("%q is not a range of ports: write it like 50000-50999", text)
+	}
+	*r = portRange{uint16(low), uint16(high)}
+	return nil
+}
+
+func (c *Command) ice() server.ICE {
+	return server.ICE{
+		NoTURN: c.NoTURN, PublicAddr: c.PublicAddress, MinPort: c.RelayPorts.min, MaxPort: c.RelayPorts.max,
+		AllowPrivate: c.RelayPrivate, Outside: c.ICEServer, Secret: c.TURNSecret,
+	}
+}
+
+// tls returns nil for plain HTTP.
+func (c *Command) tls() (*tls.Config, error) {
+	if c.TLSCert == "" {
+		return nil, nil
+	}
+	pair, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use --tls-cert and --tls-key: %w", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{pair}}, nil
+}
+
+// Validate refuses wrong usage.
+func (c *Command) Validate() error {
+	_, port, err := net.SplitHostPort(c.Listen)
+	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
+		return fmt.Errorf("%q is not an address to listen on: use HOST:PORT or :PORT", c.Listen)
+	}
+	return c.ice().Check()
+}
