@@ -30,8 +30,8 @@ func TestALANNeedsNoServer(t *testing.T) {
 	bo.reads(code + "  Ann")
 	bo.screenshot("nearby")
 	bo.choose(code + "  Ann")
-	ann.playing()
-	bo.playing()
+	ann.pick("Bram")
+	bo.pick("Rime")
 	agree(t, ann.player, bo.player)
 
 	// Cy's broadcasts go nowhere, so only the address finds the match.

@@ -67,6 +67,7 @@ func TestThroughAnyNAT(t *testing.T) {
 		"no UDP":           {[2]string{noUDP, noUDP}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			internet := newSubnet(t, "203.0.113")
 			internet.add(2).serveWith()
 			botsMeet(t, homes(internet, c.rules), [2]string{url, url}, c.relayed)
