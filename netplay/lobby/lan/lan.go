@@ -27,7 +27,8 @@ const (
 	version = 1
 
 	// Each beacon on a machine takes the first of these UDP ports that is free.
-	firstPort, ports = 47810, 4
+	// They lie below the range that systems hand out by themselves.
+	firstPort, ports = 27810, 4
 
 	// A question is padded to the size of the longest answer, so that a forged
 	// one gains nothing.
