@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/sim"
 )
 
@@ -45,6 +46,11 @@ type Config struct {
 	// Countdown is the silence after which a side without a majority plays on
 	// by itself. 0 means 15 s.
 	Countdown time.Duration
+
+	// Ranked is set by package lobby for a ranked match, and is otherwise nil.
+	// The machines then sign the inputs for the server to check, and one that
+	// finds a desync re-simulates and never adopts another's state.
+	Ranked *notary.Terms
 }
 
 // complete fills in the defaults and checks the result.

@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Limits on what a game and a setup may hold.
@@ -56,6 +58,11 @@ type Game[S any, I, E comparable] struct {
 	// could not handle, such as one with an index out of range.
 	Validate func(s *S, setup Setup) error
 
+	// Result says whether the match is over, and who has won it: no one, in a
+	// draw. Until then, winners are the side that is clearly ahead, if one is.
+	// Ranked play needs it, and ends at the first frame that is over.
+	Result func(s *S) (winners SeatSet, over bool)
+
 	// Predict guesses a remote input, age ticks after the last known one.
 	// Nil repeats the last input.
 	Predict func(last I, age int) I
@@ -71,6 +78,20 @@ type Game[S any, I, E comparable] struct {
 
 // Rate returns the game's steps a second.
 func (g Game[S, I, E]) Rate() int { return cmp.Or(g.TickRate, defaultTickRate) }
+
+// Version returns a short text that is equal for two builds of a game just when
+// they can play together, such as "3-9f2c61d0". It begins with the Revision.
+func (g Game[S, I, E]) Version() string {
+	terms := fmt.Appendf(nil, "%d %d", g.Content, g.Rate())
+	// A layout that is refused is reported when a match is made.
+	if state, err := g.StateLayout(); err == nil {
+		terms = fmt.Appendf(terms, " %d", state.Fingerprint())
+	}
+	if input, err := g.InputLayout(); err == nil {
+		terms = fmt.Appendf(terms, " %d", input.Fingerprint())
+	}
+	return fmt.Sprintf("%d-%08x", g.Revision, uint32(xxhash.Sum64(terms)))
+}
 
 // Check reports why the game cannot be played with setup, if it cannot.
 func (g Game[S, I, E]) Check(setup Setup) error {
