@@ -58,6 +58,22 @@ func describe(options rules.Options) Mode {
 	return Mode{Name: mode.Name, Seats: mode.Seats, Players: mode.Players, Options: options.Text()}
 }
 
+// Queue is a kind of match that a server's matchmaking makes.
+type Queue struct {
+	Name  string
+	Mode  Mode
+	Teams []sim.SeatSet
+}
+
+// Queues returns the kinds of match that players can queue for.
+func Queues() []Queue {
+	var queues []Queue
+	for _, queue := range rules.Queues() {
+		queues = append(queues, Queue{queue.Name, describe(queue.Mode.Defaults()), queue.Teams})
+	}
+	return queues
+}
+
 // Heroes returns the names of the heroes that a player can choose.
 func Heroes() []string {
 	var names []string

@@ -43,6 +43,7 @@ func Game() sim.Game[State, Input, Effect] {
 		TickRate:   TickRate,
 		CheckSetup: checkSetup,
 		Validate:   validate,
+		Result:     result,
 	}
 }
 
