@@ -1,0 +1,67 @@
+package notary
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/retick/retick/sim"
+)
+
+// replica is a straight run of a game from its setup. It names no game type.
+type replica interface {
+	// step fails only on an input that the game's layout refuses.
+	step(Step) error
+	result() (winners sim.SeatSet, over bool)
+	hash() uint64
+}
+
+// Runner starts straight runs of one game from one setup.
+type Runner struct {
+	start     func() replica
+	inputSize int
+	rate      sim.Frame
+}
+
+// NewRunner refuses a game and a charter that cannot make a ranked match.
+func NewRunner[S any, I, E comparable](game sim.Game[S, I, E], c *Charter) (Runner, error) {
+	if game.Result == nil {
+		return Runner{}, errors.New("Game.Result is nil: a ranked match needs it, to say who has won")
+	}
+	states, stateErr := game.StateLayout()
+	inputs, inputErr := game.InputLayout()
+	if err := cmp.Or(game.Check(c.Setup), c.validate(), stateErr, inputErr); err != nil {
+		return Runner{}, err
+	}
+	return Runner{inputSize: inputs.Size(), rate: sim.Frame(game.Rate()), start: func() replica {
+		r := &run[S, I, E]{game: game, states: states, inputs: inputs}
+		r.tick.Inputs = make([]I, c.Setup.Seats)
+		game.Rules.Init(&r.state, c.Setup)
+		return r
+	}}, nil
+}
+
+type run[S any, I, E comparable] struct {
+	game   sim.Game[S, I, E]
+	states *sim.Layout[S]
+	inputs *sim.Layout[I]
+	frame  sim.Frame
+	state  S
+	tick   sim.Tick[I, E]
+}
+
+func (r *run[S, I, E]) step(step Step) error {
+	size := r.inputs.Size()
+	for seat := range r.tick.Inputs {
+		if err := r.inputs.Unpack(&r.tick.Inputs[seat], step.Inputs[seat*size:][:size]); err != nil {
+			return junk("at frame %d, %w", r.frame, err)
+		}
+	}
+	r.tick.Frame, r.tick.Absent, r.tick.Effects = r.frame, step.Absent, r.tick.Effects[:0]
+	r.game.Rules.Step(&r.state, &r.tick)
+	r.frame++
+	return nil
+}
+
+func (r *run[S, I, E]) result() (sim.SeatSet, bool) { return r.game.Result(&r.state) }
+
+func (r *run[S, I, E]) hash() uint64 { return r.states.Hash(&r.state) }

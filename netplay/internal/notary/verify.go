@@ -1,0 +1,55 @@
+package notary
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/retick/retick/sim"
+)
+
+// stepsPerLook is how often Verify looks at its context.
+const stepsPerLook = 64
+
+// Verify checks a proof and re-simulates it from the charter's setup, up to its
+// frame or the first at which the game is over. An error wraps [ErrJunk] just
+// when the proof is at fault: not when ctx has ended, or the game has panicked.
+func Verify[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E], c *Charter, p Proof) (found Finding, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			found, err = Finding{}, fmt.Errorf("the game %q panicked at frame %d: %v", game.Name, found.Frame, cause)
+		}
+	}()
+	runner, err := NewRunner(game, c)
+	if err != nil {
+		return Finding{}, err
+	}
+	if limit := MaxSeconds * runner.rate; p.Frame > limit {
+		return Finding{}, junk("its frame is %d, and the most is %d", p.Frame, limit)
+	}
+	if err := c.Check(p, runner.inputSize); err != nil {
+		return Finding{}, err
+	}
+	replica := runner.start()
+	if found.Winners, found.Over = replica.result(); p.Frame == 0 {
+		return found, nil
+	}
+	log, err := NewReader(p.Log, c.Setup, runner.inputSize)
+	if err != nil {
+		return Finding{}, err
+	}
+	for ; found.Frame < p.Frame && !found.Over; found.Frame++ {
+		if found.Frame%stepsPerLook == 0 && ctx.Err() != nil {
+			return Finding{}, fmt.Errorf("stopped verifying at frame %d of %d: %w", found.Frame, p.Frame, ctx.Err())
+		}
+		step, err := log.Next()
+		if err == nil {
+			err = replica.step(step)
+		}
+		if err != nil {
+			return Finding{}, err
+		}
+		found.Absent = step.Absent
+		found.Winners, found.Over = replica.result()
+	}
+	return found, nil
+}
