@@ -30,7 +30,8 @@ var heavy = map[string][]string{
 	"github.com/pion/webrtc/v4": {
 		"netplay/rtc", "netplay/lobby", "netplay/ebitenrun", "game/cmd", "game/examples", "game/internal/screens", "game/internal/settings", "tools",
 	},
-	"github.com/nats-io/nats.go": {"tools"},
+	"github.com/nats-io/nats.go":               {"netplay/lobby/store", "tools"},
+	"github.com/nats-io/nats-server/v2/server": {"netplay/lobby/store", "tools"},
 }
 
 // The core is driven from outside, so it has no use for these.

@@ -1,0 +1,196 @@
+//go:build !js
+
+package store
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/retick/retick/netplay/lobby/internal/kv"
+)
+
+const (
+	// pollInterval bounds how long the loss of a bucket's latest change goes unnoticed.
+	pollInterval = 500 * time.Millisecond
+
+	pageRecords = 4096
+	pageBytes   = 2 << 20
+	// maxUnseen changes wait for a busy watcher. It reads the rest from the stream.
+	maxUnseen = 1024
+)
+
+// A watcher hears each change as the stream repeats it, and reads what it has
+// missed from any replica: one that lags only makes it late. It uses no JetStream
+// consumer, since replacing one whose server has died can wait on an election.
+type watcher struct {
+	*bucket
+	see func(kv.Entry)
+	// Invariant: every record whose revision is at most seen has been shown.
+	seen uint64
+	// live holds the keys last shown with a value, for findForgotten.
+	live map[string]bool
+}
+
+func (k *bucket) Watch(ctx context.Context, see func(kv.Entry)) error {
+	ctx, cancel := k.within(ctx)
+	changes := make(chan *nats.Msg, maxUnseen)
+	sub, err := k.conn.Subscribe(k.changes+"*", func(m *nats.Msg) {
+		select {
+		case changes <- m:
+		default:
+		}
+	})
+	if err != nil {
+		cancel()
+		return err
+	}
+	stop := func() { sub.Unsubscribe(); cancel() }
+	w := &watcher{bucket: k, see: see, live: map[string]bool{}}
+	if err := w.readAll(ctx, &w.seen, func(e kv.Entry) {
+		if e.Value != nil || w.live[e.Key] {
+			w.show(e)
+		}
+	}); err != nil {
+		stop()
+		return err
+	}
+	go func() {
+		defer stop()
+		w.follow(ctx, changes)
+	}()
+	return nil
+}
+
+func (w *watcher) show(e kv.Entry) {
+	if e.Value != nil {
+		w.live[e.Key] = true
+	} else {
+		delete(w.live, e.Key)
+	}
+	w.see(e)
+}
+
+func (w *watcher) follow(ctx context.Context, changes <-chan *nats.Msg) {
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	// The wall clock, unlike the monotonic one, counts time spent suspended.
+	read := time.Now().Round(0)
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+			return
+		case <-poll.C:
+		case m := <-changes:
+			e := repeated(m)
+			if e.Revision == w.seen+1 && ctx.Err() == nil {
+				w.seen++
+				w.show(e)
+			}
+			if e.Revision <= w.seen {
+				continue
+			}
+		}
+		// A failure is the connection's or the cluster's, and the next poll tries again.
+		if w.readOn(ctx, &w.seen, w.show) == nil && (time.Since(read) < w.deletions/2 || w.findForgotten(ctx) == nil) {
+			read = time.Now().Round(0)
+		}
+	}
+}
+
+// findForgotten shows the deletions that came and expired while the watcher was cut off.
+func (w *watcher) findForgotten(ctx context.Context) error {
+	var from uint64
+	held := make(map[string]bool, len(w.live))
+	if err := w.readAll(ctx, &from, func(e kv.Entry) { held[e.Key] = true }); err != nil {
+		return err
+	}
+	for key := range w.live {
+		if !held[key] {
+			w.show(kv.Entry{Key: key})
+		}
+	}
+	return nil
+}
+
+// readAll is readOn, repeated until it has come as far as the leader had at the start.
+func (k *bucket) readAll(ctx context.Context, seen *uint64, see func(kv.Entry)) error {
+	goal := ^uint64(0)
+	for {
+		// It is asked each time because the latest may be a deletion, and expire.
+		latest, err := k.latest(ctx, "*")
+		if err != nil {
+			return err
+		}
+		goal = min(goal, latest.Revision)
+		if k.readOn(ctx, seen, see) == nil && *seen >= goal {
+			return nil
+		}
+		sleep(ctx, longestPause)
+	}
+}
+
+// readOn gives see the records after seen, up to the end of some replica.
+func (k *bucket) readOn(ctx context.Context, seen *uint64, see func(kv.Entry)) error {
+	for {
+		page, more, err := k.page(ctx, *seen)
+		for _, e := range page {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			*seen = e.Revision
+			see(e)
+		}
+		if err != nil || !more {
+			return err
+		}
+	}
+}
+
+// page makes one batched direct read. Even with an error, its entries have no gap.
+func (k *bucket) page(ctx context.Context, after uint64) (page []kv.Entry, more bool, err error) {
+	sub, err := k.conn.SubscribeSync(k.conn.NewInbox())
+	if err != nil {
+		return nil, false, err
+	}
+	defer sub.Unsubscribe()
+	request := fmt.Appendf(nil, `{"seq":%d,"next_by_subj":">","batch":%d,"max_bytes":%d}`, after+1, pageRecords, pageBytes)
+	if err := k.conn.PublishRequest("$JS.API.DIRECT.GET."+k.stream, sub.Subject, request); err != nil {
+		return nil, false, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, k.patience)
+	defer cancel()
+	var previous uint64
+	for {
+		m, err := sub.NextMsgWithContext(ctx)
+		if err != nil {
+			return page, false, err
+		}
+		const noRecords, endOfPage = "404", "204"
+		status := m.Header.Get("Status")
+		switch {
+		case status == noRecords && len(page) == 0:
+			return nil, false, nil
+		case status != "" && status != endOfPage, number(m, jetstream.LastSequenceHeader) != previous:
+			return page, false, fmt.Errorf("a page of %s broke off", k.stream)
+		case status == endOfPage:
+			return page, number(m, "Nats-Num-Pending") > 0, nil
+		}
+		e := repeated(m)
+		page, previous = append(page, e), e.Revision
+	}
+}
+
+// repeated reads a stored message that the server has sent on, with its place in headers.
+func repeated(m *nats.Msg) kv.Entry {
+	return entry(m.Header.Get(jetstream.SubjectHeader), m.Header, m.Data, number(m, jetstream.SequenceHeader))
+}
+
+func number(m *nats.Msg, header string) uint64 {
+	n, _ := strconv.ParseUint(m.Header.Get(header), 10, 64)
+	return n
+}
