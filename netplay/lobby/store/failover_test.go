@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,16 +16,24 @@ import (
 	"testing"
 	"time"
 
+	natsserver "github.com/nats-io/nats-server/v2/server"
+
 	"github.com/retick/retick/netplay/lobby/internal/kv"
 )
 
-// spawn starts a cluster of processes, which unlike servers in this one can die
-// without handing over. NATS_SERVER names the program.
-func spawn(t testing.TB) (servers map[string]*os.Process, url string) {
-	program := os.Getenv("NATS_SERVER")
-	if program == "" {
-		t.Skip("set NATS_SERVER to the path of nats-server")
+func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == "-c" {
+		server := must(natsserver.NewServer(must(natsserver.ProcessConfigFile(os.Args[2]))))
+		server.Start()
+		server.WaitForShutdown()
+		return
 	}
+	m.Run()
+}
+
+// spawn starts a cluster of processes, which unlike servers in this one can die
+// without handing over. Each is this test program, unless NATS_SERVER names a nats-server.
+func spawn(t testing.TB) (servers map[string]*os.Process, url string) {
 	options, url := plan(t)
 	servers = map[string]*os.Process{}
 	for _, o := range options {
@@ -37,7 +46,7 @@ func spawn(t testing.TB) (servers map[string]*os.Process, url string) {
 			jetstream { store_dir: %q, sync_interval: always }
 			cluster { name: retick, listen: "127.0.0.1:%d", routes: [%s] }`,
 			o.ServerName, o.Port, o.StoreDir, o.Cluster.Port, strings.Join(routes, ", ")), 0o600)
-		server := exec.Command(program, "-c", conf)
+		server := exec.Command(cmp.Or(os.Getenv("NATS_SERVER"), os.Args[0]), "-c", conf)
 		if err := server.Start(); err != nil {
 			t.Fatal(err)
 		}
@@ -54,6 +63,37 @@ func spawn(t testing.TB) (servers map[string]*os.Process, url string) {
 		})
 	}
 	return servers, url
+}
+
+func TestAKilledLeaderLosesNoWrite(t *testing.T) {
+	t.Parallel()
+	failover(t, syscall.SIGKILL, "leader")
+}
+
+func TestALeaderThatThawsGivesNoStaleRead(t *testing.T) {
+	t.Parallel()
+	ctx := bounded(t)
+	servers, url := spawn(t)
+	s := open(t, Config{URL: url})
+	b := rooms(t, s)
+	leader := servers[info(t, s).Cluster.Leader]
+	old := must(b.Put(ctx, "a", []byte("old"), 0))
+	leader.Signal(syscall.SIGSTOP)
+	if _, err := b.Put(ctx, "a", []byte("new"), old); err != nil && !errors.Is(err, kv.ErrConflict) {
+		t.Fatal(err)
+	}
+	leader.Signal(syscall.SIGCONT)
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			for range 50 {
+				if e := must(b.Get(ctx, "a")); string(e.Value) != "new" {
+					t.Errorf("read %q", e.Value)
+				}
+			}
+		})
+	}
+	group.Wait()
 }
 
 // BenchmarkFailover kills or freezes a bucket's leader, or a follower, under a
@@ -75,7 +115,7 @@ func BenchmarkFailover(b *testing.B) {
 	}
 }
 
-func failover(b *testing.B, signal syscall.Signal, victim string) (stalled, blind time.Duration) {
+func failover(b testing.TB, signal syscall.Signal, victim string) (stalled, blind time.Duration) {
 	const writes, nodes = 200, 3
 	ctx, cancel := context.WithCancel(bounded(b))
 	defer cancel()

@@ -25,7 +25,8 @@ const (
 var (
 	errClosed = errors.New("the store is closed")
 	// errNotYet marks an answer that is expected to change.
-	errNotYet = errors.New("not ready")
+	errNotYet  = errors.New("not ready")
+	errLagging = fmt.Errorf("%w: the replica that answered is behind", errNotYet)
 )
 
 // retry repeats a request until it is answered or ctx ends. A request to a leader

@@ -5,11 +5,9 @@ package store
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/retick/retick/netplay/lobby/internal/kv"
 )
@@ -67,6 +65,9 @@ func (k *bucket) Watch(ctx context.Context, see func(kv.Entry)) error {
 }
 
 func (w *watcher) show(e kv.Entry) {
+	if e.Key == markKey {
+		return
+	}
 	if e.Value != nil {
 		w.live[e.Key] = true
 	} else {
@@ -86,7 +87,7 @@ func (w *watcher) follow(ctx context.Context, changes <-chan *nats.Msg) {
 			return
 		case <-poll.C:
 		case m := <-changes:
-			e := repeated(m)
+			e := entry(m)
 			if e.Revision == w.seen+1 && ctx.Err() == nil {
 				w.seen++
 				w.show(e)
@@ -117,27 +118,28 @@ func (w *watcher) findForgotten(ctx context.Context) error {
 	return nil
 }
 
-// readAll is readOn, repeated until it has come as far as the leader had at the start.
+// readAll is readOn, repeated until it has passed every acknowledged write.
 func (k *bucket) readAll(ctx context.Context, seen *uint64, see func(kv.Entry)) error {
-	goal := ^uint64(0)
-	for {
-		// It is asked each time because the latest may be a deletion, and expire.
-		latest, err := k.latest(ctx, "*")
-		if err != nil {
+	mark, err := k.mark(ctx)
+	if err != nil {
+		return err
+	}
+	// Only each page is bounded in time, as there may be many.
+	return k.retry(ctx, func(context.Context) error {
+		if err := k.readOn(ctx, seen, see); err != nil || *seen >= mark {
 			return err
 		}
-		goal = min(goal, latest.Revision)
-		if k.readOn(ctx, seen, see) == nil && *seen >= goal {
-			return nil
-		}
-		sleep(ctx, longestPause)
-	}
+		return errLagging
+	})
 }
 
 // readOn gives see the records after seen, up to the end of some replica.
 func (k *bucket) readOn(ctx context.Context, seen *uint64, see func(kv.Entry)) error {
 	for {
-		page, more, err := k.page(ctx, *seen)
+		attempt, cancel := context.WithTimeout(ctx, k.patience)
+		page, more, err := k.read(attempt, fmt.Appendf(nil,
+			`{"seq":%d,"next_by_subj":">","batch":%d,"max_bytes":%d}`, *seen+1, pageRecords, pageBytes))
+		cancel()
 		for _, e := range page {
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -149,48 +151,4 @@ func (k *bucket) readOn(ctx context.Context, seen *uint64, see func(kv.Entry)) e
 			return err
 		}
 	}
-}
-
-// page makes one batched direct read. Even with an error, its entries have no gap.
-func (k *bucket) page(ctx context.Context, after uint64) (page []kv.Entry, more bool, err error) {
-	sub, err := k.conn.SubscribeSync(k.conn.NewInbox())
-	if err != nil {
-		return nil, false, err
-	}
-	defer sub.Unsubscribe()
-	request := fmt.Appendf(nil, `{"seq":%d,"next_by_subj":">","batch":%d,"max_bytes":%d}`, after+1, pageRecords, pageBytes)
-	if err := k.conn.PublishRequest("$JS.API.DIRECT.GET."+k.stream, sub.Subject, request); err != nil {
-		return nil, false, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, k.patience)
-	defer cancel()
-	var previous uint64
-	for {
-		m, err := sub.NextMsgWithContext(ctx)
-		if err != nil {
-			return page, false, err
-		}
-		const noRecords, endOfPage = "404", "204"
-		status := m.Header.Get("Status")
-		switch {
-		case status == noRecords && len(page) == 0:
-			return nil, false, nil
-		case status != "" && status != endOfPage, number(m, jetstream.LastSequenceHeader) != previous:
-			return page, false, fmt.Errorf("a page of %s broke off", k.stream)
-		case status == endOfPage:
-			return page, number(m, "Nats-Num-Pending") > 0, nil
-		}
-		e := repeated(m)
-		page, previous = append(page, e), e.Revision
-	}
-}
-
-// repeated reads a stored message that the server has sent on, with its place in headers.
-func repeated(m *nats.Msg) kv.Entry {
-	return entry(m.Header.Get(jetstream.SubjectHeader), m.Header, m.Data, number(m, jetstream.SequenceHeader))
-}
-
-func number(m *nats.Msg, header string) uint64 {
-	n, _ := strconv.ParseUint(m.Header.Get(header), 10, 64)
-	return n
 }

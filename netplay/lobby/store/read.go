@@ -1,0 +1,115 @@
+//go:build !js
+
+package store
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/retick/retick/netplay/lobby/internal/kv"
+)
+
+// markKey cannot be a caller's key.
+const markKey = "_"
+
+// mark returns a revision that every acknowledged write comes before, so that a
+// replica which holds it is not stale. Asking the leader would prove less: one that
+// was frozen or cut off answers reads for a while after it has been replaced, but
+// it cannot commit a write. A single server needs no proof, and gets 0.
+func (k *bucket) mark(ctx context.Context) (revision uint64, err error) {
+	if !k.clustered {
+		return 0, nil
+	}
+	err = k.retry(ctx, func(ctx context.Context) error {
+		ack, err := k.js.Publish(ctx, k.records+markKey, nil, jetstream.WithRetryAttempts(0))
+		if err == nil {
+			revision = ack.Sequence
+		}
+		return err
+	})
+	return revision, err
+}
+
+func (k *bucket) Get(ctx context.Context, key string) (kv.Entry, error) {
+	if err := kv.CheckKey(key); err != nil {
+		return kv.Entry{}, err
+	}
+	mark, err := k.mark(ctx)
+	if err != nil {
+		return kv.Entry{}, err
+	}
+	// A replica reads the two at one instant.
+	request := fmt.Appendf(nil, `{"multi_last":[%q,%q]}`, k.records+key, k.records+markKey)
+	found := kv.Entry{Key: key}
+	err = k.retry(ctx, func(ctx context.Context) error {
+		entries, _, err := k.read(ctx, request)
+		if err != nil {
+			return err
+		}
+		if mark > 0 && (len(entries) == 0 || entries[len(entries)-1].Revision < mark) {
+			return errLagging
+		}
+		for _, e := range entries {
+			if e.Key == key {
+				found = e
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+// read makes one direct read, which any replica may answer. Its entries are in the
+// order of their revisions and, even with an error, have no gap.
+func (k *bucket) read(ctx context.Context, request []byte) (entries []kv.Entry, more bool, err error) {
+	sub, err := k.conn.SubscribeSync(k.conn.NewInbox())
+	if err != nil {
+		return nil, false, err
+	}
+	defer sub.Unsubscribe()
+	if err := k.conn.PublishRequest("$JS.API.DIRECT.GET."+k.stream, sub.Subject, request); err != nil {
+		return nil, false, err
+	}
+	var previous uint64
+	for {
+		m, err := sub.NextMsgWithContext(ctx)
+		if err != nil {
+			return entries, false, err
+		}
+		const none, end = "404", "204"
+		status := m.Header.Get("Status")
+		switch {
+		case status == none && len(entries) == 0:
+			return nil, false, nil
+		case status != "" && status != end:
+			return entries, false, fmt.Errorf("cannot read %s: %s %s", k.stream, status, m.Header.Get("Description"))
+		case number(m, jetstream.LastSequenceHeader) != previous:
+			return entries, false, fmt.Errorf("%w: part of an answer was lost", errNotYet)
+		case status == end:
+			return entries, number(m, "Nats-Num-Pending") > 0, nil
+		}
+		e := entry(m)
+		entries, previous = append(entries, e), e.Revision
+	}
+}
+
+// entry reads a stored message that the server has sent on, with its place in headers.
+func entry(m *nats.Msg) kv.Entry {
+	subject := m.Header.Get(jetstream.SubjectHeader)
+	// The key is copied so that keeping it does not keep all the headers.
+	e := kv.Entry{Key: strings.Clone(subject[strings.LastIndexByte(subject, '.')+1:]), Revision: number(m, jetstream.SequenceHeader)}
+	if m.Header.Get(deletedHeader) == "" {
+		e.Value = append([]byte{}, m.Data...)
+	}
+	return e
+}
+
+func number(m *nats.Msg, header string) uint64 {
+	n, _ := strconv.ParseUint(m.Header.Get(header), 10, 64)
+	return n
+}
