@@ -40,7 +40,8 @@ test:
 
 # Needs chromium, Xvfb and xdotool. As root it also needs iproute2 and nftables.
 e2e: build
-	go test -tags e2e -count=1 -timeout 15m ./tools/internal/e2e/... ./netplay/lobby/store
+	go test -tags e2e -count=1 -timeout 15m ./tools/internal/e2e/...
+	go test -tags e2e -count=1 -parallel 8 ./netplay/lobby/store
 
 SEEDS := 10000
 soak:

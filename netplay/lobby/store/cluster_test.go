@@ -17,18 +17,25 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/kv"
 )
 
+var portsGiven sync.Map
+
+// freePort never repeats itself, or two tests' clusters could become one.
+func freePort() int {
+	for {
+		l := must(net.Listen("tcp", "127.0.0.1:0"))
+		l.Close()
+		port := l.Addr().(*net.TCPAddr).Port
+		if _, given := portsGiven.LoadOrStore(port, true); !given {
+			return port
+		}
+	}
+}
+
 // plan returns the options of three servers that will form a cluster, and their URLs.
 func plan(t testing.TB) (options []natsserver.Options, url string) {
-	port := func() (int, func() error) {
-		l := must(net.Listen("tcp", "127.0.0.1:0"))
-		return l.Addr().(*net.TCPAddr).Port, l.Close
-	}
 	var urls, routes []string
 	for i := range 3 {
-		client, freeClient := port()
-		route, freeRoute := port()
-		defer freeClient()
-		defer freeRoute()
+		client, route := freePort(), freePort()
 		urls = append(urls, fmt.Sprint("nats://127.0.0.1:", client))
 		routes = append(routes, fmt.Sprint("nats://127.0.0.1:", route))
 		options = append(options, natsserver.Options{

@@ -44,7 +44,7 @@ func spawn(t testing.TB) (servers map[string]*os.Process, url string) {
 		conf := o.StoreDir + "/nats.conf"
 		os.WriteFile(conf, fmt.Appendf(nil, `server_name: %s, listen: "127.0.0.1:%d"
 			jetstream { store_dir: %q, sync_interval: always }
-			cluster { name: retick, listen: "127.0.0.1:%d", routes: [%s] }`,
+			cluster { name: retick, listen: "127.0.0.1:%d", ping_interval: "1s", ping_max: 3, routes: [%s] }`,
 			o.ServerName, o.Port, o.StoreDir, o.Cluster.Port, strings.Join(routes, ", ")), 0o600)
 		server := exec.Command(cmp.Or(os.Getenv("NATS_SERVER"), os.Args[0]), "-c", conf)
 		if err := server.Start(); err != nil {
@@ -68,6 +68,11 @@ func spawn(t testing.TB) (servers map[string]*os.Process, url string) {
 func TestAKilledLeaderLosesNoWrite(t *testing.T) {
 	t.Parallel()
 	failover(t, syscall.SIGKILL, "leader")
+}
+
+func TestAFrozenLeaderLosesNoWrite(t *testing.T) {
+	t.Parallel()
+	failover(t, syscall.SIGSTOP, "leader")
 }
 
 func TestALeaderThatThawsGivesNoStaleRead(t *testing.T) {

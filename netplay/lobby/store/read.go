@@ -4,9 +4,11 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -14,8 +16,12 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/kv"
 )
 
-// markKey cannot be a caller's key.
-const markKey = "_"
+const (
+	// markKey cannot be a caller's key.
+	markKey = "_"
+	// firstRepeat is how long a read waits before it also asks another replica.
+	firstRepeat = 20 * time.Millisecond
+)
 
 // mark returns a revision that every acknowledged write comes before, so that a
 // replica which holds it is not stale. Asking the leader would prove less: one that
@@ -67,19 +73,19 @@ func (k *bucket) Get(ctx context.Context, key string) (kv.Entry, error) {
 // read makes one direct read, which any replica may answer. Its entries are in the
 // order of their revisions and, even with an error, have no gap.
 func (k *bucket) read(ctx context.Context, request []byte) (entries []kv.Entry, more bool, err error) {
-	sub, err := k.conn.SubscribeSync(k.conn.NewInbox())
+	sub, err := k.conn.SubscribeSync(k.conn.NewInbox() + ".*")
 	if err != nil {
 		return nil, false, err
 	}
 	defer sub.Unsubscribe()
-	if err := k.conn.PublishRequest("$JS.API.DIRECT.GET."+k.stream, sub.Subject, request); err != nil {
-		return nil, false, err
-	}
+	first, err := k.ask(ctx, sub, request)
 	var previous uint64
-	for {
-		m, err := sub.NextMsgWithContext(ctx)
+	for m := first; ; m, err = sub.NextMsgWithContext(ctx) {
 		if err != nil {
 			return entries, false, err
+		}
+		if m.Subject != first.Subject {
+			continue
 		}
 		const none, end = "404", "204"
 		status := m.Header.Get("Status")
@@ -95,6 +101,28 @@ func (k *bucket) read(ctx context.Context, request []byte) (entries []kv.Entry, 
 		}
 		e := entry(m)
 		entries, previous = append(entries, e), e.Revision
+	}
+}
+
+// ask repeats a request, each time with a reply subject of its own, until an answer
+// begins. Each goes to a replica chosen at random, and one that is frozen stays
+// among the choices until the other servers give up on it.
+func (k *bucket) ask(ctx context.Context, sub *nats.Subscription, request []byte) (*nats.Msg, error) {
+	wait := k.patience
+	if k.clustered {
+		wait = firstRepeat
+	}
+	for n := 0; ; n, wait = n+1, wait*3/2 {
+		reply := strings.TrimSuffix(sub.Subject, "*") + strconv.Itoa(n)
+		if err := k.conn.PublishRequest("$JS.API.DIRECT.GET."+k.stream, reply, request); err != nil {
+			return nil, err
+		}
+		short, cancel := context.WithTimeout(ctx, wait)
+		m, err := sub.NextMsgWithContext(short)
+		cancel()
+		if ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+			return m, err
+		}
 	}
 }
 

@@ -60,7 +60,10 @@ func (b *backend) retry(ctx context.Context, request func(context.Context) error
 func unanswered(err error) bool {
 	if refusal, ok := errors.AsType[*jetstream.APIError](err); ok {
 		const noLeader, notLeader, offline = 10008, 10009, 10118
-		return refusal.Code == http.StatusTooManyRequests || slices.Contains([]jetstream.ErrorCode{noLeader, notLeader, offline}, refusal.ErrorCode)
+		// A leader that has just been replaced may refuse a write with no code of its own.
+		deposed := refusal.Code == http.StatusServiceUnavailable && refusal.ErrorCode == 0
+		return deposed || refusal.Code == http.StatusTooManyRequests ||
+			slices.Contains([]jetstream.ErrorCode{noLeader, notLeader, offline}, refusal.ErrorCode)
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return true
