@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/netplay/ebitenrun/internal/ticket"
@@ -25,11 +26,7 @@ type entry struct {
 	resumed bool
 }
 
-func (e *entry) enter(ctx context.Context) (err error) {
-	opts := lobby.Options{
-		Server: e.launch.server(), Game: e.game, Name: e.launch.Name, LocalPlayers: e.launch.LocalPlayers,
-		Loopback: e.launch.Loopback, Log: slog.Default(),
-	}
+func (e *entry) enter(ctx context.Context, opts lobby.Options) (err error) {
 	if e.held == nil {
 		e.held = ticket.Claim(e.game, e.fits)
 	}
@@ -48,20 +45,32 @@ func (e *entry) enter(ctx context.Context) (err error) {
 		e.room, err = lobby.Join(ctx, opts, e.launch.Join)
 	case e.launch.Watch != "":
 		e.room, err = lobby.Watch(ctx, opts, e.launch.Watch)
+	case e.launch.Queue != "":
+		// There is no place to keep until the queue has made a match.
+		e.room, err = lobby.Find(ctx, opts, lobby.Queue{Name: e.launch.Queue, Ranked: e.launch.Ranked}, *e.spec)
+		return err
 	default:
 		e.room, err = lobby.Create(ctx, opts, *e.spec)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		e.keepPlace()
+	}
+	return err
+}
+
+// keepPlace issues the ticket, if there is none yet.
+func (e *entry) keepPlace() {
+	if e.held != nil {
+		return
 	}
 	e.announce()
+	var err error
 	e.held, err = ticket.Issue(e.game, ticket.Ticket{
-		Server: e.room.Server(), Code: e.room.Code(), Token: e.room.Token(), Name: e.launch.Name, Role: e.role(),
+		Server: e.room.Server(), Code: e.room.Code(), Token: e.room.Token(), Name: e.launch.Name, Profile: e.launch.Profile, Role: e.role(),
 	})
 	if err != nil {
 		slog.Warn("a restart will not get this seat back", "reason", err)
 	}
-	return nil
 }
 
 func (e *entry) resume(ctx context.Context, opts lobby.Options) error {
@@ -94,7 +103,7 @@ func awaitCompany(ctx context.Context, room *lobby.Room) error {
 		roster := room.Roster()
 		others := slices.DeleteFunc(roster.Members, func(m lobby.Member) bool { return m.Seats == 0 || m.Seats == roster.Self.Seats })
 		switch {
-		case !roster.Started || slices.ContainsFunc(others, func(m lobby.Member) bool { return m.Connected }):
+		case !roster.Self.InMatch || slices.ContainsFunc(others, func(m lobby.Member) bool { return m.Connected }):
 			return nil
 		case len(others) == 0:
 			return lobby.ErrAlone
@@ -125,6 +134,8 @@ func (e *entry) role() ticket.Role {
 		return ticket.Guest
 	case e.launch.Watch != "":
 		return ticket.Spectator
+	case e.launch.Queue != "":
+		return ticket.Matched
 	}
 	return ticket.Creator
 }
@@ -132,12 +143,12 @@ func (e *entry) role() ticket.Role {
 // fits reports whether a ticket is for the place that the launch asks for.
 func (e *entry) fits(t ticket.Ticket) bool {
 	server, _ := lobby.ParseServer(e.launch.server())
-	if t.Name != e.launch.Name {
+	if t.Name != e.launch.Name || !strings.EqualFold(t.Profile, e.launch.Profile) {
 		return false
 	}
-	if e.role() == ticket.Creator {
-		// Whoever creates a second room in one process wants a new one.
-		return t.Role == ticket.Creator && t.Server == server && t.Renewed.Before(processStart)
+	if role := e.role(); role == ticket.Creator || role == ticket.Matched {
+		// Whoever asks for a second room in one process wants a new one.
+		return t.Role == role && t.Server == server && t.Renewed.Before(processStart)
 	}
 	linked, code, _ := lobby.ParseInvitation(e.launch.Join + e.launch.Watch)
 	return t.Code == code && t.Server == cmp.Or(linked, server) && (t.Role == ticket.Spectator) == (e.role() == ticket.Spectator)

@@ -118,7 +118,7 @@ func TestSeatIsKeptWhileTheOthersHaveLostTheServer(t *testing.T) {
 	s := newSite(t)
 	s.crash(Launch{}, func(host *screen) {
 		s.reach(Waiting, host)
-		guest, err := lobby.Join(t.Context(), lobby.Options{Server: s.server.URL(), Game: tallyGame.Name}, host.Code)
+		guest, err := lobby.Join(t.Context(), lobby.Options{Server: s.server.URL(), Game: tallyGame.Name, Version: tallyGame.Version()}, host.Code)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"maps"
 	"net/url"
 	"slices"
@@ -20,7 +21,7 @@ import (
 // DefaultServer is where `retick serve` listens unless it is told otherwise.
 const DefaultServer = "localhost:8080"
 
-// Launch says which room to enter, and how. With neither Join nor Watch,
+// Launch says which room to enter, and how. With none of Join, Watch and Queue,
 // [Online] creates one.
 type Launch struct {
 	// Server is the lobby's address. Empty means the page's own server in a
@@ -31,8 +32,16 @@ type Launch struct {
 	// Create is the game's own text for a kind of room, from which the game
 	// makes the [lobby.RoomSpec].
 	Create string
+	// Queue names a [lobby.Queue] in which to find strangers, and Ranked plays
+	// it for a rating.
+	Queue  string
+	Ranked bool
 	// Name is shown to the other players.
 	Name string
+	// Profile names one of this machine's profiles. See [lobby.LoadProfile].
+	Profile string
+	// Staging makes each match wait for [lobby.Room.SetReady]. It has no flag.
+	Staging bool
 	// LocalPlayers is how many people share this machine. 0 means 1.
 	LocalPlayers int
 	// Link adds lag and loss to what this machine sends.
@@ -59,6 +68,9 @@ func (l *Launch) define(flags *flag.FlagSet) {
 	flags.StringVar(&l.Join, "join", l.Join, "join the room with this `CODE` or invitation link")
 	flags.StringVar(&l.Watch, "watch", l.Watch, "watch the room with this `CODE` or invitation link")
 	flags.StringVar(&l.Create, "create", l.Create, "create a room of this `MODE`")
+	flags.StringVar(&l.Queue, "queue", l.Queue, "find players in the queue of this `NAME`")
+	flags.BoolVar(&l.Ranked, "ranked", l.Ranked, "play that queue for a rating")
+	flags.StringVar(&l.Profile, "profile", l.Profile, "play as this machine's profile of this `NAME`")
 	flags.StringVar(&l.Name, "name", l.Name, "the `NAME` that other players see")
 	flags.IntVar(&l.LocalPlayers, "players", cmp.Or(l.LocalPlayers, 1), "`N` people share this machine")
 	flags.TextVar(&l.Link, "link", l.Link, "simulate a bad `LINK`, such as rtt=100ms,jitter=20ms,loss=5%")
@@ -73,8 +85,10 @@ func (l *Launch) parse(flags *flag.FlagSet, args []string) error {
 	switch {
 	case flags.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q: to enter a room, use --join", flags.Arg(0))
-	case l.Join != "" && l.Watch != "", l.Create != "" && l.Join+l.Watch != "":
-		return errors.New("give only one of create, join and watch")
+	case len(slices.DeleteFunc([]string{l.Create, l.Join, l.Watch, l.Queue}, func(way string) bool { return way == "" })) > 1:
+		return errors.New("give only one of create, join, watch and queue")
+	case l.Ranked && l.Queue == "":
+		return errors.New("ranked needs the name of a queue")
 	case l.LocalPlayers < 1 || l.LocalPlayers > sim.MaxSeats:
 		return fmt.Errorf("players is %d: give 1 to %d", l.LocalPlayers, sim.MaxSeats)
 	}
@@ -83,6 +97,21 @@ func (l *Launch) parse(flags *flag.FlagSet, args []string) error {
 }
 
 func (l *Launch) server() string { return cmp.Or(l.Server, pageServer(), DefaultServer) }
+
+// LobbyOptions returns what a session with this launch tells the lobby, for calls
+// such as [lobby.List]. It reads the profile, and goes without the default one if
+// that cannot be had and the launch is not ranked.
+func LobbyOptions[S any, I, E comparable](game sim.Game[S, I, E], l Launch) (lobby.Options, error) {
+	profile, err := lobby.LoadProfile(game.Name, l.Profile)
+	if err != nil && l.Profile == "" && !l.Ranked {
+		slog.Warn("playing with no profile", "reason", err)
+		err = nil
+	}
+	return lobby.Options{
+		Server: l.server(), Game: game.Name, Version: game.Version(), Name: l.Name, Profile: profile, Staging: l.Staging,
+		LocalPlayers: l.LocalPlayers, Loopback: l.Loopback, Log: slog.Default(),
+	}, err
+}
 
 // queryArguments turns a page's query into a command line.
 func queryArguments(flags *flag.FlagSet, rawQuery string) (args []string) {

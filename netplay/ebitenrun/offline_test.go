@@ -3,14 +3,12 @@
 package ebitenrun
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/retick/retick/netplay"
-	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
@@ -68,8 +66,8 @@ func TestOfflineEnds(t *testing.T) {
 		t.Errorf("with no seats, got %+v", *v)
 	}
 	s := offline(2)
-	if err := s.Start(); !errors.Is(err, lobby.ErrClosed) {
-		t.Errorf("Start with no room gave %v", err)
+	if s.Room() != nil {
+		t.Error("an offline match has a room")
 	}
 	s.Leave()
 	if v := s.Update(); v.Stage != Over || v.Err != nil {

@@ -1,10 +1,12 @@
 package ebitenrun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -14,8 +16,8 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Online enters the room that launch names, or creates one from spec, and plays
-// its match. If an earlier process was launched the same way and died in its
+// Online enters the room that launch names, or creates or finds one of spec, and
+// plays its matches. If an earlier process was launched the same way and died in its
 // seat, it takes that seat back instead. Failures come as [View.Err], and
 // progress goes to [slog.Default].
 func Online[S any, I, E comparable](game sim.Game[S, I, E], launch Launch, spec lobby.RoomSpec, hooks netplay.Hooks[S, I, E]) *Session[S, I, E] {
@@ -25,7 +27,7 @@ func Online[S any, I, E comparable](game sim.Game[S, I, E], launch Launch, spec 
 // Resume takes back the seat that an earlier process died in, whatever its room,
 // and reports false if there is none. It is for a game that starts at a menu.
 func Resume[S any, I, E comparable](game sim.Game[S, I, E], launch Launch, hooks netplay.Hooks[S, I, E]) (*Session[S, I, E], bool) {
-	held := ticket.Claim(game.Name, func(ticket.Ticket) bool { return true })
+	held := ticket.Claim(game.Name, func(t ticket.Ticket) bool { return strings.EqualFold(t.Profile, launch.Profile) })
 	if held == nil {
 		return nil, false
 	}
@@ -56,18 +58,36 @@ func open[S any, I, E comparable](game sim.Game[S, I, E], hooks netplay.Hooks[S,
 	return s
 }
 
+// run returns when the session is left, or fails.
 func (s *Session[S, I, E]) run(ctx context.Context, e *entry) error {
-	if err := e.enter(ctx); err != nil {
-		return err
+	opts, err := LobbyOptions(s.game, e.launch)
+	if err == nil {
+		err = e.enter(ctx, opts)
 	}
-	s.mu.Lock()
-	s.room, s.stage, s.resumed = e.room, Waiting, e.resumed
-	s.mu.Unlock()
+	for err == nil {
+		s.mu.Lock()
+		s.room, s.stage, s.resumed = e.room, Waiting, e.resumed
+		s.match, s.finishing = nil, false
+		s.mu.Unlock()
+		if err = cmp.Or(s.play(ctx, e), ctx.Err()); err == nil {
+			slog.Info("back in the room")
+			e.room.Finish()
+			e.resumed = false
+			if errors.Is(e.room.Err(), lobby.ErrClosed) && e.room.Roster().Self.Seats == 0 {
+				return nil // a spectator has seen all that there was
+			}
+		}
+	}
+	return err
+}
 
+// play waits for the room's next match, and plays it.
+func (s *Session[S, I, E]) play(ctx context.Context, e *entry) error {
 	cfg, err := e.room.Wait(ctx)
 	if err != nil {
 		return err
 	}
+	e.keepPlace()
 	slog.Info("linked", "room", e.room.Code(), "peer", cfg.Self, "attempt", cfg.Attempt)
 	cfg.Transport = netsim.Wrap(cfg.Transport, e.launch.Link, cfg.Setup.Seed+uint64(cfg.Self))
 	cfg.Window, cfg.DropAfter, cfg.Countdown = e.launch.Window, e.launch.DropAfter, e.launch.Countdown
@@ -83,7 +103,7 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 	timer, leave := time.NewTimer(0), ctx.Done()
 	defer timer.Stop()
 	traffic := trafficLog{at: time.Now()}
-	for room.Err() == nil {
+	for looked := time.Now(); room.Err() == nil; {
 		select {
 		case <-timer.C:
 		case <-room.Wake():
@@ -91,7 +111,10 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 			leave = nil
 		}
 		s.mu.Lock()
-		if leave == nil {
+		if time.Since(looked) > 250*time.Millisecond {
+			s.finishing, looked = s.finishing || s.calledOff(room.Roster()), time.Now()
+		}
+		if leave == nil || s.finishing {
 			s.match.Leave()
 		}
 		s.step(time.Now())
@@ -104,6 +127,20 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 		timer.Reset(max(wait, time.Millisecond))
 	}
 	return room.Err()
+}
+
+// calledOff reports whether the room has gone on without this match, or has
+// settled a ranked one that was not played out. It needs s.mu.
+func (s *Session[S, I, E]) calledOff(roster lobby.Roster) bool {
+	if roster.Results == nil || s.game.Result == nil {
+		return !roster.Self.InMatch
+	}
+	// The result of one that was played out can overtake its last inputs.
+	if s.settledAt.IsZero() {
+		s.settledAt = time.Now()
+	}
+	_, over := s.game.Result(s.match.ConfirmedState())
+	return !roster.Self.InMatch || !over && time.Since(s.settledAt) > time.Second
 }
 
 // trafficLog logs a match's traffic every 10 s.

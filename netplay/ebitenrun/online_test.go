@@ -56,7 +56,7 @@ func TestSpectatorsCleanEndIsNoWarning(t *testing.T) {
 
 	s := newSite(t)
 	host := s.waiting(Launch{})
-	if err := host.Start(); err != nil {
+	if err := host.Room().Start(); err != nil {
 		t.Fatal(err)
 	}
 	watcher := s.online(Launch{Watch: host.Code})
@@ -97,7 +97,7 @@ func TestStartWithAnOpenSeat(t *testing.T) {
 	if !strings.Contains(host.Message(), host.Code) || len(host.Code) != 4 {
 		t.Errorf("room %q shows %q", host.Code, host.Message())
 	}
-	if err := errors.Join(host.SetDelay(netplay.FixedDelay(5)), host.Start()); err != nil {
+	if err := errors.Join(host.SetDelay(netplay.FixedDelay(5)), host.Room().Start()); err != nil {
 		t.Fatal(err)
 	}
 	until(t, "the match runs", func() bool { return host.Status.Confirmed > 10 }, host)
@@ -131,8 +131,7 @@ func TestFailures(t *testing.T) {
 
 	newer := tallyGame
 	newer.Revision++
-	s.fails(s.play(newer, Launch{Join: host.Code}), netplay.ErrIncompatible)
-	s.fails(host, netplay.ErrIncompatible)
+	s.fails(s.play(newer, Launch{Join: host.Code}), lobby.ErrWrongVersion)
 
 	s.server.Close()
 	s.fails(s.online(Launch{}), lobby.ErrUnreachable)

@@ -16,7 +16,7 @@ import (
 // It outlasts a hitch, which must not let go of a held button.
 const unattendedAfter = 500 * time.Millisecond
 
-// Session is one match, from the lobby to its end. Its methods are for the
+// Session is a stay in a room, or one offline match. Its methods are for the
 // game's Update, and none of them waits for the network.
 //
 // The Effect, Correct and Event hooks run inside [Session.Update], so they may
@@ -37,19 +37,22 @@ type Session[S any, I, E comparable] struct {
 	outgoing                     mailbox[S, E]
 	paused                       bool
 
-	mu       sync.Mutex
-	stage    Stage
-	err      error
-	resumed  bool
-	delay    netplay.Delay
-	room     *lobby.Room
-	match    *netplay.Match[S, I, E]
-	matchErr error
-	layout   *sim.Layout[S]
-	now      time.Time // the match's clock
-	frameAt  time.Time
-	incoming mailbox[S, E]
-	shown    map[uint64]bool // effects reported as started, and not yet as settled
+	mu        sync.Mutex
+	stage     Stage
+	err       error
+	resumed   bool
+	delay     netplay.Delay
+	room      *lobby.Room
+	match     *netplay.Match[S, I, E]
+	matchErr  error
+	matches   int // begun so far
+	finishing bool
+	settledAt time.Time // when the server's result came
+	layout    *sim.Layout[S]
+	now       time.Time // the match's clock
+	frameAt   time.Time
+	incoming  mailbox[S, E]
+	shown     map[uint64]bool // effects reported as started, and not yet as settled
 }
 
 // Offline starts a match on this machine alone. A Config with only a Setup plays
@@ -88,14 +91,21 @@ func (s *Session[S, I, E]) Update() *View[S] {
 // Pause stops or restarts an offline match. An online one cannot be paused.
 func (s *Session[S, I, E]) Pause(paused bool) { s.paused = paused }
 
-// Start starts the room's match although seats are open. See [lobby.Room.Start].
-func (s *Session[S, I, E]) Start() error {
+// Room returns the room, for ready marks, chat and the host's choices. It is nil
+// offline, and while Dialling. Leave its Wait, Wake, Finish, Close and Leave to the
+// session.
+func (s *Session[S, I, E]) Room() *lobby.Room {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.room == nil {
-		return lobby.ErrClosed
-	}
-	return s.room.Start()
+	return s.room
+}
+
+// Finish goes back from an online match to its room, where the stage is Waiting
+// again. That takes a round trip or two.
+func (s *Session[S, I, E]) Finish() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.finishing = s.match != nil
 }
 
 // SetDelay changes this machine's input delay, at any stage.
@@ -119,7 +129,8 @@ func (s *Session[S, I, E]) begin(cfg netplay.Config) (err error) {
 	if s.layout, err = s.game.StateLayout(); err != nil {
 		return err
 	}
-	cfg.Delay, s.shown = s.delay, map[uint64]bool{}
+	cfg.Delay, s.shown, s.incoming = s.delay, map[uint64]bool{}, mailbox[S, E]{}
+	s.matches, s.settledAt = s.matches+1, time.Time{}
 	s.match, err = netplay.NewMatch(s.game, cfg, s.relay())
 	return err
 }
@@ -198,16 +209,15 @@ func (s *Session[S, I, E]) step(now time.Time) {
 // capture copies the session into its view. It needs s.mu.
 func (s *Session[S, I, E]) capture() {
 	v := &s.view
-	v.Stage, v.Err, v.Resumed = s.stage, s.err, s.resumed
+	v.Stage, v.Err, v.Resumed, v.Match = s.stage, s.err, s.resumed, s.matches
 	if s.room != nil {
-		if v.Code == "" {
-			v.Server, v.Code, v.Invitation = s.room.Server(), s.room.Code(), s.room.Invitation()
-		}
-		if v.Roster = s.room.Roster(); v.Stage == Waiting && v.Roster.Started {
+		v.Server, v.Code, v.Invitation = s.room.Server(), s.room.Code(), s.room.Invitation()
+		if v.Roster = s.room.Roster(); v.Stage == Waiting && v.Roster.Self.InMatch {
 			v.Stage = Linking
 		}
 	}
 	if s.match == nil {
+		v.Previous, v.Current, v.Confirmed, v.Status, v.Stats = nil, nil, nil, netplay.Status{}, netplay.Stats{}
 		return
 	}
 	v.Status, v.Stats = s.match.Status(), s.match.Stats()

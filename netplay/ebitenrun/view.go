@@ -11,11 +11,11 @@ import (
 // Stage is how far a session has come.
 type Stage uint8
 
-// The stages, in order. A session may skip some, but never goes back.
+// The stages, in order. A session may skip some. After a match it is Waiting again.
 const (
 	// Dialling asks the server for a place in a room.
 	Dialling Stage = iota
-	// Waiting is in a room whose match has not started.
+	// Waiting is in a room or a queue, and in no match.
 	Waiting
 	// Linking connects to the other players, or fetches their running match.
 	Linking
@@ -34,13 +34,15 @@ type View[S any] struct {
 	Err error
 	// Resumed reports that the session is taking back an earlier process's seat.
 	Resumed bool
+	// Match counts the session's matches. Start each one's drawing afresh.
+	Match int
 
 	// These describe the room. They are zero while Dialling, and offline.
 	Server, Code, Invitation string
 	Roster                   lobby.Roster
 
 	// Draw the match Fraction of the way from Previous to Current. Take results
-	// from Confirmed alone. The states are nil until the session is Running.
+	// from Confirmed alone. The states are nil before each match is Running.
 	Previous, Current, Confirmed *S
 	Fraction                     float64
 
@@ -58,6 +60,8 @@ func (v *View[S]) Message() string {
 		return "You have left the match"
 	case v.Stage == Dialling:
 		return "Reaching the server"
+	case v.Stage == Waiting && v.Roster.Searching:
+		return "Looking for players"
 	case v.Stage == Waiting:
 		return fmt.Sprintf("Room %s: waiting for players", v.Code)
 	case v.Stage == Linking:

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,39 +15,71 @@ import (
 // another player, if that player still answers the server.
 const sourcePatience = 5 * time.Second
 
+// play is this machine's part in one of a room's matches.
+type play struct {
+	match wire.Match
+	spec  wire.Spec
+	self  wire.Peer
+	began time.Time
+	mesh  *rtc.Mesh
+	claim *claim // nil unless ranked
+}
+
 // update takes in the room's new state and makes the links follow it. It needs r.mu.
 func (r *Room) update(state wire.Room) {
-	if r.Err() != nil || r.mesh != nil && state.Match == nil {
+	if r.Err() != nil {
 		return
 	}
-	defer r.notify()
 	before := r.state.Neighbours()
 	r.state = state
-	if state.Match == nil {
+	defer r.announce()
+	maps.DeleteFunc(r.pings, func(key wire.Key, _ time.Duration) bool {
+		return !slices.ContainsFunc(state.Members, func(m wire.Member) bool { return m.Key == key })
+	})
+	if state.Searching {
+		r.markReady()
+	}
+	inMatch := r.self().InMatch
+	if p := r.play; p != nil && (!inMatch || p.match.Round != state.Match.Round) {
+		r.play = nil
+		r.tasks.Go(p.mesh.Close)
+	}
+	switch {
+	case !inMatch:
 		return
+	case state.Match.Round == r.finished:
+		r.sendFinish() // the server has not heard
+		return
+	case r.play == nil:
+		before = nil
+		r.begin()
 	}
-	if r.mesh == nil {
-		r.startMesh()
-	}
-	after := state.Neighbours()
+	mesh, after := r.play.mesh, state.Neighbours()
 	for _, old := range before {
 		if !slices.ContainsFunc(after, func(m wire.Member) bool { return m.ID == old.ID }) {
-			r.mesh.Unlink(old.ID)
+			mesh.Unlink(old.ID)
 		}
 	}
 	for _, m := range after {
-		r.mesh.Link(rtc.Peer(m.Peer))
+		mesh.Link(rtc.Peer(m.Peer))
 		wasAway := slices.ContainsFunc(before, func(old wire.Member) bool { return old.Peer == m.Peer && !old.Connected })
 		if wasAway && m.Connected {
-			r.mesh.Retry(m.ID)
+			mesh.Retry(m.ID)
 		}
 	}
 }
 
+// announce wakes whoever waits for the room to change. It needs r.mu.
+func (r *Room) announce() {
+	close(r.changed)
+	r.changed = make(chan struct{})
+	r.notify()
+}
+
 // setICE needs r.mu.
 func (r *Room) setICE(ice wire.ICE) {
-	if r.ice = ice; r.mesh != nil {
-		r.mesh.SetICEServers(r.iceServers())
+	if r.ice = ice; r.play != nil {
+		r.play.mesh.SetICEServers(r.iceServers())
 	}
 }
 
@@ -67,53 +100,63 @@ func (r *Room) noRoute() error {
 	return fmt.Errorf("%w; this server has no TURN relay to get round that", ErrNoRoute)
 }
 
-func (r *Room) startMesh() {
-	r.mesh = rtc.New(rtc.Config{
-		Self:       rtc.Peer(r.self().Peer),
+// begin takes part in the room's match. It needs r.mu.
+func (r *Room) begin() {
+	p := &play{match: *r.state.Match, spec: r.state.Spec, self: r.self().Peer, began: time.Now()}
+	p.mesh = rtc.New(rtc.Config{
+		Self:       rtc.Peer(p.self),
 		ICEServers: r.iceServers(),
 		Loopback:   r.opts.Loopback || r.ice.Loopback,
 		Wake:       r.wake,
 		Log:        r.opts.Log,
 		Signal: func(s rtc.Signal) {
-			signal := wire.Signal{To: wire.Peer(s.To), Dial: s.Dial, Kind: string(s.Kind), Text: s.Text}
+			signal := wire.Signal{Round: p.match.Round, To: wire.Peer(s.To), Dial: s.Dial, Kind: string(s.Kind), Text: s.Text}
+			r.mu.Lock()
+			defer r.mu.Unlock()
 			r.send(wire.Message{Type: wire.TypeSignal, Signal: &signal})
 		},
 	})
-	if r.self().ID >= netplay.FirstSpectator {
-		r.tasks.Go(r.watchSource)
+	if p.self.ID >= netplay.FirstSpectator {
+		r.tasks.Go(func() { r.watchSource(p) })
+	} else if p.match.Ranked != "" {
+		p.claim = &claim{match: p.match.Ranked, provedAt: p.began, due: p.began.Add(firstProofWait)}
+		r.tasks.Go(func() { r.pressClaim(p.claim) })
 	}
-	close(r.started)
+	r.play, r.claim = p, p.claim
+}
+
+func (r *Room) playing() *play {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.play
 }
 
 func (r *Room) deliver(s wire.Signal) {
-	if r.hasStarted() {
-		r.mesh.Deliver(rtc.Signal{From: rtc.Peer(s.From), To: rtc.Peer(s.To), Dial: s.Dial, Kind: rtc.SignalKind(s.Kind), Text: s.Text})
+	if p := r.playing(); p != nil && p.match.Round == s.Round {
+		p.mesh.Deliver(rtc.Signal{From: rtc.Peer(s.From), To: rtc.Peer(s.To), Dial: s.Dial, Kind: rtc.SignalKind(s.Kind), Text: s.Text})
 	}
 }
 
 // watchSource asks for another player whenever a spectator's link stays down.
 // Only the spectator can tell: a player who has lost the server may still play.
-func (r *Room) watchSource() {
-	poll := time.NewTicker(250 * time.Millisecond)
-	defer poll.Stop()
+func (r *Room) watchSource(p *play) {
 	var source wire.Peer
 	good := time.Now()
-	for {
+	for poll := time.Tick(250 * time.Millisecond); r.playing() == p; {
 		select {
 		case <-r.ctx.Done():
 			return
-		case <-poll.C:
+		case <-poll:
 		}
 		r.mu.Lock()
-		neighbours := r.state.Neighbours()
-		r.mu.Unlock()
-		for _, m := range neighbours {
-			if m.Peer != source || r.mesh.Alive(m.ID) {
+		for _, m := range r.state.Neighbours() {
+			if m.Peer != source || p.mesh.Alive(m.ID) {
 				source, good = m.Peer, time.Now()
 			} else if !m.Connected || time.Since(good) > sourcePatience {
 				r.send(wire.Message{Type: wire.TypeMove})
 				good = time.Now()
 			}
 		}
+		r.mu.Unlock()
 	}
 }

@@ -1,42 +1,54 @@
-// Package lobby brings players together by a room's code and connects them over
-// WebRTC, on the desktop and in browsers.
+// Package lobby brings players together and connects them over WebRTC, on the
+// desktop and in browsers.
 //
 // One player calls [Create] and passes on the [Room.Code] or the
-// [Room.Invitation]; the others call [Join] or [Watch]. Then everyone calls
-// [Room.Wait], which returns what netplay needs to run the match. The match
-// itself does not pass through the server, and goes on without it.
+// [Room.Invitation]; the others call [Join] or [Watch]. Strangers meet through
+// [List] or [Find]. Then everyone calls [Room.Wait], which returns what netplay
+// needs to run the match. The match itself does not pass through the server, and
+// goes on without it. After [Room.Finish], the room can play another.
 package lobby
 
 import (
 	"cmp"
 	"context"
+	"crypto/ed25519"
 	"crypto/rand"
 	"log/slog"
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/sim"
 )
 
-// MaxNameLength is the most code points of a player's name.
-const MaxNameLength = wire.MaxNameLength
+// The most code points of a player's name, and of a line of chat.
+const (
+	MaxNameLength = wire.MaxNameLength
+	MaxChatLength = wire.MaxChatLength
+)
 
 // Options describe this machine. Server and Game are required.
 type Options struct {
 	// Server is the server's address, in any form that [ParseServer] takes.
 	// An invitation link overrides it.
 	Server string
-	// Game is the game's name. A room admits only its own game.
-	Game string
+	// Game and Version are those of the [sim.Game]. Rooms and queues admit only
+	// their own.
+	Game, Version string
 	// Name is shown to the others. It is cut to MaxNameLength, and loses its
-	// control characters.
+	// control characters. No two in a room have the same one.
 	Name string
+	// Profile is who this player is to the server, for ratings.
+	Profile Profile
+	// Staging makes the match wait until this player calls [Room.SetReady].
+	// Without it a player is ready on entering, and whenever it calls [Room.Wait].
+	Staging bool
 	// LocalPlayers is how many people share this machine. 0 means 1.
 	LocalPlayers int
 	// Loopback keeps WebRTC on 127.0.0.1, with mDNS off. A server that runs
 	// on loopback turns it on for all its clients.
 	Loopback bool
-	// Timeout bounds the wait for the server's answer. 0 means 8 s. The wait
-	// for a link to another player is three times as long.
+	// Timeout bounds the wait to reach the server. 0 means 8 s. The wait for its
+	// answer is twice as long, and for a link to another player three times.
 	Timeout time.Duration
 	// Log hears of connections that open and break. Nil discards.
 	Log *slog.Logger
@@ -49,18 +61,45 @@ type RoomSpec struct {
 	// Players is how many of the seats, from seat 0, are for people. The rest
 	// belong to no machine, and are the game's to play. 0 means all.
 	Players int
+	// Team holds the players' seats that play against the rest, for a queue to
+	// balance. 0 means that each plays alone.
+	Team sim.SeatSet
 	// Options is the game's own text, such as a mode's name.
 	Options string
 	// LateJoin lets a newcomer into the running match, in a place that is
 	// vacant or was given up.
 	LateJoin bool
+	// Public puts the room in the [List].
+	Public bool
+}
+
+func (s RoomSpec) wire() *wire.Spec {
+	s.Players = cmp.Or(s.Players, s.Seats)
+	return new(wire.Spec(s))
+}
+
+// Queue names a way to be matched with strangers.
+type Queue struct {
+	// Name is the game's own, such as "1v1". Players are matched by their rating
+	// in the ranked queue of that name, if the server has one.
+	Name string
+	// Ranked plays for that rating. It needs a Profile, and a server that can
+	// re-simulate this version of the game.
+	Ranked bool
 }
 
 // Create opens a room and takes its first seats. Here and in the other ways to
 // enter a room, ctx bounds only the call.
 func Create(ctx context.Context, opts Options, spec RoomSpec) (*Room, error) {
-	spec.Players = cmp.Or(spec.Players, spec.Seats)
-	return enter(ctx, opts, wire.Hello{Action: wire.Create, Spec: new(wire.Spec(spec))})
+	return enter(ctx, opts, wire.Hello{Action: wire.Create, Spec: spec.wire()})
+}
+
+// Find enters a queue, and returns at once. [Room.Wait] returns when there is a
+// match, and [Room.Leave] gives up. Until then the room's code and token may
+// change. A casual queue matches those who ask for the same spec. A ranked one
+// ignores it, and plays what the server says.
+func Find(ctx context.Context, opts Options, queue Queue, spec RoomSpec) (*Room, error) {
+	return enter(ctx, opts, wire.Hello{Action: wire.Find, Queue: queue.Name, Ranked: queue.Ranked, Spec: spec.wire()})
 }
 
 // Join takes seats in the room that a code or an invitation link names.
@@ -91,20 +130,31 @@ func enterByCode(ctx context.Context, opts Options, action wire.Action, text str
 	return enter(ctx, opts, wire.Hello{Action: action, Code: code})
 }
 
-func enter(ctx context.Context, opts Options, hello wire.Hello) (_ *Room, err error) {
-	opts.Timeout = cmp.Or(opts.Timeout, 8*time.Second)
-	opts.Log = cmp.Or(opts.Log, slog.New(slog.DiscardHandler))
-	if opts.Server, err = ParseServer(opts.Server); err != nil {
+func enter(ctx context.Context, opts Options, hello wire.Hello) (*Room, error) {
+	if err := opts.complete(&hello); err != nil {
 		return nil, err
 	}
-	hello.Version, hello.Process = wire.Version, rand.Text()
-	hello.Game, hello.Name, hello.Seats = opts.Game, wire.CleanName(opts.Name), cmp.Or(opts.LocalPlayers, 1)
-	if err := hello.Check(); err != nil {
-		return nil, err
-	}
-	sock, welcome, err := dial(ctx, opts, hello)
+	sock, welcome, err := dial(ctx, opts, hello, wire.TypeWelcome)
 	if err != nil {
 		return nil, err
 	}
-	return newRoom(opts, hello.Process, sock, welcome), nil
+	return newRoom(opts, hello, sock, welcome), nil
+}
+
+// complete fills in the defaults, and this machine's part of a hello.
+func (o *Options) complete(h *wire.Hello) (err error) {
+	o.Timeout = cmp.Or(o.Timeout, 8*time.Second)
+	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	if o.Server, err = ParseServer(o.Server); err != nil {
+		return err
+	}
+	h.Version, h.Process, h.Game, h.GameVersion = wire.Version, rand.Text(), o.Game, o.Version
+	h.Name, h.Seats, h.Ready = wire.CleanName(o.Name), cmp.Or(o.LocalPlayers, 1), !o.Staging
+	if o.Profile != (Profile{}) {
+		h.Profile = o.Profile.token(o.Server)
+	}
+	if h.Ranked {
+		h.Signer = o.Profile.key(o.Server).Public().(ed25519.PublicKey)
+	}
+	return h.Check()
 }

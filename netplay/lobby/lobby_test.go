@@ -28,6 +28,7 @@ func TestFullRoomStartsWithOneConfig(t *testing.T) {
 	couch := Options{Game: "pong", LocalPlayers: 2, Loopback: true}
 	b := s.must(Join(s.ctx, couch, a.Invitation()))
 	s.refused(ErrFull)(Join(s.ctx, couch, a.Invitation()))
+	s.opts.Name = "Cy"
 	c := s.must(Join(s.ctx, s.opts, strings.ToLower(a.Code()[:2]+" "+a.Code()[2:])))
 
 	configs := []netplay.Config{s.wait(a), s.wait(b), s.wait(c)}
@@ -43,7 +44,7 @@ func TestFullRoomStartsWithOneConfig(t *testing.T) {
 		}
 		s.talk(cfg, configs[(id+1)%3])
 	}
-	if got := c.Roster(); !got.Started || len(got.Members) != 3 || got.Members[0] != (Member{"Zoë", 1, true, true, false}) {
+	if got := c.Roster(); !got.Started || len(got.Members) != 3 || got.Members[0].Name != "Zoë" || !got.Members[0].Host {
 		t.Errorf("the roster is %+v", got)
 	}
 }
@@ -181,9 +182,9 @@ func TestFounderWithNoRouteDoesNotPlayAlone(t *testing.T) {
 	s := newSite(t)
 	a := s.create(RoomSpec{Seats: 2})
 	b := s.join(a)
-	s.until("the match starts", func() bool { return a.hasStarted() && b.hasStarted() })
-	a.mesh.Close()
-	s.until("there is no link", func() bool { return !b.mesh.Up(0) })
+	s.until("the match starts", func() bool { return a.playing() != nil && b.playing() != nil })
+	a.playing().mesh.Close()
+	s.until("there is no link", func() bool { return !b.playing().mesh.Up(0) })
 
 	// One of the two always runs out of time first, and goes.
 	a.opts.Timeout, b.opts.Timeout = 470*time.Millisecond, 500*time.Millisecond
@@ -270,7 +271,7 @@ func TestSpectatorFollowsThePlayers(t *testing.T) {
 	s.talk(view, second)
 
 	// This player still answers the server, so only the spectator can tell.
-	b.mesh.Close()
+	b.playing().mesh.Close()
 	s.talk(view, third)
 }
 

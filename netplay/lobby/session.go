@@ -3,6 +3,8 @@ package lobby
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
@@ -11,10 +13,10 @@ import (
 const (
 	minRedial, maxRedial = 100 * time.Millisecond, 4 * time.Second
 
-	// A room that has not started gives its server up after so many failed
-	// dials in a row, about 10 s. A count, unlike a time, does not run out
-	// while a phone has put the page to sleep.
-	waitingRedials = 8
+	// Outside a match, a room gives its server up after so many failed dials in
+	// a row, about 30 s. A count, unlike a time, does not run out while a phone
+	// has put the page to sleep.
+	waitingRedials = 15
 )
 
 // stayConnected serves one socket after another until the room ends.
@@ -36,9 +38,13 @@ func (r *Room) stayConnected(sock *socket) {
 			}
 		}
 		if errors.Is(err, ErrBadToken) {
-			err = ErrClosed // the room expired, or the server restarted
+			err = ErrClosed // the room expired, or the server kept nothing
 		}
-		if errors.Is(err, ErrReplaced) || !r.hasStarted() {
+		r.mu.Lock()
+		r.lost = err
+		playing := r.play != nil
+		r.mu.Unlock()
+		if err == ErrReplaced || err == ErrKicked || !playing {
 			r.fail(err)
 		}
 		return
@@ -48,78 +54,114 @@ func (r *Room) stayConnected(sock *socket) {
 // final reports whether dialling again would meet the same answer.
 func final(err error) bool {
 	switch err {
-	case ErrReplaced, ErrClosed, ErrBadToken, ErrVersion:
+	case ErrReplaced, ErrKicked, ErrClosed, ErrBadToken, ErrVersion, ErrWrongVersion, ErrNotRanked:
 		return true
 	}
 	return false
 }
 
-func (r *Room) hasStarted() bool {
-	select {
-	case <-r.started:
-		return true
-	default:
-		return false
-	}
-}
-
 func (r *Room) serve(sock *socket) error {
 	for {
 		m, err := sock.next()
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		switch m.Type {
-		case wire.TypePing:
-			sock.send(wire.Message{Type: wire.TypePong})
-		case wire.TypeRoom:
-			r.mu.Lock()
-			r.update(*m.Room)
-			r.mu.Unlock()
-		case wire.TypeICE:
-			r.mu.Lock()
-			r.setICE(*m.ICE)
-			r.mu.Unlock()
-		case wire.TypeSignal:
-			r.deliver(*m.Signal)
-		case wire.TypeError:
+		case m.Type == wire.TypeError:
 			return refused(m.Error)
+		case m.Type == wire.TypeSignal:
+			r.deliver(*m.Signal)
+		default:
+			r.take(m)
 		}
 	}
 }
 
+func (r *Room) take(m wire.Message) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch m.Type {
+	case wire.TypePing:
+		r.send(wire.Message{Type: wire.TypePong})
+	case wire.TypeWelcome:
+		r.settle(m)
+	case wire.TypeRoom:
+		r.update(*m.Room)
+	case wire.TypeICE:
+		r.setICE(*m.ICE)
+	case wire.TypeNodes:
+		r.setNodes(m.Nodes)
+	case wire.TypeChat:
+		r.hear(*m.Chat)
+	case wire.TypeRefused:
+		r.noteRefusal(m.Error)
+	case wire.TypeLatency:
+		if slices.ContainsFunc(r.state.Members, func(member wire.Member) bool { return member.Key == m.Latency.Member }) {
+			r.pings[m.Latency.Member] = time.Duration(m.Latency.Micros) * time.Microsecond
+		}
+	}
+}
+
+// setNodes keeps the addresses that are as safe as the first one. It needs r.mu.
+func (r *Room) setNodes(nodes []string) {
+	r.nodes = nil
+	for _, node := range nodes {
+		node, err := ParseServer(node)
+		if err == nil && node != r.opts.Server && (strings.HasPrefix(node, "https:") || !strings.HasPrefix(r.opts.Server, "https:")) {
+			r.nodes = append(r.nodes, node)
+		}
+	}
+	// So that a dead node's clients spread over the rest.
+	rand.Shuffle(len(r.nodes), func(i, j int) { r.nodes[i], r.nodes[j] = r.nodes[j], r.nodes[i] })
+}
+
+// reconnect tries the service's nodes in turn, beginning after the one that was lost.
 func (r *Room) reconnect() (*socket, error) {
-	hello := wire.Hello{Version: wire.Version, Action: wire.Reconnect, Game: r.opts.Game, Process: r.process, Token: r.token}
+	r.mu.Lock()
+	opts, nodes := r.opts, append([]string{r.opts.Server}, r.nodes...)
+	next, searching := slices.Index(nodes, r.node)+1, r.state.Searching
+	hello := r.hello
+	hello.Action, hello.Token = wire.Reconnect, r.token
+	r.mu.Unlock()
+
 	for failures, pause := 1, minRedial; ; failures, pause = failures+1, min(2*pause, maxRedial) {
 		select {
 		case <-r.ctx.Done():
 			return nil, r.Err()
 		case <-time.After(pause/2 + rand.N(pause/2)): // so that a server's clients do not all return at once
 		}
-		sock, welcome, err := dial(r.ctx, r.opts, hello)
-		if err == nil {
-			r.opts.Log.Info("reached the server again")
-			r.attach(sock, welcome)
+		opts.Server, next = nodes[next%len(nodes)], next+1
+		sock, welcome, err := dial(r.ctx, opts, hello, wire.TypeWelcome)
+		switch {
+		case err == nil:
+			r.opts.Log.Info("reached the server again", "server", opts.Server)
+			r.attach(sock, opts.Server, welcome)
 			return sock, nil
-		}
-		if final(err) || failures >= waitingRedials && !r.hasStarted() {
+		case err == ErrBadToken && searching && r.hello.Action == wire.Find:
+			hello = r.hello // a queue keeps no place for one who is away
+		case final(err) || failures >= waitingRedials && r.playing() == nil:
 			return nil, err
 		}
 	}
 }
 
-func (r *Room) attach(sock *socket, welcome wire.Message) {
+func (r *Room) attach(sock *socket, node string, welcome wire.Message) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.Err() != nil {
 		sock.close()
 		return
 	}
-	r.sock = sock
-	r.setICE(welcome.Welcome.ICE)
+	r.sock, r.node = sock, node
 	// Signals to and from everyone may have been lost, so forget who was there.
 	for i := range r.state.Members {
 		r.state.Members[i].Connected = false
 	}
-	r.update(*welcome.Room)
+	r.settle(welcome)
+}
+
+// settle takes the place that a welcome grants. It needs r.mu.
+func (r *Room) settle(m wire.Message) {
+	r.code, r.token = m.Welcome.Code, m.Welcome.Token
+	r.setICE(m.Welcome.ICE)
+	r.update(*m.Room)
 }

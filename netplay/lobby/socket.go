@@ -21,8 +21,8 @@ type socket struct {
 	close context.CancelFunc
 }
 
-// dial connects, says hello and returns the server's welcome.
-func dial(parent context.Context, opts Options, hello wire.Hello) (*socket, wire.Message, error) {
+// dial connects, says hello and returns the server's answer.
+func dial(parent context.Context, opts Options, hello wire.Hello, want wire.Type) (*socket, wire.Message, error) {
 	ctx, cancel := context.WithTimeout(parent, opts.Timeout)
 	defer cancel()
 	unreachable := func(cause error) error {
@@ -43,13 +43,16 @@ func dial(parent context.Context, opts Options, hello wire.Hello) (*socket, wire
 	go s.write()
 	s.send(wire.Message{Type: wire.TypeHello, Hello: &hello})
 
+	// A server that has taken the call may be waiting for its store's election.
+	ctx, cancel = context.WithTimeout(parent, 2*opts.Timeout)
+	defer cancel()
 	answer, err := s.read(ctx)
 	switch {
 	case err != nil:
 		err = unreachable(err)
 	case answer.Type == wire.TypeError:
 		err = refused(answer.Error)
-	case answer.Type != wire.TypeWelcome:
+	case answer.Type != want:
 		err = ErrVersion
 	default:
 		return s, answer, nil
@@ -100,13 +103,13 @@ func (s *socket) next() (wire.Message, error) {
 	return s.read(ctx)
 }
 
-// finish sends a last message, and gives the server a second to act on it and
+// finish sends a last message, and gives the server a while to act on it and
 // hang up.
-func (s *socket) finish(last wire.Type) {
+func (s *socket) finish(last wire.Type, patience time.Duration) {
 	s.send(wire.Message{Type: last})
 	select {
 	case <-s.ctx.Done():
-	case <-time.After(time.Second):
+	case <-time.After(patience):
 		s.close()
 	}
 }

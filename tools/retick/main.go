@@ -20,7 +20,7 @@ import (
 )
 
 type commands struct {
-	Serve        serve.Command    `cmd:"" help:"Serve the page, rooms, STUN and TURN."`
+	Serve        serve.Command    `cmd:"" help:"Serve the page, rooms, queues, ranking, STUN and TURN."`
 	Doctor       doctor.Command   `cmd:"" help:"Check a server's signalling, STUN and TURN from here."`
 	Bot          bot.Command      `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
 	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`

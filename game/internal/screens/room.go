@@ -48,7 +48,7 @@ func (r *room) update(in *ui.Input) {
 			hint = "The AI plays the open seats until someone joins."
 		}
 		items = append(items, ui.Item{Label: "Start now", Hint: hint, Press: func() {
-			if err := r.session.Start(); err != nil {
+			if err := r.session.Room().Start(); err != nil {
 				a.notices.add(sentence(err))
 			}
 		}})

@@ -2,9 +2,7 @@ package server
 
 import (
 	"cmp"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -18,6 +16,7 @@ import (
 	"github.com/pion/stun/v4"
 
 	"github.com/retick/retick/netplay/lobby/internal/relay"
+	"github.com/retick/retick/netplay/lobby/internal/room"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
@@ -41,7 +40,8 @@ type ICE struct {
 	// too, such as "turn:turn.example.com:3478?transport=tcp". The most is 4.
 	Outside []string
 	// Secret signs TURN credentials, as coturn's static-auth-secret does. An
-	// outside TURN server needs it. The default is a random one.
+	// outside TURN server needs it. The default is a random one, which a
+	// service's nodes share.
 	Secret string
 }
 
@@ -73,7 +73,7 @@ func needsCredential(url string) bool { return strings.HasPrefix(strings.ToLower
 // startRelay serves STUN and TURN on the server's ports.
 func (s *Server) startRelay(tcp net.Listener) (err error) {
 	t := &s.cfg.ICE
-	t.Secret = cmp.Or(t.Secret, rand.Text())
+	t.Secret = cmp.Or(t.Secret, room.Digest("turn "+s.secret))
 	bind := s.Addr().AddrPort().Addr().Unmap()
 	own := ownAddrs()
 	public := bind
@@ -106,12 +106,12 @@ func ownAddrs() (own []netip.Addr) {
 	return append(own, netip.MustParseAddr(loopbackIP))
 }
 
-// ice says how to reach other peers, with TURN credentials if there is a member.
+// ice says how to reach other peers, with TURN credentials if there is a member's token.
 //
 // It names this server by the host that the client asked for. That name is known
 // to work from where the client is; the server's own may be private.
-func (s *Server) ice(r *http.Request, m *member) wire.ICE {
-	host := (&url.URL{Host: r.Host}).Hostname()
+func (s *Server) ice(asked, token string) wire.ICE {
+	host := (&url.URL{Host: asked}).Hostname()
 	if s.cfg.Loopback || host == "" || host == "localhost" {
 		host = loopbackIP
 	}
@@ -124,12 +124,11 @@ func (s *Server) ice(r *http.Request, m *member) wire.ICE {
 	for _, url := range slices.Concat(urls, s.cfg.ICE.Outside) {
 		server := wire.ICEServer{URLs: []string{url}}
 		if needsCredential(url) {
-			if m == nil {
+			if token == "" {
 				continue
 			}
 			// The name crosses the network in the clear, and the token must not.
-			digest := sha256.Sum256([]byte(m.token))
-			server.Username, server.Credential = relay.Credential(s.cfg.ICE.Secret, fmt.Sprintf("%x", digest[:8]), time.Now().Add(relay.CredentialLife))
+			server.Username, server.Credential = relay.Credential(s.cfg.ICE.Secret, room.Digest(token)[:16], time.Now().Add(relay.CredentialLife))
 		}
 		ice.Servers = append(ice.Servers, server)
 	}
@@ -137,17 +136,23 @@ func (s *Server) ice(r *http.Request, m *member) wire.ICE {
 }
 
 func (s *Server) serveICE(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("Access-Control-Allow-Origin", "*")
-	w.Header().Set("Access-Control-Allow-Headers", "Authorization")
 	token, given := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	s.mu.Lock()
-	m := s.rooms.holder(token)
-	s.mu.Unlock()
-	if given && m == nil {
-		http.Error(w, "that token has no place in any room", http.StatusUnauthorized)
+	if !given {
+		writeJSON(w, s.ice(r.Host, ""))
 		return
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(s.ice(r, m)) // fails only when the client has gone
+	err := s.change(codeOf(token), wire.BadToken, func(r *room.Room) error {
+		if r.Holder(room.Digest(token)) == nil {
+			return wire.BadToken
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, wire.Unavailable):
+		http.Error(w, "cannot reach the store", http.StatusServiceUnavailable)
+	case err != nil:
+		http.Error(w, "that token has no place in any room", http.StatusUnauthorized)
+	default:
+		writeJSON(w, s.ice(r.Host, token))
+	}
 }

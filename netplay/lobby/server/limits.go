@@ -1,6 +1,7 @@
 package server
 
 import (
+	"math"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/retick/retick/netplay/lobby/internal/room"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
@@ -19,11 +21,15 @@ const (
 	defaultMaxSockets = 20_000
 	maxClients        = 100_000
 
-	clientSockets           = 256
+	defaultClientSockets = 256
+	// These are for so many sockets, and grow with them.
 	clientRooms             = 64
 	helloRate, helloBurst   = 10, 256
+	searchRate, searchBurst = 0.5, 64
+
 	guessRate, guessBurst   = 0.2, 20
 	socketRate, socketBurst = 50, 512
+	changeRate, changeBurst = 5, 32
 	moveEvery               = time.Second
 	outboxSize, outboxBytes = 512, 512 << 10
 
@@ -35,25 +41,44 @@ const (
 	downloadTimeout = 15 * time.Minute
 
 	defaultIdleAfter = 5 * time.Minute
-	maxWaiting       = 2 * time.Hour    // for a room to start
-	holdPlace        = 15 * time.Second // against a newcomer who finds the room full
-	holdSeat         = 45 * time.Second // the same, in a running match that allows newcomers
+	openTimeout      = time.Minute
+	storeTimeout     = 14 * time.Second // outlasts a cluster's election, but not a client's wait
+	verifyTimeout    = 20 * time.Second
 )
 
 // guard keeps the limits that apply to each client.
 type guard struct {
 	clients      map[netip.Prefix]*client
 	sockets, max int
+	share        float64 // of the default limits, that each client gets
+	secret       string
 }
 
 // client is an IPv4 address, or an IPv6 /64, which one household can have.
 type client struct {
-	sockets, rooms  int
-	hellos, guesses *rate.Limiter
+	name                      string // for stored rooms, which hold no address
+	sockets, opening          int
+	hellos, guesses, searches *rate.Limiter
 }
 
-func newGuard(maxSockets int) *guard {
-	return &guard{clients: map[netip.Prefix]*client{}, max: maxSockets}
+func newGuard(cfg Config, secret string) *guard {
+	return &guard{clients: map[netip.Prefix]*client{}, max: cfg.MaxSockets, share: float64(cfg.ClientSockets) / defaultClientSockets, secret: secret}
+}
+
+func (g *guard) scaled(limit int) int { return int(math.Ceil(float64(limit) * g.share)) }
+
+func (g *guard) clientRooms() int { return g.scaled(clientRooms) }
+
+func (s *Server) admit(r *http.Request) (*client, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.guard.admit(clientAddr(r, s.cfg.TrustedProxies), time.Now())
+}
+
+func (s *Server) release(c *client) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.guard.release(c)
 }
 
 // clientAddr returns who sent a request. Each proxy appends its own client to
@@ -79,10 +104,15 @@ func (g *guard) admit(addr netip.Addr, now time.Time) (*client, error) {
 		return nil, wire.Busy
 	}
 	if c == nil {
-		c = &client{hellos: rate.NewLimiter(helloRate, helloBurst), guesses: rate.NewLimiter(guessRate, guessBurst)}
+		c = &client{
+			name:     room.Digest(g.secret + key.String())[:16],
+			hellos:   rate.NewLimiter(rate.Limit(helloRate*g.share), g.scaled(helloBurst)),
+			searches: rate.NewLimiter(rate.Limit(searchRate*g.share), g.scaled(searchBurst)),
+			guesses:  rate.NewLimiter(guessRate, guessBurst),
+		}
 		g.clients[key] = c
 	}
-	if c.sockets >= clientSockets || !c.hellos.AllowN(now, 1) {
+	if c.sockets >= g.scaled(defaultClientSockets) || !c.hellos.AllowN(now, 1) {
 		return nil, wire.RateLimit
 	}
 	c.sockets++
@@ -97,8 +127,9 @@ func (g *guard) release(c *client) {
 
 // forget drops the clients that are no different from new ones.
 func (g *guard) forget(now time.Time) {
+	full := func(l *rate.Limiter) bool { return l.TokensAt(now) >= float64(l.Burst()) }
 	for key, c := range g.clients {
-		if c.sockets == 0 && c.rooms == 0 && c.hellos.TokensAt(now) >= helloBurst && c.guesses.TokensAt(now) >= guessBurst {
+		if c.sockets == 0 && full(c.hellos) && full(c.guesses) && full(c.searches) {
 			delete(g.clients, key)
 		}
 	}

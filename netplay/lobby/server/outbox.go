@@ -1,40 +1,46 @@
 package server
 
 import (
-	"sync/atomic"
+	"sync"
+	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
-// outbox is the rooms' view of a socket. Its methods need Server.mu.
+// outbox holds what a socket has yet to send. None of its methods blocks.
 type outbox struct {
-	queue  chan []byte
-	bytes  atomic.Int64 // in the queue; the socket's writer lowers it
-	closed bool
+	bell chan struct{} // rings when there is something to take
+
+	mu       sync.Mutex
+	queue    [][]byte
+	bytes    int
+	closed   bool
+	pingedAt time.Time // zero unless a pong is due
 }
 
-func newOutbox() *outbox { return &outbox{queue: make(chan []byte, outboxSize)} }
+func newOutbox() *outbox { return &outbox{bell: make(chan struct{}, 1)} }
 
-// send never blocks: a client that does not read is cut off, and may reconnect.
+// send cuts off a client that does not read. It may reconnect.
 func (o *outbox) send(m wire.Message) {
-	if o.closed {
-		return
-	}
-	if len(o.queue) == outboxSize || o.bytes.Load() > outboxBytes {
+	if !o.add(m, outboxSize, outboxBytes) {
 		o.close()
-		return
 	}
-	data := wire.Encode(m)
-	o.bytes.Add(int64(len(data)))
-	o.queue <- data
 }
 
 // offer sends a message that may be lost. It leaves half of the queue free, so
 // that one member cannot get another cut off.
-func (o *outbox) offer(m wire.Message) {
-	if len(o.queue) < outboxSize/2 && o.bytes.Load() < outboxBytes/2 {
-		o.send(m)
+func (o *outbox) offer(m wire.Message) { o.add(m, outboxSize/2, outboxBytes/2) }
+
+func (o *outbox) add(m wire.Message, mostMessages, mostBytes int) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed || len(o.queue) >= mostMessages || o.bytes > mostBytes {
+		return false
 	}
+	data := wire.Encode(m)
+	o.queue, o.bytes = append(o.queue, data), o.bytes+len(data)
+	o.ring()
+	return true
 }
 
 func (o *outbox) refuse(reason wire.Refusal) {
@@ -44,8 +50,44 @@ func (o *outbox) refuse(reason wire.Refusal) {
 
 // close hangs up once the queue is sent.
 func (o *outbox) close() {
-	if !o.closed {
-		o.closed = true
-		close(o.queue)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.closed = true
+	o.ring()
+}
+
+func (o *outbox) ring() {
+	select {
+	case o.bell <- struct{}{}:
+	default:
 	}
+}
+
+// take returns the next message, or nil and whether there may yet be one.
+func (o *outbox) take() (data []byte, open bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.queue) == 0 {
+		o.queue = nil
+		return nil, !o.closed
+	}
+	data, o.queue = o.queue[0], o.queue[1:]
+	o.bytes -= len(data)
+	return data, true
+}
+
+func (o *outbox) ping() {
+	o.mu.Lock()
+	o.pingedAt = time.Now()
+	o.mu.Unlock()
+	o.send(wire.Message{Type: wire.TypePing})
+}
+
+// pong returns the round trip, if a ping was waiting for its answer.
+func (o *outbox) pong() (trip time.Duration, asked bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	trip, asked = time.Since(o.pingedAt), !o.pingedAt.IsZero()
+	o.pingedAt = time.Time{}
+	return trip, asked
 }

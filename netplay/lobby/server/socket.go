@@ -4,13 +4,39 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
 
+	"github.com/retick/retick/netplay/lobby/internal/room"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
+
+// conn is a client's socket.
+type conn struct {
+	ws     *websocket.Conn
+	out    *outbox
+	host   string // by which the client asked for this server
+	from   *client
+	socket room.Socket
+
+	// turn is held while the conn's room is changed for it.
+	turn           sync.Mutex
+	changes, moves *rate.Limiter
+
+	// Server.mu guards the rest. Invariant: while code is set, the replica's room
+	// of that code has a member on this socket, and lists this conn.
+	code, token string
+	guest       room.Guest
+	key         wire.Key
+	searching   bool
+	ping        time.Duration // as the room was last told
+}
+
+// allowReport lets a ranked player send the one message that can be long.
+func (c *conn) allowReport() { c.ws.SetReadLimit(wire.MaxReportMessage) }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
@@ -32,123 +58,147 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	defer ws.CloseNow()
 	ws.SetReadLimit(wire.MaxClientMessage)
 
-	out := newOutbox()
-	written := make(chan struct{})
-	go func() {
-		defer close(written)
-		write(s.ctx, ws, out)
-	}()
-	s.converse(ws, out, r)
-	<-written
+	c := &conn{
+		ws: ws, out: newOutbox(), host: r.Host,
+		changes: rate.NewLimiter(changeRate, changeBurst), moves: rate.NewLimiter(rate.Every(moveEvery), 1),
+	}
+	var writer sync.WaitGroup
+	defer writer.Wait()
+	defer c.out.close()
+	writer.Go(func() { write(s.ctx, ws, c.out) })
+
+	if c.from, err = s.admit(r); err == nil {
+		defer s.release(c.from)
+		err = s.converse(c)
+	}
+	if reason, ok := s.noteRefusal(c, err); ok {
+		c.out.refuse(reason)
+	}
 }
 
-// converse runs a socket from its admission to its end, and closes out.
-func (s *Server) converse(ws *websocket.Conn, out *outbox, r *http.Request) {
-	var m *member
-	s.mu.Lock()
-	from, err := s.guard.admit(clientAddr(r, s.cfg.TrustedProxies), time.Now())
-	s.mu.Unlock()
-	if err == nil {
-		m, err = s.greet(ws, out, r, from)
-	}
-	if err == nil {
-		err = s.attend(ws, out, r, m)
-	}
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if reason, ok := errors.AsType[wire.Refusal](err); ok {
-		s.cfg.Log.Debug("refused", "client", r.RemoteAddr, "reason", reason)
+// noteRefusal counts an error that is a refusal.
+func (s *Server) noteRefusal(c *conn, err error) (wire.Refusal, bool) {
+	reason, ok := errors.AsType[wire.Refusal](err)
+	if ok {
+		s.cfg.Log.Debug("refused", "socket", c.socket.Number, "reason", reason)
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		s.refusals[string(reason)]++
-		out.refuse(reason)
 	}
-	out.close()
-	if m != nil && m.out == out {
-		m.room.disconnect(m, time.Now())
-	}
-	if from != nil {
-		s.guard.release(from)
-	}
+	return reason, ok
 }
 
-// greet reads the hello and gives the client its place.
-func (s *Server) greet(ws *websocket.Conn, out *outbox, r *http.Request, from *client) (*member, error) {
-	first, err := read(s.ctx, ws, helloTimeout)
-	if err != nil {
-		return nil, err
+// converse runs a socket from its hello to its end.
+func (s *Server) converse(c *conn) error {
+	first, _, err := read(s.ctx, c.ws, helloTimeout)
+	switch {
+	case err != nil:
+		return err
+	case first.Type != wire.TypeHello:
+		return wire.BadMessage
+	case first.Hello.Action == wire.List || first.Hello.Action == wire.Leaderboard:
+		answer, err := s.answer(*first.Hello)
+		if err == nil {
+			c.out.send(wire.Message{Type: wire.TypeAnswer, Answer: &answer})
+		}
+		return err
 	}
-	if first.Type != wire.TypeHello {
-		return nil, wire.BadMessage
+
+	s.mu.Lock()
+	s.lastSocket++
+	c.socket, s.conns[s.lastSocket] = room.Socket{Node: s.node, Number: s.lastSocket}, c
+	s.mu.Unlock()
+	defer s.hangUp(c)
+	c.turn.Lock()
+	err = s.enter(c, *first.Hello)
+	c.turn.Unlock()
+	if err != nil {
+		return err
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	m, err := s.rooms.enter(*first.Hello, from, time.Now())
-	if err == nil {
-		m.room.connect(m, out, s.ice(r, m))
+	s.tellNodes(c)
+	s.mu.Unlock()
+	return s.attend(c)
+}
+
+// hangUp has the room learn that a socket has ended. If that fails, or the server
+// is stopping, a sweep does it.
+func (s *Server) hangUp(c *conn) {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	s.mu.Lock()
+	code := c.code
+	s.detach(c)
+	delete(s.conns, c.socket.Number)
+	s.mu.Unlock()
+	if code != "" && s.ctx.Err() == nil {
+		s.tend(code)
 	}
-	return m, err
 }
 
 // attend reads a member's messages until the socket ends.
-func (s *Server) attend(ws *websocket.Conn, out *outbox, r *http.Request, m *member) error {
+func (s *Server) attend(c *conn) error {
+	c.out.ping()
 	limit, renewed := rate.NewLimiter(socketRate, socketBurst), time.Now()
 	for {
-		message, err := read(s.ctx, ws, silenceLimit)
+		message, size, err := read(s.ctx, c.ws, silenceLimit)
 		if err != nil {
 			return err
 		}
-		if !limit.Allow() {
+		if !limit.AllowN(time.Now(), 1+size/wire.MaxClientMessage) {
 			return wire.RateLimit
 		}
-		s.mu.Lock()
-		if m.out == out { // else another socket has taken over
-			s.rooms.handle(m, message, time.Now())
-		}
+		c.turn.Lock()
+		err = s.handle(c, message)
 		// A link may have to be dialled again at any time.
-		if m.out == out && time.Since(renewed) > s.renewEvery {
+		if time.Since(renewed) > s.renewEvery {
 			renewed = time.Now()
-			out.send(wire.Message{Type: wire.TypeICE, ICE: new(s.ice(r, m))})
+			c.out.send(wire.Message{Type: wire.TypeICE, ICE: new(s.ice(c.host, c.token))})
 		}
-		s.mu.Unlock()
+		c.turn.Unlock()
+		if errors.Is(err, wire.Unavailable) {
+			return err // a client that dials again also says again what matters
+		}
+		if reason, ok := s.noteRefusal(c, err); ok {
+			c.out.offer(wire.Message{Type: wire.TypeRefused, Error: reason})
+		}
 	}
 }
 
-func read(ctx context.Context, ws *websocket.Conn, timeout time.Duration) (wire.Message, error) {
+func read(ctx context.Context, ws *websocket.Conn, timeout time.Duration) (_ wire.Message, size int, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	_, data, err := ws.Read(ctx)
 	if err != nil {
-		return wire.Message{}, err
+		return wire.Message{}, 0, err
 	}
 	m, err := wire.Decode(data)
 	if err != nil && err != wire.BadVersion {
 		err = wire.BadMessage
 	}
-	return m, err
+	return m, len(data), err
 }
-
-var ping = wire.Encode(wire.Message{Type: wire.TypePing})
 
 // write sends the queue and the pings, and then hangs up.
 func write(ctx context.Context, ws *websocket.Conn, out *outbox) {
 	defer ws.CloseNow()
-	ticker := time.NewTicker(wire.PingEvery)
-	defer ticker.Stop()
-	for greeted := false; ; greeted = true {
-		var pings <-chan time.Time
-		if greeted { // the answer to a hello is the first message
-			pings = ticker.C
-		}
-		data, open := ping, true
-		select {
-		case data, open = <-out.queue:
-			out.bytes.Add(-int64(len(data)))
-		case <-pings:
-		}
-		if !open {
+	var pings <-chan time.Time // the answer to a hello is the first message
+	for {
+		data, open := out.take()
+		switch {
+		case !open:
 			// The handshake keeps a reset from overtaking the last message.
 			ws.Close(websocket.StatusNormalClosure, "")
 			return
+		case data == nil:
+			select {
+			case <-out.bell:
+			case <-pings:
+				out.ping()
+			}
+			continue
+		case pings == nil:
+			pings = time.Tick(wire.PingEvery)
 		}
 		limited, cancel := context.WithTimeout(ctx, writeTimeout)
 		err := ws.Write(limited, websocket.MessageText, data)

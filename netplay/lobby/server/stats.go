@@ -4,10 +4,14 @@ import "maps"
 
 // Stats are a server's measurements.
 type Stats struct {
-	// These count the rooms before and after their start.
-	WaitingRooms, PlayingRooms int
-	Sockets                    int
-	// Refusals counts the clients turned away so far, by the protocol's word
+	// These count the whole service's rooms: between matches, in one, and looking
+	// for players in a queue. The rest are this node's own.
+	WaitingRooms, PlayingRooms, SearchingRooms int
+	Sockets                                    int
+	// RankedMatches counts the results stored so far, and StoreErrors the times
+	// that the store could not be used.
+	RankedMatches, StoreErrors int64
+	// Refusals counts the clients and messages turned away so far, by the protocol's word
 	// for the reason.
 	Refusals map[string]int64
 
@@ -22,10 +26,15 @@ func (s *Server) Stats() Stats {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stats.Sockets, stats.Refusals = s.guard.sockets, maps.Clone(s.refusals)
-	for _, r := range s.rooms.rooms {
-		if r.match == nil {
+	stats.RankedMatches, stats.StoreErrors = s.ranked, s.storeErrors
+	for _, held := range s.replica.copies {
+		switch r := held.room; {
+		case r == nil:
+		case r.Search != nil:
+			stats.SearchingRooms++
+		case r.Match == nil:
 			stats.WaitingRooms++
-		} else {
+		default:
 			stats.PlayingRooms++
 		}
 	}

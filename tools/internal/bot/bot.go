@@ -74,7 +74,7 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 const tokenHeader = "retick-resume 1"
 
 func (c *Command) enter(ctx context.Context) (*lobby.Room, error) {
-	opts := lobby.Options{Server: c.Server, Game: game.New().Name, Name: c.Name, Loopback: c.Loopback}
+	opts := lobby.Options{Server: c.Server, Game: game.New().Name, Version: game.New().Version(), Name: c.Name, Loopback: c.Loopback}
 	if saved, err := os.ReadFile(c.Resume); !errors.Is(err, fs.ErrNotExist) {
 		token, ours := strings.CutPrefix(string(saved), tokenHeader)
 		switch {

@@ -35,7 +35,7 @@ func (m *machine) retick(name string, args ...string) *process {
 
 func (m *machine) serveWith(args ...string) {
 	m.t.Helper()
-	p := m.retick("server", append([]string{"serve"}, args...)...)
+	p := m.retick("server", append([]string{"serve", "--data", m.t.TempDir()}, args...)...)
 	p.after(&p.stdout, "Open ")
 }
 

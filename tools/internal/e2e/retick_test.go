@@ -19,14 +19,14 @@ type server struct {
 
 func serve(t *testing.T, args ...string) *server {
 	t.Helper()
-	p := start(t, "server", nil, built("retick"), append([]string{"serve", "--loopback", "--listen", "127.0.0.1:0"}, args...)...)
+	p := start(t, "server", nil, built("retick"), append([]string{"serve", "--loopback", "--listen", "127.0.0.1:0", "--data", t.TempDir()}, args...)...)
 	return &server{p, strings.TrimSuffix(p.after(&p.stdout, "Open "), "/")}
 }
 
 // serve runs the server as the README does, for players who know it as host.
 func (m *machine) serve(host string) *server {
 	m.t.Helper()
-	p := m.start(m.t, "server", nil, built("retick"), "serve")
+	p := m.start(m.t, "server", nil, built("retick"), "serve", "--data", m.t.TempDir())
 	p.after(&p.stdout, "Open ")
 	return &server{p, "http://" + host + ":8080"}
 }

@@ -8,17 +8,21 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/lobby/server"
 )
 
 // Command holds the flags.
 type Command struct {
-	Listen       string  `default:":8080" placeholder:"ADDR" help:"Address for HTTP, STUN and TURN, on both TCP and UDP. Port 0 picks a free one. Default: ${default}."`
-	Data         string  `placeholder:"DIR" help:"Folder for lasting data. Rooms are kept in memory and need none."`
-	Web          string  `placeholder:"DIR" help:"Folder with game.wasm and wasm_exec.js. Default: web, beside this program."`
-	Title        string  `default:"Arena" placeholder:"TEXT" help:"The page's title. Default: ${default}."`
-	TrustedProxy []proxy `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1 or 10.0.0.0/8."`
-	Loopback     bool    `help:"Keep the server and its clients' WebRTC on 127.0.0.1."`
+	Listen        string  `default:":8080" placeholder:"ADDR" help:"Address for HTTP, STUN and TURN, on both TCP and UDP. Port 0 picks a free one. Default: ${default}."`
+	Data          string  `placeholder:"DIR" help:"Folder for rooms, profiles and ratings. Default: retick/server in your settings folder."`
+	NATS          string  `name:"nats" placeholder:"URL" help:"Keep them in this NATS cluster instead, with commas between its servers. Nodes that share one are one service."`
+	URL           string  `name:"node-url" placeholder:"URL" help:"Where players reach this node, should they lose another. Default: the --listen address, if that is public or loopback."`
+	ClientSockets int     `default:"256" placeholder:"N" help:"The most players at one address. Its rooms and rates are in proportion. Default: ${default}."`
+	Web           string  `placeholder:"DIR" help:"Folder with game.wasm and wasm_exec.js. Default: web, beside this program."`
+	Title         string  `default:"Arena" placeholder:"TEXT" help:"The page's title. Default: ${default}."`
+	TrustedProxy  []proxy `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1 or 10.0.0.0/8."`
+	Loopback      bool    `help:"Keep the server and its clients' WebRTC on 127.0.0.1."`
 
 	TLSCert string   `and:"tls" type:"existingfile" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
 	TLSKey  string   `and:"tls" type:"existingfile" placeholder:"FILE" help:"The certificate's PEM key."`
@@ -85,6 +89,14 @@ func (c *Command) Validate() error {
 	_, port, err := net.SplitHostPort(c.Listen)
 	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
 		return fmt.Errorf("%q is not an address to listen on: use HOST:PORT or :PORT", c.Listen)
+	}
+	if c.ClientSockets < 1 {
+		return fmt.Errorf("--client-sockets is %d: give 1 or more", c.ClientSockets)
+	}
+	if c.URL != "" {
+		if c.URL, err = lobby.ParseServer(c.URL); err != nil {
+			return fmt.Errorf("--node-url: %w", err)
+		}
 	}
 	return c.ice().Check()
 }

@@ -25,13 +25,15 @@ func collect(stats server.Stats, out chan<- prometheus.Metric) {
 	add := func(name, help string, kind prometheus.ValueType, value int64, labels prometheus.Labels) {
 		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("retick_"+name, help, nil, labels), kind, float64(value))
 	}
-	for state, rooms := range map[string]int{"waiting": stats.WaitingRooms, "playing": stats.PlayingRooms} {
-		add("rooms", "Open rooms.", prometheus.GaugeValue, int64(rooms), prometheus.Labels{"state": state})
+	for state, rooms := range map[string]int{"waiting": stats.WaitingRooms, "playing": stats.PlayingRooms, "searching": stats.SearchingRooms} {
+		add("rooms", "Open rooms, of the whole service.", prometheus.GaugeValue, int64(rooms), prometheus.Labels{"state": state})
 	}
 	for reason, count := range stats.Refusals {
-		add("refusals_total", "Clients turned away.", prometheus.CounterValue, count, prometheus.Labels{"reason": reason})
+		add("refusals_total", "Clients and messages turned away.", prometheus.CounterValue, count, prometheus.Labels{"reason": reason})
 	}
 	add("sockets", "Open WebSockets.", prometheus.GaugeValue, int64(stats.Sockets), nil)
+	add("ranked_matches_total", "Ranked results stored.", prometheus.CounterValue, stats.RankedMatches, nil)
+	add("store_errors_total", "Times that the store could not be used.", prometheus.CounterValue, stats.StoreErrors, nil)
 	add("relay_allocations", "Open TURN allocations.", prometheus.GaugeValue, int64(stats.Allocations), nil)
 	add("relay_bytes_total", "Bytes that TURN clients have sent to peers.", prometheus.CounterValue, stats.RelayedBytes, nil)
 }

@@ -41,9 +41,18 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 	for _, p := range c.TrustedProxy {
 		proxies = append(proxies, p.Prefix)
 	}
+	records, err := c.openStore(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer records.Close()
 	pages := http.NewServeMux()
 	pages.Handle("/", web.Handler(web.Page{Title: c.Title, Files: os.DirFS(dir), BuildCommand: buildCommand}))
 	srv, err := server.Listen(server.Config{
+		Games:          []server.Game{arena()},
+		Store:          records,
+		URL:            c.URL,
+		ClientSockets:  c.ClientSockets,
 		TLS:            secure,
 		Origins:        c.Origin,
 		ICE:            c.ice(),

@@ -68,7 +68,7 @@ func TestServesUntilStopped(t *testing.T) {
 	expect("/", 200, "<title>Arena</title>")
 	expect("/game.wasm", 200, "game.wasm")
 
-	second := parse(t, "--listen", strings.TrimPrefix(url, "http://"), "--loopback")
+	second := parse(t, "--listen", strings.TrimPrefix(url, "http://"), "--loopback", "--data", t.TempDir())
 	if err := second.run(ctx, io.Discard, quiet); err == nil || !strings.Contains(err.Error(), "--listen") {
 		t.Errorf("a second server on the port: %v", err)
 	}

@@ -23,6 +23,7 @@ const (
 	Creator   Role = "creator"
 	Guest     Role = "guest"
 	Spectator Role = "spectator"
+	Matched   Role = "matched" // by a queue
 )
 
 // Ticket is the right to a place in a room.
@@ -32,6 +33,7 @@ type Ticket struct {
 	Code    string    `json:"code"`
 	Token   string    `json:"token"`
 	Name    string    `json:"name"`
+	Profile string    `json:"profile,omitempty"`
 	Role    Role      `json:"role"`
 	Renewed time.Time `json:"renewed"`
 }

@@ -1,24 +1,27 @@
 package wire
 
 import (
+	"crypto/ed25519"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/sim"
 )
 
 // Limits on what a message holds.
 const (
-	MaxClientMessage = 8 << 10  // bytes
-	MaxServerMessage = 32 << 10 // bytes
-	MaxSignalText    = 4 << 10  // bytes
-	MaxNameLength    = 24       // code points
-	maxWord          = 64       // bytes of a token, a process or a signal's kind
+	MaxClientMessage = 8 << 10                              // bytes
+	MaxReportMessage = notary.MaxLog/3*4 + MaxClientMessage // bytes, with the log in base64
+	MaxServerMessage = 256 << 10                            // bytes
+	MaxSignalText    = 4 << 10                              // bytes
+	MaxNodes         = 16
+	MaxWord          = 64 // bytes of a token, a process, a queue's name or the like
+	minProfile       = 26 // bytes, so that a token is not one to guess
 	maxICEServers    = 8
 )
 
@@ -35,9 +38,6 @@ func Encode(m Message) []byte {
 // side needs to doubt what it returns. A hello of another version gives
 // [BadVersion].
 func Decode(data []byte) (Message, error) {
-	if len(data) > MaxServerMessage {
-		return Message{}, errors.New("the message is too long")
-	}
 	var m Message
 	err := json.Unmarshal(data, &m)
 	// Another version's fields may have other types, so this comes first.
@@ -54,25 +54,47 @@ func Decode(data []byte) (Message, error) {
 }
 
 func (m Message) check() error {
-	switch {
-	case m.Type == TypeHello && m.Hello != nil:
-		return m.Hello.Check()
-	case m.Type == TypeWelcome && m.Welcome != nil && m.Room != nil:
-		return errors.Join(m.Welcome.check(), m.Room.check())
-	case m.Type == TypeRoom && m.Room != nil:
-		return m.Room.check()
-	case m.Type == TypeSignal && m.Signal != nil:
-		return m.Signal.check()
-	case m.Type == TypeICE && m.ICE != nil:
-		if len(m.ICE.Servers) > maxICEServers {
-			return errors.New("there are too many ICE servers")
-		}
-	case m.Type == TypeHello, m.Type == TypeWelcome, m.Type == TypeICE, m.Type == TypeRoom, m.Type == TypeSignal:
-		return fmt.Errorf("the %s message is empty", m.Type)
-	case m.Type == "" || len(m.Error) > maxWord:
-		return errors.New("the message has no type, or its error is too long")
+	switch m.Type {
+	case TypeHello:
+		return need(m.Hello, Hello.Check)
+	case TypeWelcome:
+		return errors.Join(need(m.Welcome, Welcome.check), need(m.Room, Room.check))
+	case TypeRoom:
+		return need(m.Room, Room.check)
+	case TypeSignal:
+		return need(m.Signal, Signal.check)
+	case TypeSpec:
+		return need(m.Spec, Spec.Check)
+	case TypeAnswer:
+		return need(m.Answer, Answer.check)
+	case TypeICE:
+		return need(m.ICE, ICE.check)
+	case TypeReady:
+		return need(m.Ready, nil)
+	case TypeSwap:
+		return need(m.Swap, nil)
+	case TypeChat:
+		return need(m.Chat, nil)
+	case TypeReport:
+		return need(m.Report, nil)
+	case TypeLatency:
+		return need(m.Latency, nil)
+	}
+	if m.Type == "" || len(m.Error) > MaxWord || len(m.Nodes) > MaxNodes {
+		return errors.New("the message has no type, or its error or nodes are too long")
 	}
 	return nil
+}
+
+// need checks the part that a message's type promises.
+func need[T any](part *T, check func(T) error) error {
+	switch {
+	case part == nil:
+		return errors.New("the message is empty")
+	case check == nil:
+		return nil
+	}
+	return check(*part)
 }
 
 // Check reports what a server would refuse, in the words of the client's API.
@@ -80,39 +102,52 @@ func (h Hello) Check() error {
 	switch {
 	case h.Game == "" || len(h.Game) > sim.MaxNameSize:
 		return fmt.Errorf("Options.Game has %d bytes: give it the game's name, of 1 to %d", len(h.Game), sim.MaxNameSize)
-	case h.Process == "" || max(len(h.Process), len(h.Token), len(h.Code)) > maxWord:
-		return errors.New("the process, token or code has the wrong length")
+	case max(len(h.GameVersion), len(h.Queue)) > MaxWord:
+		return fmt.Errorf("Options.Version and Queue.Name may have at most %d bytes", MaxWord)
+	case h.Process == "" || max(len(h.Process), len(h.Token), len(h.Code), len(h.Profile)) > MaxWord,
+		h.Profile != "" && len(h.Profile) < minProfile:
+		return errors.New("the process, token, code or profile has the wrong length")
 	}
 	switch h.Action {
-	case Watch, Resume, Reconnect:
+	case Watch, Resume, Reconnect, List, Leaderboard:
 		return nil
 	case Join:
 		return checkSeats(h.Seats, sim.MaxSeats)
 	case Create:
-		if h.Spec == nil {
-			return errors.New("the room to create is not described")
-		}
-		if err := h.Spec.check(); err != nil {
+		if err := need(h.Spec, Spec.Check); err != nil {
 			return err
 		}
 		return checkSeats(h.Seats, h.Spec.Players)
+	case Find:
+		switch {
+		case h.Seats != 1:
+			return errors.New("a queue takes one player from each machine")
+		case !h.Ranked:
+			return need(h.Spec, Spec.Check)
+		case h.Profile == "" || len(h.Signer) != ed25519.PublicKeySize:
+			return errors.New("a ranked queue needs Options.Profile")
+		}
+		return nil
 	}
 	return errors.New("the action is unknown")
 }
 
 func checkSeats(seats, most int) error {
 	if seats < 1 || seats > most {
-		return fmt.Errorf("Options.Seats is %d: a machine takes 1 to %d here", seats, most)
+		return fmt.Errorf("Options.LocalPlayers is %d: a machine takes 1 to %d seats here", seats, most)
 	}
 	return nil
 }
 
-func (s Spec) check() error {
+// Check reports what a server would refuse, in the words of the client's API.
+func (s Spec) Check() error {
 	switch {
 	case s.Seats < 1 || s.Seats > sim.MaxSeats:
 		return fmt.Errorf("RoomSpec.Seats is %d: a match holds 1 to %d", s.Seats, sim.MaxSeats)
 	case s.Players < 1 || s.Players > s.Seats:
 		return fmt.Errorf("RoomSpec.Players is %d: use 1 to %d, the number of seats", s.Players, s.Seats)
+	case s.Team&^s.PlayerSeats() != 0 || s.Team == s.PlayerSeats():
+		return fmt.Errorf("RoomSpec.Team is %v: give some of the players' seats %v, but not all", s.Team, s.PlayerSeats())
 	case len(s.Options) > sim.MaxOptionsSize || !utf8.ValidString(s.Options):
 		return fmt.Errorf("RoomSpec.Options must be UTF-8 text of at most %d bytes", sim.MaxOptionsSize)
 	}
@@ -120,49 +155,52 @@ func (s Spec) check() error {
 }
 
 func (w Welcome) check() error {
-	if !ValidCode(w.Code) || len(w.Token) > maxWord || len(w.ICE.Servers) > maxICEServers {
-		return errors.New("the welcome's code, token or ICE servers are out of bounds")
+	if !ValidCode(w.Code) || len(w.Token) > MaxWord {
+		return errors.New("the welcome's code or token is out of bounds")
+	}
+	return w.ICE.check()
+}
+
+func (i ICE) check() error {
+	if len(i.Servers) > maxICEServers {
+		return errors.New("there are too many ICE servers")
 	}
 	return nil
 }
+
+func unclean(name string) bool { return name != CleanName(name) }
 
 func (r Room) check() error {
 	if len(r.Members) > netplay.MaxPeers || r.Self < 0 || r.Self >= len(r.Members) {
 		return errors.New("the room's members are out of bounds")
 	}
 	for _, m := range r.Members {
-		if m.ID >= netplay.MaxPeers || m.Name != CleanName(m.Name) {
+		if m.ID >= netplay.MaxPeers || unclean(m.Name) || m.InMatch && r.Match == nil {
 			return errors.New("a member's ID or name is out of bounds")
 		}
 	}
 	if r.Match != nil && (len(r.Match.Machines) == 0 || len(r.Match.Machines) > sim.MaxSeats) {
 		return errors.New("the match's machines are out of bounds")
 	}
-	return r.Spec.check()
+	if len(r.Results) > sim.MaxSeats || slices.ContainsFunc(r.Results, func(r Result) bool { return unclean(r.Name) }) {
+		return errors.New("the results are out of bounds")
+	}
+	return r.Spec.Check()
 }
 
 func (s Signal) check() error {
-	if max(s.From.ID, s.To.ID) >= netplay.MaxPeers || len(s.Kind) > maxWord || len(s.Text) > MaxSignalText {
+	if max(s.From.ID, s.To.ID) >= netplay.MaxPeers || len(s.Kind) > MaxWord || len(s.Text) > MaxSignalText {
 		return errors.New("the signal is out of bounds")
 	}
 	return nil
 }
 
-// CleanName makes a name one line of at most MaxNameLength code points, with
-// nothing in it that steers a terminal or turns the text around it. The two
-// joiners stay, since Persian and emoji need them.
-func CleanName(name string) string {
-	name = strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r):
-			return ' '
-		case r == '\u200c' || r == '\u200d':
-			return r
-		case r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf):
-			return -1
-		}
-		return r
-	}, name)
-	runes := []rune(strings.Join(strings.Fields(name), " "))
-	return strings.TrimSpace(string(runes[:min(len(runes), MaxNameLength)]))
+func (a Answer) check() error {
+	badRoom := func(l Listing) bool { return !ValidCode(l.Code) || unclean(l.Host) || l.Spec.Check() != nil }
+	badStanding := func(s Standing) bool { return unclean(s.Name) }
+	if len(a.Rooms) > MaxListings || slices.ContainsFunc(a.Rooms, badRoom) ||
+		len(a.Top) > MaxStandings || slices.ContainsFunc(a.Top, badStanding) || a.Self != nil && badStanding(*a.Self) {
+		return errors.New("the answer is out of bounds")
+	}
+	return nil
 }

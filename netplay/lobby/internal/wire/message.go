@@ -1,12 +1,12 @@
 // Package wire is the signalling protocol between the lobby's client and its
-// server: one JSON object in each WebSocket text message. docs/server.md
+// server: one JSON object in each WebSocket text message. docs/signalling.md
 // describes it.
 package wire
 
 import (
 	"time"
 
-	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/sim"
 )
 
@@ -22,22 +22,41 @@ const Path = "api/signal"
 // because the timers of a hidden tab cannot be relied on.
 const PingEvery = 5 * time.Second
 
+// The least time between two lines, and two emotes, of one member.
+const (
+	ChatGap  = 500 * time.Millisecond
+	EmoteGap = 1500 * time.Millisecond
+)
+
 // Type says what a message is.
 type Type string
 
 // The types of message. Those that carry something have a field of the same
 // name in [Message].
 const (
-	TypeHello   Type = "hello"   // client: the first message
-	TypeStart   Type = "start"   // client: start with seats still open
-	TypeMove    Type = "move"    // client: this spectator needs another source
-	TypeBye     Type = "bye"     // client: closing, keep my place
-	TypeLeave   Type = "leave"   // client: closing, give my place up
-	TypePong    Type = "pong"    // client
-	TypeSignal  Type = "signal"  // both
-	TypeWelcome Type = "welcome" // server: the answer to a hello
+	TypeHello  Type = "hello"  // client: the first message
+	TypeReady  Type = "ready"  // client
+	TypeSpec   Type = "spec"   // host: change the room
+	TypeSwap   Type = "swap"   // client: exchange two seats
+	TypeKick   Type = "kick"   // host
+	TypeStart  Type = "start"  // host: start with seats still open
+	TypeFinish Type = "finish" // client: back from the match
+	TypeReport Type = "report" // client: how far a ranked match came
+	TypeMove   Type = "move"   // client: this spectator needs another source
+	TypeBye    Type = "bye"    // client: closing, keep my place
+	TypeLeave  Type = "leave"  // client: closing, give my place up
+	TypePong   Type = "pong"   // client
+
+	TypeSignal Type = "signal" // both
+	TypeChat   Type = "chat"   // both
+
+	TypeWelcome Type = "welcome" // server: a place in a room, or in another one
+	TypeAnswer  Type = "answer"  // server: the only message after a question
 	TypeRoom    Type = "room"    // server: the room has changed
+	TypeLatency Type = "latency" // server
 	TypeICE     Type = "ice"     // server: fresh TURN credentials
+	TypeNodes   Type = "nodes"   // server: the service's addresses
+	TypeRefused Type = "refused" // server: a message had no effect; Error says why
 	TypeError   Type = "error"   // server: the last message
 	TypePing    Type = "ping"    // server
 )
@@ -46,45 +65,59 @@ const (
 type Message struct {
 	Type    Type     `json:"type"`
 	Hello   *Hello   `json:"hello,omitempty"`
-	Welcome *Welcome `json:"welcome,omitempty"`
-	Room    *Room    `json:"room,omitempty"`
+	Ready   *Ready   `json:"ready,omitempty"`
+	Spec    *Spec    `json:"spec,omitempty"`
+	Swap    *Swap    `json:"swap,omitempty"`
+	Kick    Key      `json:"kick,omitempty"`
+	Finish  int      `json:"finish,omitempty"` // a round
+	Report  *Report  `json:"report,omitempty"`
 	Signal  *Signal  `json:"signal,omitempty"`
+	Chat    *Chat    `json:"chat,omitempty"`
+	Welcome *Welcome `json:"welcome,omitempty"`
+	Answer  *Answer  `json:"answer,omitempty"`
+	Room    *Room    `json:"room,omitempty"`
+	Latency *Latency `json:"latency,omitempty"`
 	ICE     *ICE     `json:"ice,omitempty"`
+	Nodes   []string `json:"nodes,omitempty"`
 	Error   Refusal  `json:"error,omitempty"`
 }
 
 // Action is what a hello asks for.
 type Action string
 
-// The actions.
+// The actions. The last two are questions, which get an answer and no place.
 const (
-	Create    Action = "create"
-	Join      Action = "join"
-	Watch     Action = "watch"
-	Resume    Action = "resume"    // a new process takes over a place
-	Reconnect Action = "reconnect" // the same process lost its socket
+	Create      Action = "create"
+	Join        Action = "join"
+	Watch       Action = "watch"
+	Find        Action = "find"      // wait in a queue
+	Resume      Action = "resume"    // a new process takes over a place
+	Reconnect   Action = "reconnect" // the same process lost its socket
+	List        Action = "list"
+	Leaderboard Action = "leaderboard"
 )
 
-// Hello asks for a place in a room.
+// Hello asks for a place in a room, or a question.
 type Hello struct {
-	Version int    `json:"version"`
-	Action  Action `json:"action"`
-	Game    string `json:"game"`
+	Version     int    `json:"version"`
+	Action      Action `json:"action"`
+	Game        string `json:"game"`
+	GameVersion string `json:"gameVersion,omitempty"`
 	// Process is a random text that a client keeps for as long as it runs.
 	Process string `json:"process"`
-	Name    string `json:"name,omitempty"`
-	Seats   int    `json:"seats,omitempty"` // this machine's, to create or join
-	Spec    *Spec  `json:"spec,omitempty"`  // to create
-	Code    string `json:"code,omitempty"`  // to join or watch
-	Token   string `json:"token,omitempty"` // to resume or reconnect
-}
+	// Profile is the token of a guest profile, and Signer the ed25519 key with
+	// which it signs ranked matches.
+	Profile string `json:"profile,omitempty"`
+	Signer  []byte `json:"signer,omitempty"`
 
-// Spec is what a room's creator chose.
-type Spec struct {
-	Seats    int    `json:"seats"`
-	Players  int    `json:"players"`
-	Options  string `json:"options,omitempty"`
-	LateJoin bool   `json:"lateJoin,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Seats  int    `json:"seats,omitempty"` // this machine's, to create or join
+	Ready  bool   `json:"ready,omitempty"` // likewise
+	Spec   *Spec  `json:"spec,omitempty"`  // to create or find
+	Queue  string `json:"queue,omitempty"` // to find, or for a leaderboard
+	Ranked bool   `json:"ranked,omitempty"`
+	Code   string `json:"code,omitempty"`  // to join or watch
+	Token  string `json:"token,omitempty"` // to resume or reconnect
 }
 
 // Welcome grants a place.
@@ -108,68 +141,43 @@ type ICEServer struct {
 	Credential string   `json:"credential,omitempty"`
 }
 
-// Room is the whole state of a room, as one member sees it.
-type Room struct {
-	Spec    Spec     `json:"spec"`
-	Members []Member `json:"members"`
-	Self    int      `json:"self"` // an index of Members
-	Match   *Match   `json:"match,omitempty"`
+// Ready sets a player's mark. It counts only for the terms that the player saw.
+type Ready struct {
+	On    bool `json:"on"`
+	Terms int  `json:"terms"`
 }
 
-// Member is a machine in a room. A player's Peer is fixed when the match starts.
-type Member struct {
-	Peer
-	Name      string      `json:"name"`
-	Seats     sim.SeatSet `json:"seats"` // none for a spectator
-	Connected bool        `json:"connected"`
-	Host      bool        `json:"host,omitempty"`
-	// Source is the player that a spectator links with.
-	Source *netplay.PeerID `json:"source,omitempty"`
+// Swap exchanges whoever is in two seats.
+type Swap struct {
+	A sim.Seat `json:"a"`
+	B sim.Seat `json:"b"`
 }
 
-// Match is fixed when a room starts.
-type Match struct {
-	Seed     uint64      `json:"seed,string"` // JavaScript's numbers hold only 53 bits
-	Machines []Machine   `json:"machines"`
-	Vacant   sim.SeatSet `json:"vacant"`
-}
-
-// Machine is the seats of one PeerID.
-type Machine struct {
-	Seats sim.SeatSet `json:"seats"`
-}
-
-// Peer names a process.
-type Peer struct {
-	ID      netplay.PeerID `json:"id"`
-	Attempt uint16         `json:"attempt"`
+// Report is a player's last word on a ranked match.
+type Report struct {
+	Match string       `json:"match"`
+	Proof notary.Proof `json:"proof"`
 }
 
 // Signal is a step of WebRTC's negotiation. The server sets From.
 type Signal struct {
-	From Peer   `json:"from"`
-	To   Peer   `json:"to"`
-	Dial uint32 `json:"dial"`
-	Kind string `json:"kind"`
-	Text string `json:"text"`
+	Round int    `json:"round"`
+	From  Peer   `json:"from"`
+	To    Peer   `json:"to"`
+	Dial  uint32 `json:"dial"`
+	Kind  string `json:"kind"`
+	Text  string `json:"text"`
 }
 
-// Refusal is the reason why the server ends a connection.
-type Refusal string
+// Chat is a line or an emote. The server sets From.
+type Chat struct {
+	From  Key    `json:"from,omitempty"`
+	Text  string `json:"text"`
+	Emote bool   `json:"emote,omitempty"`
+}
 
-// The refusals.
-const (
-	BadMessage Refusal = "bad-message"
-	BadVersion Refusal = "bad-version"
-	BadToken   Refusal = "bad-token"
-	NoRoom     Refusal = "no-room"
-	WrongGame  Refusal = "wrong-game"
-	Full       Refusal = "full"
-	Started    Refusal = "started"
-	RateLimit  Refusal = "rate-limit"
-	Busy       Refusal = "busy"
-	Replaced   Refusal = "replaced"
-	Closed     Refusal = "closed"
-)
-
-func (r Refusal) Error() string { return string(r) }
+// Latency is a member's round trip to the server.
+type Latency struct {
+	Member Key   `json:"member"`
+	Micros int64 `json:"micros"`
+}

@@ -1,0 +1,67 @@
+package lobby
+
+import (
+	"context"
+
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+)
+
+// Listing is a public room.
+type Listing struct {
+	Code string
+	Host string // a name
+	Spec RoomSpec
+	// Open counts the seats that [Join] could take.
+	Open, Spectators int
+	// Started is true while a match runs, which [Watch] can see.
+	Started bool
+}
+
+// List returns up to 50 of the public rooms for this version of the game: those
+// with an open seat first, and of those the newest.
+func List(ctx context.Context, opts Options) ([]Listing, error) {
+	answer, err := ask(ctx, opts, wire.Hello{Action: wire.List})
+	var rooms []Listing
+	for _, l := range answer.Rooms {
+		rooms = append(rooms, Listing{l.Code, l.Host, RoomSpec(l.Spec), l.Open, l.Spectators, l.Started})
+	}
+	return rooms, err
+}
+
+// Standing is a profile's place in a ranked queue.
+type Standing struct {
+	// Rank counts from 1. It is 0 for a profile that has not played.
+	Rank int
+	// ID tells apart two profiles of one Name, which is the last that each used.
+	ID, Name string
+	// Rating and Deviation are Glicko-2's. The lower the deviation, the surer the rating.
+	Rating, Deviation   int
+	Wins, Losses, Draws int
+}
+
+// Leaderboard returns the best 100 of a ranked queue, and the standing of
+// opts.Profile.
+func Leaderboard(ctx context.Context, opts Options, queue string) (top []Standing, self Standing, err error) {
+	answer, err := ask(ctx, opts, wire.Hello{Action: wire.Leaderboard, Queue: queue})
+	for _, s := range answer.Top {
+		top = append(top, Standing(s))
+	}
+	if answer.Self != nil {
+		self = Standing(*answer.Self)
+	}
+	return top, self, err
+}
+
+// ask uses the WebSocket, and not the routes that give the same as JSON, so that
+// a game for browsers need not link an HTTP client.
+func ask(ctx context.Context, opts Options, hello wire.Hello) (wire.Answer, error) {
+	if err := opts.complete(&hello); err != nil {
+		return wire.Answer{}, err
+	}
+	sock, m, err := dial(ctx, opts, hello, wire.TypeAnswer)
+	if err != nil {
+		return wire.Answer{}, err
+	}
+	sock.close()
+	return *m.Answer, nil
+}

@@ -1,0 +1,183 @@
+package room
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/sim"
+)
+
+// Admits reports why a hello's game cannot be in the room, if it cannot.
+func (r *Room) Admits(h wire.Hello) error {
+	switch {
+	case r.Game != h.Game:
+		return wire.WrongGame
+	case r.Version != h.GameVersion:
+		return wire.WrongVersion
+	}
+	return nil
+}
+
+// Join gives a guest so many seats, or with none a place to watch from.
+func (r *Room) Join(g Guest, seats int, now time.Time) (err error) {
+	switch {
+	case r.Holder(g.Token) != nil:
+		return nil // an earlier try was stored after all
+	case r.Search != nil:
+		return wire.NoRoom
+	case r.Trial != nil:
+		return wire.Started // a spectator could be used to load an opponent's link
+	case slices.ContainsFunc(r.Bans, func(b Ban) bool { return b.Who == g.identity() }):
+		return wire.Kicked
+	}
+	name := fold(g.Name)
+	namesake := func(m *Member) bool { return name != "" && fold(m.Name) == name }
+	// One who lost their place's token must not be locked out by their own name.
+	if m := r.find(namesake); m != nil && !(m.InMatch && m.plays()) && (m.Gone || !m.Connected() && m.identity() == g.identity()) {
+		r.remove(m)
+	}
+	m := &Member{Guest: g, InMatch: r.Match != nil}
+	switch {
+	case seats == 0:
+		m.Peer, err = r.spectatorPlace(now)
+	case r.Match == nil:
+		m.Seats, err = r.freeSeats(seats, now)
+	default:
+		m.Peer, m.Seats, err = r.latePlace(seats, now)
+	}
+	if err != nil {
+		return err
+	}
+	if r.has(namesake) {
+		return wire.NameTaken
+	}
+	m.Ready = m.Ready && m.plays() && !m.InMatch
+	r.add(m)
+	r.settle(now)
+	return nil
+}
+
+// fold returns what two names that read alike have in common.
+func fold(name string) string {
+	return cases.Fold().String(norm.NFKC.String(joiners.Replace(name)))
+}
+
+var joiners = strings.NewReplacer("\u200c", "", "\u200d", "")
+
+func (g Guest) identity() string { return cmp.Or(g.Profile, g.Process) }
+
+func (r *Room) add(m *Member) {
+	r.LastKey++
+	m.Key, r.Members = r.LastKey, append(r.Members, m)
+}
+
+func (r *Room) remove(m *Member) {
+	r.Members = slices.DeleteFunc(r.Members, func(other *Member) bool { return other == m })
+	r.releaseSpectators(m)
+}
+
+// nextProcess numbers a new process under a PeerID.
+func (r *Room) nextProcess(id netplay.PeerID) (wire.Peer, error) {
+	if r.Attempts[id] == math.MaxUint16 {
+		return wire.Peer{}, wire.Full
+	}
+	if r.Attempts == nil {
+		r.Attempts = map[netplay.PeerID]uint16{}
+	}
+	r.Attempts[id]++
+	return wire.Peer{ID: id, Attempt: r.Attempts[id]}, nil
+}
+
+// Return gives the place of a guest's token back to it. Only with takeOver may
+// that be a new process.
+func (r *Room) Return(g Guest, takeOver bool, now time.Time) (err error) {
+	m := r.Holder(g.Token)
+	switch {
+	case m == nil:
+		return wire.BadToken
+	case m.Socket == g.Socket:
+		return nil // an earlier try was stored after all
+	case m.Process == g.Process:
+	case !takeOver:
+		return wire.Replaced
+	case r.party(m) != nil && m.Profile != g.Profile:
+		return wire.BadToken // it could not sign
+	default:
+		// Outside a match a player has no PeerID, and will be a founder.
+		if m.InMatch || !m.plays() {
+			m.Peer, err = r.nextProcess(m.Peer.ID)
+		}
+		// The new process has no state to show yet, so others are asked first.
+		m.Process, m.Socket = g.Process, Socket{}
+		r.releaseSpectators(m)
+		r.assignSources()
+	}
+	if p := r.party(m); p != nil {
+		p.LapsedAt = now
+	}
+	m.Socket, m.LeftAt, m.Gone = g.Socket, time.Time{}, false
+	r.settle(now)
+	return err
+}
+
+// Disconnect notes that a member's socket has ended.
+func (r *Room) Disconnect(m *Member, now time.Time) {
+	if m.Socket, m.LeftAt = (Socket{}), now; r.Search != nil {
+		r.remove(m)
+	}
+}
+
+// freeSeats finds seats for a newcomer. A player who has gone must not block the room.
+func (r *Room) freeSeats(count int, now time.Time) (sim.SeatSet, error) {
+	for _, m := range slices.Backward(slices.Clone(r.Members)) {
+		if r.open().Len() < count && m.plays() && m.awayFor(now) > holdPlace {
+			r.remove(m)
+		}
+	}
+	if r.open().Len() < count {
+		return 0, wire.Full
+	}
+	return sim.SeatsOf(slices.Collect(r.open().All())[:count]...), nil
+}
+
+// latePlace finds a machine with just the seats asked for, since a match's
+// machines cannot be split or merged: a free one, or else one long deserted.
+func (r *Room) latePlace(count int, now time.Time) (wire.Peer, sim.SeatSet, error) {
+	open := r.open()
+	if open != 0 && !r.Spec.LateJoin {
+		return wire.Peer{}, 0, wire.Started
+	}
+	for id, machine := range r.Match.Machines {
+		if machine.Seats&open != 0 && machine.Seats.Len() == count {
+			if peer, err := r.nextProcess(netplay.PeerID(id)); err == nil {
+				return peer, machine.Seats, nil
+			}
+		}
+	}
+	for _, m := range r.Members {
+		if r.Spec.LateJoin && m.Seats.Len() == count && m.awayFor(now) > holdSeat {
+			if peer, err := r.nextProcess(m.Peer.ID); err == nil {
+				r.remove(m)
+				return peer, m.Seats, nil
+			}
+		}
+	}
+	return wire.Peer{}, 0, wire.Full
+}
+
+// open returns the players' seats that no member has.
+func (r *Room) open() sim.SeatSet {
+	open := r.Spec.PlayerSeats()
+	for _, m := range r.Members {
+		open &^= m.Seats
+	}
+	return open
+}

@@ -1,0 +1,34 @@
+package wire
+
+// Refusal is the reason why the server ends a connection, or ignores a message.
+type Refusal string
+
+// The refusals.
+const (
+	BadMessage   Refusal = "bad-message"
+	BadVersion   Refusal = "bad-version"
+	BadToken     Refusal = "bad-token"
+	NoRoom       Refusal = "no-room"
+	WrongGame    Refusal = "wrong-game"
+	WrongVersion Refusal = "wrong-version"
+	Full         Refusal = "full"
+	Started      Refusal = "started"
+	NameTaken    Refusal = "name-taken"
+	NotRanked    Refusal = "not-ranked"
+	Queued       Refusal = "queued"
+	RateLimit    Refusal = "rate-limit"
+	Busy         Refusal = "busy"
+	Unavailable  Refusal = "unavailable"
+	Replaced     Refusal = "replaced"
+	Kicked       Refusal = "kicked"
+	Closed       Refusal = "closed"
+
+	NotHost     Refusal = "not-host"
+	NotReady    Refusal = "not-ready"
+	NotLinked   Refusal = "not-linked"
+	TooSoon     Refusal = "too-soon"
+	BadProof    Refusal = "bad-proof"
+	StaleReport Refusal = "stale-report"
+)
+
+func (r Refusal) Error() string { return string(r) }

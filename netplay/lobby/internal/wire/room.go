@@ -1,0 +1,143 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/notary"
+	"github.com/retick/retick/sim"
+)
+
+// Spec is what a room's host chose.
+type Spec struct {
+	Seats    int         `json:"seats"`
+	Players  int         `json:"players"`
+	Team     sim.SeatSet `json:"team,omitempty"`
+	Options  string      `json:"options,omitempty"`
+	LateJoin bool        `json:"lateJoin,omitempty"`
+	Public   bool        `json:"public,omitempty"`
+}
+
+// PlayerSeats returns the seats that are for people.
+func (s Spec) PlayerSeats() sim.SeatSet { return sim.Setup{Seats: s.Players}.AllSeats() }
+
+// Teams returns the players' seats by team.
+func (s Spec) Teams() (teams []sim.SeatSet) {
+	if s.Team != 0 {
+		return []sim.SeatSet{s.Team, s.PlayerSeats() &^ s.Team}
+	}
+	for seat := range s.PlayerSeats().All() {
+		teams = append(teams, sim.SeatsOf(seat))
+	}
+	return teams
+}
+
+// Room is the whole state of a room, as one member sees it.
+type Room struct {
+	Spec Spec `json:"spec"`
+	// Terms counts the times that every ready mark was cleared.
+	Terms   int      `json:"terms"`
+	Members []Member `json:"members"`
+	Self    int      `json:"self"` // an index of Members
+	// Searching is set while a queue looks for players. The others then have no names.
+	Searching bool     `json:"searching,omitempty"`
+	Match     *Match   `json:"match,omitempty"`
+	Results   []Result `json:"results,omitempty"`
+}
+
+// Key names a member for as long as its room lasts. It is never 0.
+type Key int
+
+// Member is a machine in a room. A player's Peer is fixed when a match starts.
+type Member struct {
+	Key Key `json:"key"`
+	Peer
+	Name      string      `json:"name"`
+	Seats     sim.SeatSet `json:"seats"` // none for a spectator
+	Connected bool        `json:"connected"`
+	Host      bool        `json:"host,omitempty"`
+	Ready     bool        `json:"ready,omitempty"`
+	// InMatch is set from a match's start until the member is back from it.
+	InMatch bool `json:"inMatch,omitempty"`
+	Rating  int  `json:"rating,omitempty"`
+	// Reported is set once the server has taken its word on a ranked match.
+	Reported bool `json:"reported,omitempty"`
+	// Source is the player that a spectator links with.
+	Source *netplay.PeerID `json:"source,omitempty"`
+}
+
+// Peer names a process.
+type Peer struct {
+	ID      netplay.PeerID `json:"id"`
+	Attempt uint16         `json:"attempt"`
+}
+
+// Match is fixed when it starts, but for Asked.
+type Match struct {
+	Round    int         `json:"round"`       // counts the room's matches, from 1
+	Seed     uint64      `json:"seed,string"` // JavaScript's numbers hold only 53 bits
+	Machines []Machine   `json:"machines"`
+	Vacant   sim.SeatSet `json:"vacant"`
+	// Ranked names a ranked match, and is otherwise empty.
+	Ranked string `json:"ranked,omitempty"`
+	// Asked is set once a team has stopped, and the server wants every report.
+	Asked bool `json:"asked,omitempty"`
+}
+
+// Machine is the seats of one PeerID.
+type Machine struct {
+	Seats  sim.SeatSet `json:"seats"`
+	Signer []byte      `json:"signer,omitempty"`
+}
+
+// Charter returns what the players of a ranked match sign for.
+func (m *Match) Charter(spec Spec) *notary.Charter {
+	c := &notary.Charter{Match: m.Ranked, Setup: sim.Setup{Seed: m.Seed, Seats: spec.Seats, Options: spec.Options}, Teams: spec.Teams()}
+	for _, machine := range m.Machines {
+		c.Machines, c.Keys = append(c.Machines, machine.Seats), append(c.Keys, machine.Signer)
+	}
+	return c
+}
+
+// Outcome is how a ranked match ended for one player.
+type Outcome string
+
+// The outcomes.
+const (
+	Won       Outcome = "won"
+	Lost      Outcome = "lost"
+	Drew      Outcome = "drew"
+	Forfeited Outcome = "forfeited"
+	Unrated   Outcome = "unrated"
+)
+
+// Result is one player's part of a ranked result that has been stored.
+type Result struct {
+	Member  Key     `json:"member"`
+	Name    string  `json:"name"`
+	Outcome Outcome `json:"outcome"`
+	Rating  int     `json:"rating"`
+	Change  int     `json:"change"`
+}
+
+// SearchRange returns how far from a player's rating a queue looks after a wait.
+func SearchRange(waited time.Duration) int { return 100 + 25*int(waited/time.Second) }
+
+// Linked reports whether two members have a link. The players of a match form a
+// full mesh, and a spectator hangs on one player.
+func Linked(a, b Member) bool {
+	return a.InMatch && b.InMatch && a.ID != b.ID && (a.Seats != 0 && b.Seats != 0 || a.watches(b) || b.watches(a))
+}
+
+func (m Member) watches(player Member) bool { return m.Source != nil && *m.Source == player.ID }
+
+// Neighbours returns the members that Self has a link with.
+func (r Room) Neighbours() []Member {
+	var neighbours []Member
+	for _, m := range r.Members {
+		if Linked(r.Members[r.Self], m) {
+			neighbours = append(neighbours, m)
+		}
+	}
+	return neighbours
+}

@@ -1,0 +1,102 @@
+package lobby
+
+import (
+	"time"
+
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/sim"
+)
+
+// Roster is a room at one moment.
+type Roster struct {
+	Spec    RoomSpec
+	Members []Member // players in seat order, then spectators
+	Self    Member
+	// Started is true while a match runs, even if this machine is back from it.
+	Started bool
+	// Online is false while this machine has no connection to the server.
+	// The rest is then the last that it heard.
+	Online bool
+
+	// Searching is true while a queue looks for players, within Range of this
+	// one's rating. Members then holds those found so far, without their names.
+	Searching bool
+	Range     int
+	// Ranked is true while the running match is.
+	Ranked bool
+	// Results holds those of a ranked match, from when the server has stored them
+	// until the next match starts.
+	Results []Result
+}
+
+// MemberID names a member for as long as its room lasts.
+type MemberID int
+
+// Member is a machine in a room.
+type Member struct {
+	ID    MemberID
+	Name  string
+	Seats sim.SeatSet // empty for a spectator
+	// Connected is false while the member has no connection to the server.
+	// It keeps its place, and may well be playing.
+	Connected bool
+	// Host marks the player who may change the room: the one who came first, of
+	// those who have not gone away. It is unrelated to a match's host.
+	Host  bool
+	Ready bool
+	// InMatch is true from a match's start until the member is back from it.
+	InMatch bool
+	// Ping is the member's round trip to the server, or 0 until that is known.
+	Ping time.Duration
+	// Rating is the one that a queue matched it by, or 0.
+	Rating int
+	// Relayed reports that this machine's link to the member goes through TURN.
+	Relayed bool
+}
+
+// Outcome is how a ranked match ended for one player.
+type Outcome string
+
+// The outcomes. A forfeit counts as a loss.
+const (
+	Won       = Outcome(wire.Won)
+	Lost      = Outcome(wire.Lost)
+	Drew      = Outcome(wire.Drew)
+	Forfeited = Outcome(wire.Forfeited)
+	Unrated   = Outcome(wire.Unrated)
+)
+
+// Result is one player's part of a ranked match's result.
+type Result struct {
+	Member  MemberID
+	Name    string
+	Outcome Outcome
+	// Rating is the new one, after Change.
+	Rating, Change int
+}
+
+// Roster returns who is in the room now.
+func (r *Room) Roster() Roster {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	state := &r.state
+	roster := Roster{
+		Spec: RoomSpec(state.Spec), Members: make([]Member, len(state.Members)), Online: r.sock != nil,
+		Started: state.Match != nil, Ranked: state.Match != nil && state.Match.Ranked != "", Searching: state.Searching,
+	}
+	if state.Searching {
+		roster.Range = wire.SearchRange(time.Since(r.entered))
+	}
+	for i, m := range state.Members {
+		roster.Members[i] = Member{
+			ID: MemberID(m.Key), Name: m.Name, Seats: m.Seats, Connected: m.Connected, Host: m.Host, Ready: m.Ready,
+			InMatch: m.InMatch, Ping: r.pings[m.Key], Rating: m.Rating, Relayed: r.play != nil && m.InMatch && r.play.mesh.Relayed(m.ID),
+		}
+	}
+	roster.Members[state.Self].InMatch = r.play != nil
+	roster.Self = roster.Members[state.Self]
+	for _, result := range state.Results {
+		roster.Results = append(roster.Results, Result{MemberID(result.Member), result.Name, Outcome(result.Outcome), result.Rating, result.Change})
+	}
+	return roster
+}
