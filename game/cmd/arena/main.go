@@ -11,9 +11,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/screens"
-	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/netplay/ebitenrun"
 )
@@ -21,9 +19,9 @@ import (
 func main() {
 	flags := flag.NewFlagSet("arena", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	cfg, err := configure(flags)
+	cfg, err := screens.Configure(flags)
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Println("Usage: arena [flags]\n\nWithout --create, --join or --watch, Arena opens at its menu.\n\nFlags:")
+		fmt.Println("Usage: arena [flags]\n\nWithout --create, --join, --watch or --queue, Arena opens at its menu.\n\nFlags:")
 		flags.SetOutput(os.Stdout)
 		flags.PrintDefaults()
 		return
@@ -40,27 +38,6 @@ func main() {
 		fmt.Fprintln(os.Stderr, "arena:", err)
 		os.Exit(1)
 	}
-}
-
-// configure reads the stored settings, and then the flags or the page's query.
-func configure(flags *flag.FlagSet) (cfg screens.Config, err error) {
-	var saved settings.Settings
-	saved, cfg.SettingsErr = settings.Load()
-	cfg.Settings = &saved
-	cfg.Launch = ebitenrun.Launch{Name: saved.Name, Server: saved.Server, Delay: saved.Delay}
-	flags.BoolVar(&cfg.LateJoin, "late-join", false, "with --create, let newcomers take open seats in mid-match")
-	status := flags.Bool("status", false, "print what is on screen to standard output, as lines of JSON")
-	if err := cfg.Launch.Parse(flags); err != nil {
-		return cfg, err
-	}
-	if *status {
-		cfg.Status = os.Stdout
-	}
-	if cfg.Launch.LocalPlayers > screens.MaxPlayers {
-		return cfg, fmt.Errorf("at most %d players can share a keyboard", screens.MaxPlayers)
-	}
-	_, err = rules.ParseOptions(cfg.Launch.Create)
-	return cfg, err
 }
 
 // windowSize returns 1280 by 720, or less on a small monitor.

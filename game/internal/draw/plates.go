@@ -15,7 +15,7 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		return
 	}
 	size := fitHUD(c)
-	var centres [rules.MaxFighters]vec
+	var centres, tops [rules.MaxFighters]vec
 	var widths [rules.MaxFighters]float32
 	for i := range actors {
 		a, seat := &actors[i], sim.Seat(i)
@@ -48,6 +48,7 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		}
 		a.plate = mix(a.plate, at.Y-centres[i].Y, closing(22, dt))
 		at.Y -= a.plate
+		tops[i] = at.Sub(xy(0, plateHeight/2))
 
 		left := at.Sub(xy(width/2, 0))
 		c.RoundRect(left.Sub(xy(0, plateHeight/2)), xy(width, plateHeight), 7, ground)
@@ -59,6 +60,12 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 		c.Text(ellipsis, left.Add(xy(24+c.TextWidth(name, style), 0)), style)
 		if roster.AI(s, seat) {
 			drawAIMark(c, left.Add(xy(width-15, 0)))
+		}
+	}
+	for i := range actors {
+		if emote := roster.Emotes[i]; emote != NoEmote && widths[i] > 0 {
+			half := emote.Width(c) / 2
+			emote.Draw(c, xy(min(max(tops[i].X, half), size.X-half), tops[i].Y-20))
 		}
 	}
 }

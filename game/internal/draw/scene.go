@@ -16,9 +16,10 @@ import (
 
 // Roster says who sits where.
 type Roster struct {
-	Names [rules.MaxFighters]string // an empty one is shown as P1, P2 and so on
-	Local sim.SeatSet               // the seats that people play on this machine
-	Bots  sim.SeatSet               // the seats whose inputs come from a bot, not a person
+	Names  [rules.MaxFighters]string // an empty one is shown as P1, P2 and so on
+	Local  sim.SeatSet               // the seats that people play on this machine
+	Bots   sim.SeatSet               // the seats whose inputs come from a bot, not a person
+	Emotes [rules.MaxFighters]Emote  // shown over the fighters
 }
 
 // AI reports whether no person plays a seat.

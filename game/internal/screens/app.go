@@ -14,13 +14,11 @@ import (
 
 	"github.com/retick/retick/game/internal/clipboard"
 	"github.com/retick/retick/game/internal/paint"
-	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/game/internal/ui/controls"
 	"github.com/retick/retick/netplay/ebitenrun"
-	"github.com/retick/retick/netplay/lobby"
 )
 
 const inBrowser = runtime.GOOS == "js"
@@ -67,6 +65,7 @@ type App struct {
 	quit     bool
 
 	volume, shake settings.Percent
+	mute          bool
 
 	reader   controls.Reader
 	controls controls.Controls
@@ -84,7 +83,7 @@ func New(cfg Config) *App {
 		launch: cfg.Launch, speaker: cfg.Speaker, reporter: reporter{out: cfg.Status}, results: make(chan func(*ui.Input), 8),
 	}
 	a.apply(cmp.Or(cfg.Settings, new(settings.Defaults())))
-	a.launch.Create, a.launch.Join, a.launch.Watch = "", "", ""
+	a.launch.Create, a.launch.Join, a.launch.Watch, a.launch.Queue, a.launch.Ranked = "", "", "", "", false
 	a.backdrop = newBackdrop(a)
 	a.push(&title{app: a})
 	if cfg.SettingsErr != nil {
@@ -92,8 +91,8 @@ func New(cfg Config) *App {
 		a.notices.add(sentence(cfg.SettingsErr))
 	}
 	if cfg.Launch != a.launch {
-		options, _ := rules.ParseOptions(cfg.Launch.Create)
-		a.goOnline(cfg.Launch, roomSpec(options, cfg.LateJoin))
+		spec, _ := cfg.spec() // which Configure has checked
+		a.goOnline(cfg.Launch, spec)
 	} else {
 		a.resume()
 	}
@@ -101,18 +100,13 @@ func New(cfg Config) *App {
 }
 
 func (a *App) apply(s *settings.Settings) {
-	a.volume, a.shake = s.Volume, s.Shake
+	a.volume, a.shake, a.mute = s.Volume, s.Shake, s.Mute
 	a.speaker.SetVolume(a.volume.Share())
 	var err error
 	if a.controls.Keys, err = controls.ParseBindings(s.Keys); err != nil {
 		slog.Warn("using the default keys", "reason", err)
 		a.notices.add("Using the default keys. In the settings, " + err.Error())
 	}
-}
-
-func roomSpec(options rules.Options, lateJoin bool) lobby.RoomSpec {
-	mode := options.Mode.Table()
-	return lobby.RoomSpec{Seats: mode.Seats, Players: mode.Players, Options: options.Text(), LateJoin: lateJoin}
 }
 
 // Update implements [ebiten.Game].
@@ -127,7 +121,7 @@ func (a *App) Update() error {
 // step runs one frame of the devices.
 func (a *App) step(frame controls.Frame) {
 	pads, wasUpright := a.controls.Pads(), a.controls.Screen().Upright()
-	a.controls.Slider = a.sheet.Slider
+	a.controls.Slider, a.controls.Chat = a.sheet.Slider, a.overMatch()
 	in := a.controls.Update(frame, a.fighting())
 	a.sheet.Inset = ui.Box{Min: frame.Screen.Safe.Min, Max: frame.Screen.Size.Sub(frame.Screen.Safe.Max)}
 	a.keypad.Filter(&in, a.sheet.Editing)
@@ -145,8 +139,12 @@ func (a *App) step(frame controls.Frame) {
 
 // fighting reports whether the devices belong to the fighters.
 func (a *App) fighting() bool {
-	_, fighting := a.top().(*fight)
-	return fighting
+	return a.showsFight() && !a.typing()
+}
+
+func (a *App) showsFight() bool {
+	_, shows := a.top().(*fight)
+	return shows
 }
 
 func (a *App) update(in ui.Input) {
@@ -164,6 +162,9 @@ func (a *App) update(in ui.Input) {
 	}
 	if a.match != nil {
 		a.match.update(&in)
+	}
+	if a.match != nil && a.match.online {
+		a.match.updateChat(&in)
 	}
 	a.network.advertise(a.match, a.launch.Name)
 	if a.shown() == a.backdrop {
@@ -191,7 +192,7 @@ func (a *App) Draw(dst *ebiten.Image) {
 		m.scene.Shake, m.scene.Notch = a.shake.Share(), max(a.sheet.Inset.Min.X, a.sheet.Inset.Max.X)
 		// A touch screen's back button lies where the HUD has a portrait.
 		_, drilling := a.top().(*drills)
-		m.scene.HideHUD = !a.fighting() && (!drilling || a.controls.Device == ui.Touch)
+		m.scene.HideHUD = !a.showsFight() && (!drilling || a.controls.Device == ui.Touch)
 	}
 	_, covered := a.top().(*draft)
 	if v := m.view; v.Current != nil && !covered {
@@ -204,11 +205,14 @@ func (a *App) Draw(dst *ebiten.Image) {
 	}
 	a.top().draw(s)
 	if m != a.backdrop && a.stats {
-		if a.fighting() {
+		if a.showsFight() {
 			drawStats(s, m)
 		} else {
 			drawStatsLine(s, m)
 		}
+	}
+	if a.match != nil && a.match.online {
+		a.match.drawChat(s)
 	}
 	a.keypad.Draw(s)
 	a.drawTouch(s)

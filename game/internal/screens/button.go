@@ -39,13 +39,17 @@ func (a *App) clicked(in *ui.Input, r area) bool { return in.Has(ui.Click) && r.
 
 // drawButton draws a button that stands outside any menu.
 func drawButton(s *ui.Sheet, r area, label string, lit bool) {
-	ground, style := cardColor.Mix(paint.Paper, 0.12), ui.Centred(ui.Strong)
-	if lit {
-		ground, style.Color = paint.Gold, paint.Ink
-	}
+	ground, style := buttonColors(lit, ui.Centred(ui.Strong))
 	r.fill(s, 9, ground)
 	s.Offer(label, r.corner, r.size)
 	s.Say(label, r.middle(), fitted(s, label, r.size.X-12, style))
+}
+
+func buttonColors(lit bool, style paint.Style) (ground paint.Color, text paint.Style) {
+	if lit {
+		return paint.Gold, ui.Tinted(style, paint.Ink)
+	}
+	return cardColor.Mix(paint.Paper, 0.12), style
 }
 
 // fitted returns the style, made smaller if the text would be wider than width.
@@ -59,7 +63,7 @@ func fitted(s *ui.Sheet, text string, width float32, style paint.Style) paint.St
 // sayWithin writes one line, shrunk and then cut to fit a width.
 func sayWithin(s *ui.Sheet, text string, at paint.Vec, width float32, style paint.Style) {
 	style = fitted(s, text, width, style)
-	s.Say(s.Clip(text, width, style), at, style)
+	s.Say(s.Shorten(text, width, style), at, style)
 }
 
 func rightAligned(style paint.Style) paint.Style {

@@ -13,6 +13,9 @@ import (
 // buttons returns what one of the players at this machine holds, and has pressed
 // since the last frame.
 func (a *App) buttons(player, players int) (held, pressed rules.Input) {
+	if a.typing() {
+		return 0, 0
+	}
 	return a.controls.Buttons(player, players)
 }
 
@@ -122,6 +125,9 @@ func (a *App) lesson(players int) string {
 		}
 		line.WriteString(part.what + "  ·  ")
 	}
+	if a.match != nil && a.match.online && a.controls.Device == ui.Keyboard {
+		line.WriteString("Enter chat  ·  ")
+	}
 	return line.String() + escape + " menu"
 }
 
@@ -139,5 +145,8 @@ func (a *App) drawTouch(s *ui.Sheet) {
 	}
 	if len(a.stack) > 1 {
 		a.controls.DrawEscape(s, a.fighting())
+	}
+	if a.overMatch() {
+		a.controls.DrawChat(s, a.fighting())
 	}
 }

@@ -49,12 +49,12 @@ func (f *fight) draw(s *ui.Sheet) {
 	case f.roster.Local == 0:
 		footer = "Watching"
 		if f.app.controls.Device == ui.Keyboard {
-			footer += "   ·   Esc menu   ·   F3 network"
+			footer += "   ·   Enter chat   ·   Esc menu   ·   F3 network"
 		}
 	case state.Finished == 0 && state.Round == 1 && state.Time < lessonTicks:
 		footer = f.app.lesson(f.roster.Local.Len())
 	}
-	if footer != "" {
+	if footer != "" && !f.chat.open {
 		size := paint.V(s.TextWidth(footer, ui.Small)+28, 28)
 		_, to := s.Clear()
 		middle := paint.V(ui.Width/2, to.Y-22)

@@ -36,11 +36,21 @@ type match struct {
 	practice   *practice                        // nil in any other match
 
 	online bool
-	retry  func() // makes the same attempt again, or is nil
-	watch  func() // enters the same room as a spectator, or is nil
-	base   int    // how many screens lie below the match's own
-	seated bool   // the room has been entered
-	begun  bool   // the fight has been shown
+	chat   chat
+	rename func(name string) // makes the same attempt under another name, or is nil
+	retry  func()            // makes the same attempt again, or is nil
+	watch  func()            // enters the same room as a spectator, or is nil
+	base   int               // how many screens lie below the match's own
+	seated bool              // the room has been entered
+	placed bool              // in a room that is no longer a queue's search
+	played bool              // a fight has been shown
+
+	// These are of the present match.
+	begun     bool // its fight has been shown
+	number    int  // as the view counts
+	ranked    bool
+	people    sim.SeatSet // the seats that members have had
+	returning bool        // the session has been asked to go back to the room
 }
 
 func (a *App) newMatch() *match {
@@ -51,7 +61,7 @@ func (m *match) hooks() hooks {
 	return hooks{
 		Input:   func(seat sim.Seat, _ *rules.State) rules.Input { return m.pads[seat].take() },
 		Effect:  m.onEffect,
-		Correct: m.scene.Corrected,
+		Correct: func(before, after *rules.State) { m.scene.Corrected(before, after) },
 		Event:   func(event netplay.Event) { m.events = append(m.events, event) },
 	}
 }
@@ -60,10 +70,14 @@ func (a *App) goOnline(launch ebitenrun.Launch, spec lobby.RoomSpec) {
 	m := a.newMatch()
 	m.session = ebitenrun.Online(rules.Game(), launch, spec, m.hooks())
 	m.retry = func() {
-		if m.seated && launch.Watch == "" {
-			launch.Create, launch.Join = "", m.view.Invitation
+		if m.placed && launch.Watch == "" {
+			launch.Create, launch.Queue, launch.Ranked, launch.Join = "", "", false, m.view.Invitation
 		}
 		a.goOnline(launch, spec)
+	}
+	m.rename = func(name string) {
+		launch.Name = name
+		m.retry()
 	}
 	if launch.Join != "" {
 		m.watch = func() {
@@ -90,7 +104,7 @@ func (m *match) showRoom() {
 // update steps the match and brings up the screen for the stage that it is at.
 func (m *match) update(in *ui.Input) {
 	a := m.app
-	_, fighting := a.top().(*fight)
+	fighting := a.fighting()
 	for i, seat := range slices.Collect(m.roster.Local.All()) {
 		switch {
 		case m.drafting(): // a choice stays held, even under a menu
@@ -111,6 +125,9 @@ func (m *match) update(in *ui.Input) {
 	}
 	_, drilling := a.top().(*drills)
 	a.notices.raised = fighting || drilling
+	if m.online {
+		m.followRoom(in)
+	}
 	m.learnNames()
 	m.tellEvents()
 
@@ -127,9 +144,17 @@ func (m *match) update(in *ui.Input) {
 		a.push(m.failure())
 		*in = ui.Input{Device: in.Device} // it was meant for the screen that has gone
 	case m.view.Stage == ebitenrun.Running && !m.begun:
-		m.begun = true
-		a.keep(m.base)
-		a.push(&fight{match: m})
+		m.begun, m.played, m.number = true, true, m.view.Match
+		m.show(&fight{match: m}, in)
+	}
+}
+
+// show replaces the match's screens with one. The frame's input was not meant for
+// it, unless it is for the chat, which stays open.
+func (m *match) show(next screen, in *ui.Input) {
+	m.app.keep(m.base)
+	m.app.push(next)
+	if !m.chat.open {
 		*in = ui.Input{Device: in.Device}
 	}
 }
@@ -139,7 +164,7 @@ func (m *match) update(in *ui.Input) {
 func (m *match) leave() {
 	m.session.Leave()
 	m.app.match, m.app.notices.raised = nil, false
-	if m.begun {
+	if m.played {
 		m.base = 1
 		m.app.notices.clear()
 	}
@@ -152,7 +177,7 @@ func (m *match) learnNames() {
 	for _, member := range m.view.Roster.Members {
 		for seat := range member.Seats.All() {
 			if seat < rules.MaxFighters {
-				m.roster.Names[seat] = seatName(member, seat)
+				m.roster.Names[seat], m.people = seatName(member, seat), m.people|sim.SeatsOf(seat)
 			}
 		}
 	}
@@ -191,6 +216,9 @@ func (m *match) onEffect(effect rollback.Effect[rules.Effect]) {
 
 func (m *match) tellEvents() {
 	for _, event := range m.events {
+		if parting := event.Kind == netplay.Left || event.Kind == netplay.HostChanged; parting && m.begun && m.decided() || m.returning {
+			continue // the result screen says who has gone, and where
+		}
 		if text := eventText(event, &m.roster); text != "" {
 			m.app.notices.add(text)
 		}

@@ -18,11 +18,14 @@ type message struct {
 }
 
 // failure returns the message for a match that is over.
-func (m *match) failure() *message {
+func (m *match) failure() screen {
 	err := m.view.Err
+	if errors.Is(err, lobby.ErrNameTaken) && m.rename != nil {
+		return &renaming{app: m.app, field: m.app.nameField(), taken: m.app.launch.Name, enter: m.rename}
+	}
 	title, passing := headline(err)
 	msg := &message{app: m.app, title: title, text: sentence(err)}
-	if err == nil { // a spectator's match ends with its last player
+	if err == nil { // a spectator's room ends with its last player
 		msg.text = "Every player has left."
 	}
 	if errors.Is(err, lobby.ErrUnreachable) {
@@ -66,15 +69,20 @@ func (m *message) update(in *ui.Input) {
 }
 
 func (m *message) draw(s *ui.Sheet) {
+	drawDialog(s, m.title, m.text, m.advice, &m.menu, 240)
+}
+
+// drawDialog draws a panel that ends with a menu. The tip may be empty.
+func drawDialog(s *ui.Sheet, title, body, tip string, menu *ui.Menu, menuWidth float32) {
 	const width = 600
-	text := float32(len(s.Wrap(m.text, width-60, ui.Body))) * ui.LineHeight(ui.Body)
+	text := float32(len(s.Wrap(body, width-60, ui.Body))) * ui.LineHeight(ui.Body)
 	adviceStyle := ui.Centred(ui.Tinted(ui.Body, paint.Gold))
-	advice := float32(len(s.Wrap(m.advice, width-60, adviceStyle))) * ui.LineHeight(adviceStyle)
-	height := 124 + text + advice + m.menu.Height()
+	advice := float32(len(s.Wrap(tip, width-60, adviceStyle))) * ui.LineHeight(adviceStyle)
+	height := 124 + text + advice + menu.Height()
 	top := (ui.Height - height) / 2
 	s.Panel(paint.V((ui.Width-width)/2, top), paint.V(width, height))
-	s.Say(m.title, paint.V(ui.Width/2, top+46), ui.Centred(ui.Heading))
-	s.Paragraph(m.text, paint.V(ui.Width/2, top+98), width-60, ui.Centred(ui.Body))
-	s.Paragraph(m.advice, paint.V(ui.Width/2, top+104+text), width-60, adviceStyle)
-	m.menu.Draw(s, paint.V(ui.Width/2-120, top+104+text+advice), 240)
+	s.Say(title, paint.V(ui.Width/2, top+46), ui.Centred(ui.Heading))
+	s.Paragraph(body, paint.V(ui.Width/2, top+98), width-60, ui.Centred(ui.Body))
+	s.Paragraph(tip, paint.V(ui.Width/2, top+104+text), width-60, adviceStyle)
+	menu.Draw(s, paint.V((ui.Width-menuWidth)/2, top+104+text+advice), menuWidth)
 }

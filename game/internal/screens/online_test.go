@@ -16,8 +16,8 @@ import (
 	"github.com/retick/retick/netplay/lobby/server"
 )
 
-func onlineTable(t *testing.T) *table {
-	srv, err := server.Listen(server.Config{Loopback: true})
+func onlineTable(t *testing.T, ranked ...server.Game) *table {
+	srv, err := server.Listen(server.Config{Loopback: true, Games: ranked})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -54,3 +54,11 @@ func (p *pad) point(choice rules.Input, confirm bool) bool {
 	p.drainedAt = p.takes.Load() + 3
 	return p.confirming
 }
+
+// reset forgets the last match, whose final presses no tick has taken.
+func (p *pad) reset() {
+	p.hold(0, 0)
+	p.take()
+	p.take()
+	p.confirming, p.drainedAt = false, 0
+}

@@ -36,17 +36,21 @@ func (p *pause) update(in *ui.Input) {
 		items = append(items, a.delayItem())
 	}
 	if p.online {
-		items = append(items, p.copyItem())
+		items = append(items, p.chatItem(), p.copyItem())
 	}
 	stats := "Hidden"
 	if a.stats {
 		stats = "Shown"
 	}
-	a.run(&p.menu, in, a.back, append(items,
+	items = append(items,
 		ui.Item{Label: "Network (F3)", Value: stats, Turn: func(int) { a.stats = !a.stats }},
 		ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
-		ui.Item{Label: "Leave the match", Press: p.leave},
-	)...)
+	)
+	if p.online {
+		items = append(items, ui.Item{Label: "Back to room", Press: func() { p.quit(p.goBack) }})
+	}
+	p.menu.Rows = 9
+	a.run(&p.menu, in, a.back, append(items, ui.Item{Label: "Leave the match", Press: func() { p.quit(p.leave) }})...)
 }
 
 // heroes returns those of this machine's players, once the draft is over.
@@ -73,7 +77,7 @@ func (p *pause) draw(s *ui.Sheet) {
 	default:
 		left = (ui.Width - width) / 2
 	}
-	top := (ui.Height-p.menu.Height())/2 + 30
+	top := (ui.Height-p.menu.Height())/2 + 27
 	heading, note, style := "Paused", "", ui.Small
 	if p.online {
 		heading, note = "Room "+p.view.Code, "An online match does not pause."
@@ -81,7 +85,7 @@ func (p *pause) draw(s *ui.Sheet) {
 	if wait := p.countdown(); wait != "" {
 		note, style.Color = wait, paint.Gold
 	}
-	s.Say(heading, paint.V(left+width/2, top-86), ui.Centred(ui.Heading))
-	s.Paragraph(note, paint.V(left+width/2, top-46), width, ui.Centred(style))
+	s.Say(heading, paint.V(left+width/2, top-60), ui.Centred(ui.Heading))
+	sayWithin(s, note, paint.V(left+width/2, top-22), width+2*margin-20, ui.Centred(style))
 	p.menu.Draw(s, paint.V(left, top), width)
 }

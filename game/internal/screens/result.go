@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/paint"
@@ -15,8 +16,9 @@ import (
 // result shows how a match ended. It reads the confirmed state alone.
 type result struct {
 	*match
-	menu  ui.Menu
-	asked bool
+	menu     ui.Menu
+	asked    bool
+	followAt time.Time // when to go after a player who is back in the room
 }
 
 func (r *result) name() string { return "result" }
@@ -26,19 +28,73 @@ func (r *result) update(in *ui.Input) {
 		r.app.back()
 		return
 	}
+	gone := r.backInRoom()
+	if gone != 0 {
+		r.follow(gone)
+	}
+	mayRematch := r.view.Status.Local != 0 && gone == 0 && !r.ranked && !r.returning
 	// The vote travels in the inputs, and is pressed until it is confirmed.
 	undecided := r.view.Status.Local &^ r.view.Confirmed.Rematch
-	if r.asked {
+	if r.asked && mayRematch {
 		for seat := range undecided.All() {
 			r.pads[seat].hold(0, rules.Confirm)
 		}
 	}
 	var items []ui.Item
-	if r.view.Status.Local != 0 {
+	if mayRematch {
 		items = append(items, ui.Item{Label: "Rematch", Press: func() { r.asked = true }})
 	}
+	escape := r.leave
+	if r.online {
+		escape, items = r.goBack, append(items, ui.Item{Label: "Back to room", Press: r.goBack})
+	}
 	in.Loose = 0 // a player may still be holding the fight's keys
-	r.app.run(&r.menu, in, r.leave, append(items, ui.Item{Label: "Leave", Press: r.leave})...)
+	r.app.run(&r.menu, in, escape, append(items, ui.Item{Label: "Leave", Press: r.leave})...)
+}
+
+const followAfter = 5 * time.Second
+
+// follow goes back to the room after the players who have.
+func (r *result) follow(gone sim.SeatSet) {
+	if r.followAt.IsZero() {
+		r.followAt = time.Now().Add(followAfter)
+	}
+	// A vote cannot be taken back, and would start a rematch against the AI.
+	if !r.returning && (r.view.Confirmed.RematchIn > 0 || time.Now().After(r.followAt)) {
+		r.goBack()
+		r.app.notices.add(r.subject(gone) + " back in the room")
+	}
+}
+
+// note says what the result waits for, or what it has done to a rating.
+func (r *result) note() string {
+	state := r.view.Confirmed
+	var notes []string
+	if r.ranked {
+		notes = append(notes, ratingText(&r.view.Roster))
+	}
+	switch gone := r.backInRoom(); {
+	case r.returning:
+		notes = append(notes, "Going back to the room…")
+	case gone != 0:
+		left := max(time.Until(r.followAt)+time.Second-1, 0) / time.Second
+		notes = append(notes, fmt.Sprintf("%s back in the room. You follow in %d s.", r.subject(gone), left))
+	case !r.ranked:
+		return cmp.Or(r.countdown(), rematchText(state, &r.roster), r.leaversText())
+	}
+	return strings.Join(notes, "   ")
+}
+
+// leaversText names the players who have left both the match and the room.
+func (r *result) leaversText() string {
+	gone := r.people & r.view.Confirmed.Absent
+	for _, member := range r.view.Roster.Members {
+		gone &^= member.Seats
+	}
+	if gone == 0 {
+		return ""
+	}
+	return names(&r.roster, gone) + " left. A rematch is with the AI."
 }
 
 func teamSeats(s *rules.State, team rules.Team) (seats sim.SeatSet) {
@@ -96,7 +152,7 @@ func (r *result) draw(s *ui.Sheet) {
 	state := r.view.Confirmed
 	last := &state.Last
 	table := pitch * float32(len(state.InPlay()))
-	height := 150 + table + r.menu.Height()
+	height := min(150+table+r.menu.Height(), ui.Height-footer)
 	p := areaAt((ui.Width-width)/2, (ui.Height-footer-height)/2, width, height)
 	s.Dim(0.7)
 	p.fill(s, 12, paint.Ink.Fade(0.95))
@@ -112,8 +168,7 @@ func (r *result) draw(s *ui.Sheet) {
 		r.drawRow(s, seat, area{p.at(16, 112+pitch*float32(seat)), paint.V(width-32, pitch-4)})
 	}
 
-	note := cmp.Or(r.countdown(), rematchText(state, &r.roster))
-	s.Paragraph(note, p.at(width/2, 124+table), width-40, ui.Centred(ui.Tinted(ui.Small, paint.Gold)))
+	sayWithin(s, r.note(), p.at(width/2, 124+table), width-40, ui.Centred(ui.Tinted(ui.Small, paint.Gold)))
 	r.menu.Draw(s, p.at(width/2-150, 142+table), 300)
 }
 
@@ -140,6 +195,11 @@ func (r *result) drawRow(s *ui.Sheet, seat sim.Seat, row area) {
 		heroes = "Boss"
 	} else if r.roster.AI(state, seat) {
 		heroes += "  ·  AI"
+	}
+	if member, here := memberIn(&r.view.Roster, seat); here {
+		if rated, ok := resultOf(&r.view.Roster, member.ID); ok {
+			heroes += "  ·  " + outcomeText(rated)
+		}
 	}
 	sayWithin(s, heroes, row.at(x, y+11), room, ui.Small)
 	for i, column := range columns {

@@ -1,7 +1,6 @@
 package screens
 
 import (
-	"fmt"
 	"math"
 	"net"
 	"net/url"
@@ -16,14 +15,19 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// room is all that comes before an online fight: reaching the server, the waiting
-// room, and connecting to the players.
+// room is all that comes before and between online fights: reaching the server,
+// the staging room, and connecting to the players.
 type room struct {
 	*match
-	menu ui.Menu
+	menu   ui.Menu
+	qr     qrCode
+	staged bool // the menu is that of a match to be arranged
 }
 
-func (r *room) waiting() bool { return r.view.Stage == ebitenrun.Waiting }
+func (m *match) waiting() bool { return m.view.Stage == ebitenrun.Waiting }
+
+// staging reports whether the next match can be arranged now.
+func (m *match) staging() bool { return m.waiting() && !m.view.Roster.Started }
 
 func (r *room) name() string {
 	if r.waiting() {
@@ -35,29 +39,84 @@ func (r *room) name() string {
 func (r *room) update(in *ui.Input) {
 	a := r.app
 	if !r.waiting() {
-		a.run(&r.menu, in, r.leave, ui.Item{Label: "Cancel", Press: r.leave})
+		cancel := func() { r.quit(r.leave) }
+		a.run(&r.menu, in, cancel, ui.Item{Label: "Cancel", Press: cancel})
 		return
 	}
-	items := []ui.Item{r.copyItem()}
 	if in.Has(ui.Copy) {
-		items[0].Press()
+		r.copyItem().Press()
 	}
-	if roster := &r.view.Roster; roster.Self.Host {
-		hint := "The AI plays the open seats."
-		if roster.Spec.LateJoin {
-			hint = "The AI plays the open seats until someone joins."
+	var items []ui.Item
+	if r.staging() && !r.staged {
+		r.menu = ui.Menu{} // so that Ready has the focus
+	}
+	if r.staged = r.staging(); r.staged {
+		items = r.stagingItems()
+		r.clickSeats(in)
+	}
+	if a.clicked(in, r.logPanel()) {
+		r.openChat()
+	}
+	a.run(&r.menu, in, r.leave, append(items, r.chatItem(), r.copyItem(), ui.Item{Label: "Leave", Press: r.leave})...)
+}
+
+func (r *room) stagingItems() (items []ui.Item) {
+	a, roster, here := r.app, &r.view.Roster, r.session.Room()
+	self := roster.Self
+	if self.Seats != 0 && a.launch.Staging {
+		ready := ui.Item{Label: "Ready", Hint: "The match starts when every player is ready.", Press: func() { r.tell(here.SetReady(!self.Ready)) }}
+		if self.Ready {
+			ready.Label = "Cancel ready"
 		}
-		items = append(items, ui.Item{Label: "Start now", Hint: hint, Press: func() {
-			if err := r.session.Room().Start(); err != nil {
-				a.notices.add(sentence(err))
-			}
-		}})
+		items = append(items, ready)
 	}
-	a.run(&r.menu, in, r.leave, append(items, ui.Item{Label: "Leave", Press: r.leave})...)
+	players := ui.Item{Label: "Change seat", Hint: "Move to an open seat, on either team.", Press: func() { a.push(&members{match: r.match, chosen: self.ID}) }}
+	if !self.Host {
+		if self.Seats != 0 && openSeats(roster) != 0 {
+			items = append(items, players)
+		}
+		return items
+	}
+	start := ui.Item{Label: "Start now", Hint: "The AI plays the open seats.", Press: func() { r.tell(here.Start()) }}
+	if roster.Spec.LateJoin {
+		start.Hint = "The AI plays the open seats until someone joins."
+	}
+	players.Label, players.Hint = "Players", "Choose the teams, or remove someone."
+	return append(items, start, ui.Item{Label: "Match options", Hint: "The mode, the map and who may join.", Press: func() { a.push(newTerms(r.match)) }}, players)
+}
+
+// clickSeats moves the player to an open seat that is clicked, and shows the host
+// what can be done with a taken one.
+func (r *room) clickSeats(in *ui.Input) {
+	roster := &r.view.Roster
+	for row, seat := range byTeam(r.options().Mode.Table()) {
+		if !r.app.clicked(in, seatRow(rosterCorner, row)) {
+			continue
+		}
+		if member, taken := memberIn(roster, seat); taken && roster.Self.Host {
+			r.app.push(&members{match: r.match, chosen: member.ID})
+		} else if openSeats(roster).Has(seat) && roster.Self.Seats != 0 {
+			r.tell(r.session.Room().Swap(roster.Self.Seats.First(), seat))
+		}
+	}
+}
+
+// options returns what the room is to play.
+func (m *match) options() *rules.Options {
+	options, _ := rules.ParseOptions(m.view.Roster.Spec.Options)
+	return &options
 }
 
 func (m *match) copyItem() ui.Item {
 	return ui.Item{Label: "Copy invitation link", Press: func() { m.app.copyInvitation(m.view.Invitation) }}
+}
+
+var rosterCorner = paint.V(292, 66)
+
+// logPanel takes the room that the roster leaves.
+func (r *room) logPanel() area {
+	top := rosterCorner.Y + rosterHeight(r.options().Mode.Table()) + 8
+	return areaAt(rosterCorner.X, top, rosterWidth, 500-top)
 }
 
 func (r *room) draw(s *ui.Sheet) {
@@ -65,29 +124,48 @@ func (r *room) draw(s *ui.Sheet) {
 		r.drawConnecting(s)
 		return
 	}
-	const left, width = 80, 370
-	middle := float32(left + width/2)
-	s.Say("Room code", paint.V(middle, 92), ui.Centred(ui.Strong))
-	s.Words = append(s.Words, r.view.Code)
-	for i, letter := range r.view.Code {
-		corner := paint.V(left+95*float32(i), 116)
-		s.RoundRect(corner, paint.V(85, 106), 12, paint.Paper)
-		s.Text(string(letter), corner.Add(paint.V(42.5, 53)), paint.Style{Font: paint.Bold, Size: 78, Color: paint.Ink, Align: paint.Centre})
+	sayWithin(s, r.banner(), paint.V(ui.Width/2, 34), 800, ui.Centred(paint.Style{Font: paint.Bold, Size: 22, Color: paint.Paper}))
+	r.menu.Draw(s, paint.V(20, rosterCorner.Y), 260)
+	r.drawRoster(s, rosterCorner)
+	r.drawInvitation(s, areaAt(716, rosterCorner.Y, 224, 434))
+	if log := r.logPanel(); !r.chat.open {
+		s.Panel(log.corner, log.size)
+		r.drawLog(s, log.grown(-10))
 	}
-	s.Paragraph(r.view.Invitation, paint.V(middle, 248), width, ui.Centred(ui.Tinted(ui.Small, paint.Gold)))
-	r.menu.Draw(s, paint.V(left, 290), width)
+	var notes []string
+	if !r.view.Roster.Online {
+		notes = append(notes, "Lost the server. Trying again…")
+	}
+	if onlyHere(r.view.Server) {
+		notes = append(notes, "The link works only on this machine")
+	}
+	s.Say(strings.Join(notes, "   ·   "), paint.V(ui.Width/2, ui.Height+s.Margin.Y-20), ui.Centred(ui.Small))
+}
+
+// banner says how the last ranked match ended, or what the next match waits for.
+func (r *room) banner() string {
 	roster := &r.view.Roster
-	options, _ := rules.ParseOptions(roster.Spec.Options)
-	drawPlan(s, &options, func(seat sim.Seat) seatLine {
-		if member, taken := memberIn(roster, seat); taken {
-			return seatLine{name: seatName(member, seat), note: describe(member, roster.Self)}
-		} else if int(seat) >= options.Mode.Table().Players {
-			return aiLine(&options, seat)
+	var playing, unready sim.SeatSet
+	for _, member := range roster.Members {
+		if member.InMatch {
+			playing |= member.Seats
+		} else if !member.Ready {
+			unready |= member.Seats
 		}
-		return openSeat(&options, seat)
-	}, r.app.menuSeconds())
-	s.Say(strings.Join(r.notes(), "   ·   "), paint.V(ui.Width/2, 34), ui.Centred(ui.Small))
-	s.Text("The match starts when every seat is taken", paint.V(ui.Width/2, ui.Height+s.Margin.Y-22), ui.Centred(ui.Small))
+	}
+	switch {
+	case roster.Results != nil && !roster.Self.Ready, roster.Ranked:
+		return ratingText(roster)
+	case playing != 0:
+		return r.subject(playing) + " still in the match"
+	case unready&roster.Self.Seats != 0 && r.app.launch.Staging:
+		return "Choose Ready when you want to play"
+	case openSeats(roster) != 0:
+		return "Waiting for more players"
+	case unready != 0:
+		return "Waiting for " + names(&r.roster, unready) + " to be ready"
+	}
+	return "Get ready…"
 }
 
 // openSeat describes a seat that waits for a person.
@@ -95,21 +173,13 @@ func openSeat(o *rules.Options, seat sim.Seat) seatLine {
 	return seatLine{name: "Open seat", note: "or " + aiLine(o, seat).note, open: true}
 }
 
-func (r *room) notes() []string {
-	roster := &r.view.Roster
-	var notes []string
-	if !roster.Online {
-		notes = append(notes, "Lost the server. Trying again…")
+// openSeats returns the players' seats that no one has.
+func openSeats(roster *lobby.Roster) sim.SeatSet {
+	open := sim.SeatSet(1<<roster.Spec.Players - 1)
+	for _, member := range roster.Members {
+		open &^= member.Seats
 	}
-	if n := spectators(roster); roster.Self.Seats == 0 {
-		notes = append(notes, "You will be watching")
-	} else if n > 0 {
-		notes = append(notes, fmt.Sprintf("%d watching", n))
-	}
-	if onlyHere(r.view.Server) {
-		notes = append(notes, "The link works only on this machine")
-	}
-	return notes
+	return open
 }
 
 // onlyHere reports whether a server's address means another machine to anyone
@@ -126,29 +196,6 @@ func memberIn(roster *lobby.Roster, seat sim.Seat) (lobby.Member, bool) {
 		}
 	}
 	return lobby.Member{}, false
-}
-
-func describe(member, self lobby.Member) string {
-	var tags []string
-	if member.Seats == self.Seats {
-		tags = append(tags, "you")
-	}
-	if member.Host {
-		tags = append(tags, "host")
-	}
-	if !member.Connected {
-		tags = append(tags, "away")
-	}
-	return strings.Join(tags, ", ")
-}
-
-func spectators(roster *lobby.Roster) (n int) {
-	for _, member := range roster.Members {
-		if member.Seats == 0 && member.Connected {
-			n++
-		}
-	}
-	return n
 }
 
 func (r *room) drawConnecting(s *ui.Sheet) {

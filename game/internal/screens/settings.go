@@ -35,7 +35,9 @@ func nameItem(field *ui.Field) ui.Item {
 func (a *App) keepName(field *ui.Field) {
 	if name := strings.TrimSpace(field.Text); name != a.launch.Name {
 		a.launch.Name = name
-		a.keepSetting(func(s *settings.Settings) { s.Name = name })
+		if isDefault(a.launch.Profile) { // whose name the stored one is
+			a.keepSetting(func(s *settings.Settings) { s.Name = name })
+		}
 	}
 }
 
@@ -56,6 +58,7 @@ func (p *preferences) update(in *ui.Input) {
 			a.keepSetting(func(s *settings.Settings) { s.Shake = a.shake })
 		}},
 		a.delayItem(),
+		{Label: "Mute chat", Value: onOff(a.mute), Hint: "Hides what others write, and their emotes.", Turn: func(int) { a.toggleMute() }},
 	}
 	if on, possible := controls.Fullscreen(); possible {
 		items = append(items, ui.Item{Label: "Full screen", Value: onOff(on), Turn: func(int) { controls.SetFullscreen(!on) }})

@@ -81,14 +81,10 @@ func drawPlan(s *ui.Sheet, o *rules.Options, line func(sim.Seat) seatLine, secon
 	s.Say(mode.Title, p.at(20, 30), paint.Style{Font: paint.Display, Size: 28, Color: paint.Gold})
 	s.Paragraph(mode.About, p.at(20, 62), width, ui.Tinted(ui.Small, paint.Paper))
 
-	picture := area{p.at(20, 102), paint.V(160, 90)}
+	drawMapChoice(s, o, area{p.at(20, 102), paint.V(160, 90)}, seconds)
 	about := "Each match draws one"
 	if o.FixedMap {
 		about = o.ChosenMap.Table().About
-		draw.MapCard(&s.Canvas, o.ChosenMap, picture.corner, picture.size, seconds)
-	} else {
-		picture.fill(s, 8, cardColor)
-		s.Text("?", picture.middle(), ui.Centred(ui.Heading))
 	}
 	if mode.Votes() {
 		about = "Drawn from the votes"
@@ -110,6 +106,16 @@ func drawPlan(s *ui.Sheet, o *rules.Options, line func(sim.Seat) seatLine, secon
 			s.Say(l.note, row.at(row.size.X-14, 23), rightAligned(ui.Small))
 		}
 	}
+}
+
+// drawMapChoice draws the chosen map, or a question mark.
+func drawMapChoice(s *ui.Sheet, o *rules.Options, picture area, seconds float64) {
+	if o.FixedMap {
+		draw.MapCard(&s.Canvas, o.ChosenMap, picture.corner, picture.size, seconds)
+		return
+	}
+	picture.fill(s, 8, cardColor)
+	s.Text("?", picture.middle(), ui.Centred(ui.Heading))
 }
 
 // drawSetup draws a heading over a menu, with a plan beside them.

@@ -27,6 +27,7 @@ type status struct {
 	Focus  string       `json:"focus"`
 	Text   []string     `json:"text"`
 	Room   string       `json:"room,omitempty"`
+	Lobby  *lobbyStatus `json:"lobby,omitempty"`
 	Match  *matchStatus `json:"match,omitempty"`
 
 	Device string `json:"device"`
@@ -37,6 +38,7 @@ type status struct {
 var deviceKeys = [...]string{ui.Keyboard: "keyboard", ui.Gamepad: "gamepad", ui.Touch: "touch"}
 
 type matchStatus struct {
+	Number    int       `json:"number"` // of the room's matches that this machine has been in
 	Phase     string    `json:"phase"`
 	Frame     sim.Frame `json:"frame"`
 	Confirmed sim.Frame `json:"confirmed"`
@@ -91,6 +93,9 @@ func (r *reporter) report(a *App) {
 		if line.Room = m.view.Code; m.begun {
 			line.Match = describeMatch(m.view)
 		}
+		if line.Room != "" {
+			line.Lobby = m.describeLobby()
+		}
 	}
 	if err := json.NewEncoder(r.out).Encode(line); err != nil {
 		slog.Warn("no more status lines", "reason", err)
@@ -109,7 +114,7 @@ func centres(targets []ui.Target, density float32) map[string][2]int {
 
 func describeMatch(v *view) *matchStatus {
 	m := &matchStatus{
-		Phase: v.Status.Phase.String(), Frame: v.Status.Frame, Confirmed: v.Status.Confirmed,
+		Number: v.Match, Phase: v.Status.Phase.String(), Frame: v.Status.Frame, Confirmed: v.Status.Confirmed,
 		Local: seatList(v.Status.Local), Absent: seatList(v.Status.Absent), Host: v.Status.Host, Finished: v.Confirmed.Finished,
 		Checked: v.Stats.Checked, Checksum: fmt.Sprintf("%016x", v.Stats.Checksum), PingMS: v.Stats.Ping.Milliseconds(),
 		Delay: v.Stats.Delay, Rollbacks: v.Stats.Rollbacks, StalledTicks: v.Stats.StalledTicks,

@@ -30,6 +30,8 @@ var headlines = []struct {
 	{lobby.ErrRateLimit, "Too many tries", true},
 	{lobby.ErrVersion, "Different versions", false},
 	{netplay.ErrIncompatible, "Different versions", false},
+	{lobby.ErrWrongVersion, "Different versions", false},
+	{lobby.ErrKicked, "Removed from the room", false},
 	{lobby.ErrReplaced, "Playing elsewhere", false},
 	{lobby.ErrBadToken, "The match is over", false},
 	{lobby.ErrAlone, "The match is over", false},

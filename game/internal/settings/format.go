@@ -57,6 +57,7 @@ func decode(data []byte) (Settings, error) {
 	var fields struct {
 		Name, Server         string
 		Delay, Volume, Shake any // text or a number
+		Mute                 any
 		Keys                 Keys
 	}
 	if err := json.Unmarshal(data, &fields); err != nil {
@@ -71,6 +72,11 @@ func decode(data []byte) (Settings, error) {
 	if fields.Delay != nil && fields.Delay != "" {
 		if err := s.Delay.UnmarshalText(fmt.Append(nil, fields.Delay)); err != nil {
 			return Defaults(), errors.New(`"delay" is neither auto nor a number of ticks in range`)
+		}
+	}
+	if fields.Mute != nil && fields.Mute != "" {
+		if s.Mute, err = strconv.ParseBool(strings.TrimSpace(fmt.Sprint(fields.Mute))); err != nil {
+			return Defaults(), errors.New(`"mute" is neither true nor false`)
 		}
 	}
 	if err := cmp.Or(s.Volume.read("volume", fields.Volume), s.Shake.read("shake", fields.Shake)); err != nil {

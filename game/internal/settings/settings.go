@@ -19,6 +19,7 @@ type Settings struct {
 	Delay  netplay.Delay `json:"delay"`
 	Volume Percent       `json:"volume"`
 	Shake  Percent       `json:"shake"`
+	Mute   bool          `json:"mute,omitempty"` // others' chat and emotes
 	Keys   Keys          `json:"keys,omitempty"`
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/retick/retick/game/internal/paint"
 )
 
 // Field is a line of text that is edited at its end.
@@ -15,7 +17,8 @@ type Field struct {
 	Whole bool
 }
 
-func (f *Field) edit(in *Input) {
+// Edit applies what was typed, erased and pasted.
+func (f *Field) Edit(in *Input) {
 	if in.Has(Erase) {
 		_, size := utf8.DecodeLastRuneInString(f.Text)
 		f.Text = f.Text[:len(f.Text)-size]
@@ -30,4 +33,16 @@ func (f *Field) edit(in *Input) {
 			room--
 		}
 	}
+}
+
+// Draw draws a field that stands outside any menu, and offers it by a label.
+func (f *Field) Draw(s *Sheet, label string, corner, size paint.Vec, focused bool) {
+	rim := rowColor
+	if focused {
+		rim, s.Focus, s.Editing = paint.Gold, label, f
+	}
+	s.RoundRect(corner, size, 9, rim)
+	f.draw(s, corner.Add(paint.V(3, 3)), size.Sub(paint.V(6, 6)), focused)
+	s.Offer(label, corner, size)
+	s.Targets[len(s.Targets)-1].Field = f
 }

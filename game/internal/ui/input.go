@@ -31,6 +31,7 @@ const (
 	Copy
 	Paste
 	Stats
+	Talk  // open the chat
 	Click // or a tap
 	Point // the pointer has moved
 	Slide // the pointer holds the sheet's slider, wherever it has gone since
@@ -43,6 +44,7 @@ type Input struct {
 	// count only outside a text field.
 	Loose   Action
 	Typed   string
+	Digit   int // of a number key that no fighter uses, from 1; or 0
 	Pasted  string
 	Pointer paint.Vec // in pixels
 	Scroll  float32   // pixels by which to move down a list

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,6 +25,9 @@ type Item struct {
 // Menu is a column of items, of which one has the focus. A screen gives it the
 // items anew in each frame. The zero value is ready.
 type Menu struct {
+	// Rows is the most that show at once. 0 means 8.
+	Rows int
+
 	items []Item
 	focus int
 	touch bool // the rows are for fingers
@@ -52,7 +56,7 @@ func (m *Menu) Update(in *Input, items ...Item) sound.Cue {
 	m.scroll(in.Scroll)
 	before, actions, step := m.focus, in.Actions, 1
 	if field := items[m.focus].Field; field != nil {
-		field.edit(in)
+		field.Edit(in)
 	} else {
 		actions |= in.Loose
 	}
@@ -125,9 +129,10 @@ const (
 	rowHeight      = 46
 	touchRowHeight = 60 // 43 CSS pixels on a phone
 	rowGap         = 6
-	maxHeight      = 8 * rowHeight
 	hintRoom       = 36 // kept free between a menu and the foot of the page
 )
+
+func (m *Menu) maxHeight() float32 { return float32(cmp.Or(m.Rows, 8)) * rowHeight }
 
 // fit returns how many rows show in a height, and their pitch. Rows for fingers
 // grow into the room that there is, and any that do not fit scroll.
@@ -141,13 +146,13 @@ func (m *Menu) fit(room float32) (rows int, pitch float32) {
 
 // Height returns the most that the items take, without the hint.
 func (m *Menu) Height() float32 {
-	rows, pitch := m.fit(maxHeight)
+	rows, pitch := m.fit(m.maxHeight())
 	return float32(rows) * pitch
 }
 
 // Draw draws the menu and the hint below it, from its top left corner.
 func (m *Menu) Draw(s *Sheet, corner paint.Vec, width float32) {
-	rows, pitch := m.fit(min(maxHeight, Height-hintRoom-corner.Y))
+	rows, pitch := m.fit(min(m.maxHeight(), Height-hintRoom-corner.Y))
 	height := float32(rows) * pitch
 	m.first = max(min(m.first, m.focus, len(m.items)-rows), m.focus-rows+1, 0)
 	m.boxes = m.boxes[:0]
@@ -196,7 +201,11 @@ func (item *Item) draw(s *Sheet, corner, size paint.Vec, focused bool) (back flo
 	}
 	const reach, inset = 80, 20 // room for the longest map's name
 	middle := right - inset - reach
-	s.Say(item.Value, paint.V(middle, y), Centred(style))
+	value := item.Value
+	if item.Turn != nil { // a name may be longer than the room between the arrows
+		value = s.Shorten(value, 2*reach-12, style)
+	}
+	s.Say(value, paint.V(middle, y), Centred(style))
 	if item.Turn == nil {
 		return 0
 	}

@@ -118,6 +118,14 @@ func (s *Sheet) Paragraph(text string, at paint.Vec, width float32, style paint.
 	}
 }
 
+// Shorten returns text, or as much as fits in width with an ellipsis.
+func (s *Sheet) Shorten(text string, width float32, style paint.Style) string {
+	if len(s.Clip(text, width, style)) == len(text) {
+		return text
+	}
+	return s.Clip(text, width-s.TextWidth("…", style), style) + "…"
+}
+
 // LineHeight returns the distance between a paragraph's lines.
 func LineHeight(style paint.Style) float32 { return style.Size * 1.4 }
 

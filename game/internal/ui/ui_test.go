@@ -110,7 +110,7 @@ func TestEditing(t *testing.T) {
 		"a paste replaces an address": {true, Input{Pasted: "K7PM\n"}, "K7PM"},
 	} {
 		f := Field{Text: "Zoë", Limit: 5, Whole: c.whole}
-		if f.edit(&c.in); f.Text != c.want {
+		if f.Edit(&c.in); f.Text != c.want {
 			t.Errorf("%s: got %q, want %q", name, f.Text, c.want)
 		}
 	}

@@ -73,8 +73,14 @@ type page struct {
 	*tab
 }
 
-// play opens the server's page with a query.
+// play opens the server's page with a query, as a player who is always ready.
 func (b *browser) play(s *server, name, query string) page {
+	b.t.Helper()
+	return b.stage(s, name, "ready&"+query)
+}
+
+// stage is play for one who has to choose Ready.
+func (b *browser) stage(s *server, name, query string) page {
 	b.t.Helper()
 	p := b.blank(name)
 	p.visit(s.url + "/?status&name=" + name + "&" + query)

@@ -102,13 +102,15 @@ func TestPeerLeaves(t *testing.T) {
 	})
 }
 
-func TestOtherRevisionIsRefusedOnBothScreens(t *testing.T) {
+func TestOtherRevisionIsRefused(t *testing.T) {
 	other := buildRevision(t, "9999")
 	s := serve(t)
 	ann := newBrowser(t).play(s, "Ann", creating(plainDuel))
 	bo := newDesktop(t).open(other, "Bo", "--server", s.url, "--join", ann.onScreen("room").Room)
-	ann.refused("its rules are revision 9999", "message")
-	bo.refused("ours are 9999", "message")
+	bo.refused("another version of the game", "message")
+	if now := ann.awaitFrames(2); now.Screen != "room" || len(now.Lobby.Members) != 1 {
+		t.Errorf("Ann should still be alone in her room: %+v", now)
+	}
 }
 
 // buildRevision builds an Arena that differs only in the number of its rules.

@@ -38,7 +38,7 @@ func TestOneMachineOnALAN(t *testing.T) {
 	di := b.blank("Di")
 	_, err := di.timed().EvalOnNewDocument(keepCandidates)
 	check(t, err)
-	di.visit(s.url + "/?status&name=Di&room=" + cy.onScreen("room").Room)
+	di.visit(s.url + "/?status&ready&name=Di&room=" + cy.onScreen("room").Room)
 	meet(t, cy.player, di.player)
 
 	// Chromium copes with a candidate on loopback, but Firefox then never connects.
@@ -57,7 +57,7 @@ func TestTwoMachinesOnALAN(t *testing.T) {
 	ann, bo := newBrowserOn(t, here).blank("Ann"), newBrowserOn(t, there).play(s, "Bo", "")
 	_, err := ann.timed().EvalOnNewDocument(listenIn)
 	check(t, err)
-	ann.visit(s.url + "/?status&name=Ann&" + creating(plainDuel))
+	ann.visit(s.url + "/?status&ready&name=Ann&" + creating(plainDuel))
 	code := ann.onScreen("room").Room
 	if evaluate[bool](ann.tab, "isSecureContext") {
 		t.Fatal(s.url, "is a secure context")

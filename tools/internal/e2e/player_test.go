@@ -25,7 +25,13 @@ type status struct {
 	Text                []string
 	Device              string
 	Targets             map[string][2]float64
-	Match               struct {
+	Lobby               struct {
+		Typing  bool
+		Members []struct{ Ready bool }
+		Chat    []remark
+	}
+	Match struct {
+		Number                    int
 		Phase                     string
 		Frame, Confirmed, Checked int
 		Checksum                  string
@@ -44,6 +50,8 @@ type status struct {
 		Rollbacks, Resyncs, Rejoins int
 	}
 }
+
+type remark struct{ From, Text string }
 
 func (s status) says(words string) bool {
 	return strings.Contains(strings.ToLower(strings.Join(s.Text, " ")), strings.ToLower(words))

@@ -46,7 +46,7 @@ func newStaticHost(t *testing.T, hasFont bool) *staticHost {
 
 func (h *staticHost) open(t *testing.T, name, query string) page {
 	p := newBrowser(t).blank(name)
-	p.visit(h.url + "/?status&name=" + url.QueryEscape(name) + "&" + query)
+	p.visit(h.url + "/?status&ready&name=" + url.QueryEscape(name) + "&" + query)
 	return p
 }
 

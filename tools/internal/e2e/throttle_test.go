@@ -99,7 +99,7 @@ func TestKeysDoNotStarveASlowPage(t *testing.T) {
 	ann := newBrowser(t).blank("Ann")
 	_, err := ann.timed().EvalOnNewDocument(slowFrames)
 	check(t, err)
-	ann.visit(s.url + "/?status&room=" + s.bot("Bo", "--create", "duel", "--ticks", "100000").room())
+	ann.visit(s.url + "/?status&ready&room=" + s.bot("Bo", "--create", "duel", "--ticks", "100000").room())
 	ann.pick("Bram")
 	ann.playing()
 

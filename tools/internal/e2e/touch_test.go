@@ -47,10 +47,18 @@ func TestPhoneByTouchAlone(t *testing.T) {
 	ann.reads(code)
 	ann.screenshot("code")
 	ann.press("code", "Join")
+	ann.press("room", "Ready")
 	ann.pickByTouch("Cinder")
 	if seat, room := ann.playing(), ann.now().Room; seat != 1 || room != code {
 		t.Fatalf("Ann has seat %d of room %s, want seat 1 of %s", seat, room, code)
 	}
+	ann.press("fight", "Chat")
+	ann.press("fight", "Say")
+	ann.await(`document.activeElement.matches("input")`)
+	check(t, proto.InputInsertText{Text: "你好"}.Call(ann.timed()))
+	ann.reads("你好")
+	ann.press("fight", "Send")
+	ann.hears("Ann", "你好")
 	ann.await(`!document.querySelector("input").checkVisibility()`)
 	for _, s := range ann.seen() {
 		if s.Device != "touch" && s.Screen != "title" {

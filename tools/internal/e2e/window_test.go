@@ -75,6 +75,7 @@ func (s *server) windowOn(m *machine, name string, args ...string) window {
 	return d.open(built("arena"), name, append(args, "--server", s.url)...)
 }
 
+// open starts a player who is always ready, unless args has --ready=false.
 func (d *desktop) open(program, name string, args ...string) window {
 	d.t.Helper()
 	env := []string{
@@ -82,7 +83,7 @@ func (d *desktop) open(program, name string, args ...string) window {
 		"PULSE_SERVER=unix:" + d.soundSocket(), "ALSA_CONFIG_PATH=" + filepath.Join(d.home, "alsa.conf"),
 		"MESA_SHADER_CACHE_DISABLE=true",
 	}
-	args = d.machine.confined(loopbackFlag, append([]string{"--status", "--name", name}, args...)...)
+	args = d.machine.confined(loopbackFlag, append([]string{"--status", "--ready", "--name", name}, args...)...)
 	p := d.machine.start(d.t, name, env, program, args...)
 	w := window{newPlayer(d.t, name, xDevice{d, p}, &p.stdout), p}
 	// A status line comes before its frame reaches the display.

@@ -68,6 +68,8 @@ type Controls struct {
 	Device ui.Device
 	// Slider is where a press begins to slide, and does nothing else.
 	Slider ui.Box
+	// Chat gives a touch screen its chat button.
+	Chat bool
 
 	frame    Frame
 	begun    bool // there has been a frame
@@ -103,7 +105,7 @@ func (c *Controls) Update(f Frame, fighting bool) (in ui.Input) {
 	if len(f.Touches) > 0 {
 		c.Device = ui.Touch
 	}
-	c.touch.update(&in, &f, fighting, c.Slider)
+	c.touch.update(&in, &f, fighting, c.Chat, c.Slider)
 
 	if fresh := in.Actions & held; fresh != 0 {
 		c.repeated, c.repeatAt = fresh, f.Time.Add(repeatAfter)
@@ -188,6 +190,7 @@ func (c *Controls) readKeys(in *ui.Input) (held ui.Action) {
 		default:
 			in.Actions |= plainKeys[key]
 			in.Loose |= looseKeys[key]
+			c.readChatKey(in, key)
 		}
 	}
 	if !chord {
@@ -197,4 +200,15 @@ func (c *Controls) readKeys(in *ui.Input) (held ui.Action) {
 		held |= plainKeys[key]
 	}
 	return held & repeating
+}
+
+// readChatKey reads T and the digits, which yield to a fighter that has them.
+func (c *Controls) readChatKey(in *ui.Input, key ebiten.Key) {
+	switch {
+	case slices.ContainsFunc(c.Keys[:], func(k Keys) bool { return k.buttons([]ebiten.Key{key}) != 0 }):
+	case key == ebiten.KeyT:
+		in.Actions |= ui.Talk
+	case key >= ebiten.KeyDigit1 && key <= ebiten.KeyDigit9:
+		in.Digit = int(key - ebiten.KeyDigit0)
+	}
 }

@@ -99,6 +99,16 @@ func (c *Controls) DrawEscape(s *ui.Sheet, fighting bool) {
 	}
 }
 
+// DrawChat draws the touch screen's chat button.
+func (c *Controls) DrawChat(s *ui.Sheet, fighting bool) {
+	defer s.SetView(inPixels(s))
+	d, unit := c.frame.Screen.chat(fighting), c.frame.Screen.unit()
+	at := func(x, y float32) paint.Vec { return d.centre.Add(paint.V(x, y).Mul(unit)) }
+	drawDisc(s, "Chat", d, glass)
+	s.RoundRect(at(-10, -8), paint.V(20, 14).Mul(unit), 4*unit, paint.Paper)
+	s.Polygon(paint.Paper, at(-6, 5), at(1, 5), at(-6, 11))
+}
+
 // DrawTurnPrompt covers an upright phone with a request to turn it.
 func DrawTurnPrompt(s *ui.Sheet) {
 	s.Dim(1)

@@ -27,7 +27,7 @@ const (
 	PadSelect
 	PadStart
 	_
-	_
+	PadRS // the right stick, pressed in
 	PadUp
 	PadDown
 	PadLeft
@@ -66,7 +66,7 @@ var padMenu = [...]struct {
 	action  ui.Action
 }{
 	{PadUp | stickUp, ui.Up}, {PadDown | stickDown, ui.Down}, {PadLeft | stickLeft, ui.Left}, {PadRight | stickRight, ui.Right},
-	{PadA, ui.Accept}, {PadB | PadStart, ui.Back}, {PadX, ui.Erase}, {PadSelect, ui.Stats},
+	{PadA, ui.Accept}, {PadB | PadStart, ui.Back}, {PadX, ui.Erase}, {PadSelect, ui.Stats}, {PadRS, ui.Talk},
 }
 
 func (b PadButtons) actions() (actions ui.Action) {
@@ -163,10 +163,10 @@ func (c *Controls) readPads(in *ui.Input, fighting bool) (held ui.Action) {
 		if p.player == nobody {
 			p.player = c.playerWithoutPad()
 		}
-		const system = PadStart | PadSelect
+		const system = PadStart | PadSelect | PadRS
 		if fighting || c.frame.Time.Before(p.calmAt) {
 			in.Actions |= (p.pressed & system).actions()
-			if p.pressed&PadStart != 0 {
+			if p.pressed&PadStart != 0 || c.Chat && p.pressed&PadRS != 0 {
 				p.calmAt = time.Time{}
 			} else if fighting && p.pressed&^system != 0 {
 				p.calmAt = c.frame.Time.Add(calmAfter)

@@ -90,6 +90,13 @@ func (s Screen) escape(fighting bool) disc {
 	return disc{s.Safe.Min.Add(at.Mul(s.unit())), 20 * s.unit()}
 }
 
+// chat returns the button that opens the chat.
+func (s Screen) chat(fighting bool) disc {
+	d := s.escape(fighting)
+	d.centre.Y += 56 * s.unit()
+	return d
+}
+
 const (
 	reach   = 1.4 // in radii: how far from a button's centre a finger still counts
 	tapSlop = 12  // CSS pixels that a tap may wander
@@ -114,6 +121,7 @@ const (
 	dragging
 	sliding
 	escaping
+	talking
 	steering
 	pressing
 )
@@ -132,12 +140,12 @@ type touchScreen struct {
 	held, pressed rules.Input
 }
 
-func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool, slider ui.Box) {
+func (t *touchScreen) update(in *ui.Input, f *Frame, fighting, chat bool, slider ui.Box) {
 	t.held, t.pressed = 0, 0
 	for _, touch := range f.Touches {
 		i := slices.IndexFunc(t.fingers, func(one finger) bool { return one.id == touch.ID })
 		if touch.Phase == Began && i < 0 && !f.Screen.Upright() {
-			i, t.fingers = len(t.fingers), append(t.fingers, land(touch, f.Screen, fighting, slider))
+			i, t.fingers = len(t.fingers), append(t.fingers, land(touch, f.Screen, fighting, chat, slider))
 		}
 		if i < 0 {
 			continue
@@ -154,6 +162,8 @@ func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool, slider ui.Bo
 			in.Actions, in.Pointer = in.Actions|ui.Click, one.origin
 		case one.role == escaping && f.Screen.escape(fighting).distance(touch.At) < reach:
 			in.Actions |= ui.Back
+		case one.role == talking && f.Screen.chat(fighting).distance(touch.At) < reach:
+			in.Actions |= ui.Talk
 		}
 		if touch.Phase >= Ended {
 			t.fingers = slices.Delete(t.fingers, i, i+1)
@@ -164,11 +174,13 @@ func (t *touchScreen) update(in *ui.Input, f *Frame, fighting bool, slider ui.Bo
 	}
 }
 
-func land(touch Touch, s Screen, fighting bool, slider ui.Box) finger {
+func land(touch Touch, s Screen, fighting, chat bool, slider ui.Box) finger {
 	f := finger{id: touch.ID, origin: touch.At, at: touch.At}
 	switch {
 	case s.escape(fighting).distance(touch.At) < reach:
 		f.role = escaping
+	case chat && s.chat(fighting).distance(touch.At) < reach:
+		f.role = talking
 	case slider.Holds(touch.At):
 		f.role = sliding
 	case !fighting:

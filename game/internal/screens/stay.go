@@ -1,0 +1,83 @@
+package screens
+
+import (
+	"github.com/retick/retick/game/internal/draw"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/sim"
+)
+
+// followRoom keeps up with a room in which matches come and go.
+func (m *match) followRoom(in *ui.Input) {
+	v := m.view
+	// A hidden tab may miss the whole wait between two matches.
+	if m.begun && (v.Stage < ebitenrun.Running || v.Match != m.number) {
+		m.begun, m.ranked, m.returning = false, false, false
+		m.scene, m.favourites = draw.NewScene(m.app.speaker), [rules.MaxFighters]*rules.HeroID{}
+		for seat := range m.pads {
+			m.pads[seat].reset()
+		}
+		m.show(&room{match: m}, in)
+	}
+	if !m.begun { // only a match keeps the names of those who have left
+		m.roster, m.people, m.ranked = draw.Roster{}, 0, false
+	}
+	m.ranked = m.ranked || v.Roster.Ranked
+	m.placed = m.placed || v.Code != "" && !v.Roster.Searching
+	if here := m.session.Room(); here != nil {
+		select {
+		case err := <-here.Refusals():
+			m.tell(err)
+		default:
+		}
+		m.hear(here.Chat(m.chat.heard))
+	}
+}
+
+// tell shows why a request of the room failed, if it did.
+func (m *match) tell(err error) {
+	if err != nil {
+		m.app.notices.add(sentence(err))
+	}
+}
+
+// goBack leaves the match for its room.
+func (m *match) goBack() {
+	m.returning = true
+	m.session.Finish()
+}
+
+// quit calls leave, but asks first if that would forfeit a ranked match.
+func (m *match) quit(leave func()) {
+	forfeits := func() bool {
+		roster := &m.view.Roster
+		return roster.Ranked && roster.Results == nil && roster.Self.Seats != 0 && !(m.begun && m.decided())
+	}
+	if !forfeits() {
+		leave()
+		return
+	}
+	m.app.push(&question{
+		app: m.app, title: "Forfeit the match?", text: "This match is ranked. Leaving it now counts as a loss.",
+		no: "Keep playing", yes: "Forfeit", do: leave, stands: forfeits,
+	})
+}
+
+// backInRoom returns the seats of the other players who have gone back from the match.
+func (m *match) backInRoom() (seats sim.SeatSet) {
+	for _, member := range m.view.Roster.Members {
+		if !member.InMatch && member.ID != m.view.Roster.Self.ID {
+			seats |= member.Seats
+		}
+	}
+	return seats
+}
+
+// subject starts a sentence, as in "Ann is" or "Ann and Bo are".
+func (m *match) subject(seats sim.SeatSet) string {
+	if seats.Len() > 1 {
+		return names(&m.roster, seats) + " are"
+	}
+	return names(&m.roster, seats) + " is"
+}
