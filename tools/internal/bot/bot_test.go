@@ -114,7 +114,7 @@ func TestResumeFile(t *testing.T) {
 		t.Fatalf("another program's file gave %v, and now holds %q", err, kept)
 	}
 
-	if err := os.WriteFile(file, []byte(tokenHeader+"\nstale\n"), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte("retick-resume 1\nstale\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	host := start(t, command)

@@ -17,7 +17,14 @@ import (
 	"github.com/retick/retick/tools/internal/report"
 )
 
-var errStopped = errors.New("stopped before the end")
+var (
+	errStopped   = errors.New("stopped before the end")
+	errCalledOff = errors.New("the room has gone back to staging without this bot, so its match is over")
+)
+
+// lastInputsWait is how long the server's word that a match is over may run
+// ahead of the match's last inputs.
+const lastInputsWait = time.Second
 
 // session is a bot in a match.
 type session struct {
@@ -30,18 +37,36 @@ type session struct {
 	finished int       // matches that were over before it came
 	result   netplaytest.Peer
 	err      error
+
+	overAt time.Time // when the room first said that the match is over
 }
 
-func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Console, peer *report.Peer) error {
-	if roster := room.Roster(); !roster.Started {
+// play plays the room's match, and fetches the result of a ranked one.
+func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Console, found *findings) error {
+	if roster := room.Roster(); !roster.Started && verdictIn(roster) == nil {
 		console.Note(describeWait(roster))
 	}
-	cfg, err := room.Wait(ctx)
-	if ctx.Err() != nil {
-		return errStopped
-	} else if err != nil {
+	cfg, err := awaitMatch(ctx, room)
+	switch {
+	case err != nil:
+	case cfg.Ranked != nil && c.Ticks != 0:
+		return errRankedTicks
+	default:
+		err = c.playMatch(ctx, room, cfg, console, &found.Peer)
+	}
+	// The server settles a ranked match however it ended here.
+	roster := room.Roster()
+	if ranked := cfg.Ranked != nil || roster.Ranked && roster.Self.Seats != 0 || verdictIn(roster) != nil; !ranked || ctx.Err() != nil {
 		return err
 	}
+	var late error
+	if found.verdict, late = awaitVerdict(ctx, room, console); late != nil {
+		return errors.Join(err, late)
+	}
+	return nil
+}
+
+func (c *Command) playMatch(ctx context.Context, room *lobby.Room, cfg netplay.Config, console *report.Console, peer *report.Peer) (err error) {
 	cfg.Delay, cfg.Transport = c.Delay, netsim.Wrap(cfg.Transport, c.Link, c.Seed)
 
 	s := &session{console: console, goal: sim.Frame(c.Ticks)}
@@ -85,6 +110,11 @@ func (s *session) loop(ctx context.Context, room *lobby.Room) error {
 		if status.Phase < netplay.Leaving || s.result.Ran == 0 {
 			s.result.Stats, s.result.Host, s.result.Ran = s.match.Stats(), status.Host, time.Since(start)
 		}
+		roster := room.Roster()
+		if s.overAt.IsZero() && (!roster.Self.InMatch || verdictIn(roster) != nil) {
+			s.overAt = time.Now()
+		}
+		over := !s.overAt.IsZero() && time.Since(s.overAt) > lastInputsWait
 		switch {
 		case s.result.Present || s.err != nil:
 			s.match.Leave()
@@ -92,8 +122,12 @@ func (s *session) loop(ctx context.Context, room *lobby.Room) error {
 			return room.Err()
 		case ctx.Err() != nil:
 			s.err = errStopped
-		case status.Phase == netplay.Ended && status.Local == 0 && s.goal == 0 && err == nil:
+		case (over || status.Phase == netplay.Ended) && status.Local == 0 && s.goal == 0 && err == nil:
 			s.result.Present = true // it has seen all that the players played
+		case over && verdictIn(roster) != nil:
+			s.result.Present = true // a forfeit has settled it
+		case over:
+			s.err = errCalledOff
 		case status.Phase == netplay.Ended:
 			return errors.Join(err, fmt.Errorf("the match ended for this bot at frame %d", status.Confirmed))
 		}
