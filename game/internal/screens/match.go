@@ -35,6 +35,8 @@ type match struct {
 	favourites [rules.MaxFighters]*rules.HeroID // each seat's last first pick
 	practice   *practice                        // nil in any other match
 
+	queue lobby.Queue // that was asked for, if any
+
 	online bool
 	chat   chat
 	rename func(name string) // makes the same attempt under another name, or is nil
@@ -69,6 +71,7 @@ func (m *match) hooks() hooks {
 func (a *App) goOnline(launch ebitenrun.Launch, spec lobby.RoomSpec) {
 	m := a.newMatch()
 	m.session = ebitenrun.Online(rules.Game(), launch, spec, m.hooks())
+	m.queue = lobby.Queue{Name: launch.Queue, Ranked: launch.Ranked}
 	m.retry = func() {
 		if m.placed && launch.Watch == "" {
 			launch.Create, launch.Queue, launch.Ranked, launch.Join = "", "", false, m.view.Invitation

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay/ebitenrun"
@@ -18,7 +19,7 @@ const maxAddressLength = 300
 // online chooses how to enter a room, and as whom.
 type online struct {
 	app            *App
-	menu           ui.Menu
+	menu           spread
 	player, server ui.Field
 }
 
@@ -41,10 +42,16 @@ func (o *online) update(in *ui.Input) {
 		o.server.Text = a.launch.Server // an invitation has led to another
 	}
 	open := func(next screen) func() { return func() { a.push(next) } }
-	items := []ui.Item{
-		{Label: "Create a room", Hint: "Get a code to give to the others.", Press: open(&create{app: a, options: rules.ModeID(0).Defaults()})},
+	ways := slices.Concat([]ui.Item{
+		{Label: "Find a match", Hint: "Against strangers of your strength, casual or ranked.", Press: open(&finder{app: a})},
+		{Label: "Public rooms", Hint: "Join or watch a room that is open to all.", Press: open(&browse{app: a})},
+		{Label: "Create a room", Hint: "Get a code to give to the others.", Press: open(newCreate(a))},
 		{Label: "Join a room", Hint: "With a code or an invitation link.", Press: open(newCode(a, false))},
 		{Label: "Watch a match", Hint: "With a code or an invitation link.", Press: open(newCode(a, true))},
+	}, a.nearbyItems(), []ui.Item{
+		{Label: "Leaderboard", Hint: "The best of this server's ranked players, and your own place.", Press: func() { a.push(newLeaderboard(a)) }},
+	})
+	you := []ui.Item{
 		nameItem(&o.player),
 		{
 			Label: "Players on this keyboard", Value: strconv.Itoa(a.launch.LocalPlayers), Hint: "A second player takes a second seat in the room.",
@@ -52,15 +59,30 @@ func (o *online) update(in *ui.Input) {
 		},
 	}
 	if !inBrowser {
-		items = append(items, ui.Item{Label: "Server", Field: &o.server, Hint: "An invitation link brings its own."})
+		you = append(you, ui.Item{Label: "Server", Field: &o.server, Hint: "An invitation link brings its own."})
 	}
-	items = slices.Insert(items, 3, a.nearbyItems()...)
-	a.run(&o.menu, in, a.back, append(items, ui.Item{Label: "Back", Press: a.back})...)
+	o.menu.update(a, in, ways, append(you, ui.Item{Label: "Back", Press: a.back}))
 	a.keepName(&o.player)
 	a.launch.Server = strings.TrimSpace(o.server.Text)
 }
 
-func (o *online) draw(s *ui.Sheet) { drawForm(s, "Play online", &o.menu) }
+func (o *online) draw(s *ui.Sheet) {
+	s.Say("Play online", paint.V(ui.Width/2, o.menu.top()-40), ui.Centred(ui.Heading))
+	o.menu.draw(s)
+	if note := o.app.profileNote(); note != "" {
+		below := o.menu.place(len(o.menu.items))
+		sayWithin(s, note, below.middle(), below.size.X, ui.Centred(ui.Tinted(ui.Body, paint.Gold)))
+	}
+}
+
+// profileNote names the profile in use, unless that is the default one.
+func (a *App) profileNote() string {
+	name := strings.Join(strings.Fields(a.launch.Profile), " ")
+	if name == "" || strings.EqualFold(name, "default") {
+		return ""
+	}
+	return "Profile: " + name
+}
 
 // create chooses the kind of room.
 type create struct {
@@ -68,8 +90,11 @@ type create struct {
 	menu     ui.Menu
 	options  rules.Options
 	lateJoin bool
+	public   bool
 	server   string // in place of the launch's
 }
+
+func newCreate(a *App) *create { return &create{app: a, options: rules.ModeID(0).Defaults()} }
 
 func (c *create) name() string { return "create" }
 
@@ -81,12 +106,19 @@ func (c *create) update(in *ui.Input) {
 		{Label: "Create", Press: func() {
 			launch := a.launch
 			launch.Server = cmp.Or(c.server, launch.Server)
-			a.goOnline(launch, roomSpec(c.options, c.lateJoin))
+			spec := roomSpec(c.options, c.lateJoin)
+			spec.Public = c.public
+			a.goOnline(launch, spec)
 		}},
 		modeItem(&c.options),
 	}
-	items = append(items, optionItems(&c.options)...)
-	a.run(&c.menu, in, a.back, append(items, late, ui.Item{Label: "Back", Press: a.back})...)
+	items = append(append(items, optionItems(&c.options)...), late)
+	if c.server == "" { // a room on this network is listed there anyway
+		public := toggle("Public", &c.public)
+		public.Hint = "Lists it in Public rooms, for anyone to enter."
+		items = append(items, public)
+	}
+	a.run(&c.menu, in, a.back, append(items, ui.Item{Label: "Back", Press: a.back})...)
 }
 
 func (c *create) draw(s *ui.Sheet) {

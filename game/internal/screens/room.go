@@ -22,6 +22,7 @@ type room struct {
 	menu   ui.Menu
 	qr     qrCode
 	staged bool // the menu is that of a match to be arranged
+	search search
 }
 
 func (m *match) waiting() bool { return m.view.Stage == ebitenrun.Waiting }
@@ -30,6 +31,9 @@ func (m *match) waiting() bool { return m.view.Stage == ebitenrun.Waiting }
 func (m *match) staging() bool { return m.waiting() && !m.view.Roster.Started }
 
 func (r *room) name() string {
+	if r.view.Roster.Searching {
+		return "search"
+	}
 	if r.waiting() {
 		return "room"
 	}
@@ -37,6 +41,10 @@ func (r *room) name() string {
 }
 
 func (r *room) update(in *ui.Input) {
+	if r.view.Roster.Searching {
+		r.search.update(r.match, in)
+		return
+	}
 	a := r.app
 	if !r.waiting() {
 		cancel := func() { r.quit(r.leave) }
@@ -120,6 +128,10 @@ func (r *room) logPanel() area {
 }
 
 func (r *room) draw(s *ui.Sheet) {
+	if r.view.Roster.Searching {
+		r.search.draw(r.match, s)
+		return
+	}
 	if !r.waiting() {
 		r.drawConnecting(s)
 		return

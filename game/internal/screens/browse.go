@@ -1,0 +1,208 @@
+package screens
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/sound"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay/lobby"
+)
+
+const listEvery = 4 * time.Second
+
+// browse lists the server's public rooms, above two buttons.
+type browse struct {
+	app   *App
+	rooms inquiry[[]lobby.Listing]
+	list  scroller
+	// focus counts through the rooms and then the buttons.
+	focus int
+	moved bool // the player has chosen where the focus is
+}
+
+var (
+	browsePanel   = areaAt(70, 70, 820, 368)
+	browseButtons = [...]struct {
+		label string
+		area
+	}{{"Create a room", areaAt(230, 448, 240, 54)}, {"Back", areaAt(490, 448, 240, 54)}}
+	browseColumns = []column{
+		{"Host", 14, 270, paint.Left}, {"Mode", 300, 150, paint.Left}, {"Seats", 490, 70, paint.Centre},
+		{"State", 545, 156, paint.Left}, {"", 772, 70, paint.Right},
+	}
+)
+
+func (b *browse) name() string { return "browse" }
+
+func (b *browse) update(in *ui.Input) {
+	a := b.app
+	b.list.panel, b.list.shown = browsePanel, 8
+	if in.Device == ui.Touch {
+		b.list.shown = 6
+	}
+	old := b.rooms.value
+	b.rooms.poll(a.launch, listEvery, lobby.List)
+	b.keepFocus(old)
+
+	before := b.focus
+	pressed := b.steer(in)
+	switch rooms := b.rooms.value; {
+	case in.Has(ui.Back), pressed && b.focus == len(rooms)+1:
+		a.speaker.Play(sound.MenuMove, 0)
+		a.back()
+	case pressed && b.focus == len(rooms):
+		a.speaker.Play(sound.MenuSelect, 0)
+		next := newCreate(a)
+		next.public = true
+		a.push(next)
+	case pressed:
+		a.speaker.Play(sound.MenuSelect, 0)
+		b.enter(rooms[b.focus])
+	case b.focus != before:
+		a.speaker.Play(sound.MenuMove, 0)
+		b.moved = true
+	}
+}
+
+// keepFocus leaves the focus with its room or button when the list changes, and
+// that room at its height on the screen.
+func (b *browse) keepFocus(old []lobby.Listing) {
+	rooms, first := b.rooms.value, b.list.first
+	if b.focus >= len(old) {
+		if b.focus += len(rooms) - len(old); !b.moved {
+			b.focus = 0
+		}
+	} else if i := slices.IndexFunc(rooms, func(l lobby.Listing) bool { return l.Code == old[b.focus].Code }); i >= 0 {
+		if first > 0 { // at the top, new rooms come into view
+			first += i - b.focus
+		}
+		b.focus = i
+	} else {
+		b.focus = max(min(b.focus, len(rooms)-1), 0)
+	}
+	b.list.rows = len(rooms)
+	b.list.move(first)
+}
+
+// steer moves the focus, and reports whether what then has it was pressed.
+func (b *browse) steer(in *ui.Input) (pressed bool) {
+	list, actions := &b.list, in.Actions|in.Loose
+	if b.focus < list.rows {
+		list.reveal(b.focus)
+	}
+	if list.follow(b.app, in); b.focus < list.rows {
+		b.focus = min(max(b.focus, list.first), list.end()-1)
+	}
+	step := 1
+	if actions&(ui.Up|ui.Left) != 0 {
+		step = -1
+	}
+	switch under := b.under(b.app.pointer(in)); {
+	case actions&(ui.Up|ui.Down) != 0:
+		b.focus = turn(b.focus, step, list.rows+len(browseButtons))
+	case actions&(ui.Left|ui.Right) != 0 && b.focus >= list.rows:
+		b.focus = list.rows + turn(b.focus-list.rows, step, len(browseButtons))
+	case actions&(ui.Left|ui.Right) != 0:
+		list.move(list.first + step*list.shown)
+		b.focus = min(max(b.focus+step*list.shown, 0), list.rows-1)
+	case under >= 0 && actions&(ui.Click|ui.Point) != 0:
+		b.focus, pressed = under, actions&ui.Click != 0
+	}
+	if b.focus < list.rows {
+		list.reveal(b.focus)
+	}
+	return pressed || actions&ui.Accept != 0
+}
+
+// under returns what is at a point, counted as the focus is, or -1.
+func (b *browse) under(p paint.Vec) int {
+	for i := b.list.first; i < b.list.end(); i++ {
+		if b.list.place(i).holds(p) {
+			return i
+		}
+	}
+	for i, button := range browseButtons {
+		if button.holds(p) {
+			return b.list.rows + i
+		}
+	}
+	return -1
+}
+
+// joinable reports whether a room has a seat for everyone at this machine.
+func (b *browse) joinable(room lobby.Listing) bool { return room.Open >= b.app.launch.LocalPlayers }
+
+func (b *browse) enter(room lobby.Listing) {
+	launch := b.app.launch
+	if b.joinable(room) {
+		launch.Join = room.Code
+	} else {
+		launch.Watch = room.Code
+	}
+	b.app.goOnline(launch, lobby.RoomSpec{})
+}
+
+func (b *browse) draw(s *ui.Sheet) {
+	s.Say("Public rooms", paint.V(ui.Width/2, 38), ui.Centred(ui.Heading))
+	s.Panel(browsePanel.corner, browsePanel.size)
+	rooms, note := b.rooms.value, ""
+	if len(rooms) == 0 {
+		b.rooms.drawBlank(s, browsePanel, "No public rooms right now", "Create one, and the others will see it here.")
+	} else {
+		b.list.drawFrame(s, browseColumns)
+		note = b.rooms.staleNote()
+	}
+	for i := b.list.first; i < b.list.end(); i++ {
+		if b.drawRoom(s, i); i == b.focus {
+			s.Focus, note = rooms[i].Code, cmp.Or(note, aboutListing(rooms[i]))
+		}
+	}
+	for i, button := range browseButtons {
+		lit := b.focus == len(rooms)+i
+		if drawButton(s, button.area, button.label, lit); lit {
+			s.Focus = button.label
+		}
+	}
+	sayWithin(s, note, paint.V(ui.Width/2, 520), browsePanel.size.X, ui.Centred(ui.Small))
+}
+
+func (b *browse) drawRoom(s *ui.Sheet, i int) {
+	room, place := b.rooms.value[i], b.list.place(i)
+	s.Offer(room.Code, place.corner, place.size)
+	row, ink := drawStrip(s, place, i == b.focus)
+	mode, state, verb, accent := "Unknown mode", "Waiting", "Watch", ink
+	if options, err := rules.ParseOptions(room.Spec.Options); err == nil {
+		mode = options.Mode.Table().Title
+	}
+	if room.Started {
+		state = "Playing"
+		s.Circle(row.at(browseColumns[3].x-11, row.size.Y/2), 4.5, paint.Red)
+	}
+	if room.Spectators > 0 {
+		state += fmt.Sprintf(", %d watching", room.Spectators)
+	}
+	if b.joinable(room) {
+		if verb = "Join"; i != b.focus {
+			accent = paint.Gold
+		}
+	}
+	seats := fmt.Sprintf("%d / %d", room.Spec.Players-room.Open, room.Spec.Players)
+	browseColumns[0].say(s, row, cmp.Or(room.Host, "No name"), ui.Tinted(ui.Strong, ink))
+	browseColumns[1].say(s, row, mode, ui.Tinted(ui.Body, ink))
+	browseColumns[2].say(s, row, seats, ui.Tinted(ui.Body, ink))
+	browseColumns[3].say(s, row, state, ui.Tinted(ui.Small, ink))
+	browseColumns[4].say(s, row, verb, ui.Tinted(ui.Strong, accent))
+}
+
+func aboutListing(room lobby.Listing) string {
+	options, err := rules.ParseOptions(room.Spec.Options)
+	if err != nil {
+		return fmt.Sprintf("Room %s has options that this game cannot read", room.Code)
+	}
+	return fmt.Sprintf("Room %s   ·   Map: %s   ·   %s", room.Code, mapText(&options), timeText(options.Seconds))
+}

@@ -1,0 +1,67 @@
+//go:build !js
+
+package screens
+
+import (
+	"testing"
+
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/lobby/server"
+)
+
+// ladderTable has a server with both ranked queues. Its duels need no draft.
+func ladderTable(t *testing.T) *table {
+	arena := server.Ranked(rules.Game(),
+		server.Ladder{Name: "1v1", Seats: 2, Team: 0b01, Options: "duel time=15 heroes=Kestrel,Bram"},
+		server.Ladder{Name: "2v2", Seats: 4, Team: rules.Queues()[1].Teams[0], Options: "pp_pp"},
+	)
+	srv, err := server.Listen(server.Config{Loopback: true, Games: []server.Game{arena}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(srv.Close)
+	table := newTable(t)
+	table.server = srv.URL()
+	return table
+}
+
+// seek enters a queue under a profile of its own, after turning the named choices once.
+func (t *table) seek(name string, choices ...string) *player {
+	p := t.open(ebitenrun.Launch{Name: name, Profile: name, Server: t.server})
+	p.choose("Play online", "Find a match")
+	p.choose(append(choices, "Search")...)
+	return p
+}
+
+func TestACasualQueueMakesADuel(t *testing.T) {
+	table := onlineTable(t)
+	ada := table.seek("Ada")
+	ada.await("search")
+	ada.expect("search", "|Casual 1v1|", "|Time waited|0:", "|1 of 2|")
+	table.seek("Bo").await("draft")
+	ada.await("draft")
+}
+
+func TestASearchCountsPlayersAndCanBeCancelled(t *testing.T) {
+	table := ladderTable(t)
+	ada := table.seek("Ada", "Match", "Queue")
+	bo := table.seek("Bo", "Match", "Queue")
+	ada.awaitWords("|2 of 4|")
+	ada.expect("search", "|Ranked 2v2|", "|Your rating|1500|", "Ratings from 1")
+	bo.await("search")
+	bo.choose("Cancel")
+	bo.expect("find", "|Ranked|", "|2v2|")
+	ada.awaitWords("|1 of 4|")
+	ada.press(ui.Back)
+	ada.expect("find")
+}
+
+func TestAQueueRefusesASharedKeyboard(t *testing.T) {
+	p := onlineTable(t).visit("Ada")
+	p.choose("Players on this keyboard", "Find a match", "Search")
+	if p.expect("find", oneToAQueue); p.match != nil {
+		t.Error("the search began")
+	}
+}
