@@ -162,7 +162,7 @@ func (s *session) input(_ sim.Seat, newest *game.State) game.Input { return s.bo
 func (s *session) confirm(c rollback.Confirmation[game.State, game.Input]) {
 	if !s.result.Present {
 		s.result.Frame, s.result.Hash = c.Frame, s.layout.Hash(c.State)
-		s.result.Present = c.Frame == s.goal || s.goal == 0 && game.Finished(c.State) > s.finished
+		s.result.Present = s.goal != 0 && c.Frame == s.goal || s.goal == 0 && game.Finished(c.State) > s.finished
 	}
 }
 
