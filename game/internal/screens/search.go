@@ -58,9 +58,7 @@ func (f *finder) search() {
 		return
 	}
 	launch.Queue, launch.Ranked = queue.Name, f.ranked
-	spec := roomSpec(queue.Mode.Defaults(), false)
-	spec.Team = queue.Teams[0]
-	f.app.goOnline(launch, spec)
+	f.app.goOnline(launch, roomSpec(queue.Mode.Defaults(), false))
 }
 
 func (f *finder) draw(s *ui.Sheet) {

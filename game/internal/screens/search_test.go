@@ -13,18 +13,10 @@ import (
 
 // ladderTable has a server with both ranked queues. Its duels need no draft.
 func ladderTable(t *testing.T) *table {
-	arena := server.Ranked(rules.Game(),
+	return onlineTable(t, server.Ranked(rules.Game(),
 		server.Ladder{Name: "1v1", Seats: 2, Team: 0b01, Options: "duel time=15 heroes=Kestrel,Bram"},
 		server.Ladder{Name: "2v2", Seats: 4, Team: rules.Queues()[1].Teams[0], Options: "pp_pp"},
-	)
-	srv, err := server.Listen(server.Config{Loopback: true, Games: []server.Game{arena}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(srv.Close)
-	table := newTable(t)
-	table.server = srv.URL()
-	return table
+	))
 }
 
 // seek enters a queue under a profile of its own, after turning the named choices once.

@@ -118,7 +118,7 @@ func (s *session) loop(ctx context.Context, room *lobby.Room) error {
 		switch {
 		case s.result.Present || s.err != nil:
 			s.match.Leave()
-		case errors.Is(room.Err(), lobby.ErrReplaced):
+		case room.Err() != nil:
 			return room.Err()
 		case ctx.Err() != nil:
 			s.err = errStopped
