@@ -122,7 +122,7 @@ func (s *session) loop(ctx context.Context, room *lobby.Room) error {
 			return room.Err()
 		case ctx.Err() != nil:
 			s.err = errStopped
-		case (over || status.Phase == netplay.Ended) && status.Local == 0 && s.goal == 0 && err == nil:
+		case (over && status.Phase == netplay.Watching || status.Phase == netplay.Ended && status.Local == 0) && s.goal == 0 && err == nil:
 			s.result.Present = true // it has seen all that the players played
 		case over && verdictIn(roster) != nil:
 			s.result.Present = true // a forfeit has settled it

@@ -86,16 +86,18 @@ func TestAQuitterForfeitsToANamedProfile(t *testing.T) {
 	}
 }
 
-func TestASpectatorEndsWellWhenThePlayersDo(t *testing.T) {
+func TestABotEndsWhenItsRoomGoesBackToStaging(t *testing.T) {
 	url := serve(t)
-	host := start(t, Command{Server: url, Ticks: 120})
-	code := host.says("room ")
-	spectator := start(t, Command{Server: url, Watch: code})
-	spectator.says("room ")
-	start(t, Command{Server: url, Join: code, Ticks: 120}).ends(nil)
-	if seen := spectator.ends(nil); seen.Frame < 100 {
-		t.Errorf("the spectator saw %+v", seen)
+	mode := game.Modes()[0]
+	room, err := lobby.Create(t.Context(), client(url), lobby.RoomSpec{Seats: mode.Seats, Players: 1, Options: mode.Options})
+	if err != nil {
+		t.Fatal(err)
 	}
+	defer room.Leave()
+	spectator := start(t, Command{Server: url, Watch: room.Code()})
+	spectator.says("joining")
+	room.Finish()
+	spectator.ends(errCalledOff)
 }
 
 func TestWrongUsage(t *testing.T) {

@@ -58,3 +58,15 @@ func TestARankedBotBeatsOneWhoNeverComesBack(t *testing.T) {
 		t.Errorf("Ann has %+v", r)
 	}
 }
+
+func TestAWatchingBotEndsWellWhenThePlayersDo(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	code := s.bot("Ann", "--create", "duel", "--ticks", "120").room()
+	cy := s.bot("Cy", "--watch", code)
+	cy.room()
+	s.bot("Bo", "--join", code, "--ticks", "120").result(patience)
+	if seen := cy.result(patience); seen.Frame < 100 {
+		t.Errorf("the spectator saw %+v", seen)
+	}
+}
