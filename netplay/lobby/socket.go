@@ -16,7 +16,7 @@ const silenceLimit = 5 * wire.PingEvery / 2
 // socket is one WebSocket to the server.
 type socket struct {
 	ws    *websocket.Conn
-	out   chan wire.Message
+	out   chan []byte
 	ctx   context.Context // ends when the socket is closed
 	close context.CancelFunc
 }
@@ -38,7 +38,7 @@ func dial(parent context.Context, opts Options, hello wire.Hello, want wire.Type
 		return nil, wire.Message{}, unreachable(err)
 	}
 	ws.SetReadLimit(wire.MaxServerMessage)
-	s := &socket{ws: ws, out: make(chan wire.Message, 256)}
+	s := &socket{ws: ws, out: make(chan []byte, 256)}
 	s.ctx, s.close = context.WithCancel(context.Background())
 	go s.write()
 	s.send(wire.Message{Type: wire.TypeHello, Hello: &hello})
@@ -64,7 +64,7 @@ func dial(parent context.Context, opts Options, hello wire.Hello, want wire.Type
 // send never blocks. A socket that cannot keep up is closed, to be dialled again.
 func (s *socket) send(m wire.Message) {
 	select {
-	case s.out <- m:
+	case s.out <- wire.Encode(m):
 	default:
 		s.close()
 	}
@@ -80,8 +80,8 @@ func (s *socket) write() {
 		select {
 		case <-s.ctx.Done():
 			return
-		case m := <-s.out:
-			if s.ws.Write(s.ctx, websocket.MessageText, wire.Encode(m)) != nil {
+		case data := <-s.out:
+			if s.ws.Write(s.ctx, websocket.MessageText, data) != nil {
 				return
 			}
 		}

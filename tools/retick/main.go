@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/tools/internal/bot"
 	"github.com/retick/retick/tools/internal/doctor"
 	"github.com/retick/retick/tools/internal/flags"
+	"github.com/retick/retick/tools/internal/load"
 	"github.com/retick/retick/tools/internal/report"
 	"github.com/retick/retick/tools/internal/serve"
 	"github.com/retick/retick/tools/internal/simtest"
@@ -22,6 +23,7 @@ import (
 type commands struct {
 	Serve        serve.Command    `cmd:"" help:"Serve the page, rooms, queues, ranking, STUN and TURN."`
 	Doctor       doctor.Command   `cmd:"" help:"Check a server's signalling, STUN and TURN from here."`
+	Load         load.Command     `cmd:"" help:"Fill a server with waiting players, and time joins."`
 	Bot          bot.Command      `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
 	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
 	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`

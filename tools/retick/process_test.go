@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -40,7 +41,7 @@ func start(t *testing.T, line string, more ...string) *process {
 	p.Env, p.Stdout = append(os.Environ(), asCommand+"=1"), &p.out
 	errs, err := p.StderrPipe()
 	if p.errs = bufio.NewReader(io.TeeReader(errs, &p.seen)); strings.HasPrefix(line, "serve") {
-		p.Stdout = p.Stderr
+		p.Stdout, p.Env = p.Stderr, append(p.Env, "RETICK_DATA="+t.TempDir())
 	}
 	if err == nil {
 		err = p.Start()
@@ -190,5 +191,20 @@ func TestMetricsCountWhatHappened(t *testing.T) {
 		if !regexp.MustCompile(want).Match(text) {
 			t.Errorf("no %s in\n%s", want, text)
 		}
+	}
+}
+
+func TestLoad(t *testing.T) {
+	t.Parallel()
+	url := start(t, "serve --loopback --listen 127.0.0.1:0").await(`http://[\d.:]+`)
+	load := start(t, "load --players 6,300 --joins 4 --rate 1000 --hold 0s --json --server "+url)
+	var got struct {
+		Levels []map[string]float64
+	}
+	if err := errors.Join(load.Wait(), json.Unmarshal(load.out.Bytes(), &got)); err != nil || len(got.Levels) != 2 {
+		t.Fatalf("%v: %s", err, &load.out)
+	}
+	if l := got.Levels[1]; l["players"] != 300 || l["join_p50_ms"] <= 0 || l["join_p99_ms"] < l["join_p50_ms"] {
+		t.Errorf("the last level is %v", l)
 	}
 }

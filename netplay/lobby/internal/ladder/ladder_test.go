@@ -1,0 +1,68 @@
+package ladder
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/retick/retick/netplay/lobby/internal/glicko"
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+)
+
+// A record as the first release stored it.
+const format1 = `{"format":1,"game":"pong","name":"Ada","queues":{"1v1":{"rating":{"value":1662.3,"deviation":290.3,"volatility":0.06},` +
+	`"wins":3,"losses":2,"draws":1,"playedAt":"2026-01-01T00:00:00Z"}},"recent":[{"match":"M","queue":"1v1","outcome":"won","rating":1662,"change":162}]}`
+
+func TestAStoredProfileGoesOn(t *testing.T) {
+	if _, err := Decode([]byte(strings.Replace(format1, ":1,", ":2,", 1))); err != wire.BadVersion {
+		t.Errorf("a newer format gave %v", err)
+	}
+	p, err := Decode([]byte(format1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	later, loss := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), []glicko.Game{{Against: glicko.New()}}
+	repeated := p.Count("M", "1v1", wire.Lost, loss, later)
+	p.Count("U", "1v1", wire.Unrated, loss, later)
+	if repeated.Change != 162 || string(p.Encode()) != format1 {
+		t.Errorf("a repeated and an unrated match made it %s", p.Encode())
+	}
+	if got := p.Rating("1v1", later); got.Deviation != 350 || p.Rating("2v2", later) != glicko.New() {
+		t.Errorf("after a year away the rating is %+v", got)
+	}
+	if got := p.Count("N", "1v1", wire.Forfeited, loss, later); got.Change >= 0 || p.Queues["1v1"].Losses != 3 {
+		t.Errorf("a forfeit gave %+v", got)
+	}
+}
+
+func TestBoardsAgreeWithSortingEverything(t *testing.T) {
+	var boards Boards
+	random, ratings := rand.New(rand.NewPCG(1, 2)), map[string]int{}
+	see := func(key string, revision uint64, rating int) {
+		boards.See(key, revision, &Profile{Game: "pong", Queues: map[string]Record{"1v1": {Rating: glicko.Rating{Value: float64(rating)}}}})
+	}
+	for revision := range uint64(2000) {
+		if revision == 500 {
+			boards.Loaded()
+		}
+		key := fmt.Sprint(random.IntN(300))
+		ratings[key] = random.IntN(50)
+		see(key, revision+1, ratings[key])
+		see(key, revision, 9999) // old news
+	}
+	want := slices.Sorted(maps.Keys(ratings))
+	slices.SortStableFunc(want, func(a, b string) int { return ratings[b] - ratings[a] })
+	for i, key := range want {
+		answer := boards.Answer("pong", "1v1", key)
+		if answer.Self.Rank != i+1 || len(answer.Top) != wire.MaxStandings || i < len(answer.Top) && answer.Top[i] != *answer.Self {
+			t.Fatalf("number %d is %+v", i+1, answer.Self)
+		}
+	}
+	if got := boards.Answer("chess", "1v1", want[0]); len(got.Top) != 0 || got.Self.Rank != 0 || got.Self.Rating != 1500 {
+		t.Errorf("another game has %+v", got)
+	}
+}
