@@ -67,7 +67,7 @@ func (p *peer) verdict(c *claim) (equal, known bool) {
 func (p *peer) check() {
 	for m := range p.others().All() {
 		c := &p.members[m].claim
-		if equal, known := p.verdict(c); known && p.isReference(m) {
+		if equal, known := p.verdict(c); known && (p.isReference(m) || p.cfg.Ranked != nil) {
 			p.settleWith(m, c.frame, equal)
 		}
 	}
@@ -110,6 +110,13 @@ func (p *peer) isReference(m agree.Machine) bool {
 
 // settleWith starts or ends a repair, after a comparison with the reference.
 func (p *peer) settleWith(m agree.Machine, frame sim.Frame, equal bool) {
+	if p.cfg.Ranked != nil {
+		// No one's word counts here. If the fault is m's, m finds it the same way.
+		if !equal {
+			p.audit()
+		}
+		return
+	}
 	p.checks.wrong = !equal
 	switch {
 	case equal && p.download.active && frame >= p.download.want:

@@ -23,6 +23,7 @@ type download struct {
 	size     int
 	state    packedState
 	pulledAt time.Duration
+	recall   recall // in a ranked match
 }
 
 func (d *download) start(from agree.Machine, repair bool, want sim.Frame) {
@@ -75,6 +76,9 @@ func (p *peer) fetch() {
 	}
 	state, repair := d.state, d.repair
 	if newest, _ := p.archive.newest(); repair && state.frame > newest {
+		return
+	}
+	if p.ranked != nil && !p.recalled() {
 		return
 	}
 	d.stop()

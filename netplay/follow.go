@@ -334,6 +334,9 @@ func (p *peer) resume(view agree.View, from sim.Frame) {
 	p.seated, p.stalled, p.steppedAt = false, false, p.awake
 	p.checks.wrong = false
 	p.download.stop()
+	if p.ranked != nil {
+		p.ranked.book.Seated(from)
+	}
 	p.enter(view)
 	p.earn(rollback.MaxAhead)
 	p.emit(Event{Kind: Joined, Frame: from, Seats: p.cfg.Machines[p.self]})

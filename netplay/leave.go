@@ -35,6 +35,11 @@ func (p *peer) part() {
 		for m := range p.machines.All() {
 			done = done && (!p.links[m].rejected || p.links[m].answered)
 		}
+	case p.sealing():
+		// The quit comes last, while there is time: it lets the others stop waiting.
+		if done = false; p.follow == nil && waited >= linger-handOver {
+			p.handOver(waited)
+		}
 	case p.follow == nil:
 		done = p.handOver(waited) && !p.followed()
 	}

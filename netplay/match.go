@@ -14,6 +14,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
@@ -24,6 +25,7 @@ var (
 	ErrIncompatible = errors.New("the other side runs a different game")
 	ErrUnreachable  = errors.New("could not reach the other players")
 	ErrBadState     = errors.New("another machine sent a state that the game refuses")
+	ErrBadHistory   = errors.New("another machine's account of the ranked match cannot be trusted")
 )
 
 // Hooks connect a game to its match. All but Input may be nil. They run inside
@@ -57,10 +59,7 @@ type Match[S any, I, E comparable] struct {
 // NewMatch returns a match that starts, or joins the running one, as soon as
 // Update has reached the other machines.
 func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hooks[S, I, E]) (*Match[S, I, E], error) {
-	line, err := rollback.New(game, cfg.Setup, cfg.Window, rollback.Hooks[S, I, E]{
-		Effect: hooks.Effect, Confirm: hooks.Confirm, Correct: hooks.Correct,
-	})
-	if err != nil {
+	if err := game.Check(cfg.Setup); err != nil {
 		return nil, err
 	}
 	if err := cfg.complete(); err != nil {
@@ -77,7 +76,17 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 	if err != nil {
 		return nil, err
 	}
-	p := &peer{
+	p := new(peer)
+	if cfg.Ranked != nil && cfg.Self < FirstSpectator {
+		hooks.Confirm = logging(p, input, hooks.Confirm)
+	}
+	line, err := rollback.New(game, cfg.Setup, cfg.Window, rollback.Hooks[S, I, E]{
+		Effect: hooks.Effect, Confirm: hooks.Confirm, Correct: hooks.Correct,
+	})
+	if err != nil {
+		return nil, err
+	}
+	*p = peer{
 		cfg:     cfg,
 		terms:   termsOf(game, cfg, state.Fingerprint(), input.Fingerprint()),
 		line:    line,
@@ -86,6 +95,15 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 		onEvent: hooks.Event,
 	}
 	p.start()
+	if cfg.Ranked != nil {
+		runner, err := notary.NewRunner(game, &cfg.Ranked.Charter)
+		if err == nil {
+			err = p.open(runner)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 	return &Match[S, I, E]{line, p}, nil
 }
 
@@ -125,5 +143,6 @@ func (m *Match[S, I, E]) SetDelay(delay Delay) error {
 
 // Leave quits the match, so that the others go on at once. Keep calling Update
 // until the phase is [Ended], which takes a round trip or two and at most 2 s,
-// and then leave the room.
+// and then leave the room. After a ranked match's result it also uses that time to
+// exchange the last signatures.
 func (m *Match[S, I, E]) Leave() { m.peer.leave(nil) }

@@ -67,6 +67,7 @@ type peer struct {
 	membership           // who is in the match
 	pacing               // when ticks run and packets go
 	follow     *follower // nil for a member
+	ranked     *ranked   // nil but for a player of a ranked match
 	checks     checks
 	download   download
 	uploads    uploads
@@ -125,6 +126,9 @@ func (p *peer) update(now time.Time) error {
 		p.followMatch(due)
 	default:
 		p.takePart(due)
+	}
+	if p.ranked != nil && p.phase != Ended {
+		p.notarize()
 	}
 	if p.phase == Leaving {
 		p.part()
@@ -194,6 +198,12 @@ func (p *peer) handle(packet Packet) error {
 		return p.onAdmit(m, data)
 	case wire.KindChunk:
 		return p.onChunk(m, data)
+	case wire.KindSigned:
+		return p.onSigned(m, data)
+	case wire.KindRecall:
+		return p.onRecall(m, data)
+	case wire.KindHistory:
+		return p.onHistory(m, data)
 	}
 	return errRefused
 }

@@ -6,13 +6,14 @@ package notary
 import (
 	"crypto/ed25519"
 
+	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/sim"
 )
 
 // Limits on what is signed and verified.
 const (
-	MaxLog     = 1 << 20 // bytes
-	MaxSeconds = 30 * 60 // of play
+	MaxLog     = wire.MaxLog // bytes: 1 MiB
+	MaxSeconds = 30 * 60     // of play
 )
 
 // Charter is what the server fixed when it made the match.

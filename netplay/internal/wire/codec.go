@@ -25,6 +25,9 @@ const (
 	KindAdmit
 	KindPull
 	KindChunk
+	KindSigned
+	KindRecall
+	KindHistory
 	KindInputs Kind = 0x80
 )
 

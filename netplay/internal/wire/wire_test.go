@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/retick/retick/netplay/internal/agree"
@@ -19,13 +20,16 @@ func blank(kind Kind) packet {
 	return map[Kind]packet{
 		KindHello: new(Hello), KindEvicted: new(Evicted), KindFollow: new(Follow), KindFeed: new(Feed),
 		KindAdmit: new(Admit), KindPull: new(Pull), KindChunk: new(Chunk), KindInputs: new(Inputs),
+		KindSigned: new(Signed), KindRecall: new(Recall), KindHistory: new(History),
 	}[kind]
 }
 
 var (
-	drop   = agree.Change{Drop: 0b100, From: agree.Frames{2: 700}}
-	join   = agree.Change{Join: agree.Arrivals{Set: 0b10, Life: [8]agree.Life{1: 1 << 16}}, From: agree.Frames{1: 300}}
-	record = Record{
+	drop      = agree.Change{Drop: 0b100, From: agree.Frames{2: 700}}
+	join      = agree.Change{Join: agree.Arrivals{Set: 0b10, Life: [8]agree.Life{1: 1 << 16}}, From: agree.Frames{1: 300}}
+	signed    = Signatures{list: [16]Signature{{Machine: 1, Frame: 600, Bytes: [64]byte{63: 7}}}, count: 1}
+	signedHex = "0101d804" + strings.Repeat("00", 63) + "07"
+	record    = Record{
 		Seq: 9, View: 0xa1b2c3d4, Troubled: true, Wants: 4, Reaches: 2, Gone: 8, Confirmed: 690,
 		Held: agree.Frames{720, 715, 700, 690, 690, 690, 690, 690}, HasLast: true, Last: join, Arrivals: join.Join,
 		Vote: agree.Vote{Promised: 8, Ceiling: 700, Stored: 8, Change: drop,
@@ -44,6 +48,9 @@ var samples = []struct {
 	{&Feed{Lost: true, Life: 1, View: 2, Host: 3, Settled: 4, Stable: 300, Checked: 288, Hash: 7, Start: 290, Runs: []byte{10, 0, 1, 2}}, "030201020000000304ac02a0020700000000000000a2020a000102"},
 	{&Pull{ID: 1, Offset: 4096, Repair: true, Frame: 600}, "050100802001d804"},
 	{&Chunk{ID: 1, Frame: 600, Hash: 7, Size: 5, Offset: 2, Data: []byte{1, 2, 3}}, "060100d80407000000000000000502010203"},
+	{&Signed{Held: agree.Frames{540, 600}, Signatures: signed}, "079c04d804000000000000" + signedHex},
+	{&Recall{ID: 1, Frame: 600, Offset: 8192}, "080100d8048040"},
+	{&History{Recall: Recall{ID: 1, Frame: 600}, Life: 2, Size: 5, Signatures: signed, Data: []byte{1, 2}}, "090100d804000205" + signedHex + "0102"},
 	{&Inputs{Epoch: 1, Ack: 600, Own: Stretch{598, []byte{4, 1, 0}}}, "8158025602040100"},
 	{&Inputs{
 		Ack: 600, Own: Stretch{598, []byte{4, 1, 0}},
@@ -77,6 +84,11 @@ func TestMalformedPacketsAreRefused(t *testing.T) {
 		"a state too large": (&Chunk{Size: sim.MaxStateSize + 1}).Append(nil),
 		"data past the end": (&Chunk{Size: 2, Offset: 1, Data: []byte{1, 2}}).Append(nil),
 		"a name too long":   (&Hello{Version: Version, Terms: Terms{Game: string(make([]byte, 65))}}).Append(nil),
+		"half a signature":  (&Signed{Signatures: signed}).Append(nil)[:40],
+		"17 signatures":     append([]byte{byte(KindSigned), 9: 17}, make([]byte, 17*66)...),
+		"a ninth machine":   (&Signed{Signatures: Signatures{list: [16]Signature{{Machine: 8}}, count: 1}}).Append(nil),
+		"a log too large":   (&History{Size: MaxLog + 1}).Append(nil),
+		"a log overrun":     (&History{Size: 1, Data: []byte{1, 2}}).Append(nil),
 		"a relay cut short": {byte(KindInputs) | hasRelays, 0, 0, 0, 0, 1, 0, 0, 9, 1},
 	} {
 		if err := blank(KindOf(data)).Decode(data); err != ErrMalformed {
