@@ -143,7 +143,8 @@ func (a *App) drawTouch(s *ui.Sheet) {
 	if a.fighting() && a.match.roster.Local != 0 {
 		a.controls.DrawTouch(s, &a.match.view.Current.Fighters[a.match.roster.Local.First()])
 	}
-	if len(a.stack) > 1 {
+	// Over a fight the chat has a button that closes it, and the arrow would cover a portrait.
+	if len(a.stack) > 1 && !(a.typing() && a.showsFight()) {
 		a.controls.DrawEscape(s, a.fighting())
 	}
 	if a.overMatch() {

@@ -193,7 +193,7 @@ func (r *result) drawRow(s *ui.Sheet, seat sim.Seat, row area) {
 	heroes := strings.Join(lineup, ", ")
 	if isBoss(state.Mode.Table(), seat) {
 		heroes = "Boss"
-	} else if r.roster.AI(state, seat) {
+	} else if r.roster.AI(state, seat) && !r.backInRoom().Has(seat) {
 		heroes += "  ·  AI"
 	}
 	if member, here := memberIn(&r.view.Roster, seat); here {

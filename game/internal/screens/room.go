@@ -144,6 +144,12 @@ func (r *room) draw(s *ui.Sheet) {
 		s.Panel(log.corner, log.size)
 		r.drawLog(s, log.grown(-10))
 	}
+	if len(r.app.notices.list) == 0 { // which share the foot
+		s.Say(r.footnote(), paint.V(ui.Width/2, ui.Height+s.Margin.Y-20), ui.Centred(ui.Small))
+	}
+}
+
+func (r *room) footnote() string {
 	var notes []string
 	if !r.view.Roster.Online {
 		notes = append(notes, "Lost the server. Trying again…")
@@ -151,7 +157,7 @@ func (r *room) draw(s *ui.Sheet) {
 	if onlyHere(r.view.Server) {
 		notes = append(notes, "The link works only on this machine")
 	}
-	s.Say(strings.Join(notes, "   ·   "), paint.V(ui.Width/2, ui.Height+s.Margin.Y-20), ui.Centred(ui.Small))
+	return strings.Join(notes, "   ·   ")
 }
 
 // banner says how the last ranked match ended, or what the next match waits for.
