@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/sim"
 )
 
@@ -48,5 +49,8 @@ func TestAQueueByItsFlag(t *testing.T) {
 	p := table.open(cfg.Launch)
 	if p.await("message"); p.launch.Queue != "" || p.launch.Ranked {
 		t.Errorf("the menus would use %+v", p.launch)
+	}
+	if p.choose("Try again"); p.match.queue != (lobby.Queue{Name: "2v2", Ranked: true}) {
+		t.Errorf("the second try is for the queue %+v", p.match.queue)
 	}
 }

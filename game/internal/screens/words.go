@@ -32,6 +32,8 @@ var headlines = []struct {
 	{netplay.ErrIncompatible, "Different versions", false},
 	{lobby.ErrWrongVersion, "Different versions", false},
 	{lobby.ErrKicked, "Removed from the room", false},
+	{lobby.ErrNotRanked, "No ranked play here", false},
+	{lobby.ErrQueued, "Already in a queue", true},
 	{lobby.ErrReplaced, "Playing elsewhere", false},
 	{lobby.ErrBadToken, "The match is over", false},
 	{lobby.ErrAlone, "The match is over", false},
