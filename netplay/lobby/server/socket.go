@@ -47,27 +47,32 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	s.tasks.Add(1)
 	s.mu.Unlock()
-	defer s.tasks.Done()
 
 	// By default any origin may connect, so that a page on a static host can.
 	// There are no cookies here for another site to borrow.
 	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: s.cfg.Origins == nil, OriginPatterns: s.cfg.Origins})
 	if err != nil {
+		s.tasks.Done()
 		return // Accept has answered
 	}
-	defer ws.CloseNow()
 	ws.SetReadLimit(wire.MaxClientMessage)
-
 	c := &conn{
 		ws: ws, out: newOutbox(), host: r.Host,
 		changes: rate.NewLimiter(changeRate, changeBurst), moves: rate.NewLimiter(rate.Every(moveEvery), 1),
 	}
-	var writer sync.WaitGroup
-	defer writer.Wait()
-	defer c.out.close()
-	writer.Go(func() { write(s.ctx, ws, c.out) })
+	c.from, err = s.admit(r)
+	// Returning frees the request and its stack, for as long as the player stays.
+	go func() {
+		defer s.tasks.Done()
+		s.run(c, err)
+	}()
+}
 
-	if c.from, err = s.admit(r); err == nil {
+// run serves a socket, unless its admission gave an error.
+func (s *Server) run(c *conn, err error) {
+	s.tasks.Go(func() { write(s.ctx, c.ws, c.out) })
+	defer c.out.close()
+	if err == nil {
 		defer s.release(c.from)
 		err = s.converse(c)
 	}
