@@ -110,7 +110,14 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 // Update takes the packets that have come, runs the ticks that are due at now,
 // and sends. Calling it more often than the tick rate costs little and cuts
 // latency. Once it has returned an error the match is over.
-func (m *Match[S, I, E]) Update(now time.Time) error { return m.peer.update(now) }
+func (m *Match[S, I, E]) Update(now time.Time) error {
+	running := m.peer.phase != Ended
+	err := m.peer.update(now)
+	if terms := m.peer.cfg.Ranked; err != nil && running && terms != nil && terms.Failed != nil {
+		terms.Failed()
+	}
+	return err
+}
 
 // UntilTick returns how long after the last Update the next tick is due.
 func (m *Match[S, I, E]) UntilTick() time.Duration { return m.peer.untilTick() }

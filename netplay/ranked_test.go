@@ -31,6 +31,7 @@ type rankedRig struct {
 // contender is one process. It is its game's rules, to corrupt a step until that
 // is confirmed.
 type contender struct {
+	failures int
 	probe.Rules
 	*machine[probe.State, probe.Input, probe.Effect]
 	attempt uint16
@@ -69,7 +70,7 @@ func (r *rankedRig) start(id netplay.PeerID) *contender {
 			r.t.Errorf("machine %d's proof %d is of frame %d, and over is %t", id, n, p.Frame, over)
 		}
 		c.proofs, c.sealed = append(c.proofs, p), over
-	}}
+	}, Failed: func() { c.failures++ }}
 	game, hooks := r.game, probePlayer(id)
 	game.Rules = c
 	hooks.Confirm = func(step rollback.Confirmation[probe.State, probe.Input]) {

@@ -186,7 +186,7 @@ func TestAForgedFeedIsRefused(t *testing.T) {
 		return feed.Append(nil)
 	}
 	r.until(3*second, "the match has ended", func() bool { return victim.err != nil })
-	if !errors.Is(victim.err, netplay.ErrBadHistory) || victim.count(netplay.Replaced) != 1 || victim.sealed {
+	if !errors.Is(victim.err, netplay.ErrBadHistory) || victim.count(netplay.Replaced) != 1 || victim.sealed || victim.failures != 1 {
 		t.Errorf("%v, after %v", victim.err, victim.events)
 	}
 }

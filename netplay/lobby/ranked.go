@@ -43,6 +43,11 @@ func (r *Room) terms(p *play) *notary.Terms {
 				r.report(c)
 			}
 		},
+		Failed: func() {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.report(c)
+		},
 	}
 }
 

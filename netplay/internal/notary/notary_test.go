@@ -58,7 +58,7 @@ func TestVerifyFindsWhatAStraightRunGives(t *testing.T) {
 			tick.Inputs[3] = 0
 		}
 		game.Rules.Step(&s, &tick)
-		want.Absent = tick.Absent
+		want.Absent, want.Benched = tick.Absent, want.Benched|tick.Absent
 	}
 	if !want.Over || want.Winners == 0 {
 		t.Errorf("the run ended with %+v", want)

@@ -33,6 +33,9 @@ type Terms struct {
 	// Proved hears of each longer proof, and whether the match is over there. It
 	// must not block. It may keep the proof, which never changes.
 	Proved func(proof Proof, over bool)
+	// Failed, unless nil, hears that the match has ended with an error. Another
+	// machine can cause one, so what follows is not this player's quitting.
+	Failed func()
 }
 
 // Proof is a log of inputs up to a frame that every team has signed. The zero
@@ -49,6 +52,8 @@ type Finding struct {
 	// Over and Winners are the game's Result at Frame.
 	Over    bool        `json:"over,omitempty"`
 	Winners sim.SeatSet `json:"winners,omitempty"`
-	// Absent holds the seats that had no player in the last step.
-	Absent sim.SeatSet `json:"absent,omitempty"`
+	// Absent holds the seats that had no player in the last step, and Benched
+	// those that had none in any.
+	Absent  sim.SeatSet `json:"absent,omitempty"`
+	Benched sim.SeatSet `json:"benched,omitempty"`
 }

@@ -48,7 +48,7 @@ func Verify[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E],
 		if err != nil {
 			return Finding{}, err
 		}
-		found.Absent = step.Absent
+		found.Absent, found.Benched = step.Absent, found.Benched|step.Absent
 		found.Winners, found.Over = replica.result()
 	}
 	return found, nil

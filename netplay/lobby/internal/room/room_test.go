@@ -243,7 +243,7 @@ const format1 = `{"format":1,"code":"K7PM","game":"pong","version":"1-0","creato
 	`[{"seats":2,"signer":"AQ=="}],"vacant":1,"ranked":"M","asked":true},"attempts":{"1":2},"search":{"queue":"1v1","ranked":true,` +
 	`"fullAt":"2026-01-01T00:00:00Z"},"trial":{"queue":"1v1","began":"2026-01-01T00:00:00Z","askedAt":"2026-01-01T00:00:00Z","parties":` +
 	`[{"member":1,"name":"Ada","profile":"f","seats":2,"rating":{"value":1,"deviation":2,"volatility":3},"stand":"reported","heardAt":` +
-	`"2026-01-01T00:00:00Z","lapsedAt":"2026-01-01T00:00:00Z","outcome":"won"}],"finding":{"frame":9,"over":true,"winners":2,"absent":1},` +
+	`"2026-01-01T00:00:00Z","lapsedAt":"2026-01-01T00:00:00Z","outcome":"won"}],"finding":{"frame":9,"over":true,"winners":2,"absent":1,"benched":1},` +
 	`"decided":true},"results":[{"member":1,"name":"Ada","outcome":"won","rating":1662,"change":162}]}`
 
 func TestStoredFormats(t *testing.T) {

@@ -152,12 +152,20 @@ func (r *Room) judge(now, steady time.Time) {
 
 func (r *Room) decidePlayed() {
 	t := r.Trial
+	// A whole team that was out of the match, but never away from the server, was
+	// either thrown out by the winner or hopes to seem so. Neither may gain by it.
+	foul := slices.ContainsFunc(r.Spec.Teams(), func(team sim.SeatSet) bool {
+		excused := func(p *Party) bool { return !p.LapsedAt.IsZero() || r.deserted(p) }
+		return team&t.Finding.Winners == 0 && team&^t.Finding.Benched == 0 && !t.some(team, excused)
+	})
 	for _, p := range t.Parties {
 		switch {
 		case p.Seats&t.Finding.Absent != 0 && r.deserted(p):
 			p.Outcome = wire.Forfeited
 		case t.Finding.Winners == 0:
 			p.Outcome = wire.Drew
+		case p.Seats&t.Finding.Winners != 0 && foul:
+			p.Outcome = wire.Unrated
 		case p.Seats&t.Finding.Winners != 0:
 			p.Outcome = wire.Won
 		default:

@@ -121,6 +121,15 @@ func TestHowADuelIsDecided(t *testing.T) {
 			b.want(wire.StaleReport, b.report(honest, won(0b01)))
 			b.outcomes(victory, lost)
 		},
+		"beating the stand-in of one who never left gains nothing": func(b *bench, _, other wire.Key) {
+			b.report(other, &notary.Finding{Frame: 900, Over: true, Winners: 0b10, Benched: 0b01})
+			b.outcomes(lost, unrated)
+		},
+		"but a reload is the player's own": func(b *bench, honest, other wire.Key) {
+			b.reconnect(other)
+			b.report(honest, &notary.Finding{Frame: 900, Over: true, Winners: 0b01, Benched: 0b10})
+			b.outcomes(victory, lost)
+		},
 		"a draw": func(b *bench, honest, _ wire.Key) {
 			b.report(honest, won(0))
 			b.outcomes(wire.Drew, wire.Drew)
