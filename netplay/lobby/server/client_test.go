@@ -4,6 +4,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"crypto/ed25519"
 	"crypto/rand"
 	"encoding/json"
@@ -92,10 +93,20 @@ func (c *speaker) send(m wire.Message) {
 
 func (c *speaker) self() wire.Member { return c.room.Members[c.room.Self] }
 
+func hear(t *testing.T, ws *websocket.Conn) (wire.Message, error) {
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	_, data, err := ws.Read(ctx)
+	if err != nil {
+		return wire.Message{}, err
+	}
+	return wire.Decode(data)
+}
+
 // read returns the next message, having done what any client does.
 func (c *speaker) read() wire.Message {
 	c.Helper()
-	m, _, err := read(c.Context(), c.ws, 20*time.Second)
+	m, err := hear(c.T, c.ws)
 	if err != nil {
 		c.Fatal(err)
 	}

@@ -21,7 +21,7 @@ func exchange(t *testing.T, ws *websocket.Conn, send string, want wire.Type) wir
 	err := ws.Write(t.Context(), websocket.MessageText, []byte(send))
 	for err == nil {
 		var m wire.Message
-		if m, _, err = read(t.Context(), ws, helloTimeout); m.Type == want {
+		if m, err = hear(t, ws); m.Type == want {
 			return m
 		}
 	}

@@ -35,7 +35,7 @@ func TestClientLimits(t *testing.T) {
 
 func TestClientThatDoesNotReadIsCutOffButNotByAnother(t *testing.T) {
 	for _, size := range []int{0, wire.MaxSignalText} {
-		out, m := newOutbox(), wire.Message{Type: wire.TypeSignal, Signal: &wire.Signal{Text: strings.Repeat("x", size)}}
+		out, m := &outbox{flush: func() {}}, wire.Message{Type: wire.TypeSignal, Signal: &wire.Signal{Text: strings.Repeat("x", size)}}
 		for range 2 * outboxSize {
 			out.offer(m)
 		}

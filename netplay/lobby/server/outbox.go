@@ -9,16 +9,16 @@ import (
 
 // outbox holds what a socket has yet to send. None of its methods blocks.
 type outbox struct {
-	bell chan struct{} // rings when there is something to take
+	// flush takes until there is nothing. It runs only while there is, since the
+	// collector's time, and so a join's, goes with the number of goroutines.
+	flush func()
 
-	mu       sync.Mutex
-	queue    [][]byte
-	bytes    int
-	closed   bool
-	pingedAt time.Time // zero unless a pong is due
+	mu               sync.Mutex
+	queue            [][]byte
+	bytes            int
+	closed, flushing bool
+	pingedAt         time.Time // zero unless a pong is due
 }
-
-func newOutbox() *outbox { return &outbox{bell: make(chan struct{}, 1)} }
 
 // send cuts off a client that does not read. It may reconnect.
 func (o *outbox) send(m wire.Message) {
@@ -39,7 +39,7 @@ func (o *outbox) add(m wire.Message, mostMessages, mostBytes int) bool {
 	}
 	data := wire.Encode(m)
 	o.queue, o.bytes = append(o.queue, data), o.bytes+len(data)
-	o.ring()
+	o.wake()
 	return true
 }
 
@@ -53,13 +53,13 @@ func (o *outbox) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.closed = true
-	o.ring()
+	o.wake()
 }
 
-func (o *outbox) ring() {
-	select {
-	case o.bell <- struct{}{}:
-	default:
+func (o *outbox) wake() {
+	if !o.flushing {
+		o.flushing = true
+		go o.flush()
 	}
 }
 
@@ -68,7 +68,7 @@ func (o *outbox) take() (data []byte, open bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.queue) == 0 {
-		o.queue = nil
+		o.queue, o.flushing = nil, o.closed
 		return nil, !o.closed
 	}
 	data, o.queue = o.queue[0], o.queue[1:]
@@ -76,11 +76,14 @@ func (o *outbox) take() (data []byte, open bool) {
 	return data, true
 }
 
-func (o *outbox) ping() {
+// ping reports whether the outbox is still open.
+func (o *outbox) ping() bool {
 	o.mu.Lock()
 	o.pingedAt = time.Now()
+	open := !o.closed
 	o.mu.Unlock()
 	o.send(wire.Message{Type: wire.TypePing})
+	return open
 }
 
 // pong returns the round trip, if a ping was waiting for its answer.

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"math"
 	"net/http"
 	"sync"
 	"time"
@@ -16,11 +17,13 @@ import (
 
 // conn is a client's socket.
 type conn struct {
-	ws     *websocket.Conn
-	out    *outbox
-	host   string // by which the client asked for this server
-	from   *client
-	socket room.Socket
+	ws      *websocket.Conn
+	out     *outbox
+	written chan struct{} // closed once out has been, and the socket with it
+	silence *time.Timer   // ends the socket
+	host    string        // by which the client asked for this server
+	from    *client
+	socket  room.Socket
 
 	// turn is held while the conn's room is changed for it.
 	turn           sync.Mutex
@@ -57,7 +60,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	ws.SetReadLimit(wire.MaxClientMessage)
 	c := &conn{
-		ws: ws, out: newOutbox(), host: r.Host,
+		ws: ws, out: new(outbox), written: make(chan struct{}), host: r.Host,
 		changes: rate.NewLimiter(changeRate, changeBurst), moves: rate.NewLimiter(rate.Every(moveEvery), 1),
 	}
 	c.from, err = s.admit(r)
@@ -70,8 +73,14 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 
 // run serves a socket, unless its admission gave an error.
 func (s *Server) run(c *conn, err error) {
-	s.tasks.Go(func() { write(s.ctx, c.ws, c.out) })
-	defer c.out.close()
+	c.out.flush, c.silence = c.write, time.AfterFunc(helloTimeout, c.cut)
+	stopping := context.AfterFunc(s.ctx, c.cut)
+	defer func() {
+		c.silence.Stop()
+		c.out.close()
+		<-c.written
+		stopping()
+	}()
 	if err == nil {
 		defer s.release(c.from)
 		err = s.converse(c)
@@ -95,7 +104,7 @@ func (s *Server) noteRefusal(c *conn, err error) (wire.Refusal, bool) {
 
 // converse runs a socket from its hello to its end.
 func (s *Server) converse(c *conn) error {
-	first, _, err := read(s.ctx, c.ws, helloTimeout)
+	first, _, err := c.read(helloTimeout)
 	switch {
 	case err != nil:
 		return err
@@ -143,10 +152,17 @@ func (s *Server) hangUp(c *conn) {
 
 // attend reads a member's messages until the socket ends.
 func (s *Server) attend(c *conn) error {
-	c.out.ping()
+	var pings *time.Timer
+	pings = time.AfterFunc(math.MaxInt64, func() {
+		if c.out.ping() {
+			pings.Reset(wire.PingEvery)
+		}
+	})
+	pings.Reset(0)
+	defer pings.Stop()
 	limit, renewed := rate.NewLimiter(socketRate, socketBurst), time.Now()
 	for {
-		message, size, err := read(s.ctx, c.ws, silenceLimit)
+		message, size, err := c.read(silenceLimit)
 		if err != nil {
 			return err
 		}
@@ -170,11 +186,13 @@ func (s *Server) attend(c *conn) error {
 	}
 }
 
-func read(ctx context.Context, ws *websocket.Conn, timeout time.Duration) (_ wire.Message, size int, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	_, data, err := ws.Read(ctx)
-	if err != nil {
+func (c *conn) cut() { c.ws.CloseNow() }
+
+// read uses one timer for every message, where a context would make garbage.
+func (c *conn) read(patience time.Duration) (_ wire.Message, size int, _ error) {
+	c.silence.Reset(patience)
+	_, data, err := c.ws.Read(context.Background())
+	if c.silence.Stop(); err != nil {
 		return wire.Message{}, 0, err
 	}
 	m, err := wire.Decode(data)
@@ -184,32 +202,19 @@ func read(ctx context.Context, ws *websocket.Conn, timeout time.Duration) (_ wir
 	return m, len(data), err
 }
 
-// write sends the queue and the pings, and then hangs up.
-func write(ctx context.Context, ws *websocket.Conn, out *outbox) {
-	defer ws.CloseNow()
-	var pings <-chan time.Time // the answer to a hello is the first message
-	for {
-		data, open := out.take()
-		switch {
-		case !open:
-			// The handshake keeps a reset from overtaking the last message.
-			ws.Close(websocket.StatusNormalClosure, "")
-			return
-		case data == nil:
-			select {
-			case <-out.bell:
-			case <-pings:
-				out.ping()
-			}
-			continue
-		case pings == nil:
-			pings = time.Tick(wire.PingEvery)
+// write sends what is queued, and hangs up if that was the last.
+func (c *conn) write() {
+	stall := time.AfterFunc(writeTimeout, c.cut)
+	defer stall.Stop()
+	data, open := c.out.take()
+	for ; data != nil; data, open = c.out.take() {
+		if stall.Reset(writeTimeout); c.ws.Write(context.Background(), websocket.MessageText, data) != nil {
+			c.cut()
 		}
-		limited, cancel := context.WithTimeout(ctx, writeTimeout)
-		err := ws.Write(limited, websocket.MessageText, data)
-		cancel()
-		if err != nil {
-			return
-		}
+	}
+	if !open {
+		// The handshake keeps a reset from overtaking the last message.
+		c.ws.Close(websocket.StatusNormalClosure, "")
+		close(c.written)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -97,6 +99,9 @@ func (w *crowd) measure(ctx context.Context, players int) (level, error) {
 	case <-ctx.Done():
 	case <-time.After(w.Hold):
 	}
+	// This process holds every player, and its collector must not pass for the server.
+	runtime.GC()
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	times := make([]time.Duration, w.Joins)
 	rooms := (players + roomSize - 1) / roomSize
 	err := w.pace(ctx, w.Joins, func(i int) error {

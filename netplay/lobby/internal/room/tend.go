@@ -51,6 +51,11 @@ func (r *Room) Tend(c Clock) {
 
 // Due reports whether Tend would change the room, which it leaves as it is.
 func (r *Room) Due(c Clock) bool {
+	// Most rooms are calm, and a node asks this of every room every second.
+	away := func(m *Member) bool { return !m.Connected() || !c.Alive(m.Socket) }
+	if r.Search == nil && r.Trial == nil && c.Now.Sub(r.Staged) <= maxWaiting && !r.has(away) {
+		return false
+	}
 	tended := *r
 	tended.Members, tended.Attempts = clones(r.Members), maps.Clone(r.Attempts)
 	if r.Match != nil {
