@@ -1,7 +1,7 @@
 // Package web serves the page that loads a game's WebAssembly in a browser.
 //
 // The page uses relative URLs only, so it works below a path prefix. For a
-// static host, copy this package's static folder next to the game's files.
+// static host, `retick web` writes it next to the game's files.
 package web
 
 import (
@@ -13,6 +13,8 @@ import (
 	"html"
 	"io/fs"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -31,37 +33,65 @@ const (
 
 // Page describes a game's page. Files is required.
 type Page struct {
-	// Title is shown on the browser's tab.
+	// Title is shown on the browser's tab. By default the page keeps its own.
 	Title string
 	// Files holds game.wasm, and the wasm_exec.js of the Go release that built
-	// it. A game.wasm.gz saves compressing at the first request. The files may
-	// be rebuilt while they are served. A folder named assets is served too,
-	// for what the game downloads later.
+	// it. A game.wasm.gz saves compressing at the first request, and may stand
+	// in for game.wasm. An index.html and a loader.js replace this package's.
+	// The files may be rebuilt while they are served. A folder named assets is
+	// served too, for what the game downloads later.
 	Files fs.FS
 	// BuildCommand is named by the page that is shown while Files lacks them.
 	BuildCommand string
 }
 
+// Built reports whether Files holds a game.
+func (p Page) Built() bool {
+	_, wasmErr := stat(p.Files, "game.wasm")
+	_, runtimeErr := stat(p.Files, "wasm_exec.js")
+	return wasmErr == nil && runtimeErr == nil
+}
+
+// Static returns, by name, the files that a static host needs beside game.wasm
+// and wasm_exec.js.
+func Static(title string) map[string][]byte {
+	return map[string][]byte{"index.html": retitle(indexHTML, title), "loader.js": bytes.Clone(loaderJS)}
+}
+
+var titleElement = regexp.MustCompile(`(?is)<title\b[^>]*>(.*?)</title>`)
+
+// retitle returns a copy of a page. With no title it keeps its own.
+func retitle(page []byte, title string) []byte {
+	at := titleElement.FindSubmatchIndex(page)
+	if at == nil || title == "" {
+		return bytes.Clone(page)
+	}
+	return slices.Concat(page[:at[2]], []byte(html.EscapeString(title)), page[at[3]:])
+}
+
 type handler struct {
-	index, loader *asset
-	wasm, runtime *file
-	assets        *folder
-	notBuilt      string
+	page                         Page
+	index, loader, wasm, runtime *file
+	assets                       *folder
+	notBuilt                     string
 }
 
 // Handler serves a page at "/" and its files beside it. Each is compressed and
 // has an ETag, so a browser downloads it once for each build.
 func Handler(p Page) http.Handler {
-	title := html.EscapeString(cmp.Or(p.Title, "Retick"))
-	index := bytes.Replace(indexHTML, []byte("<title>Retick<"), []byte("<title>"+title+"<"), 1)
-	command := cmp.Or(p.BuildCommand, "GOOS=js GOARCH=wasm go build -o game.wasm")
+	command := cmp.Or(p.BuildCommand, "retick web PACKAGE")
 	return &handler{
-		index:    newAsset(htmlType, index, nil),
-		loader:   newAsset(scriptType, loaderJS, nil),
+		page: p,
+		index: &file{
+			fs: p.Files, name: "index.html", contentType: htmlType,
+			standard: newAsset(htmlType, retitle(indexHTML, p.Title), nil),
+			edit:     func(page []byte) []byte { return retitle(page, p.Title) },
+		},
+		loader:   &file{fs: p.Files, name: "loader.js", contentType: scriptType, standard: newAsset(scriptType, loaderJS, nil)},
 		wasm:     &file{fs: p.Files, name: "game.wasm", contentType: wasmType},
 		runtime:  &file{fs: p.Files, name: "wasm_exec.js", contentType: scriptType},
 		assets:   &folder{fs: p.Files, name: "assets"},
-		notBuilt: fmt.Sprintf(notBuiltHTML, title, html.EscapeString(command)),
+		notBuilt: fmt.Sprintf(notBuiltHTML, html.EscapeString(cmp.Or(p.Title, "Retick")), html.EscapeString(command)),
 	}
 }
 
@@ -75,7 +105,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/", "/index.html":
 		h.serveIndex(w, r)
 	case "/loader.js":
-		h.loader.serve(w, r)
+		serveFile(w, r, h.loader)
 	case "/game.wasm":
 		serveFile(w, r, h.wasm)
 	case "/wasm_exec.js":
@@ -90,8 +120,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handler) serveIndex(w http.ResponseWriter, r *http.Request) {
-	if h.wasm.exists() && h.runtime.exists() {
-		h.index.serve(w, r)
+	if h.page.Built() {
+		serveFile(w, r, h.index)
 		return
 	}
 	w.Header().Set("Content-Type", htmlType)
@@ -119,5 +149,5 @@ const notBuiltHTML = `<!doctype html>
 <body style="margin: 30vh 1.5rem 0; background: #10131c; color: #e8eaf2; font: 1rem/1.5 system-ui, sans-serif; text-align: center">
 <h1 style="font-size: 1.5rem">The browser version is not built</h1>
 <p>The server is running, and desktop players can use it.</p>
-<p>To play here, run <code style="color: #ffb347">%s</code> and reload this page.</p>
+<p>To play here, run <code style="color: #ffb347; overflow-wrap: anywhere; user-select: all">%s</code> and reload this page.</p>
 `

@@ -141,3 +141,27 @@ func TestAssetsAreCompressedAndCached(t *testing.T) {
 		}
 	}
 }
+
+func TestAnArchiveStandsInForTheWasm(t *testing.T) {
+	files := fstest.MapFS{"game.wasm.gz": {Data: zip(wasm)}, "wasm_exec.js": {}}
+	h := Handler(Page{Files: files})
+	if page, w := get(h, "/"), get(h, "/game.wasm"); page.Code != http.StatusOK || !bytes.Equal(w.Body.Bytes(), wasm) {
+		t.Errorf("the page got %d, and the wasm %d", page.Code, w.Code)
+	}
+	files["game.wasm.gz"] = &fstest.MapFile{Data: zip(wasm)[:30]}
+	if w := get(h, "/game.wasm"); w.Code != http.StatusInternalServerError {
+		t.Errorf("a cut archive got %d", w.Code)
+	}
+}
+
+func TestASiteKeepsItsTitleUnlessOneIsGiven(t *testing.T) {
+	files := built()
+	for name, data := range Static("Tom & $1") {
+		files[name] = &fstest.MapFile{Data: data}
+	}
+	for given, want := range map[string]string{"": "<title>Tom &amp; $1</title>", "Pong": "<title>Pong</title>"} {
+		if w := get(Handler(Page{Title: given, Files: files}), "/"); !strings.Contains(w.Body.String(), want) {
+			t.Errorf("given %q, the page lacks %s", given, want)
+		}
+	}
+}

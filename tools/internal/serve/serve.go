@@ -12,10 +12,10 @@ import (
 	"net/netip"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"github.com/retick/retick/netplay/lobby/server"
+	"github.com/retick/retick/tools/internal/site"
 	"github.com/retick/retick/web"
 )
 
@@ -26,10 +26,8 @@ func (c *Command) Run(ctx context.Context) error {
 	return c.run(ctx, os.Stdout, slog.New(slog.NewTextHandler(os.Stderr, nil)))
 }
 
-const buildCommand = "make build"
-
 func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) error {
-	dir, err := c.webDir()
+	page, err := site.Find(c.Web, c.Title)
 	if err != nil {
 		return err
 	}
@@ -47,7 +45,7 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 	}
 	defer records.Close()
 	pages := http.NewServeMux()
-	pages.Handle("/", web.Handler(web.Page{Title: c.Title, Files: os.DirFS(dir), BuildCommand: buildCommand}))
+	pages.Handle("/", web.Handler(page))
 	srv, err := server.Listen(server.Config{
 		Games:          []server.Game{arena()},
 		Store:          records,
@@ -77,23 +75,12 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 			fmt.Fprintf(stdout, "To invite others on your network, open http://%s:%d\n", ip, srv.Addr().Port)
 		}
 	}
-	if _, err := os.Stat(filepath.Join(dir, "game.wasm")); err != nil {
-		log.Warn("browsers cannot play until you run "+buildCommand+" or give --web", "reason", err)
+	if !page.Built() {
+		log.Warn("browsers cannot play until you run: " + page.BuildCommand)
 	}
 	<-ctx.Done()
 	log.Info("stopping; running matches go on, unless they are relayed")
 	return nil
-}
-
-func (c *Command) webDir() (string, error) {
-	if c.Web != "" {
-		return c.Web, nil
-	}
-	program, err := os.Executable()
-	if err != nil {
-		return "", fmt.Errorf("cannot find the web build, so give --web: %w", err)
-	}
-	return filepath.Join(filepath.Dir(program), "web"), nil
 }
 
 func lanAddresses() (ips []net.IP) {

@@ -59,13 +59,13 @@ func TestServesUntilStopped(t *testing.T) {
 		}
 	}
 	expect("/healthz", 200, "ok")
-	expect("/", 503, "make build")
-	for _, name := range []string{"game.wasm", "wasm_exec.js"} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(name), 0o600); err != nil {
+	expect("/", 503, "web PACKAGE -o "+dir)
+	for _, name := range []string{"game.wasm", "wasm_exec.js", "index.html"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("<title>"+name+"</title>"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	expect("/", 200, "<title>Arena</title>")
+	expect("/", 200, "<title>index.html</title>")
 	expect("/game.wasm", 200, "game.wasm")
 
 	second := parse(t, "--listen", strings.TrimPrefix(url, "http://"), "--loopback", "--data", t.TempDir())

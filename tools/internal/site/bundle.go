@@ -1,0 +1,18 @@
+//go:build dist
+
+package site
+
+import (
+	"embed"
+	"io/fs"
+)
+
+// `make dist` fills the folder. The wasm is left out, since its archive stands
+// in for it at a quarter of the size.
+//
+//go:embed bundle/index.html bundle/*.js bundle/game.wasm.gz bundle/assets
+var embedded embed.FS
+
+func init() {
+	bundle, _ = fs.Sub(embedded, "bundle") // the name is valid
+}
