@@ -83,14 +83,21 @@ func (s *Server) tellNodes(c *conn) {
 
 // alive reports whether a socket may still be open.
 func (s *Server) alive(socket room.Socket) bool {
+	if socket.Node != s.node {
+		return s.running(socket.Node)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if socket.Node == s.node {
-		return s.conns[socket.Number] != nil
-	}
+	return s.conns[socket.Number] != nil
+}
+
+// running reports whether a node may still be up.
+func (s *Server) running(node string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	p := &s.peers
 	deaf := time.Since(p.beats[s.node].at) > 2*beatEvery || time.Since(p.steady) < deadAfter
-	return !p.beats[socket.Node].Stopping && (deaf || time.Since(p.beats[socket.Node].at) < deadAfter)
+	return !p.beats[node].Stopping && (deaf || time.Since(p.beats[node].at) < deadAfter)
 }
 
 // event is a message for members whose sockets are on another node.

@@ -29,7 +29,7 @@ func (s *Server) every(gap time.Duration, job func()) {
 func (s *Server) clock() room.Clock {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return room.Clock{Now: time.Now(), Steady: s.peers.steady, IdleAfter: s.cfg.IdleAfter, Alive: s.alive}
+	return room.Clock{Now: time.Now(), Steady: s.peers.steady, IdleAfter: s.cfg.IdleAfter, Alive: s.alive, Running: s.running}
 }
 
 // sweep does what is due with time alone. Every node sweeps every room, and

@@ -2,6 +2,7 @@ package room
 
 import (
 	"crypto/rand"
+	"fmt"
 	"testing"
 	"time"
 
@@ -16,6 +17,7 @@ type bench struct {
 	now     time.Time
 	steady  time.Time
 	sockets uint64
+	dead    string // a node
 }
 
 func newBench(t *testing.T, spec wire.Spec) *bench {
@@ -45,7 +47,7 @@ func (b *bench) do(change func() error) error {
 
 func (b *bench) guest(name string) Guest {
 	b.sockets++
-	return Guest{Name: name, Token: rand.Text(), Process: rand.Text(), Profile: rand.Text(), Socket: Socket{"n", b.sockets}, Ready: true, Since: b.now}
+	return Guest{Name: name, Token: rand.Text(), Process: rand.Text(), Profile: rand.Text(), Socket: Socket{fmt.Sprint("node ", b.sockets), b.sockets}, Ready: true, Since: b.now}
 }
 
 func (b *bench) try(g Guest, seats int) error {
@@ -98,7 +100,9 @@ func (b *bench) pass(d time.Duration) {
 	b.Helper()
 	for step := max(time.Second, d/100); d > 0 && b.Room != nil; d -= step {
 		b.now = b.now.Add(step)
-		clock := Clock{Now: b.now, Steady: b.steady, IdleAfter: time.Minute, Alive: func(Socket) bool { return true }}
+		clock := Clock{Now: b.now, Steady: b.steady, IdleAfter: time.Minute}
+		clock.Running = func(node string) bool { return node != b.dead }
+		clock.Alive = func(s Socket) bool { return clock.Running(s.Node) }
 		before := string(b.Encode())
 		due := b.Due(clock)
 		if string(b.Encode()) != before {

@@ -120,8 +120,8 @@ func (r *Room) Return(g Guest, takeOver bool, now time.Time) (err error) {
 		r.releaseSpectators(m)
 		r.assignSources()
 	}
-	if p := r.party(m); p != nil {
-		p.LapsedAt = now
+	if p := r.party(m); p != nil && p.Stand == playing {
+		p.comeBack(g.Socket.Node, now)
 	}
 	m.Socket, m.LeftAt, m.Gone = g.Socket, time.Time{}, false
 	r.settle(now)

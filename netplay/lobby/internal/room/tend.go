@@ -23,6 +23,8 @@ type Clock struct {
 	IdleAfter time.Duration
 	// Alive reports whether a socket may still be open.
 	Alive func(Socket) bool
+	// Running reports whether a node may still be up.
+	Running func(node string) bool
 }
 
 // Tend does what is due with time alone.
@@ -39,6 +41,9 @@ func (r *Room) Tend(c Clock) {
 	}
 	r.settle(c.Now)
 	if r.Trial != nil {
+		for _, p := range r.Trial.Parties {
+			p.tend(c)
+		}
 		r.judge(c.Now, c.Steady)
 	}
 	idle := !r.has(func(m *Member) bool { return m.plays() && m.awayFor(c.Now) < c.IdleAfter })

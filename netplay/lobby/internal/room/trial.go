@@ -15,12 +15,11 @@ import (
 const (
 	// answerWithin is how long the rest have to report once a team has stopped.
 	answerWithin = 15 * time.Second
-	// checkWithin is how long a report that has come may take to be verified.
+	// checkWithin is how long a report that has come may take to be verified, and
+	// how long a player whose node has died has to find another.
 	checkWithin = time.Minute
 	// longestTrial outlasts the longest match that is signed, with its stalls.
 	longestTrial = notary.MaxSeconds*time.Second + 5*time.Minute
-	// lapseWindow reaches from the first report back to before the split behind it.
-	lapseWindow = 40 * time.Second
 )
 
 // Trial is a ranked match, from its start until its result is stored.
@@ -43,10 +42,10 @@ type Party struct {
 	Seats   sim.SeatSet   `json:"seats"`
 	Rating  glicko.Rating `json:"rating"`
 
-	Stand    stand        `json:"stand,omitempty"`
-	HeardAt  time.Time    `json:"heardAt,omitzero"`  // when its report came
-	LapsedAt time.Time    `json:"lapsedAt,omitzero"` // when it last came back to the server
-	Outcome  wire.Outcome `json:"outcome,omitempty"`
+	Stand   stand     `json:"stand,omitempty"`
+	HeardAt time.Time `json:"heardAt,omitzero"` // when its report came
+	contact
+	Outcome wire.Outcome `json:"outcome,omitempty"`
 }
 
 type stand string
@@ -62,7 +61,9 @@ func round(rating float64) int { return int(math.Round(rating)) }
 func (r *Room) openTrial(queue string, now time.Time) {
 	r.Match.Ranked, r.Trial = rand.Text(), &Trial{Queue: queue, Began: now}
 	for _, m := range r.Members {
-		r.Trial.Parties = append(r.Trial.Parties, &Party{Member: m.Key, Name: m.Name, Profile: m.Profile, Seats: m.Seats, Rating: m.Rating})
+		r.Trial.Parties = append(r.Trial.Parties, &Party{
+			Member: m.Key, Name: m.Name, Profile: m.Profile, Seats: m.Seats, Rating: m.Rating, contact: contact{Node: m.Socket.Node},
+		})
 	}
 }
 
@@ -139,7 +140,11 @@ func (r *Room) judge(now, steady time.Time) {
 		t.AskedAt, r.Match.Asked = now, true
 	}
 	awaited := func(p *Party) bool {
-		return p.Stand == playing && (min(now.Sub(t.AskedAt), now.Sub(steady)) < answerWithin || now.Sub(p.HeardAt) < checkWithin)
+		if p.Stand != playing {
+			return p.Stand == reported && p.Suspect != ""
+		}
+		return min(now.Sub(t.AskedAt), now.Sub(steady)) < answerWithin || now.Sub(p.HeardAt) < checkWithin ||
+			p.Node == "" && now.Sub(t.AskedAt) < checkWithin
 	}
 	switch {
 	case t.Decided || t.AskedAt.IsZero():
@@ -184,7 +189,7 @@ func (r *Room) decideUnfinished() {
 		return !t.some(team, func(p *Party) bool { return p.Stand == reported })
 	})
 	steady := slices.DeleteFunc(slices.Clone(teams), func(team sim.SeatSet) bool {
-		return !t.some(team, func(p *Party) bool { return p.Stand == reported && t.AskedAt.Sub(p.LapsedAt) > lapseWindow })
+		return !t.some(team, func(p *Party) bool { return p.Stand == reported && p.keptServer(t.AskedAt) })
 	})
 	if len(steady) > 0 {
 		teams = steady

@@ -166,7 +166,38 @@ func TestHowADuelIsDecided(t *testing.T) {
 			b.pass(5 * time.Second)
 			b.report(other, ahead(600, 0b10))
 			b.report(honest, ahead(600, 0b10))
+			b.pass(3 * time.Second)
 			b.outcomes(victory, forfeited)
+		},
+		"coming back from a dead node is no fault": func(b *bench, honest, other wire.Key) {
+			node := b.Member(honest).Socket.Node
+			b.reconnect(honest)
+			b.report(other, ahead(600, 0b01))
+			b.report(honest, ahead(600, 0b01))
+			b.pass(5 * time.Second) // until the node is missed
+			b.dead = node
+			b.pass(time.Second)
+			b.outcomes(unrated, lost)
+		},
+		"and may take longer": func(b *bench, honest, other wire.Key) {
+			b.dead = b.Member(honest).Socket.Node
+			b.report(other, ahead(600, 0))
+			b.pass(2 * answerWithin)
+			b.reconnect(honest)
+			b.report(honest, ahead(600, 0))
+			b.outcomes(unrated, unrated)
+		},
+		"but not for ever": func(b *bench, honest, other wire.Key) {
+			b.dead = b.Member(other).Socket.Node
+			b.report(honest, ahead(600, 0))
+			b.pass(checkWithin)
+			b.outcomes(victory, forfeited)
+		},
+		"a reload after one's report is no lapse": func(b *bench, honest, other wire.Key) {
+			b.report(honest, ahead(600, 0))
+			b.reconnect(honest)
+			b.report(other, ahead(600, 0))
+			b.outcomes(unrated, unrated)
 		},
 		"cutting only the link loses when behind": func(b *bench, honest, other wire.Key) {
 			b.report(other, ahead(60, 0b10)) // from when it was ahead
