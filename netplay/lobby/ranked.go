@@ -83,15 +83,15 @@ func (r *Room) pressClaim(c *claim) {
 	}
 }
 
-// reportOnExit makes sure that a player who leaves a match that is over or has
-// stalled is not taken for a quitter. It says whether a report is on its way, and
-// needs r.mu.
+// reportOnExit makes sure that a player who leaves a match that is over, has
+// stalled or has been stopped by another team is not taken for a quitter. It says
+// whether a report is on its way, and needs r.mu.
 func (r *Room) reportOnExit() bool {
 	c := r.claim
 	if !r.wanted(c) {
 		return false
 	}
-	if c.sentAt.IsZero() && time.Since(c.provedAt) > stalledAfter {
+	if c.sentAt.IsZero() && (r.state.Match.Asked || time.Since(c.provedAt) > stalledAfter) {
 		r.report(c)
 	}
 	return !c.sentAt.IsZero()

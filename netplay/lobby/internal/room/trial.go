@@ -78,9 +78,17 @@ func (r *Room) party(m *Member) *Party {
 	return nil
 }
 
-// concede has a member that goes without a report forfeit.
+// concede has a member that goes without a report forfeit, unless it has no
+// opponent left: its game may see them quit before it hears from the server.
 func (r *Room) concede(m *Member) {
-	if p := r.party(m); p != nil && p.Stand == playing {
+	p := r.party(m)
+	if p == nil || p.Stand != playing {
+		return
+	}
+	opposed := func(team sim.SeatSet) bool {
+		return team&p.Seats == 0 && r.Trial.some(team, func(other *Party) bool { return other.Stand != out })
+	}
+	if p.Stand = reported; slices.ContainsFunc(r.Spec.Teams(), opposed) {
 		p.Stand = out
 	}
 }

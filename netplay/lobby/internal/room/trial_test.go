@@ -235,7 +235,7 @@ func TestHowADuelIsDecided(t *testing.T) {
 			b.say(other, wire.TypeLeave)
 			b.say(honest, wire.TypeLeave)
 			b.pass(time.Hour)
-			b.outcomes(forfeited, forfeited)
+			b.outcomes(victory, forfeited) // only the first to go has quit
 			if b.do(func() error { b.Close(b.Match.Ranked, nil, b.now); return nil }); b.Room != nil {
 				b.Error("it stays after that")
 			}
@@ -252,6 +252,14 @@ func TestHowADuelIsDecided(t *testing.T) {
 			story(b, keys[0], keys[1])
 		})
 	}
+}
+
+func TestFollowingAWholeTeamOutIsNoForfeit(t *testing.T) {
+	b, keys := newTrial(t, 4)
+	for _, seat := range []int{0, 2, 1, 3} {
+		b.say(keys[seat], wire.TypeFinish)
+	}
+	b.outcomes(wire.Forfeited, wire.Forfeited, wire.Forfeited, wire.Won)
 }
 
 func TestATeamPlaysOnWithoutItsQuitter(t *testing.T) {
