@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -45,6 +46,7 @@ type archive interface {
 type fault struct {
 	frame  sim.Frame
 	fields []sim.Difference
+	report []byte
 }
 
 type packedState struct {
@@ -63,6 +65,8 @@ type checkpoints[S any, I, E comparable] struct {
 	line     *rollback.Timeline[S, I, E]
 	layout   *sim.Layout[S]
 	validate func(*S) error
+	header   replay.Header
+	inputs   *sim.Layout[I]
 
 	ring            [keptCheckpoints]checkpoint[S]
 	last            sim.Frame
@@ -71,12 +75,12 @@ type checkpoints[S any, I, E comparable] struct {
 	exported        packedState
 }
 
-func newCheckpoints[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, line *rollback.Timeline[S, I, E], layout *sim.Layout[S]) *checkpoints[S, I, E] {
-	c := &checkpoints[S, I, E]{line: line, layout: layout, validate: func(s *S) error {
+func newCheckpoints[S any, I, E comparable](game sim.Game[S, I, E], header replay.Header, line *rollback.Timeline[S, I, E], layout *sim.Layout[S], inputs *sim.Layout[I]) *checkpoints[S, I, E] {
+	c := &checkpoints[S, I, E]{line: line, layout: layout, header: header, inputs: inputs, validate: func(s *S) error {
 		if game.Validate == nil {
 			return nil
 		}
-		return game.Validate(s, setup)
+		return game.Validate(s, header.Setup)
 	}}
 	c.restart(0, line.State(0))
 	return c
@@ -136,18 +140,18 @@ func (c *checkpoints[S, I, E]) audit() fault {
 		c.trust(c.last)
 	}
 	c.layout.Copy(&c.work, &c.trusted.state)
-	return c.rebuild(c.trusted.frame)
+	return c.rebuild(c.trusted.frame, false)
 }
 
 // rebuild takes work as the true state at frame, and re-simulates from it to
 // the confirmed frame, mending each state on the way that differs.
-func (c *checkpoints[S, I, E]) rebuild(frame sim.Frame) (first fault) {
+func (c *checkpoints[S, I, E]) rebuild(frame sim.Frame, adopted bool) (first fault) {
 	differs := func(own *S) bool {
 		if c.layout.Hash(own) == c.layout.Hash(&c.work) {
 			return false
 		}
 		if first.fields == nil {
-			first = fault{frame, c.layout.Diff(own, &c.work)}
+			first = fault{frame, c.layout.Diff(own, &c.work), c.report(frame, own, adopted)}
 		}
 		return true
 	}
@@ -214,7 +218,7 @@ func (c *checkpoints[S, I, E]) adopt(state packedState) (fault, error) {
 			kept.frame = -1
 		}
 	}
-	return c.rebuild(state.frame), nil
+	return c.rebuild(state.frame, true), nil
 }
 
 func (c *checkpoints[S, I, E]) replace(state packedState) error {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/internal/notary"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -46,6 +47,9 @@ type Config struct {
 	// Countdown is the silence after which a side without a majority plays on
 	// by itself. 0 means 15 s.
 	Countdown time.Duration
+
+	// Record, unless nil, is given the match as it is confirmed. Close it afterwards.
+	Record *replay.Recorder
 
 	// Ranked is set by package lobby for a ranked match, and is otherwise nil.
 	// The machines then sign the inputs for the server to check, and one that

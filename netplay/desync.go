@@ -158,6 +158,6 @@ func (p *peer) repaired(f fault) {
 	if f.fields != nil {
 		p.stats.Resyncs++
 		p.checks.repairs.spend(p.awake, repairGap)
-		p.emit(Event{Kind: Resynced, Frame: f.frame, Fields: f.fields})
+		p.emit(Event{Kind: Resynced, Frame: f.frame, Fields: f.fields, Desync: f.report})
 	}
 }

@@ -91,6 +91,9 @@ func (p *peer) fetch() {
 			p.fail(err)
 			return
 		}
+		if p.cfg.Record != nil {
+			p.cfg.Record.Repair(state.frame, state.data)
+		}
 		p.repaired(found)
 		p.settle()
 	}

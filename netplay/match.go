@@ -16,6 +16,7 @@ import (
 
 	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -77,7 +78,7 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 		return nil, err
 	}
 	p := new(peer)
-	if cfg.Ranked != nil && cfg.Self < FirstSpectator {
+	if cfg.Ranked != nil || cfg.Record != nil {
 		hooks.Confirm = logging(p, input, hooks.Confirm)
 	}
 	line, err := rollback.New(game, cfg.Setup, cfg.Window, rollback.Hooks[S, I, E]{
@@ -86,12 +87,16 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 	if err != nil {
 		return nil, err
 	}
+	header, err := replay.HeaderOf(game, cfg.Setup)
+	if err != nil {
+		return nil, err
+	}
 	*p = peer{
 		cfg:     cfg,
 		terms:   termsOf(game, cfg, state.Fingerprint(), input.Fingerprint()),
 		line:    line,
 		inputs:  &inputCodec[S, I, E]{line: line, layout: input, read: hooks.Input},
-		archive: newCheckpoints(game, cfg.Setup, line, state),
+		archive: newCheckpoints(game, header, line, state, input),
 		onEvent: hooks.Event,
 	}
 	p.start()
@@ -103,6 +108,9 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 		if err != nil {
 			return nil, err
 		}
+	}
+	if cfg.Record != nil {
+		cfg.Record.Begin(header)
 	}
 	return &Match[S, I, E]{line, p}, nil
 }

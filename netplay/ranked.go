@@ -9,8 +9,6 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/internal/wire"
-	"github.com/retick/retick/rollback"
-	"github.com/retick/retick/sim"
 )
 
 const (
@@ -55,21 +53,6 @@ func (p *peer) open(runner notary.Runner) error {
 	book, err := notary.NewBook(terms, p.self, runner, p.line.Window())
 	p.ranked = &ranked{book: book}
 	return err
-}
-
-// logging returns a Confirm hook that runs the game's, and then logs the step.
-func logging[S any, I comparable](p *peer, layout *sim.Layout[I], confirm func(rollback.Confirmation[S, I])) func(rollback.Confirmation[S, I]) {
-	var packed []byte
-	return func(c rollback.Confirmation[S, I]) {
-		packed = packed[:0]
-		for seat := range c.Inputs {
-			packed = layout.Append(packed, &c.Inputs[seat])
-		}
-		if confirm != nil {
-			confirm(c)
-		}
-		p.ranked.book.Add(notary.Step{Inputs: packed, Absent: c.Absent})
-	}
 }
 
 func (p *peer) onSigned(m agree.Machine, data []byte) error {

@@ -123,6 +123,9 @@ type Event struct {
 	Frame  sim.Frame
 	Seats  sim.SeatSet
 	Fields []sim.Difference
+	// Desync comes with Resynced. It is a file to save for `retick desync`, with
+	// both states and the inputs since the last frame that was agreed.
+	Desync []byte
 	Err    error
 }
 

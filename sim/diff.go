@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
+	"strings"
 )
 
 // maxDifferences bounds a diff: after a long desync nearly all fields differ.
@@ -19,16 +21,20 @@ type Difference struct {
 // Diff returns the first 32 fields in which got and want differ. For a codec it
 // names the first byte that does.
 func (l *Layout[T]) Diff(got, want *T) []Difference {
-	x, y := l.Append(nil, got), l.Append(nil, want)
+	return l.Shape().Diff(l.Append(nil, got), l.Append(nil, want))
+}
+
+// Diff is [Layout.Diff] for packed values.
+func (s Shape) Diff(x, y []byte) []Difference {
 	var found []Difference
 	for at := 0; at < min(len(x), len(y)) && len(found) < maxDifferences; at++ {
 		if x[at] == y[at] {
 			continue
 		}
-		if l.codec != nil {
+		if len(x) != s.Size() || len(y) != s.Size() {
 			return []Difference{{fmt.Sprintf("State(byte %d)", at), fmt.Sprint(x[at]), fmt.Sprint(y[at])}}
 		}
-		f := l.shape.fieldAt(at)
+		f := s.fieldAt(at)
 		found = append(found, Difference{f.path, f.format(x), f.format(y)})
 		at = f.end - 1
 	}
@@ -36,6 +42,25 @@ func (l *Layout[T]) Diff(got, want *T) []Difference {
 		return []Difference{{"State(length)", fmt.Sprint(len(x)), fmt.Sprint(len(y))}}
 	}
 	return found
+}
+
+// Format writes a packed value for a person: a number as it is, and otherwise the
+// fields that are not zero, as in "{X:3 Keys[1]:true}".
+func (s Shape) Format(packed []byte) string {
+	if len(packed) != s.Size() || s.top == nil {
+		return fmt.Sprintf("%x", packed)
+	}
+	var fields []string
+	for at := 0; at < len(packed); {
+		f := s.fieldAt(at)
+		if f.path == s.root {
+			return f.format(packed)
+		}
+		if at = f.end; slices.Max(packed[f.start:f.end]) != 0 {
+			fields = append(fields, strings.TrimPrefix(f.path[len(s.root):], ".")+":"+f.format(packed))
+		}
+	}
+	return "{" + strings.Join(fields, " ") + "}"
 }
 
 // leaf is a number or a bool within the packed form.
@@ -46,7 +71,7 @@ type leaf struct {
 }
 
 // fieldAt returns the leaf that covers a packed offset.
-func (s *shape) fieldAt(at int) leaf {
+func (s Shape) fieldAt(at int) leaf {
 	n, path, start := s.top, s.root, 0
 	for {
 		switch n.kind {

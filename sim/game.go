@@ -47,6 +47,10 @@ type Game[S any, I, E comparable] struct {
 
 	Rules Rules[S, I, E]
 
+	// Earlier returns the rules as they were at an earlier Revision, so that its
+	// replays still play, or nil if the game no longer has them.
+	Earlier func(revision uint32) Rules[S, I, E]
+
 	// TickRate is the number of steps a second, from 10 to 240. 0 means 120.
 	TickRate int
 

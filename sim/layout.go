@@ -92,7 +92,7 @@ func (l *Layout[T]) Unpack(v *T, data []byte) error {
 	for _, run := range l.shape.bools {
 		for at := run.start; at < run.end; at++ {
 			if data[at] > 1 {
-				return fmt.Errorf("%s is a bool, but its byte is %d", l.shape.fieldAt(at).path, data[at])
+				return fmt.Errorf("%s is a bool, but its byte is %d", l.Shape().fieldAt(at).path, data[at])
 			}
 		}
 	}

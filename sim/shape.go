@@ -57,9 +57,13 @@ func compile(t reflect.Type, root string, floats bool, limit int) (shape, error)
 	if top.size > limit {
 		return shape{}, fmt.Errorf("%s packs to %d bytes: the most is %d", root, top.size, limit)
 	}
+	return shapeOf(root, top), nil
+}
+
+func shapeOf(root string, top *node) shape {
 	s := shape{root: root, top: top, fingerprint: xxhash.Sum64(top.describe(nil))}
 	s.place(top, 0)
-	return s, nil
+	return s
 }
 
 func inspect(t reflect.Type, path string, floats bool) (*node, error) {
