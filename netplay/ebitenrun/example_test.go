@@ -41,7 +41,17 @@ func (Rules) Step(s *State, t *sim.Tick[Input, Effect]) {
 	}
 }
 
-var keys = ebitenrun.Keys[Input]{ebiten.KeyArrowLeft: Left, ebiten.KeyArrowRight: Right}
+var (
+	game = sim.Game[State, Input, Effect]{Name: "dots", Rules: Rules{}}
+	keys = ebitenrun.Keys[Input]{ebiten.KeyArrowLeft: Left, ebiten.KeyArrowRight: Right}
+)
+
+func draw(screen *ebiten.Image, v *ebitenrun.View[State]) {
+	for seat := range v.Current.X {
+		x, y := v.Smooth(50, func(s *State) (x, y float64) { return float64(s.X[seat]), 120 })
+		vector.FillCircle(screen, float32(x), float32(y), 10, color.White, true)
+	}
+}
 
 type Window struct {
 	session *ebitenrun.Session[State, Input, Effect]
@@ -56,14 +66,9 @@ func (w *Window) Update() error {
 }
 
 func (w *Window) Draw(screen *ebiten.Image) {
-	v := w.view
-	ebitenutil.DebugPrint(screen, v.Message()) // the room's code, or what went wrong
-	if v.Stage != ebitenrun.Running {
-		return
-	}
-	for seat, to := range v.Current.X {
-		from := v.Previous.X[seat]
-		vector.FillCircle(screen, float32(from)+float32(to-from)*float32(v.Fraction), 120, 10, color.White, true)
+	ebitenutil.DebugPrint(screen, w.view.Message()) // the room's code, or what went wrong
+	if w.view.Stage == ebitenrun.Running {
+		draw(screen, w.view)
 	}
 }
 
@@ -72,12 +77,18 @@ func (w *Window) Layout(int, int) (int, int) { return 320, 240 }
 // A whole online game, for the desktop and the browser. The first player starts
 // it with no flags and reads the code off the screen. The second gives
 // --join CODE, or opens the page with ?room=CODE.
-func Example() {
+func ExamplePlay() {
+	ebitenrun.Play(game, ebitenrun.App[State, Input, Effect]{
+		Width: 320, Height: 240, Controls: ebitenrun.Keyboard(keys), Draw: draw,
+	})
+}
+
+// The same game with a loop of its own, in which it can show its own screens.
+func ExampleOnline() {
 	var launch ebitenrun.Launch
 	if err := launch.Parse(flag.CommandLine); err != nil {
 		log.Fatal(err)
 	}
-	game := sim.Game[State, Input, Effect]{Name: "dots", Rules: Rules{}}
 	w := new(Window)
 	w.session = ebitenrun.Online(game, launch, lobby.RoomSpec{Seats: 2}, netplay.Hooks[State, Input, Effect]{
 		Input: func(sim.Seat, *State) Input { return w.pad.Take() },

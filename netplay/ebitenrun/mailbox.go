@@ -44,7 +44,9 @@ func (m *mailbox[S, E]) addEvent(event netplay.Event) {
 // deliver empties the mailbox into the hooks.
 func deliver[S any, I, E comparable](m *mailbox[S, E], hooks *netplay.Hooks[S, I, E]) {
 	for i := range m.corrections {
-		hooks.Correct(&m.corrections[i].before, &m.corrections[i].after)
+		if hooks.Correct != nil {
+			hooks.Correct(&m.corrections[i].before, &m.corrections[i].after)
+		}
 	}
 	for _, effect := range m.effects {
 		hooks.Effect(effect)

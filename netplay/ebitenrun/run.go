@@ -1,9 +1,13 @@
 // Package ebitenrun runs a match inside an Ebitengine game, on the desktop and
 // in browsers.
 //
-// A game reads a [Launch], opens a [Session] with [Online] or [Offline], and
-// starts with [Run]. Its Update feeds a [Pad] and calls [Session.Update], and
-// its Draw draws the [View] that came back.
+// [Play] is all that a small game needs: it takes the rules, the keys and a
+// function that draws, and supplies the flags, the loop and the screens around a
+// match.
+//
+// A game with screens of its own reads a [Launch], opens a [Session] with
+// [Online] or [Offline], and starts with [Run]. Its Update feeds a [Pad] and
+// calls [Session.Update], and its Draw draws the [View] that came back.
 //
 // An online session does not depend on frames. It also steps on a timer and on
 // each packet, so a hidden tab, a dragged window or a slow renderer holds no one

@@ -81,6 +81,7 @@ func (s *Session[S, I, E]) Update() *View[S] {
 		s.step(s.now.Add(elapsed))
 	}
 	s.capture()
+	s.view.easing.update(s.layout, s.matches, s.incoming.corrections, s.frameAt)
 	s.incoming, s.outgoing = s.outgoing, s.incoming
 	s.mu.Unlock()
 
@@ -143,15 +144,12 @@ func (s *Session[S, I, E]) finish(err error) {
 
 // relay returns the hooks that the match calls, with s.mu held.
 func (s *Session[S, I, E]) relay() netplay.Hooks[S, I, E] {
-	hooks := netplay.Hooks[S, I, E]{Confirm: s.hooks.Confirm, Event: s.onEvent}
+	hooks := netplay.Hooks[S, I, E]{Confirm: s.hooks.Confirm, Correct: s.onCorrect, Event: s.onEvent}
 	if s.hooks.Input != nil {
 		hooks.Input = s.onInput
 	}
 	if s.hooks.Effect != nil {
 		hooks.Effect = s.onEffect
-	}
-	if s.hooks.Correct != nil {
-		hooks.Correct = s.onCorrect
 	}
 	return hooks
 }

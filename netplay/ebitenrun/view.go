@@ -41,13 +41,16 @@ type View[S any] struct {
 	Server, Code, Invitation string
 	Roster                   lobby.Roster
 
-	// Draw the match Fraction of the way from Previous to Current. Take results
-	// from Confirmed alone. The states are nil before each match is Running.
+	// Draw the match Fraction of the way from Previous to Current, as [View.Smooth]
+	// does. Take results from Confirmed alone. The states are nil before each
+	// match is Running.
 	Previous, Current, Confirmed *S
 	Fraction                     float64
 
 	Status netplay.Status
 	Stats  netplay.Stats
+
+	easing easing[S]
 }
 
 // Message returns a line that tells the player what the session is waiting for

@@ -1,0 +1,182 @@
+package ebitenrun
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gomedium"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+)
+
+// maxRows bounds what one of a card's texts is wrapped to.
+const maxRows = 4
+
+var (
+	panelColor = color.NRGBA{0x10, 0x14, 0x20, 0xe0}
+	textColor  = color.NRGBA{0xee, 0xf0, 0xf6, 0xff}
+	keyColor   = color.NRGBA{0xff, 0xcf, 0x5c, 0xff}
+
+	parseFont sync.Once
+	typeface  *opentype.Font
+)
+
+// overlay draws the shell's cards and takes the answers.
+type overlay struct {
+	centre, top, corner panel
+	toWindow            ebiten.GeoM // from the game's pixels
+}
+
+func (o *overlay) draw(screen ebiten.FinalScreen, toWindow ebiten.GeoM) {
+	o.toWindow = toWindow
+	size := screen.Bounds().Size()
+	em := max(min(size.X/32, size.Y/26), 10)
+	o.corner.draw(screen, em*3/4, 0, 0)
+	o.top.draw(screen, em, 0.5, 0)
+	o.centre.draw(screen, em, 0.5, 0.5)
+}
+
+// choose makes the choice that the player has just picked, if any.
+func (o *overlay) choose() {
+	var clicks []image.Point
+	click := func(x, y int) {
+		inX, inY := o.toWindow.Apply(float64(x), float64(y))
+		clicks = append(clicks, image.Pt(int(inX), int(inY)).Sub(o.centre.at))
+	}
+	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
+		click(ebiten.CursorPosition())
+	}
+	for _, touch := range inpututil.AppendJustPressedTouchIDs(nil) {
+		click(ebiten.TouchPosition(touch))
+	}
+	// A browser's shortcuts, such as Ctrl+R, reach the game too.
+	chord := ebiten.IsKeyPressed(ebiten.KeyControl) || ebiten.IsKeyPressed(ebiten.KeyMeta)
+	for i, c := range o.centre.choices {
+		hits := func(p image.Point) bool { return i < len(o.centre.buttons) && p.In(o.centre.buttons[i]) }
+		if inpututil.IsKeyJustPressed(c.key) && !chord || slices.ContainsFunc(clicks, hits) {
+			c.do()
+			return
+		}
+	}
+}
+
+// panel is a card as an image, which is made again only when it must be.
+type panel struct {
+	card
+	image     *ebiten.Image
+	em, limit int // that the image was made for; em is 0 if it is stale
+	at        image.Point
+	buttons   []image.Rectangle // by choice, within the image
+}
+
+func (p *panel) show(c card) {
+	same := func(a, b choice) bool { return a.key == b.key && a.label == b.label }
+	if c.title != p.title || !slices.Equal(c.lines, p.lines) || !slices.EqualFunc(c.choices, p.choices, same) {
+		p.em, p.buttons = 0, nil
+	}
+	p.card = c
+}
+
+// draw puts the panel at a share of the free width and height, in letters of em pixels.
+func (p *panel) draw(screen ebiten.FinalScreen, em int, x, y float64) {
+	if p.title == "" && p.lines == nil {
+		return
+	}
+	window := screen.Bounds().Size()
+	if limit := min(window.X-2*em, 30*em); p.em != em || p.limit != limit {
+		if p.image != nil {
+			p.image.Deallocate()
+		}
+		p.em, p.limit = em, limit
+		p.image = ebiten.NewImageFromImage(p.render(x))
+	}
+	free := window.Sub(p.image.Bounds().Size())
+	p.at = image.Pt(int(float64(free.X)*x), int(float64(free.Y)*y))
+	var options ebiten.DrawImageOptions
+	options.GeoM.Translate(float64(p.at.X), float64(p.at.Y))
+	screen.DrawImage(p.image, &options)
+}
+
+// render draws the card, with each row at a share of its free width.
+func (p *panel) render(align float64) image.Image {
+	type row struct {
+		face      font.Face
+		key, text string
+		foot      int
+	}
+	var rows []row
+	em, body := p.em, faceOf(p.em)
+	width, y := 0, em/2
+	add := func(face font.Face, text string, height int) {
+		for _, part := range wrap(face, text, p.limit) {
+			y, width = y+height, max(width, widthOf(face, part))
+			rows = append(rows, row{face, "", part, y - height/4})
+		}
+	}
+	add(faceOf(em*7/4), p.title, em*5/2)
+	for _, line := range p.lines {
+		add(body, line, em*3/2)
+	}
+	keyWidth, choiceWidth := widthOf(body, "Escape")+em, 0
+	p.buttons = nil
+	for i, c := range p.choices {
+		if i == 0 {
+			y += em / 2
+		}
+		y, choiceWidth = y+2*em, max(choiceWidth, keyWidth+widthOf(body, c.label))
+		rows = append(rows, row{body, c.key.String(), c.label, y - em*2/3})
+	}
+	width = max(width, choiceWidth)
+
+	picture := image.NewRGBA(image.Rect(0, 0, width+2*em, y+em/2))
+	draw.Draw(picture, picture.Rect, image.NewUniform(panelColor), image.Point{}, draw.Src)
+	for _, r := range rows {
+		write := func(text string, x int, ink color.Color) {
+			(&font.Drawer{Dst: picture, Src: image.NewUniform(ink), Face: r.face, Dot: fixed.P(em+x, r.foot)}).DrawString(text)
+		}
+		if r.key == "" {
+			write(r.text, int(float64(width-widthOf(r.face, r.text))*align), textColor)
+			continue
+		}
+		write(r.key, (width-choiceWidth)/2, keyColor)
+		write(r.text, (width-choiceWidth)/2+keyWidth, textColor)
+		p.buttons = append(p.buttons, image.Rect(0, r.foot-em*4/3, picture.Rect.Dx(), r.foot+em*2/3))
+	}
+	return picture
+}
+
+func faceOf(pixels int) font.Face {
+	// The font is compiled in, so neither call can fail.
+	parseFont.Do(func() { typeface, _ = opentype.Parse(gomedium.TTF) })
+	face, _ := opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(pixels), DPI: 72})
+	return face
+}
+
+func widthOf(face font.Face, text string) int { return font.MeasureString(face, text).Ceil() }
+
+// wrap breaks text into rows no wider than limit, at spaces where it can.
+func wrap(face font.Face, text string, limit int) (rows []string) {
+	for text != "" && len(rows) < maxRows {
+		end, space := len(text), 0
+		for i, r := range text {
+			if r == ' ' {
+				space = i
+			}
+			if i > 0 && widthOf(face, text[:i]+string(r)) > limit {
+				if end = i; space > 0 {
+					end = space
+				}
+				break
+			}
+		}
+		rows, text = append(rows, text[:end]), strings.TrimLeft(text[end:], " ")
+	}
+	return rows
+}

@@ -1,0 +1,115 @@
+package ebitenrun
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/sim"
+)
+
+// App is what [Play] needs besides the rules. Controls and Draw are required.
+type App[S any, I, E comparable] struct {
+	// Title is the window's. Empty means the game's name.
+	Title string
+	// Width and Height are the size of the image that Draw gets, which is scaled
+	// to fit the window. 0 means 640 and 480.
+	Width, Height int
+	// Seats is the number of players in a match. 0 means 2.
+	Seats int
+	// Ladder names the server's ranked queue for this game, if it has one.
+	Ladder string
+	// Launch holds the flags' defaults, such as the Server that a release uses.
+	// Its Create becomes the [sim.Setup]'s Options.
+	Launch Launch
+
+	Controls Controls[I]
+	// Draw draws a match. It is called once a display frame while the view has states.
+	Draw func(screen *ebiten.Image, v *View[S])
+	// Effect is called once for each effect that the rules emit, however often its
+	// tick is re-simulated. It runs between Draws, and may be nil.
+	Effect func(E)
+}
+
+// Play is a game's whole main function. It reads the flags, or the page's query,
+// opens the window and a room, and plays until the window closes. Over the game's
+// drawing it shows the invitation, what it is waiting for, errors, results and, on
+// F3, the connection's figures. From there a player can also join another room,
+// find strangers or play on one machine.
+//
+// It adds its flags to [flag.CommandLine], where the game may have put its own.
+// It ends the process with status 2 after wrong usage, and 1 after a failure.
+// A game that wants screens of its own uses [Online], [Offline] and [Run] instead.
+func Play[S any, I, E comparable](game sim.Game[S, I, E], app App[S, I, E]) {
+	exitOn := func(err error, status int) {
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "%s: %v\n", game.Name, err)
+			os.Exit(status)
+		}
+	}
+	exitOn(app.complete(game), 1)
+	s := &shell[S, I, E]{game: game, app: app}
+	s.define(flag.CommandLine)
+	exitOn(s.parse(flag.CommandLine, arguments(flag.CommandLine)), 2)
+
+	ebiten.SetWindowTitle(app.Title)
+	zoom := max(640/app.Width, 1)
+	ebiten.SetWindowSize(zoom*app.Width, zoom*app.Height)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	s.start()
+	exitOn(Run(s), 1)
+}
+
+// complete fills in the defaults, and finds the mistakes that would otherwise show
+// only once a second player had come.
+func (a *App[S, I, E]) complete(game sim.Game[S, I, E]) error {
+	a.Title, a.Seats = cmp.Or(a.Title, game.Name), cmp.Or(a.Seats, 2)
+	a.Width, a.Height = cmp.Or(a.Width, 640), cmp.Or(a.Height, 480)
+	switch {
+	case a.Controls == nil || a.Controls.capacity() == 0:
+		return errors.New("App.Controls is empty: use ebitenrun.Keyboard with a set of keys, or ebitenrun.Poll")
+	case a.Draw == nil:
+		return errors.New("App.Draw is nil: give it a function that draws the view")
+	case a.Width < 0 || a.Height < 0:
+		return fmt.Errorf("App.Width and Height are %d and %d: give a size in pixels", a.Width, a.Height)
+	case a.Ladder != "" && game.Result == nil:
+		return errors.New("App.Ladder needs Game.Result, which says who has won")
+	}
+	_, badState := game.StateLayout()
+	_, badInput := game.InputLayout()
+	return cmp.Or(badState, badInput, game.Check(sim.Setup{Seats: a.Seats, Options: a.Launch.Create}))
+}
+
+func (s *shell[S, I, E]) define(flags *flag.FlagSet) {
+	s.launch = s.app.Launch
+	s.launch.Create = "" // as a default it would clash with --join
+	s.launch.define(flags)
+	flags.BoolVar(&s.local, "local", false, "play on this machine alone, with no server")
+}
+
+func (s *shell[S, I, E]) parse(flags *flag.FlagSet, args []string) error {
+	l := &s.launch
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if l.Ranked {
+		l.Queue = cmp.Or(l.Queue, s.app.Ladder)
+	}
+	if err := l.parse(flags, flags.Args()); err != nil {
+		return err
+	}
+	s.spec = lobby.RoomSpec{Seats: s.app.Seats, Options: cmp.Or(l.Create, s.app.Launch.Create)}
+	l.Staging, l.Name = false, cmp.Or(l.Name, l.Profile)
+	if most := min(s.app.Controls.capacity(), s.app.Seats); l.LocalPlayers > most {
+		return fmt.Errorf("players is %d: at most %d can share this machine", l.LocalPlayers, most)
+	}
+	if s.local && l.Join+l.Watch+l.Queue != "" {
+		return errors.New("give only one of local, join, watch and queue")
+	}
+	return s.game.Check(sim.Setup{Seats: s.spec.Seats, Options: s.spec.Options})
+}

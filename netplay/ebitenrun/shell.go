@@ -1,0 +1,174 @@
+package ebitenrun
+
+import (
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+// shell is the [ebiten.Game] that [Play] runs. It has one session at a time.
+type shell[S any, I, E comparable] struct {
+	game sim.Game[S, I, E]
+	app  App[S, I, E]
+
+	// What the session was opened for.
+	launch Launch
+	spec   lobby.RoomSpec
+	local  bool
+
+	session *Session[S, I, E]
+	view    *View[S]
+	seats   atomic.Uint32 // this machine's, for the Input hook
+	match   record
+
+	typing, figures bool
+	code            []rune // typed so far
+	overlay         overlay
+}
+
+// record is what the shell remembers of one match.
+type record struct {
+	number   int
+	names    [sim.MaxSeats]string // a roster forgets those who leave
+	ranked   bool
+	rated    bool
+	winners  sim.SeatSet
+	overAt   time.Time
+	notice   string
+	noticeAt time.Time
+}
+
+// start opens the session that the launch asks for, in place of any other.
+func (s *shell[S, I, E]) start() {
+	if s.session != nil {
+		s.session.Leave()
+	}
+	hooks := netplay.Hooks[S, I, E]{Input: s.onInput, Event: s.onEvent}
+	if s.app.Effect != nil {
+		hooks.Effect = func(e rollback.Effect[E]) {
+			if e.Stage == rollback.Started {
+				s.app.Effect(e.Value)
+			}
+		}
+	}
+	if s.local {
+		people := sim.Setup{Seats: min(s.spec.Seats, s.app.Controls.capacity())}.AllSeats()
+		setup := sim.Setup{Seed: rand.Uint64(), Seats: s.spec.Seats, Options: s.spec.Options}
+		s.session = Offline(s.game, netplay.Config{Setup: setup, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay}, hooks)
+	} else {
+		s.session = Online(s.game, s.launch, s.spec, hooks)
+	}
+	s.match, s.typing, s.view = record{}, false, new(View[S])
+}
+
+// enter starts a session with another way into a room, which choose sets.
+func (s *shell[S, I, E]) enter(choose func(*Launch)) {
+	l := &s.launch
+	l.Join, l.Watch, l.Queue, l.Ranked, s.local = "", "", "", false, false
+	choose(l)
+	s.start()
+}
+
+func (s *shell[S, I, E]) onInput(seat sim.Seat, _ *S) I {
+	lower := sim.SeatSet(s.seats.Load()) & (sim.SeatsOf(seat) - 1)
+	return s.app.Controls.take(lower.Len())
+}
+
+func (s *shell[S, I, E]) onEvent(event netplay.Event) {
+	m := &s.match
+	switch event.Kind {
+	case netplay.Left:
+		m.notice = m.name(event.Seats) + " left"
+	case netplay.Joined:
+		m.notice = m.name(event.Seats) + " came back"
+	case netplay.Resynced, netplay.Unstable, netplay.Rejected:
+		m.notice = sentence(event.String())
+	default:
+		return
+	}
+	m.noticeAt = time.Now()
+}
+
+// advance is the part of a frame that needs no window.
+func (s *shell[S, I, E]) advance() {
+	s.app.Controls.observe(s.view.Status.Local.Len())
+	s.view = s.session.Update()
+	v, m := s.view, &s.match
+	s.seats.Store(uint32(v.Status.Local))
+	if m.number != v.Match {
+		*m = record{number: v.Match}
+	}
+	for _, member := range v.Roster.Members {
+		for seat := range member.Seats.All() {
+			m.names[seat] = member.Name
+		}
+	}
+	m.ranked = m.ranked || v.Roster.Ranked
+	if v.Confirmed != nil && s.game.Result != nil && m.overAt.IsZero() {
+		if winners, over := s.game.Result(v.Confirmed); over {
+			m.winners, m.overAt = winners, time.Now()
+			slog.Info("the match is decided", "winners", winners)
+		}
+	}
+	for _, r := range v.Roster.Results {
+		if r.Member == v.Roster.Self.ID && !m.rated {
+			m.rated = true
+			slog.Info("rated", "outcome", r.Outcome, "rating", r.Rating, "change", r.Change)
+		}
+	}
+}
+
+// Update implements [ebiten.Game].
+func (s *shell[S, I, E]) Update() error {
+	if inpututil.IsKeyJustPressed(ebiten.KeyF3) {
+		s.figures = !s.figures
+	}
+	if s.typing {
+		s.edit(ebiten.AppendInputChars(nil), inpututil.IsKeyJustPressed(ebiten.KeyBackspace))
+	}
+	s.overlay.choose()
+	s.advance()
+	s.overlay.centre.show(s.card())
+	s.overlay.top.show(s.banner())
+	s.overlay.corner.show(s.stats())
+	return nil
+}
+
+// Draw implements [ebiten.Game].
+func (s *shell[S, I, E]) Draw(screen *ebiten.Image) {
+	if s.view.Current != nil {
+		s.app.Draw(screen, s.view)
+	}
+}
+
+// DrawFinalScreen puts the cards on at the window's resolution, whatever the game's is.
+func (s *shell[S, I, E]) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
+	ebiten.DefaultDrawFinalScreen(screen, offscreen, geoM)
+	s.overlay.draw(screen, geoM)
+}
+
+// Layout implements [ebiten.Game].
+func (s *shell[S, I, E]) Layout(int, int) (int, int) { return s.app.Width, s.app.Height }
+
+// name lists the people in some seats.
+func (r *record) name(seats sim.SeatSet) (text string) {
+	for seat := range seats.All() {
+		if text != "" {
+			text += " and "
+		}
+		if text += r.names[seat]; r.names[seat] == "" {
+			text += fmt.Sprint("Player ", seat+1)
+		}
+	}
+	return text
+}
