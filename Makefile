@@ -4,21 +4,27 @@ export CGO_ENABLED := 0
 EXE := $(shell go env GOEXE)
 NOTO := game/internal/noto
 PAGES := $(NOTO)/pages
+SITE := GOOS= GOARCH= go run ./tools/retick web --arena
+BUNDLE := tools/internal/site/bundle
 
-.PHONY: build font serve play test e2e soak lint race cross bench clean
+.PHONY: build dist font serve play test e2e soak lint race cross bench clean
 
 # Go decides what is out of date, so these always run.
 build: font
-	mkdir -p bin/web/assets/font
 	go build -o bin/retick$(EXE) ./tools/retick
 	go build -o bin/arena$(EXE) ./game/cmd/arena
-	GOOS=js GOARCH=wasm go build -trimpath -ldflags '-s -w' -o bin/game.wasm.new ./game/cmd/arena
-	cmp -s bin/game.wasm.new bin/web/game.wasm && test -f bin/web/game.wasm.gz || \
-		{ gzip -9n < bin/game.wasm.new > bin/web/game.wasm.gz && cp bin/game.wasm.new bin/web/game.wasm; }
-	install -m 644 "$$(go env GOROOT)/lib/wasm/wasm_exec.js" bin/web/wasm_exec.js
-	cp -R web/static/. bin/web
-	sed 's/<title>Retick</<title>Arena</' web/static/index.html > bin/web/index.html
-	cp -p $(PAGES)/* bin/web/assets/font
+	@# The command overwrites only what its manifest lists, but all of bin is make's.
+	@test -f bin/web/.retick-web.json || rm -rf bin/web
+	$(SITE) -o bin/web
+
+# Release archives. See docs/releasing.md.
+PLATFORMS := linux/amd64 linux/arm64 windows/amd64 windows/arm64 darwin/amd64 darwin/arm64
+VERSION = $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+DIST := dist
+TRIMPATH := true
+dist: font
+	$(SITE) -o $(BUNDLE)
+	GOOS= GOARCH= go run ./tools/internal/dist -o '$(DIST)' -version '$(VERSION)' -trimpath=$(TRIMPATH) $(PLATFORMS)
 
 # The font for Chinese, Japanese and Korean, cut from a Go module into pages.
 font: $(PAGES)/LICENSE.txt
@@ -79,4 +85,4 @@ bench:
 	GOOS=js GOARCH=wasm go test -exec $(WASM) ./game -run '^$$' -bench . -count 5
 
 clean:
-	rm -rf bin $(PAGES)/*
+	rm -rf bin dist $(BUNDLE) $(PAGES)/*

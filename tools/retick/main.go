@@ -12,12 +12,15 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/retick/retick/tools/internal/balance"
 	"github.com/retick/retick/tools/internal/bot"
+	"github.com/retick/retick/tools/internal/completion"
 	"github.com/retick/retick/tools/internal/doctor"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/load"
 	"github.com/retick/retick/tools/internal/report"
 	"github.com/retick/retick/tools/internal/serve"
 	"github.com/retick/retick/tools/internal/simtest"
+	"github.com/retick/retick/tools/internal/site"
+	"github.com/retick/retick/tools/internal/version"
 )
 
 type commands struct {
@@ -28,6 +31,11 @@ type commands struct {
 	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
 	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`
 	Balance      balance.Command  `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
+
+	Web           site.Command       `cmd:"" help:"Build a game for the browser, into a folder that any host can serve."`
+	Version       version.Command    `cmd:"" help:"Print the versions of this program, Go and Arena. Also --version."`
+	Completion    completion.Command `cmd:"" help:"Print a shell's completion script."`
+	CompleteWords completion.Query   `cmd:"" hidden:""`
 }
 
 // The exit statuses.
@@ -52,6 +60,10 @@ func run(ctx context.Context, args []string, console *report.Console) int {
 		if name, value, _ := strings.Cut(entry, "="); value == "" && strings.HasPrefix(name, "RETICK_") {
 			os.Unsetenv(name)
 		}
+	}
+	// Not a flag of the parser's, which RETICK_VERSION would then set.
+	if len(args) > 0 && args[0] == "--version" {
+		args = append([]string{"version"}, args[1:]...)
 	}
 	parser := kong.Must(&commands{},
 		kong.Name("retick"),

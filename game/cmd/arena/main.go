@@ -11,6 +11,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/retick/retick/game"
 	"github.com/retick/retick/game/internal/screens"
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/netplay/ebitenrun"
@@ -19,6 +20,7 @@ import (
 func main() {
 	flags := flag.NewFlagSet("arena", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
+	version := flags.Bool("version", false, "print the game's version, which all players of a match must share")
 	cfg, err := screens.Configure(flags)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Println("Usage: arena [flags]\n\nWithout --create, --join, --watch or --queue, Arena opens at its menu.\n\nFlags:")
@@ -28,6 +30,9 @@ func main() {
 	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "arena:", err)
 		os.Exit(2)
+	} else if *version {
+		fmt.Println("arena", game.New().Version())
+		return
 	}
 
 	cfg.Speaker = sound.Open()

@@ -1,0 +1,91 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// goTool runs the go command. The folder that it runs in chooses the module and,
+// through GOTOOLCHAIN, the toolchain.
+type goTool struct {
+	dir     string
+	env     []string
+	scratch string
+	stderr  io.Writer
+}
+
+var forBrowser = []string{"GOOS=js", "GOARCH=wasm"}
+
+func (g *goTool) run(ctx context.Context, env []string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Stderr = g.dir, g.stderr
+	cmd.Env = append(append(cmd.Environ(), g.env...), env...)
+	out, err := cmd.Output()
+	return strings.TrimSpace(string(out)), err
+}
+
+// leaveModule moves to a folder whose go.mod is none of the user's.
+func (g *goTool) leaveModule(dir string) {
+	g.dir, g.env = dir, []string{"GOWORK=off"}
+}
+
+// enter moves to where a package can be built, and returns its name from there.
+func (g *goTool) enter(ctx context.Context, pkg string) (string, error) {
+	if info, err := os.Stat(pkg); err == nil && info.IsDir() {
+		g.dir = pkg // it may be in another module than we are
+		return ".", nil
+	}
+	importPath, _, versioned := strings.Cut(pkg, "@")
+	if !versioned {
+		return pkg, nil
+	}
+	// Not go install, which keeps the toolchain that it chose to itself.
+	g.leaveModule(g.scratch)
+	if err := os.WriteFile(filepath.Join(g.dir, "go.mod"), []byte("module site\n"), 0o600); err != nil {
+		return "", err
+	}
+	if _, err := g.run(ctx, forBrowser, "get", "--", pkg); err != nil {
+		return "", fmt.Errorf("cannot download %s: %w", pkg, err)
+	}
+	return importPath, nil
+}
+
+// compile adds a program and its toolchain's runtime to a site, and returns the
+// program's name.
+func (g *goTool) compile(ctx context.Context, pkg string, site files) (name string, err error) {
+	const format = "{{.Name}}\t{{.ImportPath}}\t{{.Dir}}\t{{context.GOROOT}}"
+	listed, err := g.run(ctx, forBrowser, "list", "-buildvcs=false", "-f", format, "--", pkg)
+	if err != nil {
+		return "", fmt.Errorf("cannot load %s for the browser: %w", pkg, err)
+	}
+	field := strings.Split(listed, "\t")
+	if len(field) != 4 {
+		return "", fmt.Errorf("%s is not one package: name the game's main package", pkg)
+	}
+	kind, importPath, dir, goroot := field[0], field[1], field[2], field[3]
+	if kind != "main" {
+		return "", fmt.Errorf("%s is package %s, not a main package: name the one with the game's func main", importPath, kind)
+	}
+	if site[runtimeName], err = os.ReadFile(filepath.Join(goroot, "lib", "wasm", runtimeName)); err != nil {
+		return "", fmt.Errorf("%w: use a whole Go toolchain, 1.24 or later", err)
+	}
+	// With no revision stamped in it, a commit alone makes no player download it again.
+	wasm := filepath.Join(g.scratch, wasmName)
+	if _, err := g.run(ctx, forBrowser, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "--", pkg); err != nil {
+		return "", fmt.Errorf("%s does not compile for the browser: %w", importPath, err)
+	}
+	site[wasmName], err = os.ReadFile(wasm)
+	if importPath == "command-line-arguments" { // pkg is a file
+		return filepath.Base(dir), err
+	}
+	return path.Base(majorVersion.ReplaceAllString(importPath, "")), err
+}
+
+var majorVersion = regexp.MustCompile(`/v\d+$`)
