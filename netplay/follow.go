@@ -30,9 +30,7 @@ type follower struct {
 	played   bool // the timeline holds a state of this match, if a stale one
 	hasState bool // the timeline is one that the source can continue
 	fed      sim.Frame
-	// kept is how far what this machine has confirmed is sure to be the match's.
-	kept   sim.Frame
-	seated bool // a feed has said which seats are absent
+	seated   bool // a feed has said which seats are absent
 
 	source     agree.Machine
 	sourceLife agree.Life
@@ -50,13 +48,7 @@ type follower struct {
 }
 
 func (p *peer) newFollower(played bool) *follower {
-	f := &follower{played: played, heardAt: p.awake}
-	if p.spectator() {
-		f.kept = rollback.NoLimit // it is fed nothing else
-	} else if played {
-		f.kept = p.stable()
-	}
-	return f
+	return &follower{played: played, heardAt: p.awake}
 }
 
 // followMatch is a follower's share of an Update.
@@ -231,12 +223,7 @@ func (p *peer) takeUp(state packedState) {
 		return
 	}
 	f := p.follow
-	if p.cfg.Record != nil {
-		p.cfg.Record.Restart(f.kept, state.frame, state.data)
-	}
-	if !p.spectator() {
-		f.kept = min(f.kept, state.frame) // its source may yet be dropped with what it feeds
-	}
+	p.restartRecord(state)
 	f.played, f.hasState, f.doubted, f.seated = true, true, 0, false
 	f.fed, f.claim, f.askedAt, f.heardAt, p.checks.wrong = state.frame, claim{}, 0, p.awake, false
 	p.stats.Checked, p.stats.Checksum = state.frame, state.hash

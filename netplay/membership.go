@@ -324,6 +324,7 @@ func (p *peer) evict() {
 		return
 	}
 	p.life++
+	p.kept = max(p.kept, p.stable())
 	p.phase, p.follow = Joining, p.newFollower(true)
 	p.enter(p.view)
 	p.gone, p.silent, p.wants = 0, 0, 0

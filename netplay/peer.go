@@ -71,6 +71,7 @@ type peer struct {
 	checks     checks
 	download   download
 	uploads    uploads
+	kept       sim.Frame // as of its last drop, how far the match is sure to keep what it confirmed
 	parting    parting
 
 	in, out wire.Inputs

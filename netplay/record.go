@@ -33,6 +33,18 @@ func logging[S any, I comparable](p *peer, layout *sim.Layout[I], confirm func(r
 	}
 }
 
+// restartRecord has the replay go on from a state that this machine has taken up. A
+// player's is first cut back to before its drop. A spectator is fed nothing that the
+// match could take back.
+func (p *peer) restartRecord(state packedState) {
+	if p.kept = min(p.kept, state.frame); p.spectator() {
+		p.kept = state.frame
+	}
+	if p.cfg.Record != nil {
+		p.cfg.Record.Restart(p.kept, state.frame, state.data)
+	}
+}
+
 // report returns the file that describes a desync: own differs from work at frame.
 func (c *checkpoints[S, I, E]) report(frame sim.Frame, own *S, adopted bool) []byte {
 	var file bytes.Buffer

@@ -16,6 +16,7 @@ import (
 	"github.com/retick/retick/tools/internal/doctor"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/load"
+	"github.com/retick/retick/tools/internal/replays"
 	"github.com/retick/retick/tools/internal/report"
 	"github.com/retick/retick/tools/internal/serve"
 	"github.com/retick/retick/tools/internal/simtest"
@@ -30,6 +31,8 @@ type commands struct {
 	Bot          bot.Command      `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
 	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
 	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`
+	Replay       replays.Command  `cmd:"" help:"Describe, verify or list a replay."`
+	Desync       replays.Desync   `cmd:"" help:"Show the fields of a desync report, and which side re-simulation gives."`
 	Balance      balance.Command  `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 
 	Web           site.Command       `cmd:"" help:"Build a game for the browser, into a folder that any host can serve."`

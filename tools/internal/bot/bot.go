@@ -36,6 +36,7 @@ type Command struct {
 	Delay    netplay.Delay `placeholder:"N|auto" help:"Input delay in ticks. Default: auto."`
 	LateJoin bool          `help:"With --create: let newcomers take a seat that was given up."`
 	Resume   string        `placeholder:"FILE" help:"Keep the seat's token and the profile in this file, and take the seat back if the file is there."`
+	Record   string        `placeholder:"FILE" help:"Write the match's replay to this file."`
 	Loopback bool          `help:"Keep WebRTC on 127.0.0.1."`
 	JSON     bool          `help:"Print one JSON object."`
 }
@@ -85,17 +86,23 @@ type findings struct {
 // Run plays until the match ends, the frame is confirmed, or ctx ends.
 func (c *Command) Run(ctx context.Context, console *report.Console) error {
 	found := findings{Peer: report.Peer{Hash: report.Hash(0), DesyncFields: []string{}}}
-	room, profile, err := c.enter(ctx)
+	var room *lobby.Room
+	var profile lobby.Profile
+	tape, err := openTape(c.Record)
+	if err == nil {
+		room, profile, err = c.enter(ctx)
+	}
 	if err == nil {
 		if err = awaitPlayers(ctx, room, console); err == nil {
 			console.Note("room " + room.Code())
 			err = place{room.Token(), profile}.save(c.Resume)
 		}
 		if err == nil {
-			err = c.play(ctx, room, console, &found)
+			err = c.play(ctx, room, tape, console, &found)
 		}
 		err = errors.Join(err, c.leave(room, err == nil))
 	}
+	err = errors.Join(err, tape.close())
 	if found.Outcome = report.OutcomeOf(err); c.JSON {
 		return errors.Join(err, report.JSON(console, found))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/retick/retick/netplay/netplaytest"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/tools/internal/report"
 )
@@ -32,6 +33,7 @@ type session struct {
 	match   *netplay.Match[game.State, game.Input, game.Effect]
 	layout  *sim.Layout[game.State]
 	bot     *game.Bot
+	record  *replay.Recorder // or nil
 
 	goal     sim.Frame // 0 for the end of the match
 	finished int       // matches that were over before it came
@@ -42,7 +44,7 @@ type session struct {
 }
 
 // play plays the room's match, and fetches the result of a ranked one.
-func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Console, found *findings) error {
+func (c *Command) play(ctx context.Context, room *lobby.Room, tape *tape, console *report.Console, found *findings) error {
 	if roster := room.Roster(); !roster.Started && verdictIn(roster) == nil {
 		console.Note(describeWait(roster))
 	}
@@ -52,6 +54,7 @@ func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Co
 	case cfg.Ranked != nil && c.Ticks != 0:
 		return errRankedTicks
 	default:
+		cfg.Record = tape.start(room.Roster())
 		err = c.playMatch(ctx, room, cfg, console, &found.Peer)
 	}
 	// The server settles a ranked match however it ended here.
@@ -69,7 +72,7 @@ func (c *Command) play(ctx context.Context, room *lobby.Room, console *report.Co
 func (c *Command) playMatch(ctx context.Context, room *lobby.Room, cfg netplay.Config, console *report.Console, peer *report.Peer) (err error) {
 	cfg.Delay, cfg.Transport = c.Delay, netsim.Wrap(cfg.Transport, c.Link, c.Seed)
 
-	s := &session{console: console, goal: sim.Frame(c.Ticks)}
+	s := &session{console: console, record: cfg.Record, goal: sim.Frame(c.Ticks)}
 	arena := game.New()
 	if s.layout, err = arena.StateLayout(); err != nil {
 		return err
@@ -117,6 +120,7 @@ func (s *session) loop(ctx context.Context, room *lobby.Room) error {
 		over := !s.overAt.IsZero() && time.Since(s.overAt) > lastInputsWait
 		switch {
 		case s.result.Present || s.err != nil:
+			s.endRecord()
 			s.match.Leave()
 		case room.Err() != nil:
 			return room.Err()
@@ -163,6 +167,16 @@ func (s *session) confirm(c rollback.Confirmation[game.State, game.Input]) {
 	if !s.result.Present {
 		s.result.Frame, s.result.Hash = c.Frame, s.layout.Hash(c.State)
 		s.result.Present = s.goal != 0 && c.Frame == s.goal || s.goal == 0 && game.Finished(c.State) > s.finished
+		if s.result.Present {
+			s.endRecord()
+		}
+	}
+}
+
+// endRecord ends the replay at the frame that the bot prints.
+func (s *session) endRecord() {
+	if s.record != nil {
+		_ = s.record.Close() // closing the tape reports it
 	}
 }
 
