@@ -40,8 +40,7 @@ func (r *Room) Join(g Guest, seats int, now time.Time) (err error) {
 	}
 	name := fold(g.Name)
 	namesake := func(m *Member) bool { return name != "" && fold(m.Name) == name }
-	// One who lost their place's token must not be locked out by their own name.
-	if m := r.find(namesake); m != nil && !(m.InMatch && m.plays()) && (m.Gone || !m.Connected() && m.identity() == g.identity()) {
+	if m := r.find(namesake); m != nil && m.yieldsNameTo(g, now) {
 		r.remove(m)
 	}
 	m := &Member{Guest: g, InMatch: r.Match != nil}
@@ -63,6 +62,15 @@ func (r *Room) Join(g Guest, seats int, now time.Time) (err error) {
 	r.add(m)
 	r.settle(now)
 	return nil
+}
+
+// yieldsNameTo keeps one who lost their place's token from being locked out by
+// their own name. Only without a profile is the name enough to tell who that is.
+func (m *Member) yieldsNameTo(g Guest, now time.Time) bool {
+	if m.Connected() || m.InMatch && m.plays() {
+		return false
+	}
+	return m.identity() == g.identity() || m.Gone && m.Profile == "" || m.awayFor(now) > holdPlace
 }
 
 // fold returns what two names that read alike have in common.

@@ -105,6 +105,16 @@ func TestNamesDiffer(t *testing.T) {
 	}
 }
 
+func TestANameDoesNotTakeAnothersSeat(t *testing.T) {
+	b := newBench(t, seats(3))
+	host := b.enter(b.guest("Ada"), 1)
+	b.join()
+	b.say(host, wire.TypeBye) // as a reload does
+	b.want(wire.NameTaken, b.try(b.guest("Ada"), 0))
+	b.pass(holdPlace + time.Second)
+	b.enter(b.guest("Ada"), 1)
+}
+
 func TestKickedProfileStaysOut(t *testing.T) {
 	b := newBench(t, seats(3))
 	host, pest := b.join(), b.guest("Pest")
