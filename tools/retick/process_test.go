@@ -101,9 +101,16 @@ func agree(t *testing.T, frame int, bots ...*process) (peers []report.Peer) {
 func TestTwoBotsAndASpectatorAgree(t *testing.T) {
 	t.Parallel()
 	_, bot := startServer(t)
-	host := start(t, bot+" --ticks 720 --create duel")
+	dir := t.TempDir()
+	host := start(t, bot+" --ticks 720 --create duel --record", filepath.Join(dir, "host"))
 	code := host.await(`^room (\w{4})\n`)
-	peers := agree(t, 720, host, start(t, bot+" --ticks 720 --watch "+code), start(t, bot+" --ticks 720 --join "+strings.ToLower(code)))
+	peers := agree(t, 720, host, start(t, bot+" --ticks 720 --watch "+code+" --record", filepath.Join(dir, "spectator")),
+		start(t, bot+" --ticks 720 --join "+strings.ToLower(code)))
+	for _, file := range []string{"host", "spectator"} {
+		if got := check(t, "replay verify "+filepath.Join(dir, file)); got.Hash != peers[0].Hash {
+			t.Errorf("the %s's replay ends on %s", file, got.Hash)
+		}
+	}
 	if peers[0].Rollbacks == 0 || peers[2].Rollbacks == 0 || peers[2].Seat != 1 {
 		t.Errorf("%+v", peers)
 	}
