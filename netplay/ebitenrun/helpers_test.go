@@ -91,11 +91,16 @@ type site struct {
 	server *server.Server
 }
 
-func newSite(t *testing.T) site {
+func newHome(t *testing.T) {
 	home := t.TempDir()
 	for _, name := range [...]string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
 		t.Setenv(name, home)
 	}
+	t.Cleanup(drivers.Wait)
+}
+
+func newSite(t *testing.T) site {
+	newHome(t)
 	srv, err := server.Listen(server.Config{Loopback: true})
 	if err != nil {
 		t.Fatal(err)

@@ -36,6 +36,8 @@ type Launch struct {
 	// it for a rating.
 	Queue  string
 	Ranked bool
+	// Replay names a file to play instead of entering a room. See [NamedFile] and [Replay].
+	Replay string
 	// Name is shown to the other players.
 	Name string
 	// Profile names one of this machine's profiles. See [lobby.LoadProfile].
@@ -70,6 +72,7 @@ func (l *Launch) define(flags *flag.FlagSet) {
 	flags.StringVar(&l.Create, "create", l.Create, "create a room of this `MODE`")
 	flags.StringVar(&l.Queue, "queue", l.Queue, "find players in the queue of this `NAME`")
 	flags.BoolVar(&l.Ranked, "ranked", l.Ranked, "play that queue for a rating")
+	flags.StringVar(&l.Replay, "replay", l.Replay, "play the replay in this `FILE`")
 	flags.StringVar(&l.Profile, "profile", l.Profile, "play as this machine's profile of this `NAME`")
 	flags.StringVar(&l.Name, "name", l.Name, "the `NAME` that other players see")
 	flags.IntVar(&l.LocalPlayers, "players", cmp.Or(l.LocalPlayers, 1), "`N` people share this machine")
@@ -85,8 +88,8 @@ func (l *Launch) parse(flags *flag.FlagSet, args []string) error {
 	switch {
 	case flags.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q: to enter a room, use --join", flags.Arg(0))
-	case len(slices.DeleteFunc([]string{l.Create, l.Join, l.Watch, l.Queue}, func(way string) bool { return way == "" })) > 1:
-		return errors.New("give only one of create, join, watch and queue")
+	case len(slices.DeleteFunc([]string{l.Create, l.Join, l.Watch, l.Queue, l.Replay}, func(way string) bool { return way == "" })) > 1:
+		return errors.New("give only one of create, join, watch, queue and replay")
 	case l.Ranked && l.Queue == "":
 		return errors.New("ranked needs the name of a queue")
 	case l.LocalPlayers < 1 || l.LocalPlayers > sim.MaxSeats:

@@ -39,6 +39,7 @@ func TestWrongUsage(t *testing.T) {
 		"--join K7PM --watch K7PM":   "only one of",
 		"--create duel --join K7PM":  "only one of",
 		"--create duel --watch K7PM": "only one of",
+		"--replay a --join K7PM":     "only one of",
 		"--players 0":                "give 1 to 8",
 		"--players 9":                "give 1 to 8",
 		"--delay soon":               "not an input delay",

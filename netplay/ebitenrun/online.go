@@ -91,9 +91,12 @@ func (s *Session[S, I, E]) play(ctx context.Context, e *entry) error {
 	slog.Info("linked", "room", e.room.Code(), "peer", cfg.Self, "attempt", cfg.Attempt)
 	cfg.Transport = netsim.Wrap(cfg.Transport, e.launch.Link, cfg.Setup.Seed+uint64(cfg.Self))
 	cfg.Window, cfg.DropAfter, cfg.Countdown = e.launch.Window, e.launch.DropAfter, e.launch.Countdown
-	if err := s.begin(cfg); err != nil {
+	r := newRecording(s.game.Name, nil)
+	r.describe(e.room.Roster().Members)
+	if err := s.begin(cfg, r); err != nil {
 		return err
 	}
+	defer s.endRecording()
 	return s.drive(ctx, e.room)
 }
 
@@ -112,7 +115,9 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 		}
 		s.mu.Lock()
 		if time.Since(looked) > 250*time.Millisecond {
-			s.finishing, looked = s.finishing || s.calledOff(room.Roster()), time.Now()
+			roster := room.Roster()
+			s.finishing, looked = s.finishing || s.calledOff(roster), time.Now()
+			s.recording.describe(roster.Members)
 		}
 		if leave == nil || s.finishing {
 			s.match.Leave()

@@ -57,7 +57,7 @@ func showRoom(key, code, server string) {
 	}
 	page := pageURL()
 	query := parseQuery(page.RawQuery)
-	for _, old := range [...]string{"create", "join", "room", "watch", "queue", "ranked"} {
+	for _, old := range [...]string{"create", "join", "room", "watch", "queue", "ranked", "replay"} {
 		query.Del(old)
 	}
 	if code != "" {

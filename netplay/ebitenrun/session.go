@@ -23,6 +23,9 @@ const unattendedAfter = 500 * time.Millisecond
 // touch whatever Draw does. Input and Confirm may run on another goroutine, and
 // must not call the session: feed Input from a [Pad].
 //
+// Each online match is saved as a replay, and so are reports of its first three
+// desyncs: see [SavedFiles].
+//
 // While the tab is hidden or no frames come, the local seats hold the zero
 // input, and new effects and corrections are not reported.
 type Session[S any, I, E comparable] struct {
@@ -45,7 +48,8 @@ type Session[S any, I, E comparable] struct {
 	room      *lobby.Room
 	match     *netplay.Match[S, I, E]
 	matchErr  error
-	matches   int // begun so far
+	recording *recording // the newest match's, or nil
+	matches   int        // begun so far
 	finishing bool
 	settledAt time.Time // when the server's result came
 	layout    *sim.Layout[S]
@@ -59,9 +63,13 @@ type Session[S any, I, E comparable] struct {
 // every seat here; with one machine, the other seats are absent. The match runs
 // only inside [Session.Update], so it waits while the tab is hidden.
 func Offline[S any, I, E comparable](game sim.Game[S, I, E], cfg netplay.Config, hooks netplay.Hooks[S, I, E]) *Session[S, I, E] {
+	return offlineSession(game, cfg, hooks, nil)
+}
+
+func offlineSession[S any, I, E comparable](game sim.Game[S, I, E], cfg netplay.Config, hooks netplay.Hooks[S, I, E], r *recording) *Session[S, I, E] {
 	s := &Session[S, I, E]{game: game, hooks: hooks, offline: true, delay: cfg.Delay, now: time.Now()}
 	s.leave = func() { s.finish(nil) }
-	if err := s.begin(cfg); err != nil {
+	if err := s.begin(cfg, r); err != nil {
 		s.finish(err)
 	}
 	return s
@@ -121,10 +129,14 @@ func (s *Session[S, I, E]) SetDelay(delay netplay.Delay) error {
 }
 
 // Leave gives the seat up, or cancels the wait for one. The farewells are said
-// in the background, so the game may drop the session at once.
-func (s *Session[S, I, E]) Leave() { s.leave() }
+// in the background, so the game may drop the session at once. The replay ends here.
+func (s *Session[S, I, E]) Leave() {
+	s.endRecording()
+	s.leave()
+}
 
-func (s *Session[S, I, E]) begin(cfg netplay.Config) (err error) {
+// begin starts a match, which is recorded unless r is nil.
+func (s *Session[S, I, E]) begin(cfg netplay.Config, r *recording) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.layout, err = s.game.StateLayout(); err != nil {
@@ -132,7 +144,13 @@ func (s *Session[S, I, E]) begin(cfg netplay.Config) (err error) {
 	}
 	cfg.Delay, s.shown, s.incoming = s.delay, map[uint64]bool{}, mailbox[S, E]{}
 	s.matches, s.settledAt = s.matches+1, time.Time{}
-	s.match, err = netplay.NewMatch(s.game, cfg, s.relay())
+	if s.recording = r; r != nil {
+		cfg.Record = r.recorder
+	}
+	if s.match, err = netplay.NewMatch(s.game, cfg, s.relay()); err == nil && r != nil {
+		r.about.Local = s.match.Status().Local
+		r.describe(nil)
+	}
 	return err
 }
 
@@ -145,6 +163,9 @@ func (s *Session[S, I, E]) finish(err error) {
 // relay returns the hooks that the match calls, with s.mu held.
 func (s *Session[S, I, E]) relay() netplay.Hooks[S, I, E] {
 	hooks := netplay.Hooks[S, I, E]{Confirm: s.hooks.Confirm, Correct: s.onCorrect, Event: s.onEvent}
+	if s.recording != nil {
+		hooks.Confirm = s.onConfirm
+	}
 	if s.hooks.Input != nil {
 		hooks.Input = s.onInput
 	}
@@ -187,6 +208,9 @@ func (s *Session[S, I, E]) onEvent(event netplay.Event) {
 	if !s.offline {
 		slog.Info("match", "event", event.String())
 	}
+	if event.Desync != nil && s.recording != nil {
+		s.recording.saveReport(event.Desync)
+	}
 	if s.hooks.Event != nil {
 		s.incoming.addEvent(event)
 	}
@@ -208,6 +232,7 @@ func (s *Session[S, I, E]) step(now time.Time) {
 func (s *Session[S, I, E]) capture() {
 	v := &s.view
 	v.Stage, v.Err, v.Resumed, v.Match = s.stage, s.err, s.resumed, s.matches
+	v.Replay, v.Desync = s.recording.where()
 	if s.room != nil {
 		v.Server, v.Code, v.Invitation = s.room.Server(), s.room.Code(), s.room.Invitation()
 		if v.Roster = s.room.Roster(); v.Stage == Waiting && v.Roster.Self.InMatch {

@@ -50,7 +50,12 @@ type View[S any] struct {
 	Status netplay.Status
 	Stats  netplay.Stats
 
+	// Replay and Desync say where the newest match's replay and its last desync
+	// report are saved, or are empty. See [NamedFile].
+	Replay, Desync string
+
 	easing easing[S]
+	note   string // a playback's message
 }
 
 // Message returns a line that tells the player what the session is waiting for
@@ -59,6 +64,8 @@ func (v *View[S]) Message() string {
 	switch {
 	case v.Err != nil:
 		return v.Err.Error()
+	case v.note != "":
+		return v.note
 	case v.Stage == Over:
 		return "You have left the match"
 	case v.Stage == Dialling:
