@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -58,12 +57,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, console *report.Console) int {
-	// A unit file or a template leaves empty variables for what is not set.
-	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); value == "" && strings.HasPrefix(name, "RETICK_") {
-			os.Unsetenv(name)
-		}
-	}
+	serve.ForgetEmptyVariables()
 	// Not a flag of the parser's, which RETICK_VERSION would then set.
 	if len(args) > 0 && args[0] == "--version" {
 		args = append([]string{"version"}, args[1:]...)
@@ -75,6 +69,7 @@ func run(ctx context.Context, args []string, console *report.Console) int {
 		kong.Vars{"modes": flags.ModeNames()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(console),
+		kong.BindToProvider(arenaService),
 		kong.DefaultEnvars("RETICK"),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)

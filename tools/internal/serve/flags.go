@@ -19,7 +19,7 @@ type Command struct {
 	NATS          string  `name:"nats" placeholder:"URL" help:"Keep them in this NATS cluster instead, with commas between its servers. Nodes that share one are one service."`
 	URL           string  `name:"node-url" placeholder:"URL" help:"Where players reach this node, should they lose another. Default: the --listen address, if that is public or loopback."`
 	ClientSockets int     `default:"256" placeholder:"N" help:"The most players at one address. Its rooms and rates are in proportion. Default: ${default}."`
-	Web           string  `placeholder:"DIR" help:"Folder that retick web has built. Default: Arena's."`
+	Web           string  `placeholder:"DIR" help:"Folder that retick web has built. Default: ${web=Arena's}."`
 	Title         string  `placeholder:"TEXT" help:"The page's title. Default: its own."`
 	TrustedProxy  []proxy `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1 or 10.0.0.0/8."`
 	Loopback      bool    `help:"Keep the server and its clients' WebRTC on 127.0.0.1."`

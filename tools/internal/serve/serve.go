@@ -1,4 +1,5 @@
-// Package serve is the `retick serve` command.
+// Package serve is the command behind `retick serve` and a game's own server. It
+// knows no game.
 package serve
 
 import (
@@ -15,19 +16,18 @@ import (
 	"syscall"
 
 	"github.com/retick/retick/netplay/lobby/server"
-	"github.com/retick/retick/tools/internal/site"
 	"github.com/retick/retick/web"
 )
 
 // Run serves until ctx ends or the process is told to stop.
-func (c *Command) Run(ctx context.Context) error {
+func (c *Command) Run(ctx context.Context, service Service) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return c.run(ctx, os.Stdout, slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	return c.run(ctx, service, os.Stdout, slog.New(slog.NewTextHandler(os.Stderr, nil)))
 }
 
-func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) error {
-	page, err := site.Find(c.Web, c.Title)
+func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, log *slog.Logger) error {
+	page, err := service.Page(c.Web, c.Title)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (c *Command) run(ctx context.Context, stdout io.Writer, log *slog.Logger) e
 	pages := http.NewServeMux()
 	pages.Handle("/", web.Handler(page))
 	srv, err := server.Listen(server.Config{
-		Games:          []server.Game{arena()},
+		Games:          service.Games,
 		Store:          records,
 		URL:            c.URL,
 		ClientSockets:  c.ClientSockets,

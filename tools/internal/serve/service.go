@@ -6,19 +6,30 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
-	"github.com/retick/retick/game"
 	"github.com/retick/retick/netplay/lobby/server"
 	"github.com/retick/retick/netplay/lobby/store"
+	"github.com/retick/retick/web"
 )
 
-func arena() server.Game {
-	var ladders []server.Ladder
-	for _, q := range game.Queues() {
-		ladders = append(ladders, server.Ladder{Name: q.Name, Seats: q.Mode.Seats, Options: q.Mode.Options, Team: q.Teams[0]})
+// Service is what one program's server has and another's has not. [Command.Run]
+// needs one bound.
+type Service struct {
+	Games []server.Game
+	// Page is given --web and --title.
+	Page func(dir, title string) (web.Page, error)
+}
+
+// ForgetEmptyVariables unsets the RETICK_ variables that a unit file or a template
+// leaves empty for what is not set.
+func ForgetEmptyVariables() {
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); value == "" && strings.HasPrefix(name, "RETICK_") {
+			os.Unsetenv(name)
+		}
 	}
-	return server.Ranked(game.New(), ladders...)
 }
 
 func (c *Command) openStore(ctx context.Context, log *slog.Logger) (*store.Store, error) {
