@@ -7,6 +7,7 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/netplay/netplaytest"
+	"github.com/retick/retick/netplay/netplaytest/fleet"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/sim"
 )
@@ -228,7 +229,7 @@ func TestChaos(t *testing.T) {
 		seeds = append(seeds, seed)
 	}
 	for _, seed := range seeds {
-		if _, err := netplaytest.RunProbe(netplaytest.Chaos(seed, 0, 0)); err != nil {
+		if _, err := netplaytest.Run(fleet.Probe(netplaytest.Chaos(seed, 0, 0))); err != nil {
 			t.Errorf("%v\nrun it again with: retick netplay-test --chaos --seed %d", err, seed)
 		}
 	}

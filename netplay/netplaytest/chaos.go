@@ -6,24 +6,10 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay"
-	"github.com/retick/retick/netplay/internal/probe"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim"
 )
-
-// RunProbe runs a scenario on a game that is made for testing the protocol: it
-// costs next to nothing, and any wrong input shows in every later state.
-func RunProbe(s Scenario) (Result, error) {
-	var seats sim.SeatSet
-	for _, machine := range s.Machines {
-		seats |= machine
-	}
-	return Run(probe.Game(), Config[probe.State, probe.Input, probe.Effect]{
-		Scenario: s, Setup: sim.Setup{Seed: s.Seed, Seats: seats.Len()},
-		Player: probe.Player[probe.State], Corrupt: probe.Corrupt,
-	})
-}
 
 // Chaos draws a scenario from a seed: uneven links, slow displays, and faults
 // of every kind that overlap. It has the given seats and ticks, or with 0, 2 to

@@ -87,8 +87,7 @@ func (r *run[S, I, E]) condition(n *node[S, I, E]) {
 		}
 		switch f.Kind {
 		case Corrupt:
-			r.salt++
-			n.plants = append(n.plants, plant{n.match.Status().Frame, r.salt})
+			n.corrupt()
 		case Delay:
 			r.fail(n, n.match.SetDelay(netplay.FixedDelay(int(f.Value))))
 		}

@@ -1,7 +1,6 @@
 package netplaytest_test
 
 import (
-	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -9,6 +8,7 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/internal/probe"
 	"github.com/retick/retick/netplay/netplaytest"
+	"github.com/retick/retick/netplay/netplaytest/fleet"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/sim"
 )
@@ -52,8 +52,8 @@ func FuzzParseFault(f *testing.F) {
 }
 
 func TestASeedGivesOneRun(t *testing.T) {
-	a, errA := netplaytest.RunProbe(netplaytest.Chaos(7, 0, 0))
-	b, errB := netplaytest.RunProbe(netplaytest.Chaos(7, 0, 0))
+	a, errA := netplaytest.Run(fleet.Probe(netplaytest.Chaos(7, 0, 0)))
+	b, errB := netplaytest.Run(fleet.Probe(netplaytest.Chaos(7, 0, 0)))
 	if errA != nil || errB != nil || !reflect.DeepEqual(a, b) || a.Peers[0].Stats.Rollbacks == 0 {
 		t.Errorf("%+v, %v; then %+v, %v", a, errA, b, errB)
 	}
@@ -81,11 +81,10 @@ func TestOracleCatchesRulesThatAreNotDeterministic(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for want, change := range map[string]func(*config){
-		"Config.Player": func(c *config) { c.Player = nil },
-		"Setup.Seats":   func(c *config) { c.Setup.Seats = 0 },
-		"1 tick":        func(c *config) { c.Ticks = 0 },
-		"loss=500%":     func(c *config) { c.Link.LossPercent = 500 },
-		"negative":      func(c *config) { c.Link.RTT = -1 },
+		"Setup.Seats": func(c *config) { c.Setup.Seats = 0 },
+		"1 tick":      func(c *config) { c.Ticks = 0 },
+		"loss=500%":   func(c *config) { c.Link.LossPercent = 500 },
+		"negative":    func(c *config) { c.Link.RTT = -1 },
 	} {
 		cfg := config{Scenario: netplaytest.Scenario{Ticks: 100}, Setup: sim.Setup{Seats: 2}, Player: probe.Player[probe.State]}
 		change(&cfg)
@@ -134,18 +133,4 @@ func TestOracleCatchesAMatchThatDoesNotRecover(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
 	}
-}
-
-// A game's test runs it through many drawn scenarios.
-func Example() {
-	for seed := range uint64(5) {
-		_, err := netplaytest.Run(probe.Game(), netplaytest.Config[probe.State, probe.Input, probe.Effect]{
-			Scenario: netplaytest.Chaos(seed, 4, 0),
-			Setup:    sim.Setup{Seed: seed, Seats: 4},
-			Player:   probe.Player[probe.State],
-			Corrupt:  probe.Corrupt,
-		})
-		fmt.Print(err, " ")
-	}
-	// Output: <nil> <nil> <nil> <nil> <nil>
 }

@@ -24,28 +24,12 @@ type node[S any, I, E comparable] struct {
 	frozen bool // paused for good
 	harmed bool // a fault has given the others cause to drop it
 	skew   float64
-	plants []plant
+	plants []plant[I]
+	// strayed is set once it has been given wrong inputs. What they did may
+	// wear off while the repair is on its way.
+	strayed bool
 
 	shadow[S, I, E]
-}
-
-// plant is a corruption that is still to be confirmed.
-type plant struct {
-	frame sim.Frame
-	salt  uint8
-}
-
-// Init and Step make a node its own game's rules, so that it can corrupt a step
-// each time it is simulated until it is confirmed, and never again.
-func (n *node[S, I, E]) Init(s *S, setup sim.Setup) { n.run.game.Rules.Init(s, setup) }
-
-func (n *node[S, I, E]) Step(s *S, t *sim.Tick[I, E]) {
-	n.run.game.Rules.Step(s, t)
-	for _, p := range n.plants {
-		if p.frame == t.Frame {
-			n.run.Corrupt(s, p.salt)
-		}
-	}
 }
 
 func (n *node[S, I, E]) start() {

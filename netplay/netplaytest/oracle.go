@@ -10,8 +10,9 @@ import (
 )
 
 // settleTicks is the time that a match has to recover, once its faults and
-// countdowns are over. Checksums go by ticks, so a slow game needs longer.
-func settleTicks(rate int) int { return 5 * max(rate, 60) }
+// countdowns are over. Checksums go by ticks, so a slow game needs longer, and so
+// does one whose state takes long to send.
+func (o *oracle) settleTicks(rate int) int { return 5*max(rate, 60) + rate*(o.stateSize>>14) }
 
 // oracle holds what is known of the run as a whole.
 type oracle struct {
@@ -19,10 +20,11 @@ type oracle struct {
 	computed      map[milestone]bool
 	calmFrom      int  // the last tick of a fault or a countdown, so far
 	lastCountdown int  // a countdown still running at this tick is a failure
+	stateSize     int  // the most bytes that a sampled state has packed to
 	split         bool // a countdown has run out
 }
 
-func (o *oracle) deadline(rate int) int { return o.calmFrom + settleTicks(rate) }
+func (o *oracle) deadline(rate int) int { return o.calmFrom + o.settleTicks(rate) }
 
 func (o *oracle) remember(m milestone) {
 	o.computed[m] = true
@@ -84,7 +86,7 @@ func (r *run[S, I, E]) judge() (over bool) {
 		}
 		ailment := r.ailment(n, players)
 		if ailment != "" && r.tick > r.deadline(rate) {
-			r.failf(n, "%d s after the last fault or countdown, %s", settleTicks(rate)/rate, ailment)
+			r.failf(n, "%d s after the last fault or countdown, %s", r.settleTicks(rate)/rate, ailment)
 		}
 		over = over && ailment == "" && int(n.Frame) >= r.Ticks && len(n.plants) == 0
 		switch {

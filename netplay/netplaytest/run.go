@@ -2,11 +2,11 @@ package netplaytest
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/rollback/rollbacktest"
 	"github.com/retick/retick/sim"
 )
 
@@ -14,11 +14,12 @@ import (
 type Config[S any, I, E comparable] struct {
 	Scenario
 	Setup sim.Setup
-	// Player returns a source of inputs for a seat, which is shown the
-	// machine's newest state.
-	Player func(seed uint64, seat sim.Seat) func(*S) I
-	// Corrupt changes a field for good, differently for each salt. If it is
-	// nil, Corrupt faults are left out.
+	// Player is shown its machine's newest state. Nil means
+	// [rollbacktest.RandomPlayer].
+	Player rollbacktest.Player[S, I]
+	// Corrupt changes a field for good, differently for each salt. If it is nil, a
+	// Corrupt fault gives one machine wrong inputs for a few frames. Only the
+	// first is then played, since two could lead to the same wrong state.
 	Corrupt func(s *S, salt uint8)
 	// Network, if set, replaces the simulated one. The scenario's links are
 	// then the network's business.
@@ -37,7 +38,7 @@ type Config[S any, I, E comparable] struct {
 //     dropped without cause, and none refuses another's packet.
 //   - 5 s after the faults and any countdown, every machine that is alive is
 //     playing, and all in one match unless a countdown ran out. A game of under
-//     60 ticks a second gets 300 ticks instead.
+//     60 ticks a second gets 300 ticks instead, and each 16 KiB of state adds 1 s.
 func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (Result, error) {
 	r, err := newRun(game, cfg)
 	if err != nil {
@@ -77,10 +78,16 @@ func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E])
 		return nil, err
 	}
 	if cfg.Player == nil {
-		return nil, errors.New("Config.Player is nil: give each seat a source of inputs")
+		cfg.Player = rollbacktest.RandomPlayer[S, I]
 	}
 	if cfg.Corrupt == nil {
-		cfg.Faults = slices.DeleteFunc(slices.Clone(cfg.Faults), func(f Fault) bool { return f.Kind == Corrupt })
+		seen := 0
+		cfg.Faults = slices.DeleteFunc(slices.Clone(cfg.Faults), func(f Fault) bool {
+			if f.Kind == Corrupt {
+				seen++
+			}
+			return f.Kind == Corrupt && seen > 1
+		})
 	}
 	cfg.Machines = cfg.machines(cfg.Setup.Seats)
 	if cfg.Network == nil {

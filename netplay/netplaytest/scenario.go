@@ -1,7 +1,3 @@
-// Package netplaytest runs whole matches in one process, over a bad network and
-// with faults, and holds every machine against a straight run of the inputs
-// that it confirmed. On the simulated network a run is thousands of times
-// faster than real time, and the same seed gives the same run.
 package netplaytest
 
 import (

@@ -1,10 +1,11 @@
 package netplaytest
 
 import (
-	"slices"
+	"fmt"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/rollbacktest"
 	"github.com/retick/retick/sim"
 )
 
@@ -48,14 +49,20 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 		r.failf(n, "it confirmed frame %d after frame %d", c.Frame, n.Frame)
 	}
 	n.tick = sim.Tick[I, E]{Frame: c.Frame - 1, Inputs: c.Inputs, Absent: c.Absent, Effects: n.tick.Effects[:0]}
-	r.game.Rules.Step(n.straight, &n.tick)
+	n.step(n.straight, &n.tick)
 	n.Frame, n.Hash, n.movedAt = c.Frame, r.layout.Hash(c.State), r.tick
 
 	want := r.layout.Hash(n.straight)
 	r.remember(milestone{c.Frame, want})
+	if c.Frame%64 == 1 {
+		r.stateSize = max(r.stateSize, len(r.layout.Append(nil, n.straight)))
+	}
 	planted := n.disarm(c.Frame)
 	if n.Hash != want && !n.tainted && !planted {
-		field := r.layout.Diff(c.State, n.straight)[0]
+		field, named := rollbacktest.Diff(r.game, c.State, n.straight)
+		if !named {
+			field = sim.Difference{Path: "the state's hash", Got: fmt.Sprintf("%016x", n.Hash), Want: fmt.Sprintf("%016x", want)}
+		}
 		r.failf(n, "at frame %d %s is %s, but %s in a straight run", c.Frame, field.Path, field.Got, field.Want)
 	}
 	n.tainted = n.Hash != want
@@ -67,19 +74,12 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 	}
 }
 
-// disarm ends the corruptions of the steps before a confirmed frame.
-func (n *node[S, I, E]) disarm(confirmed sim.Frame) bool {
-	armed := len(n.plants)
-	n.plants = slices.DeleteFunc(n.plants, func(p plant) bool { return p.frame < confirmed })
-	return len(n.plants) < armed
-}
-
 func (n *node[S, I, E]) onEvent(e netplay.Event) {
 	r := n.run
 	n.Events = append(n.Events, Event{r.tick, e})
 	switch e.Kind {
 	case netplay.Resynced:
-		if !n.tainted {
+		if !n.tainted && !n.strayed {
 			r.failf(n, "with no fault planted, it %v", e)
 		}
 	case netplay.Rejected:

@@ -1,56 +1,196 @@
-package rollbacktest_test
+package rollbacktest
 
 import (
-	"fmt"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/retick/retick/rollback/rollbacktest"
 	"github.com/retick/retick/sim"
 )
 
-type state struct{ Sum, NextID int32 }
+type (
+	state struct{ Sum, Planted int64 }
+	tick  = sim.Tick[int8, int64]
+)
 
-// rules hand out IDs from the state, or wrongly from a counter outside it.
-type rules struct{ counter *int32 }
+// planted rules are sound, but for what init and step add from frame 40 on.
+type planted struct {
+	init func(*state)
+	step func(*state, *tick)
+	idle bool
+}
 
-func (rules) Init(*state, sim.Setup) {}
-
-func (r rules) Step(s *state, t *sim.Tick[int8, struct{}]) {
-	s.Sum += int32(t.Inputs[0])
-	s.NextID++
-	if r.counter != nil && t.Frame >= 40 {
-		*r.counter++
-		s.NextID = *r.counter
+func (p planted) Init(s *state, _ sim.Setup) {
+	if p.init != nil {
+		p.init(s)
 	}
 }
 
-var config = rollbacktest.Config[state, int8]{
-	Setup: sim.Setup{Seats: 1}, Ticks: 100,
-	Player: func(uint64, sim.Seat) func(*state) int8 {
-		return func(s *state) int8 { return int8(s.NextID % 7) }
-	},
+func (p planted) Step(s *state, t *tick) {
+	if !p.idle {
+		s.Sum += int64(t.Inputs[0])
+	}
+	if p.step != nil && t.Frame >= 40 {
+		p.step(s, t)
+	}
 }
 
-func Example() {
-	result, err := rollbacktest.Run(sim.Game[state, int8, struct{}]{Name: "sum", Rules: rules{}}, config)
-	fmt.Println(result.Frame, "frames,", result.Rollbacks, "rollbacks of", result.MaxDepth, "ticks:", err)
-	// Output: 100 frames, 100 rollbacks of 12 ticks: <nil>
+// stepping returns a game whose Step sets State.Planted from outside.
+func stepping(outside func() int64) planted {
+	return planted{step: func(s *state, _ *tick) { s.Planted = outside() }}
 }
 
-func TestStateOutsideTheSnapshotIsNamed(t *testing.T) {
-	result, err := rollbacktest.Run(sim.Game[state, int8, struct{}]{Name: "sum", Rules: rules{new(int32)}}, config)
-	if err == nil || !strings.Contains(err.Error(), "at frame 41 State.NextID is") || result.Frame != 40 {
-		t.Errorf("held to frame %d: %v", result.Frame, err)
+// cached rules keep the last input in a field of their own.
+type cached struct {
+	planted
+	last int8
+}
+
+func (c *cached) Step(s *state, t *tick) {
+	if t.Inputs[0] != c.last {
+		s.Planted++
+	}
+	c.last = t.Inputs[0]
+}
+
+// seen rules are a value, with a map that all its copies share.
+type seen struct {
+	planted
+	frames map[sim.Frame]int64
+}
+
+func (r seen) Step(s *state, t *tick) { r.frames[t.Frame]++; s.Planted = r.frames[t.Frame] }
+
+var global int64
+
+func firstKey() int64 {
+	for key := range map[int64]bool{1: true, 2: true} {
+		return key
+	}
+	return 0
+}
+
+func gameOf(rules sim.Rules[state, int8, int64]) sim.Game[state, int8, int64] {
+	return sim.Game[state, int8, int64]{Name: "planted", Rules: rules}
+}
+
+func expect(t *testing.T, name string, err error, want string) {
+	t.Helper()
+	if err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
+		t.Errorf("%s: got %v, want %s", name, err, want)
+	}
+}
+
+func TestPlantedBugsAreNamed(t *testing.T) {
+	const at41 = `^at frame 41 State.Planted is -?\d+ after rollbacks, but -?\d+ in a straight run`
+	const atInit = `^at frame 0 State.Planted is \d+ after one Init, but \d+ after another`
+	var captured int64
+	spent, started := false, time.Now()
+	for name, c := range map[string]struct {
+		rules sim.Rules[state, int8, int64]
+		want  string
+	}{
+		"global":           {stepping(func() int64 { global++; return global }), at41},
+		"closure":          {stepping(func() int64 { captured++; return captured }), at41},
+		"behind a pointer": {&cached{}, `^at frame \d+ State.Planted is`},
+		"in the value":     {seen{frames: map[sim.Frame]int64{}}, `^at frame 1 State.Planted is 3 after rollbacks, but 1 `},
+		"map order":        {stepping(firstKey), `^at frame \d+ State.Planted is [12] after rollbacks, but [12] `},
+		"generator":        {stepping(rand.Int64), at41},
+		"clock":            {stepping(func() int64 { return time.Now().Unix() }), at41},
+		"year":             {stepping(func() int64 { return int64(time.Now().Year()) }), at41},
+		"timer":            {stepping(func() int64 { return int64(min(max(time.Since(started), 0), time.Minute)) }), at41},
+		"once": {planted{step: func(s *state, _ *tick) {
+			if !spent {
+				spent, s.Planted = true, 7
+			}
+		}}, `^at frame 41 State.Planted is 0 after rollbacks, but 7 `},
+		"Init by clock": {planted{init: func(s *state) { s.Planted = time.Now().Unix() }}, atInit},
+		"Init by map": {planted{init: func(s *state) {
+			for range 4 {
+				s.Planted = s.Planted*3 + firstKey()
+			}
+		}}, atInit},
+		"effects":     {planted{step: func(_ *state, t *tick) { t.Emit(rand.Int64()) }}, `^at frame 40 Step emits \[\d+\] after rollbacks, but \[\d+\]`},
+		"inputs":      {planted{step: func(_ *state, t *tick) { t.Inputs[1]++ }}, `^at frame 40 Step changed Tick.Inputs\[1\] from -?\d+ to -?\d+`},
+		"panic":       {planted{step: func(_ *state, t *tick) { _ = t.Inputs[t.Frame] }}, `^at frame 40 Step panicked: .*index out of range(.|\n)*rollbacktest_test.go:`},
+		"Init panics": {planted{init: func(*state) { panic("no level") }}, `^at frame 0 Init panicked: no level`},
+	} {
+		_, err := runLeaping(t, gameOf(c.rules), Config[state, int8]{Setup: sim.Setup{Seats: 2}, Ticks: 600})
+		expect(t, name, err, c.want)
 	}
 }
 
 func TestARunOfNothingIsRefused(t *testing.T) {
-	noTicks, noPlayer := config, config
-	noTicks.Ticks, noPlayer.Player = 0, nil
-	for _, cfg := range []rollbacktest.Config[state, int8]{noTicks, noPlayer} {
-		if _, err := rollbacktest.Run(sim.Game[state, int8, struct{}]{Name: "sum", Rules: rules{}}, cfg); err == nil {
-			t.Errorf("%+v passed", cfg)
+	cfg := Config[state, int8]{Setup: sim.Setup{Seats: 1}}
+	_, err := Run(gameOf(planted{}), cfg)
+	expect(t, "no ticks", err, "Config.Ticks")
+	cfg.Ticks = 100
+	_, err = Run(gameOf(planted{idle: true}), cfg)
+	expect(t, "idle", err, "did not change in 100 frames")
+	_, err = Run(gameOf(nil), cfg)
+	expect(t, "no rules", err, "Game.Rules is nil")
+
+	picky := gameOf(planted{})
+	picky.Validate = func(*state, sim.Setup) error { return errors.New("no") }
+	_, err = Run(picky, cfg)
+	expect(t, "Validate", err, "at frame 0 Game.Validate refuses")
+}
+
+// TestVictim is the author's test in the process that the next test starts.
+func TestVictim(t *testing.T) {
+	rules := map[string]planted{
+		"leak": stepping(func() int64 { global++; return global }),
+		"deaf": {idle: true, step: func(s *state, _ *tick) { s.Sum++ }},
+	}[os.Getenv("PLANT")]
+	Test(t, gameOf(rules), sim.Setup{Seed: 5, Seats: 1})
+}
+
+func TestAFailureGivesTheLineThatReplaysIt(t *testing.T) {
+	for env, want := range map[string]string{
+		"PLANT=leak":                `seed 5: at frame 41 State.Planted .*\n\s*replay it with: RETICK_SEED=5 go test -run '\^TestVictim\$'`,
+		"PLANT=leak RETICK_SEED=77": `seed 77: at frame 41`,
+		"PLANT=deaf":                "nothing was tested",
+		"RETICK_SEED=x":             `RETICK_SEED is "x"`,
+		"RETICK_SEEDS=0":            "use 1 to 1000000",
+	} {
+		child := exec.Command(os.Args[0], "-test.run=^TestVictim$")
+		child.Env = strings.Fields(env)
+		out, err := child.Output()
+		if err == nil || !regexp.MustCompile(want).Match(out) {
+			t.Errorf("%s: %v, with\n%s", env, err, out)
 		}
+	}
+}
+
+func TestRandomPlayerHoldsSingleButtonsAndNoise(t *testing.T) {
+	type pad struct {
+		Buttons uint16
+		stick   [2]int8
+		Jump    bool
+	}
+	next, twin := RandomPlayer[state, pad](1, 0), RandomPlayer[state, pad](1, 0)
+	values, holds := map[pad]bool{}, map[int]bool{}
+	var last pad
+	for i, held := 0, 0; i < 30000; i++ {
+		input := next(nil)
+		if input != twin(nil) {
+			t.Fatal("one seed gave two inputs")
+		}
+		if held++; input != last {
+			values[input], holds[min(held, 60)], last, held = true, true, input, 0
+		}
+	}
+	for _, want := range []pad{{}, {Jump: true}, {Buttons: 1}, {Buttons: 1 << 15}, {stick: [2]int8{0, -1}}, {stick: [2]int8{127, 0}}} {
+		if !values[want] {
+			t.Errorf("it never held %+v", want)
+		}
+	}
+	if len(values) < 500 || !holds[1] || !holds[60] {
+		t.Errorf("%d values, held for %v", len(values), holds)
 	}
 }

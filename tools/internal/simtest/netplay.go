@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/game"
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/netplaytest"
+	"github.com/retick/retick/netplay/netplaytest/fleet"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/netplay/rtc/rtctest"
 	"github.com/retick/retick/sim"
@@ -76,7 +77,7 @@ type outcome struct {
 func (c *Netplay) runSeed(seed uint64, progress func(tick int)) (o outcome) {
 	o.Scenario = c.scenario(seed)
 	if c.probes() {
-		o.result, o.err = netplaytest.RunProbe(o.Scenario)
+		o.result, o.err = netplaytest.Run(fleet.Probe(o.Scenario))
 		return o
 	}
 	cfg := netplaytest.Config[game.State, game.Input, game.Effect]{
