@@ -50,7 +50,7 @@ func TestPlantedBugsAreNamed(t *testing.T) {
 	cfg := Config[track, byte, struct{}]{Setup: sim.Setup{Seed: 1, Seats: 2}}
 	for want, plant := range map[string]func(*track, *trackTick){
 		`at frame 1 State.recent\[3\] is \d+, but \d+ in a straight run`: func(s *track, _ *trackTick) { calls++; s.recent[3] = calls },
-		`at frame \d+, with seats \[1\] absent, Step panicked: alone(.|\n)*drop:1@600\+180`: func(_ *track, t *trackTick) {
+		`at frame \d+, with seats \[1\] absent, Step panicked: alone(.|\n)*drop:1@800\+180`: func(_ *track, t *trackTick) {
 			if t.Absent != 0 {
 				panic("alone")
 			}

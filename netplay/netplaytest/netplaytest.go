@@ -53,8 +53,15 @@ func trySeed[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]
 		cfg.Scenario = badLink(seed)
 	}
 	cfg.scale(game.Rate())
-	result, err := Run(game, cfg)
-	if err == nil && steady && !slices.ContainsFunc(result.Peers, func(p Peer) bool { return p.Stats.Rollbacks > 0 }) {
+	// A fault causes rollbacks of its own, so only those before the first count.
+	rolledBack := false
+	cfg.EachTick = func(tick int, matches []*netplay.Match[S, I, E]) {
+		if steady && tick == cfg.Faults[0].Tick-1 {
+			rolledBack = slices.ContainsFunc(matches, func(m *netplay.Match[S, I, E]) bool { return m != nil && m.Stats().Rollbacks > 0 })
+		}
+	}
+	_, err := Run(game, cfg)
+	if err == nil && steady && !rolledBack {
 		err = errors.New("no machine ever rolled back, so nothing was tested: pass a Player whose inputs change")
 	}
 	if err != nil {
@@ -69,8 +76,8 @@ func badLink(seed uint64) Scenario {
 		Seed: seed, Ticks: 2400, Delay: netplay.FixedDelay(0),
 		Link: netsim.Link{RTT: 200 * time.Millisecond, Jitter: 30 * time.Millisecond, LossPercent: 10, DupPercent: 1},
 		Faults: []Fault{
-			{Kind: Corrupt, Seats: []sim.Seat{sim.Seat(seed / 4 % 2)}, Tick: 600},
-			{Kind: Drop, Seats: []sim.Seat{1}, Tick: 1200, Ticks: 360},
+			{Kind: Corrupt, Seats: []sim.Seat{sim.Seat(seed / 4 % 2)}, Tick: 1200},
+			{Kind: Drop, Seats: []sim.Seat{1}, Tick: 1600, Ticks: 360},
 		},
 	}
 }

@@ -35,7 +35,7 @@ func (r *run[S, I, E]) checkCodec() error {
 	return r.load(r.older, r.packed, leavesOldData)
 }
 
-var errUnsteady = errors.New("Codec.Append gives other bytes for an equal state: write a map's keys in sorted order, and no address or field tagged retick:\"-\"")
+var errUnsteady = errors.New("Codec.Append gives other bytes for an equal state: write a map's keys in sorted order, nil the same as empty, and no address or field tagged retick:\"-\"")
 
 const leavesOldData = "Load leaves old data in the state that it overwrites"
 

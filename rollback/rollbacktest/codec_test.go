@@ -97,8 +97,12 @@ func TestCodecs(t *testing.T) {
 		`State.Herd\(length\) .* leaves old data`:         loading(func(s *farm, old farm, _ []byte) { s.Herd = append(old.Herd, s.Herd...) }),
 		`State.Stalls\["0"\] is 1, but 0 `:                loading(func(s *farm, _ farm, _ []byte) { s.Stalls = zeroed(s.Stalls) }),
 		`State.Tag\[0\] went from 97 to 158 .* must copy`: loading(func(s *farm, _ farm, data []byte) { s.Tag = data[:2] }),
-		`State.Herd\[0\].Age went from .* share memory`:   loading(func(s *farm, _ farm, _ []byte) { s.Herd = append(pool[:0], s.Herd...) }),
-		`Append drops what dst holds`:                     {Load: loadFarm, Append: func(_ []byte, s *farm) []byte { return saveFarm(nil, s) }},
+		`State.Herd\[0\].Age went from .* share memory`: loading(func(s *farm, _ farm, _ []byte) {
+			if s.Herd != nil {
+				s.Herd = append(pool[:0], s.Herd...)
+			}
+		}),
+		`Append drops what dst holds`: {Load: loadFarm, Append: func(_ []byte, s *farm) []byte { return saveFarm(nil, s) }},
 		`sorted order`: {Load: loadFarm, Append: func(dst []byte, s *farm) []byte {
 			return append(saveFarm(dst, s), strings.Repeat(" ", int(firstKey()))...)
 		}},

@@ -46,5 +46,5 @@ func Example() {
 	fmt.Println(finding)
 	// Output:
 	// 100 rollbacks of 12 ticks: <nil>
-	// X
+	// at frame 8 State.LastID is 70 after rollbacks, but 1 in a straight run
 }

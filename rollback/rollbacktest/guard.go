@@ -70,7 +70,7 @@ func (g *guard[S, I, E]) catch(do func() error) (err error) {
 // gameStack returns the calls from this package down to a panic in progress.
 func gameStack() string {
 	_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
-	stack, _, _ = strings.Cut(stack, "\ngithub.com/retick/retick/rollback/rollbacktest.")
+	stack, _, _ = strings.Cut(stack, "\ngithub.com/retick/retick/rollback/rollbacktest.(*guard")
 	lines := strings.Split(stack, "\n")
 	return strings.Join(lines[min(2, len(lines)):], "\n")
 }

@@ -177,10 +177,12 @@ func (r *run[S, I, E]) stepStraight() error {
 	if err := r.checkState(); err != nil {
 		return err
 	}
-	r.ahead = append(r.ahead, step[I, E]{tick.Inputs, tick.Effects, r.packed})
 	if r.game.Codec != nil {
-		return r.checkSharing(tick, before)
+		if err := r.checkSharing(tick, before); err != nil {
+			return err
+		}
 	}
+	r.ahead = append(r.ahead, step[I, E]{tick.Inputs, tick.Effects, r.packed})
 	return nil
 }
 
@@ -210,6 +212,12 @@ func (r *run[S, I, E]) confirm() error {
 	}
 	if !r.packsTo(r.timeline.State(frame+1), want.after) {
 		r.result.Corrections++
+	}
+	// Predictions repeat the last input, which would leave a copy of it that is
+	// kept outside the state just right. A real match has newer, local inputs.
+	if len(r.ahead) >= r.Depth {
+		r.layout.Copy(r.restored, r.timeline.State(r.timeline.Head()))
+		r.guard.Step(r.restored, &sim.Tick[I, E]{Frame: r.timeline.Head(), Inputs: r.ahead[r.Depth-1].inputs, Absent: r.Absent})
 	}
 
 	// Going through bytes, as a resync does, forces a rollback even when the
