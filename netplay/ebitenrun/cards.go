@@ -41,6 +41,8 @@ func (s *shell[S, I, E]) card() card {
 		return card{"Code: " + string(s.code) + "_", []string{"Type the room's four characters."}, []choice{
 			{ebiten.KeyEscape, "Back", func() { s.typing = false }},
 		}}
+	case v.Stage == Over && s.session == nil:
+		return card{"", []string{sentence(v.Message())}, append([]choice{s.newRoom()}, s.ways()...)}
 	case v.Stage == Over:
 		return card{"", []string{sentence(v.Message())}, append([]choice{{ebiten.KeyEnter, "Try again", s.start}, s.newRoom()}, s.ways()...)}
 	case v.Stage == Running && !m.overAt.IsZero():
@@ -95,7 +97,9 @@ func (s *shell[S, I, E]) resultCard() card {
 		c.lines = []string{"Checking the result"}
 	}
 	if own != 0 && time.Since(m.overAt) > resultTime {
-		c.choices = []choice{s.again(), s.newRoom()}
+		if c.choices = []choice{s.again(), s.newRoom()}; s.view.Replay != "" {
+			c.choices = append(c.choices, s.lastReplay())
+		}
 	}
 	return c
 }
@@ -131,6 +135,10 @@ func (s *shell[S, I, E]) newRoom() choice {
 	return choice{ebiten.KeyN, "Open a new room", func() { s.enter(func(*Launch) {}) }}
 }
 
+func (s *shell[S, I, E]) lastReplay() choice {
+	return choice{ebiten.KeyP, "Watch the replay", func() { s.enter(func(l *Launch) { l.Replay = s.replay }) }}
+}
+
 // ways returns the ways to play other than in a room of one's own.
 func (s *shell[S, I, E]) ways() []choice {
 	find := func(ranked bool) func() {
@@ -143,6 +151,9 @@ func (s *shell[S, I, E]) ways() []choice {
 	}
 	if s.app.Ladder != "" {
 		ways = slices.Insert(ways, 2, choice{ebiten.KeyR, "Play ranked", find(true)})
+	}
+	if s.replay != "" {
+		ways = append(ways, s.lastReplay())
 	}
 	return ways
 }
@@ -180,8 +191,10 @@ func (s *shell[S, I, E]) banner() (c card) {
 	return c
 }
 
-func (s *shell[S, I, E]) stats() card {
-	if !s.figures {
+func (s *shell[S, I, E]) figuresCard() card {
+	if s.session == nil {
+		return s.viewer.bar()
+	} else if !s.figures {
 		return card{}
 	}
 	stats := &s.view.Stats

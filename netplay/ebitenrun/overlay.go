@@ -38,7 +38,7 @@ func (o *overlay) draw(screen ebiten.FinalScreen, toWindow ebiten.GeoM) {
 	o.toWindow = toWindow
 	size := screen.Bounds().Size()
 	em := max(min(size.X/32, size.Y/26), 10)
-	o.corner.draw(screen, em*3/4, 0, 0)
+	o.corner.draw(screen, em*3/4, 0, 1)
 	o.top.draw(screen, em, 0.5, 0)
 	o.centre.draw(screen, em, 0.5, 0.5)
 }

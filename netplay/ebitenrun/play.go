@@ -40,7 +40,7 @@ type App[S any, I, E comparable] struct {
 // opens the window and a room, and plays until the window closes. Over the game's
 // drawing it shows the invitation, what it is waiting for, errors, results and, on
 // F3, the connection's figures. From there a player can also join another room,
-// find strangers or play on one machine.
+// find strangers, play on one machine or watch a replay.
 //
 // It adds its flags to [flag.CommandLine], where the game may have put its own.
 // It ends the process with status 2 after wrong usage, and 1 after a failure.
@@ -55,7 +55,12 @@ func Play[S any, I, E comparable](game sim.Game[S, I, E], app App[S, I, E]) {
 	exitOn(app.complete(game), 1)
 	s := &shell[S, I, E]{game: game, app: app}
 	s.define(flag.CommandLine)
+	report := flag.String("desync", "", "re-simulate the desync report in this `FILE`, and print the verdict")
 	exitOn(s.parse(flag.CommandLine, arguments(flag.CommandLine)), 2)
+	if *report != "" {
+		exitOn(judge(os.Stdout, game, NamedFile(game.Name, *report)), 1)
+		return
+	}
 
 	ebiten.SetWindowTitle(app.Title)
 	zoom := max(640/app.Width, 1)
@@ -108,8 +113,8 @@ func (s *shell[S, I, E]) parse(flags *flag.FlagSet, args []string) error {
 	if most := min(s.app.Controls.capacity(), s.app.Seats); l.LocalPlayers > most {
 		return fmt.Errorf("players is %d: at most %d can share this machine", l.LocalPlayers, most)
 	}
-	if s.local && l.Join+l.Watch+l.Queue != "" {
-		return errors.New("give only one of local, join, watch and queue")
+	if s.local && l.Join+l.Watch+l.Queue+l.Replay != "" {
+		return errors.New("give only one of local, join, watch, queue and replay")
 	}
 	return s.game.Check(sim.Setup{Seats: s.spec.Seats, Options: s.spec.Options})
 }

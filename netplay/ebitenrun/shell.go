@@ -1,6 +1,7 @@
 package ebitenrun
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
@@ -16,7 +17,8 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// shell is the [ebiten.Game] that [Play] runs. It has one session at a time.
+// shell is the [ebiten.Game] that [Play] runs. It has one session or one
+// replay at a time.
 type shell[S any, I, E comparable] struct {
 	game sim.Game[S, I, E]
 	app  App[S, I, E]
@@ -27,9 +29,11 @@ type shell[S any, I, E comparable] struct {
 	local  bool
 
 	session *Session[S, I, E]
+	viewer  viewer[S, I, E]
 	view    *View[S]
 	seats   atomic.Uint32 // this machine's, for the Input hook
 	match   record
+	replay  string // the last match's
 
 	typing, figures bool
 	code            []rune // typed so far
@@ -48,33 +52,48 @@ type record struct {
 	noticeAt time.Time
 }
 
-// start opens the session that the launch asks for, in place of any other.
+// start opens what the launch asks for.
 func (s *shell[S, I, E]) start() {
-	if s.session != nil {
-		s.session.Leave()
+	if s.launch.Replay != "" {
+		s.watch(NamedFile(s.game.Name, s.launch.Replay))
+		return
 	}
-	hooks := netplay.Hooks[S, I, E]{Input: s.onInput, Event: s.onEvent}
-	if s.app.Effect != nil {
-		hooks.Effect = func(e rollback.Effect[E]) {
-			if e.Stage == rollback.Started {
-				s.app.Effect(e.Value)
-			}
-		}
-	}
+	s.leave()
 	if s.local {
 		people := sim.Setup{Seats: min(s.spec.Seats, s.app.Controls.capacity())}.AllSeats()
 		setup := sim.Setup{Seed: rand.Uint64(), Seats: s.spec.Seats, Options: s.spec.Options}
-		s.session = Offline(s.game, netplay.Config{Setup: setup, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay}, hooks)
+		s.session = OfflineRecorded(s.game, netplay.Config{Setup: setup, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay}, s.hooks())
 	} else {
-		s.session = Online(s.game, s.launch, s.spec, hooks)
+		s.session = Online(s.game, s.launch, s.spec, s.hooks())
 	}
-	s.match, s.typing, s.view = record{}, false, new(View[S])
+}
+
+func (s *shell[S, I, E]) watch(file File) {
+	s.leave()
+	s.viewer = viewer[S, I, E]{Replay(s.game, file, s.hooks()), file}
+}
+
+func (s *shell[S, I, E]) leave() {
+	if s.session != nil {
+		s.session.Leave()
+	} else if s.viewer.Playback != nil {
+		s.viewer.Leave()
+	}
+	s.session, s.viewer.Playback, s.view, s.match, s.typing = nil, nil, new(View[S]), record{}, false
+}
+
+func (s *shell[S, I, E]) hooks() netplay.Hooks[S, I, E] {
+	return netplay.Hooks[S, I, E]{Input: s.onInput, Event: s.onEvent, Effect: func(e rollback.Effect[E]) {
+		if e.Stage == rollback.Started && s.app.Effect != nil {
+			s.app.Effect(e.Value)
+		}
+	}}
 }
 
 // enter starts a session with another way into a room, which choose sets.
 func (s *shell[S, I, E]) enter(choose func(*Launch)) {
 	l := &s.launch
-	l.Join, l.Watch, l.Queue, l.Ranked, s.local = "", "", "", false, false
+	l.Join, l.Watch, l.Queue, l.Replay, l.Ranked, s.local = "", "", "", "", false, false
 	choose(l)
 	s.start()
 }
@@ -101,10 +120,15 @@ func (s *shell[S, I, E]) onEvent(event netplay.Event) {
 
 // advance is the part of a frame that needs no window.
 func (s *shell[S, I, E]) advance() {
+	if s.session == nil {
+		s.view = s.viewer.Update()
+		return
+	}
 	s.app.Controls.observe(s.view.Status.Local.Len())
 	s.view = s.session.Update()
 	v, m := s.view, &s.match
 	s.seats.Store(uint32(v.Status.Local))
+	s.replay = cmp.Or(v.Replay, s.replay)
 	if m.number != v.Match {
 		*m = record{number: v.Match}
 	}
@@ -136,12 +160,30 @@ func (s *shell[S, I, E]) Update() error {
 	if s.typing {
 		s.edit(ebiten.AppendInputChars(nil), inpututil.IsKeyJustPressed(ebiten.KeyBackspace))
 	}
+	if s.session == nil {
+		s.steer()
+	}
+	// A file that is dropped by mistake must not cost a match.
+	if file, dropped := DroppedFile(); dropped && (s.session == nil || s.view.Stage != Linking && s.view.Stage != Running) {
+		s.watch(file)
+	}
 	s.overlay.choose()
 	s.advance()
 	s.overlay.centre.show(s.card())
 	s.overlay.top.show(s.banner())
-	s.overlay.corner.show(s.stats())
+	s.overlay.corner.show(s.figuresCard())
 	return nil
+}
+
+// steer takes a replay's keys.
+func (s *shell[S, I, E]) steer() {
+	keys := s.viewer.keys(s.game.Rate())
+	keys[ebiten.KeyEscape] = s.newRoom().do
+	for _, key := range inpututil.AppendJustPressedKeys(nil) {
+		if do := keys[key]; do != nil && s.session == nil {
+			do()
+		}
+	}
 }
 
 // Draw implements [ebiten.Game].

@@ -1,0 +1,201 @@
+//go:build !js
+
+package ebitenrun
+
+import (
+	"bytes"
+	"flag"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/netplay/lobby/server"
+	"github.com/retick/retick/rollback/replay"
+	"github.com/retick/retick/sim"
+)
+
+type tallyApp = App[tally, uint8, sim.Seat]
+
+// race is won by the first seat whose inputs add up to 10.
+func race() sim.Game[tally, uint8, sim.Seat] {
+	game := tallyGame
+	game.Result = func(s *tally) (winners sim.SeatSet, over bool) {
+		if seat := slices.IndexFunc(s.Sum[:], func(sum uint32) bool { return sum >= 10 }); seat >= 0 {
+			return sim.SeatsOf(sim.Seat(seat)), true
+		}
+		return 0, false
+	}
+	return game
+}
+
+// person sits at a shell that has no window.
+type person struct {
+	*shell[tally, uint8, sim.Seat]
+	holds   [2]uint8 // by local player
+	effects []sim.Seat
+}
+
+func newPerson(args ...string) (*person, error) {
+	p := new(person)
+	p.shell = &shell[tally, uint8, sim.Seat]{game: race(), app: tallyApp{
+		Ladder: "1v1", Draw: func(*ebiten.Image, *View[tally]) {},
+		Controls: Poll(func(player int) uint8 { return p.holds[player] }),
+		Effect:   func(seat sim.Seat) { p.effects = append(p.effects, seat) },
+	}}
+	if err := p.app.complete(p.game); err != nil {
+		return nil, err
+	}
+	flags := flag.NewFlagSet("race", flag.ContinueOnError)
+	p.define(flags)
+	return p, p.parse(flags, args)
+}
+
+func (s site) seat(args ...string) *person {
+	s.Helper()
+	p, err := newPerson(append(args, "--loopback", "--server", s.server.URL())...)
+	if err != nil {
+		s.Fatal(err)
+	}
+	p.start()
+	s.Cleanup(p.leave)
+	return p
+}
+
+func (p *person) text() string {
+	c := p.card()
+	lines := slices.Concat([]string{c.title}, c.lines, p.banner().lines, p.figuresCard().lines)
+	for _, choice := range c.choices {
+		lines = append(lines, choice.label)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// read runs frames for everyone until p's screen has some words.
+func (p *person) read(s site, words string, others ...*person) {
+	s.Helper()
+	until(s.T, "the screen says "+words, func() bool {
+		for _, one := range append(others, p) {
+			one.advance()
+		}
+		return strings.Contains(p.text(), words)
+	})
+}
+
+func (p *person) pick(s site, label string, others ...*person) {
+	s.Helper()
+	p.read(s, label, others...)
+	choices := p.card().choices
+	choices[slices.IndexFunc(choices, func(c choice) bool { return c.label == label })].do()
+}
+
+func TestAShellGoesFromAWrongCodeToARematch(t *testing.T) {
+	s := newSite(t)
+	ann, bo := s.seat("--name", "Ann"), s.seat("--name", "Bo", "--join", "C")
+	bo.read(s, "No room has that code")
+	ann.read(s, "Waiting for 1 more player")
+	bo.pick(s, "Join with a code")
+	bo.edit([]rune("x"), false)
+	bo.edit([]rune(" "+strings.ToLower(ann.view.Code)), true)
+
+	bo.holds[0] = 1
+	ann.read(s, "Bo wins", bo)
+	bo.read(s, "You win", ann)
+	if !slices.Equal(ann.effects, []sim.Seat{1}) {
+		t.Errorf("one press gave the effects %v", ann.effects)
+	}
+	bo.holds[0] = 0
+	bo.pick(s, "Play again", ann)
+	bo.read(s, "Waiting for Ann", ann)
+	ann.pick(s, "Play again", bo)
+	until(t, "the rematch runs", func() bool {
+		ann.advance()
+		bo.advance()
+		return ann.view.Match == 2 && ann.view.Stage == Running && bo.view.Stage == Running && ann.text() == ""
+	})
+	bo.leave()
+	ann.read(s, "Bo left")
+}
+
+func TestAShellShowsARankedResult(t *testing.T) {
+	s := newSite(t)
+	var err error
+	if s.server, err = server.Listen(server.Config{Loopback: true, Games: []server.Game{server.Ranked(race(), server.Ladder{Name: "1v1", Seats: 2})}}); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.server.Close)
+	ann, bo := s.seat("--ranked", "--profile", "Ann"), s.seat("--profile", "Bo")
+	bo.pick(s, "Play ranked", ann)
+	ann.holds[0] = 1
+	ann.read(s, "You won: 1", bo)
+	bo.read(s, "Ann won: 1", ann)
+	bo.pick(s, "Find another match", ann)
+	bo.read(s, "Looking for players", ann)
+}
+
+func TestAShellPlaysOnOneMachineAndReplaysThat(t *testing.T) {
+	s := newSite(t)
+	p := s.seat("--local")
+	p.advance()
+	p.holds[1] = 1
+	p.read(s, "Player 2 wins")
+	p.pick(s, "Watch the replay")
+	p.read(s, "speed 1")
+	p.viewer.keys(p.game.Rate())[ebiten.KeyRight]()
+	if p.read(s, "The replay has ended"); p.view.Current.Sum[1] < 10 || p.view.Current.Sum[0] != 0 {
+		t.Errorf("the replay ends at %+v", *p.view.Current)
+	}
+}
+
+func TestPlayRefusesMistakesAtOnce(t *testing.T) {
+	for args, want := range map[string]string{"--local --join CCCC": "only one of", "--players 3": "at most 2", "--ranked CCCC": "use --join"} {
+		if _, err := newPerson(strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v", args, err)
+		}
+	}
+	keys, draw := Keyboard(Keys[uint8]{}), func(*ebiten.Image, *View[tally]) {}
+	for want, app := range map[string]tallyApp{
+		"App.Controls": {Controls: Keyboard[uint8](), Draw: draw},
+		"App.Draw":     {Controls: keys},
+		"Game.Result":  {Controls: keys, Draw: draw, Ladder: "1v1"},
+		"1 to 8":       {Controls: keys, Draw: draw, Seats: 9},
+	} {
+		if err := app.complete(tallyGame); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestJudgeNamesTheFieldAndTheSide(t *testing.T) {
+	var report bytes.Buffer
+	header, _ := replay.HeaderOf(tallyGame, sim.Setup{Seats: 2})
+	layout, _ := tallyGame.StateLayout()
+	r := replay.NewRecorder(&report)
+	r.Begin(header)
+	r.Step([]byte{0, 0}, 0)
+	r.Desync(1, layout.Append(nil, &tally{Steps: 9}), layout.Append(nil, &tally{Steps: 1}), false)
+	if err := r.Close(); err != nil {
+		t.Fatal(err)
+	}
+	file := func(data []byte) File {
+		return File{open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+	}
+	var out strings.Builder
+	err := judge(&out, tallyGame, file(report.Bytes()))
+	if text := out.String(); err != nil || !strings.Contains(text, "State.Steps was 9") || !strings.Contains(text, "reporting machine went wrong") || !strings.HasSuffix(text, "\n") {
+		t.Errorf("got %q and %v", text, err)
+	}
+	if judge(&out, tallyGame, file(gappedReplay(t))) == nil {
+		t.Error("a plain replay was judged")
+	}
+}
+
+func TestLongWordsAreWrapped(t *testing.T) {
+	face, text := faceOf(16), "Open http://"+strings.Repeat("é", 30)
+	rows := wrap(face, text, 200)
+	if len(rows) != 3 || rows[0] != "Open" || rows[1]+rows[2] != text[5:] || widthOf(face, rows[1]) > 200 {
+		t.Errorf("got %q", rows)
+	}
+}
