@@ -7,10 +7,10 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/vector"
-
-	"github.com/retick/retick/game/examples/sumo/rules"
 	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/sim"
+
+	"github.com/retick/retick/game/examples/sumo/rules"
 )
 
 var (
