@@ -21,6 +21,7 @@ import (
 	"github.com/retick/retick/tools/internal/simtest"
 	"github.com/retick/retick/tools/internal/site"
 	"github.com/retick/retick/tools/internal/version"
+	"github.com/retick/retick/tools/internal/vet"
 )
 
 type commands struct {
@@ -32,6 +33,7 @@ type commands struct {
 	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`
 	Replay       replays.Command  `cmd:"" help:"Describe, verify or list a replay."`
 	Desync       replays.Desync   `cmd:"" help:"Show the fields of a desync report, and which side re-simulation gives."`
+	Vet          vet.Command      `cmd:"" help:"Find what can make a game's step differ between runs or machines."`
 	Balance      balance.Command  `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 
 	Web           site.Command       `cmd:"" help:"Build a game for the browser, into a folder that any host can serve."`
@@ -48,6 +50,7 @@ const (
 )
 
 func main() {
+	vet.ServeGoVet()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean end; a second one kills.
 	context.AfterFunc(ctx, stop)
