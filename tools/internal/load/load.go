@@ -112,6 +112,9 @@ func (w *crowd) measure(ctx context.Context, players int) (level, error) {
 		}
 		return err
 	})
+	if errors.Is(err, lobby.ErrFull) { // of earlier joins, which have yet to leave
+		err = fmt.Errorf("the server fell behind %d joins a second at %d players: lower --rate, or give it a faster disk or more processor", w.Rate, players)
+	}
 	if err != nil {
 		return level{}, err
 	}
