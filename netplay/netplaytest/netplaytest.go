@@ -38,7 +38,7 @@ func Test[S any, I, E comparable](t *testing.T, game sim.Game[S, I, E], setup si
 	}
 	rollbacktest.Test(t, game, setup, players...)
 	rollbacktest.EachSeed(t, setup.Seed, 8, func(seed uint64) error {
-		cfg := Config[S, I, E]{Setup: setup}
+		cfg := Config[S, I, E]{Setup: setup, Record: true}
 		if cfg.Setup.Seed = seed; len(players) > 0 {
 			cfg.Player = players[seed%uint64(len(players))]
 		}

@@ -99,7 +99,7 @@ func TestChaosAtOtherTickRates(t *testing.T) {
 		for seed := range uint64(12) {
 			game := probe.Game()
 			game.TickRate = rate
-			cfg := config{Scenario: netplaytest.Chaos(seed, 4, 0), Setup: sim.Setup{Seats: 4}, Player: probe.Player[probe.State], Corrupt: probe.Corrupt}
+			cfg := config{Scenario: netplaytest.Chaos(seed, 4, 0), Setup: sim.Setup{Seats: 4}, Player: probe.Player[probe.State], Corrupt: probe.Corrupt, Record: true}
 			if _, err := netplaytest.Run(game, cfg); err != nil {
 				t.Errorf("rate %d, seed %d: %v", rate, seed, err)
 			}
@@ -132,5 +132,28 @@ func TestOracleCatchesAMatchThatDoesNotRecover(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestOracleCatchesAReplayThatIsNotTheMatch(t *testing.T) {
+	game, cfg := fleet.Probe(netplaytest.Scenario{Ticks: 200, Machines: []sim.SeatSet{1, 2}})
+	// The rules change once the match is over, so only the re-simulation differs.
+	late := &lateLeak{}
+	game.Rules, cfg.Record = late, true
+	cfg.EachTick = func(tick int, _ []*netplay.Match[probe.State, probe.Input, probe.Effect]) { late.playing = tick > 0 }
+	if _, err := netplaytest.Run(game, cfg); err == nil || !strings.Contains(err.Error(), "its replay is spoiled") {
+		t.Error(err)
+	}
+}
+
+// lateLeak rules start otherwise once a match has been played.
+type lateLeak struct {
+	probe.Rules
+	playing bool
+}
+
+func (l *lateLeak) Init(s *probe.State, setup sim.Setup) {
+	if l.Rules.Init(s, setup); l.playing {
+		s.Planted++
 	}
 }

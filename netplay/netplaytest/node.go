@@ -16,6 +16,7 @@ type node[S any, I, E comparable] struct {
 
 	match     *netplay.Match[S, I, E] // nil while no process runs
 	status    netplay.Status
+	recording *recording[S, I, E]
 	attempts  uint16
 	startedAt time.Duration
 
@@ -48,7 +49,7 @@ func (n *node[S, I, E]) start() {
 	game.Rules = n
 	n.match, err = netplay.NewMatch(game, netplay.Config{
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
-		Transport: transport, Delay: r.Delay, Window: r.Window,
+		Transport: transport, Delay: r.Delay, Window: r.Window, Record: n.record(),
 	}, netplay.Hooks[S, I, E]{
 		Input:   func(seat sim.Seat, newest *S) I { return players[seat](newest) },
 		Confirm: n.onConfirm,
@@ -82,6 +83,7 @@ func (n *node[S, I, E]) stop() {
 		n.run.Network.Disconnect(n.id)
 		n.retire()
 		n.goal.doubtful = true
+		n.recording.doubt()
 	}
 }
 
@@ -90,6 +92,7 @@ func (n *node[S, I, E]) retire() {
 	if n.match == nil {
 		return
 	}
+	n.recording.close()
 	past, s := n.Stats, n.match.Stats()
 	if s.Refused > 0 {
 		n.run.failf(n, "it refused %d packets of honest machines", s.Refused)

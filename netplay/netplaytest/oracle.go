@@ -46,11 +46,14 @@ func (r *run[S, I, E]) fail(n *node[S, I, E], err error) {
 	if err == nil || r.err != nil {
 		return
 	}
-	who := fmt.Sprint("seat ", n.Seats.First())
+	r.err = fmt.Errorf("tick %d, %s: %w", r.tick, n.name(), err)
+}
+
+func (n *node[S, I, E]) name() string {
 	if n.id >= netplay.FirstSpectator {
-		who = fmt.Sprint("spectator ", n.id-netplay.FirstSpectator)
+		return fmt.Sprint("spectator ", n.id-netplay.FirstSpectator)
 	}
-	r.err = fmt.Errorf("tick %d, %s: %w", r.tick, who, err)
+	return fmt.Sprint("seat ", n.Seats.First())
 }
 
 func (r *run[S, I, E]) failf(n *node[S, I, E], format string, args ...any) {

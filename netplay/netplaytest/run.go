@@ -21,6 +21,9 @@ type Config[S any, I, E comparable] struct {
 	// Corrupt fault gives one machine wrong inputs for a few frames. Only the
 	// first is then played, since two could lead to the same wrong state.
 	Corrupt func(s *S, salt uint8)
+	// Record has every machine and spectator record the match up to frame Ticks.
+	// The run then fails unless each replay re-simulates to the match's hashes.
+	Record bool
 	// Network, if set, replaces the simulated one. The scenario's links are
 	// then the network's business.
 	Network Network
@@ -54,6 +57,10 @@ func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (R
 			break
 		}
 	}
+	for _, n := range r.nodes {
+		n.retire()
+	}
+	r.checkRecordings()
 	return r.result(), r.err
 }
 
@@ -63,9 +70,10 @@ type run[S any, I, E comparable] struct {
 	layout *sim.Layout[S]
 	vacant sim.SeatSet
 
-	nodes   []*node[S, I, E] // players, then spectators
-	matches [netplay.MaxPeers]*netplay.Match[S, I, E]
-	salt    uint8
+	nodes      []*node[S, I, E] // players, then spectators
+	matches    [netplay.MaxPeers]*netplay.Match[S, I, E]
+	salt       uint8
+	recordings []*recording[S, I, E] // one for each process
 
 	tick    int
 	elapsed time.Duration
@@ -137,16 +145,10 @@ func (r *run[S, I, E]) update() {
 }
 
 func (r *run[S, I, E]) result() Result {
-	result := Result{Ticks: r.tick, Split: r.split}
+	result := Result{Ticks: r.tick, Split: r.split, Replay: r.bestReplay()}
 	for _, n := range r.nodes {
-		n.retire()
 		peer := n.Peer
-		// A machine that was cut short may have confirmed a frame that the
-		// match went on without.
-		peer.Present = n.goal.reached && (!n.goal.doubtful || slices.ContainsFunc(r.nodes, func(other *node[S, I, E]) bool {
-			return other.goal.reached && !other.goal.doubtful && other.goal.hash == n.goal.hash
-		}))
-		if peer.Present {
+		if peer.Present = r.present(n); peer.Present {
 			peer.Frame, peer.Hash = sim.Frame(r.Ticks), n.goal.hash
 		}
 		if n.id < netplay.FirstSpectator {
@@ -156,4 +158,12 @@ func (r *run[S, I, E]) result() Result {
 		}
 	}
 	return result
+}
+
+// present reports whether a machine was in the match at the scenario's last frame.
+// One that was cut short may have confirmed a frame that the match went on without.
+func (r *run[S, I, E]) present(n *node[S, I, E]) bool {
+	return n.goal.reached && (!n.goal.doubtful || slices.ContainsFunc(r.nodes, func(other *node[S, I, E]) bool {
+		return other.goal.reached && !other.goal.doubtful && other.goal.hash == n.goal.hash
+	}))
 }

@@ -120,6 +120,8 @@ type Result struct {
 	Ticks int
 	// Split reports that a countdown ran out, so a side played on by itself.
 	Split bool
+	// Replay, with Config.Record, is the file of the machine that has most of the match.
+	Replay []byte
 }
 
 // Peer describes one machine, over all its restarts.

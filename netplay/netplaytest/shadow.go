@@ -67,6 +67,7 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 	}
 	n.tainted = n.Hash != want
 	if int(c.Frame) == r.Ticks {
+		n.recording.close()
 		n.goal.hash, n.goal.reached, n.goal.doubtful = n.Hash, true, false
 		if n.tainted {
 			n.goal.hash = want // what the repair, which the run waits for, makes of this frame
@@ -85,6 +86,7 @@ func (n *node[S, I, E]) onEvent(e netplay.Event) {
 	case netplay.Rejected:
 		r.fail(n, e.Err)
 	case netplay.Dropped:
+		n.recording.doubt()
 		if n.mayReplace, n.goal.doubtful = true, true; !n.harmed && !r.split {
 			r.failf(n, "it was dropped, though no fault touched it")
 		}
@@ -107,4 +109,5 @@ func (n *node[S, I, E]) replaced(frame sim.Frame) {
 	}
 	r.layout.Copy(n.straight, state)
 	n.disarm(frame)
+	n.recording.doubt()
 }

@@ -18,5 +18,7 @@ func Probe(s netplaytest.Scenario) (sim.Game[probe.State, probe.Input, probe.Eff
 	return probe.Game(), netplaytest.Config[probe.State, probe.Input, probe.Effect]{
 		Scenario: s, Setup: sim.Setup{Seed: s.Seed, Seats: seats.Len()},
 		Player: probe.Player[probe.State], Corrupt: probe.Corrupt,
+		// Checking the replays adds a quarter to a run, so one run in four does.
+		Record: s.Seed%4 == 0,
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/retick/retick/netplay/rtc/rtctest"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/tools/internal/flags"
+	"github.com/retick/retick/tools/internal/plot"
 	"github.com/retick/retick/tools/internal/report"
 )
 
@@ -31,13 +32,16 @@ type Netplay struct {
 	Fault     []netplaytest.Fault `placeholder:"F" sep:"none" help:"A fault, and may be repeated: corrupt:1@600, drop:3@600[+1200], quit:3@600[+1200], late:3@600, blackout:1@600+120, pause:0@600+120, cut:1-2@600+240, oneway:1-2@600+240, split:0-1@600+240, skew:1@3%, delay:1@600=8, watch:0@600[+1200]."`
 	Chaos     bool                `help:"Draw links and faults from the seed. Without --mode or --fault, also draw 2 to 8 seats of a game made for the purpose."`
 	Transport string              `default:"sim" enum:"sim,webrtc" placeholder:"sim|webrtc" help:"A simulated network, or WebRTC on 127.0.0.1 in real time. Default: ${default}."`
+	Record    string              `placeholder:"FILE" help:"Save the match as a replay that ends at --ticks. With --chaos it needs --mode."`
+	Report    string              `placeholder:"FILE.html" help:"Save a page of plots: rollback depth, lead, round trip and stalls."`
+	Desync    string              `placeholder:"FILE" help:"Save the run's first desync report, if it has one."`
 	Loopback  bool                `hidden:"" help:"Has no effect: the test never leaves 127.0.0.1."`
 	JSON      bool                `help:"Print one JSON object."`
 }
 
 // Validate refuses wrong usage.
 func (c *Netplay) Validate() error {
-	return c.scenario(c.Seed).Check(sim.MaxSeats)
+	return cmp.Or(c.scenario(c.Seed).Check(sim.MaxSeats), c.checkFiles())
 }
 
 // probes reports whether the runs use the protocol's own test game.
@@ -72,24 +76,42 @@ type outcome struct {
 	netplaytest.Scenario
 	result netplaytest.Result
 	err    error
+
+	game  string
+	rate  int
+	trace *plot.Trace // nil without --report
 }
 
-func (c *Netplay) runSeed(seed uint64, progress func(tick int)) (o outcome) {
-	o.Scenario = c.scenario(seed)
+func (c *Netplay) runSeed(seed uint64, progress func(tick int)) outcome {
+	scenario := c.scenario(seed)
 	if c.probes() {
-		o.result, o.err = netplaytest.Run(fleet.Probe(o.Scenario))
-		return o
+		probe, cfg := fleet.Probe(scenario)
+		return play(c, probe, cfg, progress)
 	}
-	cfg := netplaytest.Config[game.State, game.Input, game.Effect]{
-		Scenario: o.Scenario, Setup: c.Mode.OrDefault().Setup(seed), Player: player, Corrupt: game.Corrupt,
-		EachTick: func(tick int, _ []*netplay.Match[game.State, game.Input, game.Effect]) { progress(tick) },
+	return play(c, game.New(), netplaytest.Config[game.State, game.Input, game.Effect]{
+		Scenario: scenario, Setup: c.Mode.OrDefault().Setup(seed), Player: player, Corrupt: game.Corrupt, Record: c.Record != "",
+	}, progress)
+}
+
+func play[S any, I, E comparable](c *Netplay, g sim.Game[S, I, E], cfg netplaytest.Config[S, I, E], progress func(tick int)) outcome {
+	o := outcome{Scenario: cfg.Scenario, game: strings.TrimSpace(g.Name + " " + cfg.Setup.Options), rate: g.Rate()}
+	if c.Report != "" {
+		o.trace = new(plot.Trace)
+	}
+	cfg.EachTick = func(tick int, matches []*netplay.Match[S, I, E]) {
+		progress(tick)
+		for id, match := range matches[:netplay.FirstSpectator] {
+			if o.trace != nil && match != nil {
+				o.trace.Add(tick, netplay.PeerID(id), match.Stats())
+			}
+		}
 	}
 	if c.Transport == "webrtc" {
 		network := rtctest.NewRealTime(o.Scenario)
 		defer network.Close()
 		cfg.Network = network
 	}
-	o.result, o.err = netplaytest.Run(game.New(), cfg)
+	o.result, o.err = netplaytest.Run(g, cfg)
 	return o
 }
 
@@ -128,6 +150,7 @@ func (c *Netplay) Run(ctx context.Context, console *report.Console) error {
 	if sum.last.err != nil {
 		err = fmt.Errorf("seed %d, %w\nrun it again with: %s", sum.last.Seed, sum.last.err, c.again(sum.last.Seed))
 	}
+	err = errors.Join(err, c.save(console, sum.last))
 	return errors.Join(err, sum.print(console, c.JSON, err))
 }
 

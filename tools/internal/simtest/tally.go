@@ -82,6 +82,9 @@ func (t *tally) print(console *report.Console, asJSON bool, failure error) error
 	if t.last.result.Split {
 		fmt.Fprintln(out, "a countdown ran out, so each side played on as a match of its own")
 	}
+	if failure == nil && t.Totals["rollbacks"] == 0 {
+		fmt.Fprintln(out, "no peer ever rolled back, so rollback was not tested: give more --ticks, a slower --link or less --delay")
+	}
 	if failure == nil {
 		fmt.Fprintln(out, "ok: every peer agrees with a straight run of its confirmed inputs")
 	}
