@@ -56,6 +56,14 @@ func newDesktop(t *testing.T) *desktop {
 
 func (d *desktop) soundSocket() string { return filepath.Join(d.home, "pulse") }
 
+func (d *desktop) env() []string {
+	return []string{
+		"DISPLAY=" + d.display, "WAYLAND_DISPLAY=", "HOME=" + d.home, "XDG_CONFIG_HOME=" + d.home,
+		"PULSE_SERVER=unix:" + d.soundSocket(), "ALSA_CONFIG_PATH=" + filepath.Join(d.home, "alsa.conf"),
+		"MESA_SHADER_CACHE_DISABLE=true",
+	}
+}
+
 // window is Arena on a desktop.
 type window struct {
 	*player
@@ -78,13 +86,8 @@ func (s *server) windowOn(m *machine, name string, args ...string) window {
 // open starts a player who is always ready, unless args has --ready=false.
 func (d *desktop) open(program, name string, args ...string) window {
 	d.t.Helper()
-	env := []string{
-		"DISPLAY=" + d.display, "WAYLAND_DISPLAY=", "HOME=" + d.home, "XDG_CONFIG_HOME=" + d.home,
-		"PULSE_SERVER=unix:" + d.soundSocket(), "ALSA_CONFIG_PATH=" + filepath.Join(d.home, "alsa.conf"),
-		"MESA_SHADER_CACHE_DISABLE=true",
-	}
 	args = d.machine.confined(loopbackFlag, append([]string{"--status", "--ready", "--name", name}, args...)...)
-	p := d.machine.start(d.t, name, env, program, args...)
+	p := d.machine.start(d.t, name, d.env(), program, args...)
 	w := window{newPlayer(d.t, name, xDevice{d, p}, &p.stdout), p}
 	// A status line comes before its frame reaches the display.
 	w.until("the first frames", func(status) bool { return len(w.seen()) > 2 })
