@@ -57,7 +57,7 @@ func showRoom(key, code, server string) {
 	}
 	page := pageURL()
 	query := parseQuery(page.RawQuery)
-	for _, old := range [...]string{"create", "join", "room", "watch", "queue", "ranked", "replay"} {
+	for _, old := range [...]string{"create", "join", "room", "watch", "queue", "ranked", "replay", "local"} {
 		query.Del(old)
 	}
 	if code != "" {

@@ -63,11 +63,22 @@ func Play[S any, I, E comparable](game sim.Game[S, I, E], app App[S, I, E]) {
 	}
 
 	ebiten.SetWindowTitle(app.Title)
-	zoom := max(640/app.Width, 1)
-	ebiten.SetWindowSize(zoom*app.Width, zoom*app.Height)
+	ebiten.SetWindowSize(windowSize(app.Width, app.Height))
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	s.start()
 	exitOn(Run(s), 1)
+}
+
+// windowSize enlarges a small game by a whole factor, and shrinks one that would
+// not fit the monitor.
+func windowSize(width, height int) (int, int) {
+	zoom := float64(max(800/max(width, height), 1))
+	if monitor := ebiten.Monitor(); monitor != nil {
+		if w, h := monitor.Size(); w > 0 && h > 0 {
+			zoom = min(zoom, 0.9*float64(w)/float64(width), 0.9*float64(h)/float64(height))
+		}
+	}
+	return max(int(zoom*float64(width)), 1), max(int(zoom*float64(height)), 1)
 }
 
 // complete fills in the defaults, and finds the mistakes that would otherwise show

@@ -88,7 +88,8 @@ func (w *World) drive(tank *Tank, input Input) {
 	}
 	if tank.Reload = max(tank.Reload-1, 0); input.Fire && tank.Reload == 0 {
 		tank.Reload, w.Fired = 20, w.Fired+1
-		w.Shells = append(w.Shells, &Shell{Flight{w.Fired, tank.X, tank.Y, shellSpeed * tank.AimX, shellSpeed * tank.AimY}, tank})
+		vx, vy := float64(shellSpeed*tank.AimX), float64(shellSpeed*tank.AimY)
+		w.Shells = append(w.Shells, &Shell{Flight{w.Fired, tank.X, tank.Y, vx, vy}, tank})
 	}
 }
 
