@@ -18,7 +18,7 @@ var errands queue
 
 type queue struct {
 	mu   sync.Mutex
-	last chan struct{} // closed when all that was added is done
+	last chan struct{} // the newest errand's end, or nil if all are done
 }
 
 // add never waits. Run does, for all that was added.
@@ -33,6 +33,11 @@ func (q *queue) add(errand func()) {
 			<-before
 		}
 		errand()
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if q.last == done {
+			q.last = nil
+		}
 	})
 }
 

@@ -84,13 +84,16 @@ func New(cfg Config) *App {
 	}
 	a.apply(cmp.Or(cfg.Settings, new(settings.Defaults())))
 	a.launch.Create, a.launch.Join, a.launch.Watch, a.launch.Queue, a.launch.Ranked = "", "", "", "", false
+	a.launch.Replay = ""
 	a.backdrop = newBackdrop(a)
 	a.push(&title{app: a})
 	if cfg.SettingsErr != nil {
 		slog.Warn("using the default settings", "reason", cfg.SettingsErr)
 		a.notices.add(sentence(cfg.SettingsErr))
 	}
-	if cfg.Launch != a.launch {
+	if cfg.Launch.Replay != "" {
+		a.watchReplay(namedFile(cfg.Launch.Replay), 0)
+	} else if cfg.Launch != a.launch {
 		spec, _ := cfg.spec() // which Configure has checked
 		a.goOnline(cfg.Launch, spec)
 	} else {
@@ -111,6 +114,9 @@ func (a *App) apply(s *settings.Settings) {
 
 // Update implements [ebiten.Game].
 func (a *App) Update() error {
+	if file, ok := ebitenrun.DroppedFile(); ok {
+		a.openFile(file)
+	}
 	a.step(a.reader.Read(&a.sheet, a.size))
 	if a.quit {
 		return ebiten.Termination
@@ -167,7 +173,7 @@ func (a *App) update(in ui.Input) {
 		a.match.updateChat(&in)
 	}
 	a.network.advertise(a.match, a.launch.Name)
-	if a.shown() == a.backdrop {
+	if a.shown() == a.backdrop && !a.covered() {
 		a.backdrop.view = a.backdrop.session.Update()
 	}
 	// A screen that has just come up sets out its menu before it is drawn.
@@ -185,6 +191,12 @@ func (a *App) shown() *match {
 	return a.backdrop
 }
 
+// covered reports whether the top screen brings a picture of its own.
+func (a *App) covered() bool {
+	_, drafting := a.top().(*draft)
+	return drafting || a.viewing() != nil
+}
+
 // Draw implements [ebiten.Game].
 func (a *App) Draw(dst *ebiten.Image) {
 	m := a.shown()
@@ -194,13 +206,14 @@ func (a *App) Draw(dst *ebiten.Image) {
 		_, drilling := a.top().(*drills)
 		m.scene.HideHUD = !a.showsFight() && (!drilling || a.controls.Device == ui.Touch)
 	}
-	_, covered := a.top().(*draft)
-	if v := m.view; v.Current != nil && !covered {
+	if v := m.view; v.Current != nil && !a.covered() {
 		m.scene.Draw(dst, v.Previous, v.Current, v.Fraction, m.roster)
+	} else if v := a.viewing(); v != nil {
+		v.drawScene(dst)
 	}
 	s := &a.sheet
 	s.Begin(dst)
-	if m == a.backdrop {
+	if m == a.backdrop && !a.covered() {
 		s.Dim(0.8)
 	}
 	a.top().draw(s)

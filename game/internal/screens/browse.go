@@ -19,38 +19,26 @@ const listEvery = 4 * time.Second
 type browse struct {
 	app   *App
 	rooms inquiry[[]lobby.Listing]
-	list  scroller
-	// focus counts through the rooms and then the buttons.
-	focus int
+	chooser
 	moved bool // the player has chosen where the focus is
 }
 
-var (
-	browsePanel   = areaAt(70, 70, 820, 368)
-	browseButtons = [...]struct {
-		label string
-		area
-	}{{"Create a room", areaAt(230, 448, 240, 54)}, {"Back", areaAt(490, 448, 240, 54)}}
-	browseColumns = []column{
-		{"Host", 14, 270, paint.Left}, {"Mode", 300, 150, paint.Left}, {"Seats", 490, 70, paint.Centre},
-		{"State", 545, 156, paint.Left}, {"", 772, 70, paint.Right},
-	}
-)
+var browseColumns = []column{
+	{"Host", 14, 270, paint.Left}, {"Mode", 300, 150, paint.Left}, {"Seats", 490, 70, paint.Centre},
+	{"State", 545, 156, paint.Left}, {"", 772, 70, paint.Right},
+}
 
 func (b *browse) name() string { return "browse" }
 
 func (b *browse) update(in *ui.Input) {
 	a := b.app
-	b.list.panel, b.list.shown = browsePanel, 8
-	if in.Device == ui.Touch {
-		b.list.shown = 6
-	}
+	b.layOut(in.Device, "Create a room", "Back")
 	old := b.rooms.value
 	b.rooms.poll(a.launch, listEvery, lobby.List)
 	b.keepFocus(old)
 
 	before := b.focus
-	pressed := b.steer(in)
+	pressed := b.steer(a, in)
 	switch rooms := b.rooms.value; {
 	case in.Has(ui.Back), pressed && b.focus == len(rooms)+1:
 		a.speaker.Play(sound.MenuMove, 0)
@@ -89,51 +77,6 @@ func (b *browse) keepFocus(old []lobby.Listing) {
 	b.list.move(first)
 }
 
-// steer moves the focus, and reports whether what then has it was pressed.
-func (b *browse) steer(in *ui.Input) (pressed bool) {
-	list, actions := &b.list, in.Actions|in.Loose
-	if b.focus < list.rows {
-		list.reveal(b.focus)
-	}
-	if list.follow(b.app, in); b.focus < list.rows {
-		b.focus = min(max(b.focus, list.first), list.end()-1)
-	}
-	step := 1
-	if actions&(ui.Up|ui.Left) != 0 {
-		step = -1
-	}
-	switch under := b.under(b.app.pointer(in)); {
-	case actions&(ui.Up|ui.Down) != 0:
-		b.focus = turn(b.focus, step, list.rows+len(browseButtons))
-	case actions&(ui.Left|ui.Right) != 0 && b.focus >= list.rows:
-		b.focus = list.rows + turn(b.focus-list.rows, step, len(browseButtons))
-	case actions&(ui.Left|ui.Right) != 0:
-		list.move(list.first + step*list.shown)
-		b.focus = min(max(b.focus+step*list.shown, 0), list.rows-1)
-	case under >= 0 && actions&(ui.Click|ui.Point) != 0:
-		b.focus, pressed = under, actions&ui.Click != 0
-	}
-	if b.focus < list.rows {
-		list.reveal(b.focus)
-	}
-	return pressed || actions&ui.Accept != 0
-}
-
-// under returns what is at a point, counted as the focus is, or -1.
-func (b *browse) under(p paint.Vec) int {
-	for i := b.list.first; i < b.list.end(); i++ {
-		if b.list.place(i).holds(p) {
-			return i
-		}
-	}
-	for i, button := range browseButtons {
-		if button.holds(p) {
-			return b.list.rows + i
-		}
-	}
-	return -1
-}
-
 // joinable reports whether a room has a seat for everyone at this machine.
 func (b *browse) joinable(room lobby.Listing) bool { return room.Open >= b.app.launch.LocalPlayers }
 
@@ -149,10 +92,10 @@ func (b *browse) enter(room lobby.Listing) {
 
 func (b *browse) draw(s *ui.Sheet) {
 	s.Say("Public rooms", paint.V(ui.Width/2, 38), ui.Centred(ui.Heading))
-	s.Panel(browsePanel.corner, browsePanel.size)
+	s.Panel(listPanel.corner, listPanel.size)
 	rooms, note := b.rooms.value, ""
 	if len(rooms) == 0 {
-		b.rooms.drawBlank(s, browsePanel, "No public rooms right now", "Create one, and the others will see it here.")
+		b.rooms.drawBlank(s, listPanel, "No public rooms right now", "Create one, and the others will see it here.")
 	} else {
 		b.list.drawFrame(s, browseColumns)
 		note = b.rooms.staleNote()
@@ -162,13 +105,7 @@ func (b *browse) draw(s *ui.Sheet) {
 			s.Focus, note = rooms[i].Code, cmp.Or(note, aboutListing(rooms[i]))
 		}
 	}
-	for i, button := range browseButtons {
-		lit := b.focus == len(rooms)+i
-		if drawButton(s, button.area, button.label, lit); lit {
-			s.Focus = button.label
-		}
-	}
-	sayWithin(s, note, paint.V(ui.Width/2, 520), browsePanel.size.X, ui.Centred(ui.Small))
+	b.drawFoot(s, note)
 }
 
 func (b *browse) drawRoom(s *ui.Sheet, i int) {

@@ -65,6 +65,11 @@ func (q *inquiry[T]) drawBlank(s *ui.Sheet, panel area, title, advice string) {
 		title, advice = "Asking the server…", ""
 		drawWheel(s, panel.middle().Sub(paint.V(0, 64)))
 	}
+	drawEmpty(s, panel, title, advice)
+}
+
+// drawEmpty writes in the middle of a list that has no rows.
+func drawEmpty(s *ui.Sheet, panel area, title, advice string) {
 	style := ui.Centred(ui.Strong)
 	style.Size = 24
 	s.Say(title, panel.middle().Sub(paint.V(0, 14)), style)

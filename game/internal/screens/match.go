@@ -52,6 +52,7 @@ type match struct {
 	number    int  // as the view counts
 	ranked    bool
 	people    sim.SeatSet // the seats that members have had
+	desync    string      // the report that the player has been told of
 	returning bool        // the session has been asked to go back to the room
 }
 
@@ -227,4 +228,9 @@ func (m *match) tellEvents() {
 		}
 	}
 	m.events = m.events[:0]
+	if report := m.view.Desync; report != m.desync {
+		if m.desync = report; report != "" {
+			m.app.notices.add(reportText(inBrowser))
+		}
+	}
 }

@@ -26,9 +26,17 @@ func (a *App) playOffline(options rules.Options, people sim.SeatSet) {
 		think := newBot(cfg.Setup.Seed)
 		hooks.Input = func(seat sim.Seat, s *rules.State) rules.Input { return think(seat, s) | m.pads[seat].take() }
 	}
-	m.session = ebitenrun.Offline(rules.Game(), cfg, hooks)
+	m.session = ebitenrun.OfflineRecorded(rules.Game(), cfg, hooks, recordedNames(m.roster.Names, options.Mode.Table(), people)...)
 	a.match = m
 	m.update(new(ui.Input))
+}
+
+// recordedNames leaves the AI's seats unnamed, but for one whose pad a bot holds.
+func recordedNames(names [rules.MaxFighters]string, mode *rules.Mode, people sim.SeatSet) []string {
+	if people == 0 {
+		names[0] = botName(0, false)
+	}
+	return names[:mode.Seats]
 }
 
 // localNames names the people of an offline match, in the order of their keys.

@@ -90,6 +90,11 @@ func TestABotMatchRunsToItsResultAndRematch(t *testing.T) {
 				t.Fatalf("the rematch is at round %d after %d matches", s.Round, s.Finished)
 			}
 		}
+		p.awaitResult()
+		p.choose("Watch the replay")
+		if v := p.watching(); v.view.Current.Finished != 2 || v.view.Current.Round != 1 || v.playback.Warning() != "" {
+			t.Errorf("the replay began after %d matches, with the warning %q", v.view.Current.Finished, v.playback.Warning())
+		}
 	})
 }
 

@@ -46,6 +46,9 @@ func (p *pause) update(in *ui.Input) {
 		ui.Item{Label: "Network (F3)", Value: stats, Turn: func(int) { a.stats = !a.stats }},
 		ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
 	)
+	if p.desync != "" {
+		items = append(items, ui.Item{Label: "Desync report", Press: func() { a.push(reportCard(a, p.desync)) }})
+	}
 	if p.online {
 		items = append(items, ui.Item{Label: "Back to room", Press: func() { p.quit(p.goBack) }})
 	}

@@ -48,8 +48,22 @@ func (r *result) update(in *ui.Input) {
 	if r.online {
 		escape, items = r.goBack, append(items, ui.Item{Label: "Back to room", Press: r.goBack})
 	}
+	items = append(items, ui.Item{Label: "Leave", Press: r.leave})
+	if label := "Watch the replay"; r.view.Replay != "" {
+		if r.online {
+			label = "Leave and watch the replay"
+		}
+		items = append(items, ui.Item{Label: label, Press: r.watchAgain})
+	}
 	in.Loose = 0 // a player may still be holding the fight's keys
-	r.app.run(&r.menu, in, escape, append(items, ui.Item{Label: "Leave", Press: r.leave})...)
+	r.app.run(&r.menu, in, escape, items...)
+}
+
+// watchAgain leaves first, which completes the file.
+func (r *result) watchAgain() {
+	file, number := namedFile(r.view.Replay), r.view.Confirmed.Finished-1
+	r.leave()
+	r.app.watchReplay(file, number)
 }
 
 const followAfter = 5 * time.Second
@@ -147,11 +161,13 @@ var columns = [...]struct {
 func columnX(i int) float32 { return 396 + 68*float32(i) }
 
 func (r *result) draw(s *ui.Sheet) {
-	const width, pitch = 872, 52
+	const width = 872
 	const footer = 38 // is left to the notices
 	state := r.view.Confirmed
 	last := &state.Last
-	table := pitch * float32(len(state.InPlay()))
+	seats := float32(len(state.InPlay()))
+	pitch := min(max((ui.Height-footer-150-r.menu.Height())/seats, 44), 52)
+	table := pitch * seats
 	height := min(150+table+r.menu.Height(), ui.Height-footer)
 	p := areaAt((ui.Width-width)/2, (ui.Height-footer-height)/2, width, height)
 	s.Dim(0.7)

@@ -22,13 +22,14 @@ type reporter struct {
 }
 
 type status struct {
-	Time   time.Time    `json:"time"`
-	Screen string       `json:"screen"`
-	Focus  string       `json:"focus"`
-	Text   []string     `json:"text"`
-	Room   string       `json:"room,omitempty"`
-	Lobby  *lobbyStatus `json:"lobby,omitempty"`
-	Match  *matchStatus `json:"match,omitempty"`
+	Time   time.Time     `json:"time"`
+	Screen string        `json:"screen"`
+	Focus  string        `json:"focus"`
+	Text   []string      `json:"text"`
+	Room   string        `json:"room,omitempty"`
+	Lobby  *lobbyStatus  `json:"lobby,omitempty"`
+	Match  *matchStatus  `json:"match,omitempty"`
+	Viewer *viewerStatus `json:"viewer,omitempty"`
 
 	Device string `json:"device"`
 	// Targets is where a script may click or tap: each label's centre, in CSS pixels.
@@ -47,6 +48,8 @@ type matchStatus struct {
 	Host      sim.Seat  `json:"host"`
 	Finished  uint32    `json:"finished"`
 	Fighters  []fighter `json:"fighters"`
+	Replay    string    `json:"replay,omitempty"`
+	Desync    string    `json:"desync,omitempty"`
 
 	// These too are from the confirmed state.
 	Mode       string     `json:"mode"`
@@ -64,6 +67,15 @@ type matchStatus struct {
 	StalledTicks int       `json:"stalled_ticks"`
 	Resyncs      int       `json:"resyncs"`
 	Rejoins      int       `json:"rejoins"`
+}
+
+type viewerStatus struct {
+	File    string      `json:"file"`
+	Last    sim.Frame   `json:"last"`
+	Paused  bool        `json:"paused"`
+	Speed   float64     `json:"speed"`
+	Rounds  []sim.Frame `json:"rounds"`
+	Warning string      `json:"warning,omitempty"`
 }
 
 var phaseNames = [...]string{
@@ -97,10 +109,21 @@ func (r *reporter) report(a *App) {
 			line.Lobby = m.describeLobby()
 		}
 	}
+	if v := a.viewing(); v != nil {
+		line.Match, line.Viewer = describeMatch(v.view), describeViewer(v)
+	}
 	if err := json.NewEncoder(r.out).Encode(line); err != nil {
 		slog.Warn("no more status lines", "reason", err)
 		r.out = nil
 	}
+}
+
+func describeViewer(v *viewer) *viewerStatus {
+	rounds := []sim.Frame{}
+	for _, round := range v.survey.rounds {
+		rounds = append(rounds, round.frame)
+	}
+	return &viewerStatus{v.file.Name, v.playback.Replay().Last(), v.paused, v.speed(), rounds, v.playback.Warning()}
 }
 
 func centres(targets []ui.Target, density float32) map[string][2]int {
@@ -118,7 +141,7 @@ func describeMatch(v *view) *matchStatus {
 		Local: seatList(v.Status.Local), Absent: seatList(v.Status.Absent), Host: v.Status.Host, Finished: v.Confirmed.Finished,
 		Checked: v.Stats.Checked, Checksum: fmt.Sprintf("%016x", v.Stats.Checksum), PingMS: v.Stats.Ping.Milliseconds(),
 		Delay: v.Stats.Delay, Rollbacks: v.Stats.Rollbacks, StalledTicks: v.Stats.StalledTicks,
-		Resyncs: v.Stats.Resyncs, Rejoins: v.Stats.Rejoins,
+		Resyncs: v.Stats.Resyncs, Rejoins: v.Stats.Rejoins, Replay: v.Replay, Desync: v.Desync,
 	}
 	state := v.Confirmed
 	m.Mode, m.Map = state.Mode.Table().Name, state.Map.Table().Key

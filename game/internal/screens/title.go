@@ -29,6 +29,7 @@ func (t *title) update(in *ui.Input) {
 		{Label: "Local match", Hint: "Any mode, with a person or the AI in each seat.", Press: func() { a.push(t.local) }},
 		{Label: "Practice", Hint: "Try the heroes, and see rollback at work.", Press: a.practise},
 		{Label: "Play online", Hint: "Find a match, or create, join or watch a room.", Press: func() { a.push(newOnline(a)) }},
+		{Label: "Replays", Hint: "Watch your matches again.", Press: func() { a.push(newReplays(a)) }},
 		{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
 	}
 	if !inBrowser {

@@ -30,6 +30,10 @@ type status struct {
 		Members []struct{ Ready bool }
 		Chat    []remark
 	}
+	Viewer struct {
+		File, Warning string
+		Last          int
+	}
 	Match struct {
 		Number                    int
 		Phase                     string
@@ -39,6 +43,7 @@ type status struct {
 		Host, Finished            int
 		Fighters                  [4]struct{ X, Health, Held, Hits int }
 
+		Replay     string
 		Mode, Map  string
 		RulesPhase string `json:"rules_phase"`
 		Round      int

@@ -1,0 +1,228 @@
+package screens
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/game/internal/draw"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+const (
+	maxDoublings = 3 // of the speed, either way
+	skipTicks    = 5 * rules.TickRate
+	resultTicks  = 3 * rules.TickRate // that a result shows before the rematch
+	controlsLife = 3 * time.Second
+)
+
+// viewer plays a replay.
+type viewer struct {
+	app      *App
+	file     ebitenrun.File
+	playback *ebitenrun.Playback[rules.State, rules.Input, rules.Effect]
+	view     *view
+	survey   survey
+	scene    *draw.Scene
+	roster   draw.Roster
+
+	first     uint32 // the match to start at
+	begun     bool
+	paused    bool
+	doublings int
+	drawn     int // the view's Match, when it was last drawn
+	touchedAt time.Time
+	slidAt    time.Time
+}
+
+// watchReplay plays a file from one of its matches, counted from 0.
+func (a *App) watchReplay(file ebitenrun.File, match uint32) {
+	v := &viewer{app: a, file: file, first: match, view: new(view), scene: draw.NewScene(a.speaker)}
+	v.playback = ebitenrun.Replay(v.survey.game(), file, hooks{Effect: v.onEffect})
+	a.push(v)
+}
+
+// openFile plays a file that the player has dropped or picked.
+func (a *App) openFile(file ebitenrun.File) {
+	if a.match != nil {
+		a.notices.add("Leave the match to watch a replay")
+		return
+	}
+	if v, ok := a.top().(*viewer); ok {
+		v.leave()
+	}
+	a.watchReplay(file, 0)
+}
+
+// viewing returns the viewer if it shows a replay, or else nil.
+func (a *App) viewing() *viewer {
+	if v, ok := a.top().(*viewer); ok && v.begun {
+		return v
+	}
+	return nil
+}
+
+func (v *viewer) name() string { return "viewer" }
+
+func (v *viewer) leave() {
+	v.playback.Leave()
+	v.app.back()
+}
+
+// onEffect leaves the effects out above double speed, where they would be a din.
+func (v *viewer) onEffect(effect rollback.Effect[rules.Effect]) {
+	if effect.Stage == rollback.Started && (v.paused || v.doublings <= 1) {
+		v.scene.Started(effect.ID, effect.Value)
+	}
+}
+
+func (v *viewer) update(in *ui.Input) {
+	a := v.app
+	if v.begun {
+		v.steer(in)
+	} else if in.Has(ui.Back) {
+		v.leave()
+	}
+	if a.top() != v {
+		return
+	}
+	// A finger that rests on the bar sends nothing.
+	held := v.paused || time.Since(v.slidAt) < 250*time.Millisecond
+	v.playback.Pause(held)
+	v.playback.SetSpeed(v.speed())
+	switch v.view = v.playback.Update(); {
+	case v.view.Stage == ebitenrun.Over:
+		v.leave()
+		a.push(&message{app: a, title: "Cannot play this file", text: sentence(v.view.Err)})
+	case v.view.Stage != ebitenrun.Running:
+	case !v.begun:
+		v.begin()
+	case v.ended():
+		v.paused = true
+	case !held:
+		v.skipLull()
+	}
+}
+
+func (v *viewer) begin() {
+	state := v.view.Current
+	v.begun, v.touchedAt, v.roster = true, time.Now(), castOf(v.playback.Replay(), state.Mode.Table())
+	if i := slices.IndexFunc(v.survey.rounds, func(r round) bool { return r.match >= v.first }); i >= 0 {
+		v.playback.Seek(v.survey.rounds[i].frame)
+	}
+}
+
+// skipLull passes a draft, and the wait for a rematch.
+func (v *viewer) skipLull() {
+	state := v.view.Current
+	if state.Phase == rules.PhaseDraft || state.Phase == rules.PhaseResult && state.PhaseAge > resultTicks {
+		if next, ok := v.survey.after(v.view.Status.Frame); ok {
+			v.playback.Seek(next)
+		}
+	}
+}
+
+func (v *viewer) ended() bool { return v.view.Status.Frame == v.playback.Replay().Last() }
+
+func (v *viewer) speed() float64 { return math.Ldexp(1, v.doublings) }
+
+func (v *viewer) showsControls() bool { return v.paused || time.Since(v.touchedAt) < controlsLife }
+
+// control is one thing that the viewer does, and each way to ask for it.
+type control struct {
+	label   string
+	actions ui.Action
+	key     ebiten.Key
+	do      func()
+}
+
+const noKey = ebiten.KeyMax + 1
+
+// controls returns those that have a button, from left to right.
+func (v *viewer) controls() []control {
+	play := "Pause"
+	if v.paused {
+		play = "Play"
+	}
+	all := []control{
+		{"Last round", 0, ebiten.KeyPageUp, v.lastRound},
+		{"Step back", 0, ebiten.KeyComma, func() { v.step(-1) }},
+		{play, ui.Accept, noKey, v.togglePause},
+		{"Step", 0, ebiten.KeyPeriod, func() { v.step(1) }},
+		{"Next round", ui.Talk, ebiten.KeyPageDown, v.nextRound},
+		{"Slower", ui.Down, noKey, func() { v.doublings = max(v.doublings-1, -maxDoublings) }},
+		{"Faster", ui.Up, noKey, func() { v.doublings = min(v.doublings+1, maxDoublings) }},
+		{"Hitboxes", ui.Erase, ebiten.KeyH, func() { v.scene.Hitboxes = !v.scene.Hitboxes }},
+	}
+	if inBrowser {
+		all = append(all, control{"Download", 0, noKey, func() { v.app.download(v.file) }})
+	}
+	return append(all, control{"Back", ui.Back, noKey, v.leave})
+}
+
+func (v *viewer) steer(in *ui.Input) {
+	a, actions, shown := v.app, in.Actions|in.Loose, v.showsControls()
+	keys := a.controls.Pressed()
+	if in.Actions|in.Loose != 0 || len(keys) > 0 {
+		v.touchedAt = time.Now()
+	}
+	if !shown && in.Device == ui.Touch {
+		return // the touch has brought the controls back
+	}
+	controls, way := v.controls(), 1
+	deck := layOutDeck(&a.sheet, in.Device, len(controls))
+	for i, c := range controls {
+		if actions&c.actions != 0 || slices.Contains(keys, c.key) || shown && a.clicked(in, deck.button(i)) {
+			c.do()
+			return
+		}
+	}
+	if actions&ui.Left != 0 {
+		way = -1
+	}
+	switch {
+	case in.Has(ui.Slide):
+		v.slidAt = time.Now()
+		if to := deck.frameAt(a.pointer(in).X, v.playback.Replay()); to != v.view.Status.Frame {
+			v.playback.Seek(to)
+		}
+	case actions&(ui.Left|ui.Right) != 0 && v.paused:
+		v.step(way)
+	case actions&(ui.Left|ui.Right) != 0:
+		v.playback.Skip(way * skipTicks)
+	case in.Has(ui.Click) && !deck.panel.holds(a.pointer(in)):
+		v.togglePause()
+	}
+}
+
+func (v *viewer) togglePause() {
+	if v.paused && v.ended() {
+		v.playback.Seek(0)
+	}
+	v.paused = !v.paused
+}
+
+func (v *viewer) step(way int) {
+	v.paused = true
+	v.playback.Skip(way)
+}
+
+// lastRound goes to the start of this round or, from near there, of the one before.
+func (v *viewer) lastRound() {
+	v.playback.Seek(v.survey.before(v.view.Status.Frame - sim.Frame(rules.TickRate*max(v.speed(), 1))))
+}
+
+// nextRound goes from the last round to the first.
+func (v *viewer) nextRound() {
+	next, ok := v.survey.after(v.view.Status.Frame)
+	if !ok {
+		next = v.survey.before(0)
+	}
+	v.playback.Seek(next)
+}
