@@ -10,13 +10,18 @@ func is[T types.Type](t types.Type) bool {
 	return ok
 }
 
+func isTypeParam(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.TypeParam)
+	return ok
+}
+
 // core returns t's underlying type, or for a type parameter that of the first
 // type that its constraint lists.
 func core(t types.Type) types.Type {
 	if t == nil {
 		return types.Typ[types.Invalid]
 	}
-	if _, ok := types.Unalias(t).(*types.TypeParam); !ok {
+	if !isTypeParam(t) {
 		return t.Underlying()
 	}
 	for {
@@ -36,7 +41,7 @@ func core(t types.Type) types.Type {
 
 // pointee returns what t points at, or t if it is no pointer.
 func pointee(t types.Type) types.Type {
-	if p, ok := types.Unalias(t).(*types.Pointer); ok {
+	if p, ok := core(t).(*types.Pointer); ok && !isTypeParam(t) {
 		t = p.Elem()
 	}
 	return types.Unalias(t)
@@ -74,8 +79,7 @@ func contains(t types.Type, fields bool, match func(types.Type) bool, outer ...t
 // holdsFuncs leaves structs out, because each of their fields is a slot.
 func holdsFuncs(t types.Type) bool {
 	return contains(t, false, func(t types.Type) bool {
-		_, generic := t.(*types.TypeParam)
-		return generic || is[*types.Signature](t)
+		return isTypeParam(t) || is[*types.Signature](t)
 	})
 }
 

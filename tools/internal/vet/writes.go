@@ -34,9 +34,19 @@ func (s *scanner) mutations(n ast.Node) {
 func (s *scanner) overwrite(e ast.Expr) {
 	s.write(e.Pos(), "the write to ", s.place(e))
 	// A closure that was made before the match keeps its variables between steps.
-	if v, ok := s.object(e).(*types.Var); ok && s.locals[v] != nil && s.locals[v].owner != s.in {
+	if v, ok := s.object(s.base(e)).(*types.Var); ok && s.locals[v] != nil && s.locals[v].owner != s.in {
 		s.report(e.Pos(), site{Kind: globalWrite, What: "the write to the captured variable " + v.Name(), Unless: s.locals[v].owner})
 	}
+}
+
+// base returns x for x.f[i] and the like.
+func (s *scanner) base(e ast.Expr) ast.Expr {
+	if e = ast.Unparen(e); s.field(e) != nil {
+		return s.base(e.(*ast.SelectorExpr).X)
+	} else if x := operand(e); x != nil {
+		return s.base(x)
+	}
+	return e
 }
 
 // hand notes that parameter n of a function is given memory of these origins.

@@ -28,14 +28,14 @@ type Rules struct {
 }
 
 func Game() sim.Game[State, uint8, uint8] {
-	calls := 0
+	calls := map[uint8]int{}
 	game := sim.Game[State, uint8, uint8]{
 		Rules: Rules{
 			now:    time.Now, // want clock: (in cases.Rules.Step → cases.Rules.calls)
 			actors: []actor{ghost{}},
 		},
 		Predict: func(last uint8, _ int) uint8 {
-			calls++ // want write: captured variable calls
+			calls[last]++ // want write: captured variable calls
 			return last
 		},
 		Validate: func(*State, sim.Setup) error { time.Now(); return nil },
