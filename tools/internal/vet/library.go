@@ -7,14 +7,19 @@ import (
 	"strings"
 )
 
-const ebiten = "github.com/hajimehoshi/ebiten/v2"
+const (
+	engine = "github.com/retick/retick"
+	ebiten = "github.com/hajimehoshi/ebiten/v2"
+)
 
 // isLibrary reports whether a package is judged by the tables below, and not
 // by its insides: fmt.Sprintf uses a pool, but gives the same text every time.
 func isLibrary(pkg, module string) bool {
 	first, _, _ := strings.Cut(pkg, "/")
 	standard := module == "" && !strings.Contains(first, ".") && !strings.HasPrefix(pkg, "command-line-arguments")
-	return standard || module == ebiten || pkg == "golang.org/x/exp/maps"
+	// The test kits wrap a game's Rules in their own, which keep notes on purpose.
+	kit := pkg == engine+"/rollback/rollbacktest" || pkg == engine+"/netplay/netplaytest"
+	return standard || kit || module == ebiten || pkg == "golang.org/x/exp/maps"
 }
 
 // names matches whole keys. A dot in a pattern is a dot, and * is any text.

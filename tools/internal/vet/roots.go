@@ -6,7 +6,7 @@ import (
 	"go/types"
 )
 
-const simPackage = "github.com/retick/retick/sim"
+const simPackage = engine + "/sim"
 
 // stateOf returns S if f is a Step(*S, *sim.Tick) or an Init(*S, sim.Setup).
 func stateOf(f *types.Func) (state types.Type, ok bool) {
@@ -32,12 +32,20 @@ func isRules(t types.Type) bool {
 
 func (s *scanner) methodRoot() {
 	if state, ok := stateOf(s.decl); ok {
-		s.out.Roots = append(s.out.Roots, root{Key: s.in, State: typeKey(state), Step: s.decl.Name() == "Step"})
+		s.out.Roots = append(s.out.Roots, root{Key: s.in, State: stateKey(state), Step: s.decl.Name() == "Step"})
 	}
 }
 
 // stateArgument returns the S of a sim.Game or a sim.Codec.
-func stateArgument(t types.Type) key { return typeKey(pointee(t).(*types.Named).TypeArgs().At(0)) }
+func stateArgument(t types.Type) key { return stateKey(pointee(t).(*types.Named).TypeArgs().At(0)) }
+
+// stateKey ties roots to their sim.Game, so it tells unnamed types apart.
+func stateKey(t types.Type) key {
+	if _, named := types.Unalias(t).(*types.Named); named {
+		return typeKey(t)
+	}
+	return key(types.Unalias(t).String())
+}
 
 func (s *scanner) noteGame(t types.Type) {
 	if typeKey(t) == simPackage+".Game" {
