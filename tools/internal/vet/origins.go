@@ -18,6 +18,20 @@ type origin struct {
 	when  []key
 }
 
+// merge adds the origins that are new. Each b = append(b, x) would double them otherwise.
+func merge(origins []origin, more ...origin) []origin {
+	for _, o := range more {
+		if len(origins) < maxOrigins && !slices.ContainsFunc(origins, o.equal) {
+			origins = append(origins, o)
+		}
+	}
+	return slices.Clip(origins)
+}
+
+func (o origin) equal(p origin) bool {
+	return o.param == p.param && o.name == p.name && slices.Equal(o.when, p.when)
+}
+
 // A local is a variable of a function.
 type local struct {
 	owner   key
@@ -120,9 +134,8 @@ func (s *scanner) trace(v *types.Var) []origin {
 			l.origins = []origin{{param: l.param}}
 		}
 		for _, value := range l.values {
-			l.origins = append(l.origins, s.target(value)...)
+			l.origins = merge(l.origins, s.target(value)...)
 		}
-		l.origins = slices.Clip(l.origins[:min(len(l.origins), maxOrigins)])
 	}
 	return l.origins
 }
@@ -139,10 +152,10 @@ func (s *scanner) result(call *ast.CallExpr) []origin {
 	for n, origins := range s.arguments(call) {
 		for _, o := range origins {
 			o.when = append(slices.Clip(o.when), returns(funcKey(f).param(n)))
-			found = append(found, o)
+			found = merge(found, o)
 		}
 	}
-	return slices.Clip(found[:min(len(found), maxOrigins)])
+	return found
 }
 
 // isCapped recognises list[:n:n], which append copies before it writes.

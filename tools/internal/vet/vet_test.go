@@ -118,6 +118,7 @@ func TestRollbacktestNamesThePlantedFields(t *testing.T) {
 func TestNothingCheckedIsAnError(t *testing.T) {
 	for _, c := range []struct{ name, mod, source, pattern, want string }{
 		{"no game", "module pong", "package pong", "./...", "no step function in ./..."},
+		{"long codec", "module pong", "package pong; func save(b []byte) {" + strings.Repeat("b = append(b, 1);", 100) + "}", ".", "no step function"},
 		{"no package", "module pong", "package pong", "./gone", "do not load"},
 		{"type error", "module pong", "package pong; var _ = ball", ".", "undefined: ball"},
 		{"bad go.mod", "pong", "package pong", ".", "go.mod"},
