@@ -48,6 +48,7 @@ type surveyed struct {
 	*survey
 }
 
+//retick:allow the survey only looks on: the state never depends on it
 func (v surveyed) Step(s *rules.State, t *sim.Tick[rules.Input, rules.Effect]) {
 	if t.Frame >= v.seen && s.Phase != rules.PhaseDraft && s.Phase != rules.PhaseResult {
 		if n := len(v.rounds); n == 0 || v.rounds[n-1].match != s.Finished || v.rounds[n-1].number != s.Round {
