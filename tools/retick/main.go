@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/retick/retick/tools/internal/balance"
+	"github.com/retick/retick/tools/internal/bench"
 	"github.com/retick/retick/tools/internal/bot"
 	"github.com/retick/retick/tools/internal/completion"
 	"github.com/retick/retick/tools/internal/doctor"
@@ -34,6 +35,7 @@ type commands struct {
 	Replay       replays.Command  `cmd:"" help:"Describe, verify or list a replay."`
 	Desync       replays.Desync   `cmd:"" help:"Show the fields of a desync report, and which side re-simulation gives."`
 	Vet          vet.Command      `cmd:"" help:"Find what can make a game's step differ between runs or machines."`
+	Bench        bench.Command    `cmd:"" help:"Measure the engine on the standard workload."`
 	Balance      balance.Command  `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 
 	Web           site.Command       `cmd:"" help:"Build a game for the browser, into a folder that any host can serve."`
