@@ -18,8 +18,7 @@ const (
 // archive keeps copies and hashes of recent confirmed states, and the base: the
 // newest one that is known to be right.
 type archive interface {
-	// record takes the checkpoints that have been confirmed since the last
-	// call. It must follow every Settle, while their states are still held.
+	// record takes the next checkpoint, which must be the confirmed frame.
 	record()
 	newest() (sim.Frame, uint64)
 	hashAt(sim.Frame) (hash uint64, kept bool)
@@ -68,11 +67,13 @@ type checkpoints[S any, I, E comparable] struct {
 	header   replay.Header
 	inputs   *sim.Layout[I]
 
-	ring            [keptCheckpoints]checkpoint[S]
-	last            sim.Frame
-	trusted, pinned checkpoint[S]
-	work            S
-	exported        packedState
+	ring [keptCheckpoints]*checkpoint[S]
+	last sim.Frame
+	// trusted is one of the ring until that needs its place, and is then the spare.
+	trusted, spare *checkpoint[S]
+	pinned         checkpoint[S]
+	work           S
+	exported       packedState
 }
 
 func newCheckpoints[S any, I, E comparable](game sim.Game[S, I, E], header replay.Header, line *rollback.Timeline[S, I, E], layout *sim.Layout[S], inputs *sim.Layout[I]) *checkpoints[S, I, E] {
@@ -82,6 +83,10 @@ func newCheckpoints[S any, I, E comparable](game sim.Game[S, I, E], header repla
 		}
 		return game.Validate(s, header.Setup)
 	}}
+	for i := range c.ring {
+		c.ring[i] = new(checkpoint[S])
+	}
+	c.spare = new(checkpoint[S])
 	c.restart(0, line.State(0))
 	return c
 }
@@ -91,32 +96,28 @@ func (c *checkpoints[S, I, E]) restart(frame sim.Frame, s *S) {
 		c.ring[i].frame = -1
 	}
 	c.last, c.pinned.frame = frame, -1
-	c.save(c.slot(frame), frame, s)
-	c.save(&c.trusted, frame, s)
+	c.save(frame, s)
+	c.trusted = c.slot(frame)
 }
 
 func (c *checkpoints[S, I, E]) slot(frame sim.Frame) *checkpoint[S] {
-	return &c.ring[uint32(frame)/checkEvery%keptCheckpoints]
+	return c.ring[ringIndex(frame)]
 }
 
-func (c *checkpoints[S, I, E]) save(to *checkpoint[S], frame sim.Frame, s *S) {
+func ringIndex(frame sim.Frame) uint32 { return uint32(frame) / checkEvery % keptCheckpoints }
+
+func (c *checkpoints[S, I, E]) save(frame sim.Frame, s *S) {
+	if at := &c.ring[ringIndex(frame)]; *at == c.trusted {
+		*at, c.spare = c.spare, *at
+	}
+	to := c.slot(frame)
 	to.frame, to.hash = frame, c.layout.Hash(s)
 	c.layout.Copy(&to.state, s)
 }
 
-// clone copies the checkpoint at frame, if it is kept.
-func (c *checkpoints[S, I, E]) clone(to *checkpoint[S], frame sim.Frame) {
-	if from := c.slot(frame); from.frame == frame {
-		to.frame, to.hash = frame, from.hash
-		c.layout.Copy(&to.state, &from.state)
-	}
-}
-
 func (c *checkpoints[S, I, E]) record() {
-	for c.last+checkEvery <= c.line.Confirmed() {
-		c.last += checkEvery
-		c.save(c.slot(c.last), c.last, c.line.State(c.last))
-	}
+	c.last += checkEvery
+	c.save(c.last, c.line.State(c.last))
 }
 
 func (c *checkpoints[S, I, E]) newest() (sim.Frame, uint64) { return c.last, c.slot(c.last).hash }
@@ -128,12 +129,17 @@ func (c *checkpoints[S, I, E]) hashAt(frame sim.Frame) (uint64, bool) {
 func (c *checkpoints[S, I, E]) base() (sim.Frame, uint64) { return c.trusted.frame, c.trusted.hash }
 
 func (c *checkpoints[S, I, E]) trust(frame sim.Frame) {
-	if frame > c.trusted.frame {
-		c.clone(&c.trusted, frame)
+	if kept := c.slot(frame); kept.frame == frame && frame > c.trusted.frame {
+		c.trusted = kept
 	}
 }
 
-func (c *checkpoints[S, I, E]) pin(frame sim.Frame) { c.clone(&c.pinned, frame) }
+func (c *checkpoints[S, I, E]) pin(frame sim.Frame) {
+	if kept := c.slot(frame); kept.frame == frame {
+		c.pinned.frame = frame
+		c.layout.Copy(&c.pinned.state, &kept.state)
+	}
+}
 
 func (c *checkpoints[S, I, E]) audit() fault {
 	if c.trusted.frame < c.line.Oldest() {
@@ -160,7 +166,7 @@ func (c *checkpoints[S, I, E]) rebuild(frame sim.Frame, adopted bool) (first fau
 			differs(&c.pinned.state)
 		}
 		if kept := c.slot(frame); kept.frame == frame && differs(&kept.state) {
-			c.save(kept, frame, &c.work)
+			c.save(frame, &c.work)
 		}
 		if frame == c.last {
 			break
@@ -168,7 +174,7 @@ func (c *checkpoints[S, I, E]) rebuild(frame sim.Frame, adopted bool) (first fau
 		c.line.Replay(&c.work, frame, frame+checkEvery)
 		frame += checkEvery
 	}
-	c.clone(&c.trusted, frame)
+	c.trusted = c.slot(frame)
 	c.pinned.frame = -1
 
 	c.line.Replay(&c.work, frame, c.line.Confirmed())
@@ -181,7 +187,7 @@ func (c *checkpoints[S, I, E]) rebuild(frame sim.Frame, adopted bool) (first fau
 func (c *checkpoints[S, I, E]) export(want sim.Frame) packedState {
 	from := c.slot(want)
 	if from.frame != want {
-		from = &c.trusted
+		from = c.trusted
 	}
 	if c.exported.data == nil || c.exported.frame != from.frame || c.exported.hash != from.hash {
 		c.exported = packedState{from.frame, from.hash, c.layout.Append([]byte{}, &from.state)}
@@ -214,7 +220,7 @@ func (c *checkpoints[S, I, E]) adopt(state packedState) (fault, error) {
 	}
 	for i := range c.ring {
 		// The fault may be older than the checksum that showed it.
-		if kept := &c.ring[i]; kept.frame > c.trusted.frame && kept.frame < state.frame {
+		if kept := c.ring[i]; kept.frame > c.trusted.frame && kept.frame < state.frame {
 			kept.frame = -1
 		}
 	}

@@ -162,10 +162,23 @@ func (p *peer) reaches(within time.Duration) agree.Set {
 	return set
 }
 
+// quietLimit is relayAfter, but longer for a slow game, which sends less often.
+func (p *peer) quietLimit() time.Duration {
+	return max(relayAfter, 5*time.Second/time.Duration(p.terms.Rate))
+}
+
+// firstUnheard returns when unheard could next return anyone.
+func (p *peer) firstUnheard() time.Duration {
+	oldest := p.awake
+	for m := range p.others().All() {
+		oldest = min(oldest, p.members[m].heard)
+	}
+	return oldest + p.quietLimit()
+}
+
 // unheard returns the members whose direct link has gone quiet.
 func (p *peer) unheard() agree.Set {
-	// A slow game sends less often.
-	limit := max(relayAfter, 5*time.Second/time.Duration(p.terms.Rate))
+	limit := p.quietLimit()
 	var set agree.Set
 	for m := range p.others().All() {
 		if p.awake-p.members[m].heard > limit {

@@ -38,6 +38,7 @@ func (c *claim) offer(frame sim.Frame, hash uint64) {
 
 // checks is the state of desync detection.
 type checks struct {
+	due      bool // there is a new checkpoint or a new claim
 	wrong    bool // the last checksum of the reference differed
 	repairs  ration
 	unstable bool // the Unstable event has been sent, and still holds
@@ -65,6 +66,7 @@ func (p *peer) verdict(c *claim) (equal, known bool) {
 
 // check compares a member's checksums with the others', and sees to repairs.
 func (p *peer) check() {
+	p.checks.due = false
 	for m := range p.others().All() {
 		c := &p.members[m].claim
 		if equal, known := p.verdict(c); known && (p.isReference(m) || p.cfg.Ranked != nil) {

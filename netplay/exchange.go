@@ -39,7 +39,11 @@ func (p *peer) sendInputsTo(m agree.Machine) {
 	out.Epoch, out.Ack = uint8(p.view.Epoch), wire.Short(p.held(m))
 	out.Recorded, out.Relayed = 0, 0
 	p.runs = p.runs[:0]
-	out.Own = p.packStretch(p.self, max(to.acked, p.line.Oldest()), ownBudget)
+	if start, runs, kept := p.own.since(to.acked); kept && p.own.end == p.held(p.self) {
+		out.Own = wire.Stretch{Start: wire.Short(start), Runs: runs}
+	} else {
+		out.Own = p.packStretch(p.self, max(to.acked, p.line.Oldest()), ownBudget)
+	}
 
 	to.meter.sent++
 	checked, hash := p.archive.newest()
@@ -103,76 +107,74 @@ func (p *peer) onInputs(m agree.Machine, data []byte, waited time.Duration) erro
 		}
 		return nil
 	}
-	ends, err := p.vet(m, in)
-	if err != nil {
-		return err
+	if !p.vet(m, in) {
+		return errRefused
 	}
 
 	from := &p.members[m]
 	from.meter.received++
 	from.acknowledge(in.Ack.Near(p.held(p.self)))
-	if p.take(m, in.Own, ends[m]) {
-		from.meter.arrived(p.position - waited.Seconds()*float64(p.terms.Rate) - float64(ends[m]))
+	if p.take(m, &in.Own) {
+		from.meter.arrived(p.position - p.ticks(waited) - float64(p.ends[m]))
 	}
 	for third := range (in.Relayed & p.wants).All() {
-		p.take(third, in.Relays[third], ends[third])
+		p.take(third, &in.Relays[third])
 	}
 	if in.HasReport {
 		from.meter.onReport(&in.Report, p.now-waited)
 		checked := in.Report.Checked.Near(p.line.Confirmed())
 		from.confirmed = max(from.confirmed, checked)
 		from.claim.offer(checked, in.Report.Hash)
+		p.checks.due = true
 	}
 	p.hear(m, kin, in)
 	return nil
 }
 
-// vet checks all of a member's packet against the match, and returns the frame
-// at which each of its stretches ends.
-func (p *peer) vet(m agree.Machine, in *wire.Inputs) (ends agree.Frames, err error) {
+// vet checks all of a member's packet against the match, and sets p.ends.
+func (p *peer) vet(m agree.Machine, in *wire.Inputs) bool {
 	own := p.held(p.self)
 	if ack := in.Ack.Near(own); ack < 0 || ack > own {
-		return ends, errRefused
+		return false
 	}
 	if in.HasReport {
 		// No one confirms a frame without this machine's input for it.
 		checked := in.Report.Checked.Near(p.line.Confirmed())
 		if checked < 0 || checked > own || checked%checkEvery != 0 || in.Report.Delay > MaxDelay {
-			return ends, errRefused
+			return false
 		}
 	}
-	if (in.Relayed|in.Recorded)&^(p.machines&^agree.Only(p.self)) != 0 || in.Relayed.Has(m) {
-		return ends, errRefused
-	}
+	return (in.Relayed|in.Recorded == 0 || p.vetRelays(m, in)) && p.vetStretch(m, &in.Own)
+}
+
+func (p *peer) vetRelays(m agree.Machine, in *wire.Inputs) bool {
+	ok := (in.Relayed|in.Recorded)&^(p.machines&^agree.Only(p.self)) == 0 && !in.Relayed.Has(m)
 	for third := range in.Recorded.All() {
-		if !p.plausible(in.Records[third]) {
-			return ends, errRefused
-		}
+		ok = ok && p.plausible(in.Records[third])
 	}
-	// For the same reason no one runs more than a window ahead of them.
-	limit := min(own+rollback.MaxWindow+MaxDelay, p.horizon())
-	in.Relays[m] = in.Own
-	for origin := range (in.Relayed&p.wants | agree.Only(m)).All() {
-		stretch := &in.Relays[origin]
-		frames, err := p.inputs.span(stretch.Runs, runFormat{seats: p.cfg.Machines[origin]})
-		if err != nil {
-			return ends, err
-		}
-		if ends[origin] = stretch.Start.Near(p.held(origin)) + frames; frames > 0 && ends[origin] > limit {
-			return ends, errRefused
-		}
+	for third := range (in.Relayed & p.wants).All() {
+		ok = ok && p.vetStretch(third, &in.Relays[third])
 	}
-	return ends, nil
+	return ok
+}
+
+func (p *peer) vetStretch(origin agree.Machine, stretch *wire.Stretch) bool {
+	frames, err := p.inputs.span(stretch.Runs, runFormat{seats: p.cfg.Machines[origin]})
+	end := stretch.Start.Near(p.held(origin)) + frames
+	p.ends[origin] = end
+	// No one runs more than a window ahead of this machine's inputs.
+	return err == nil && (frames == 0 || end <= min(p.held(p.self)+rollback.MaxWindow+MaxDelay, p.horizon()))
 }
 
 // take adds the part of a vetted stretch that continues what is held, and
 // reports whether there was any. A held input is never overwritten.
-func (p *peer) take(m agree.Machine, stretch wire.Stretch, end sim.Frame) bool {
-	held := p.held(m)
+func (p *peer) take(m agree.Machine, stretch *wire.Stretch) bool {
+	held, end := p.held(m), p.ends[m]
 	start := stretch.Start.Near(held)
 	if start > held || end <= held {
 		return false
 	}
+	p.outrun = p.outrun || end > p.line.Head()
 	p.inputs.add(stretch.Runs, runFormat{seats: p.cfg.Machines[m]}, start, held, end)
 	return true
 }

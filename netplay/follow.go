@@ -249,8 +249,7 @@ func (p *peer) replay(due int) {
 				break
 			}
 			p.line.Step()
-			p.line.Settle(rollback.NoLimit)
-			p.archive.record()
+			p.settleUpTo(rollback.NoLimit)
 		}
 	}
 }
@@ -333,7 +332,7 @@ func (p *peer) playAlone() {
 func (p *peer) resume(view agree.View, from sim.Frame) {
 	p.follow, p.phase = nil, Playing
 	p.seated, p.stalled, p.steppedAt = false, false, p.awake
-	p.checks.wrong = false
+	p.checks.wrong, p.own.end = false, -1
 	p.download.stop()
 	if p.ranked != nil {
 		p.ranked.book.Seated(from)

@@ -36,8 +36,10 @@ func termsOf[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, state, 
 // greet says Hello to each player's machine until it has answered. Spectators
 // speak first.
 func (p *peer) greet() {
+	p.greeted = true
 	for m := range (p.machines &^ agree.Only(p.self)).All() {
 		p.hail(PeerID(m))
+		p.greeted = p.greeted && p.links[m].answered
 	}
 }
 
@@ -66,7 +68,7 @@ func (p *peer) onHello(from PeerID, data []byte) error {
 		return nil
 	}
 	if hello.Attempt > l.attempt {
-		*l = link{attempt: hello.Attempt}
+		*l, p.greeted = link{attempt: hello.Attempt}, false
 		p.uploads.to[from] = upload{ration: p.uploads.to[from].ration}
 	}
 	l.answered = l.answered || hello.Got

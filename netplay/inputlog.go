@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/retick/retick/rollback"
@@ -10,8 +11,8 @@ import (
 // inputLog moves inputs between the timeline and the wire's runs.
 type inputLog interface {
 	// poll reads the local seats and adds each input for count frames. It
-	// reports whether any differs from the last one read.
-	poll(seats sim.SeatSet, count int) (changed bool)
+	// returns them packed, and whether any differs from the last one read.
+	poll(seats sim.SeatSet, count int) (packed []byte, changed bool)
 	// pack appends the runs from one frame towards another, and stops early
 	// once b has reached limit bytes.
 	pack(b []byte, f runFormat, from, to sim.Frame, limit int) []byte
@@ -38,18 +39,33 @@ type inputCodec[S any, I, E comparable] struct {
 	line    *rollback.Timeline[S, I, E]
 	layout  *sim.Layout[I]
 	read    func(sim.Seat, *S) I
+	checked bool // some bytes are no input
 	last    [sim.MaxSeats]I
-	scratch I // on the heap already, so that packing it allocates nothing
+	packed  []byte // of last
+	scratch I      // on the heap already, so that packing it allocates nothing
 }
 
-func (c *inputCodec[S, I, E]) poll(seats sim.SeatSet, count int) (changed bool) {
+func newInputCodec[S any, I, E comparable](line *rollback.Timeline[S, I, E], layout *sim.Layout[I], read func(sim.Seat, *S) I) *inputCodec[S, I, E] {
+	c := &inputCodec[S, I, E]{line: line, layout: layout, read: read}
+	// Only a bool refuses any value.
+	c.checked = layout.Unpack(&c.scratch, bytes.Repeat([]byte{0xff}, layout.Size())) != nil
+	return c
+}
+
+func (c *inputCodec[S, I, E]) poll(seats sim.SeatSet, count int) (packed []byte, changed bool) {
 	for seat := range seats.All() {
-		input := c.read(seat, c.line.State(c.line.Head()))
+		input := c.read(seat, c.line.Newest())
 		changed = changed || input != c.last[seat]
 		c.last[seat] = input
 		c.line.Add(seat, input, count)
 	}
-	return changed
+	if changed || c.packed == nil {
+		c.packed = c.packed[:0]
+		for seat := range seats.All() {
+			c.packed = c.layout.Append(c.packed, &c.last[seat])
+		}
+	}
+	return c.packed, changed
 }
 
 func (c *inputCodec[S, I, E]) pack(b []byte, f runFormat, from, to sim.Frame, limit int) []byte {
@@ -76,7 +92,7 @@ func (c *inputCodec[S, I, E]) span(runs []byte, f runFormat) (frames sim.Frame, 
 			return 0, errRefused
 		}
 		frames += sim.Frame(runs[0])
-		for at := f.header(); at < width; at += size {
+		for at := f.header(); c.checked && at < width; at += size {
 			if err := c.layout.Unpack(&c.scratch, runs[at:at+size]); err != nil {
 				return 0, err
 			}

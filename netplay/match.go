@@ -94,8 +94,8 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 	*p = peer{
 		cfg:     cfg,
 		terms:   termsOf(game, cfg, state.Fingerprint(), input.Fingerprint()),
-		line:    line,
-		inputs:  &inputCodec[S, I, E]{line: line, layout: input, read: hooks.Input},
+		line:    timeline{&line.Marks, line},
+		inputs:  newInputCodec(line, input, hooks.Input),
 		archive: newCheckpoints(game, header, line, state, input),
 		onEvent: hooks.Event,
 	}

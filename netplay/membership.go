@@ -25,7 +25,9 @@ type membership struct {
 	arrivals   agree.Arrivals // followers that this machine has readied
 	arrivalAt  [agree.MaxMachines]time.Duration
 	returnedAt time.Duration // when a silent member was last heard again
-	watchedAt  time.Duration
+	// calmUntil is when a member could next be unheard. Till then only a stall, or
+	// a packet that is not calm, can bring trouble.
+	calmUntil time.Duration
 
 	// These follow from the above, at each Update.
 	wants     agree.Set // whose inputs and records may come by relay
@@ -39,9 +41,8 @@ type membership struct {
 }
 
 // watchMembers notices trouble, and does this machine's part to end it.
-func (p *peer) watchMembers() {
-	elapsed := min(p.awake-p.watchedAt, maxAwake)
-	p.watchedAt = p.awake
+func (p *peer) watchMembers(elapsed time.Duration) {
+	p.calmUntil = 0
 	if p.hasNext {
 		p.apply(&p.next)
 	}
@@ -52,6 +53,8 @@ func (p *peer) watchMembers() {
 	p.survey()
 	if p.alert || wasAlert {
 		p.deliberate(elapsed)
+	} else if p.phase == Playing {
+		p.calmUntil = p.firstUnheard()
 	}
 	if p.phase == Connecting && p.strangers() == 0 {
 		p.phase, p.steppedAt = Playing, p.awake
@@ -262,7 +265,7 @@ func (p *peer) enter(view agree.View) {
 	p.gone &= view.Members
 	p.silent &= view.Members
 	p.wants &= view.Members
-	p.countdown, p.news, p.alert, p.troubled = 0, true, true, true
+	p.countdown, p.calmUntil, p.news, p.alert, p.troubled = 0, 0, true, true, true
 	for m := range p.others().All() {
 		t := &p.members[m]
 		t.current = t.recorded && t.record.View == view.ID

@@ -34,6 +34,7 @@ type pacing struct {
 	// credit is the ticks that this machine has lost and may make up. It keeps
 	// a peer that races ahead from dragging it along.
 	credit    int
+	outrun    bool // an input has come from past the head, so behind may hold
 	stalled   bool // the last tick did not step
 	steppedAt time.Duration
 	seated    bool // local input has been read in this life
@@ -58,7 +59,7 @@ func (p *peer) setDelay(delay Delay) {
 }
 
 // ticks converts a time to ticks.
-func (p *peer) ticks(d time.Duration) float64 { return d.Seconds() * float64(p.terms.Rate) }
+func (p *peer) ticks(d time.Duration) float64 { return float64(d) * float64(p.terms.Rate) / 1e9 }
 
 func (p *peer) ticksDue(elapsed time.Duration) int {
 	due, lost := p.clock.Advance(elapsed + time.Duration(float64(elapsed)*p.stretch))
@@ -86,7 +87,9 @@ func (p *peer) play(due int) {
 		return
 	}
 	// A correction is made even if no step follows: a stall must not hide it.
-	p.settle()
+	if p.line.Stale() || p.line.Full() {
+		p.settle()
+	}
 	for range due {
 		if p.stalled = p.line.Full(); p.stalled {
 			p.stats.StalledTicks++
@@ -94,7 +97,7 @@ func (p *peer) play(due int) {
 			continue
 		}
 		p.step()
-		for extra := 1; extra < maxSteps && p.credit > 0 && p.behind() && !p.line.Full(); extra++ {
+		for extra := 1; extra < maxSteps && p.outrun && p.credit > 0 && p.behind() && !p.line.Full(); extra++ {
 			p.credit--
 			p.step()
 		}
@@ -111,7 +114,9 @@ func (p *peer) play(due int) {
 func (p *peer) step() {
 	if count := int(p.line.Head()-p.held(p.self)) + p.delay + 1; count > 0 {
 		p.seated = true
-		if p.inputs.poll(p.cfg.Machines[p.self], count) {
+		start := p.held(p.self)
+		packed, changed := p.inputs.poll(p.cfg.Machines[p.self], count)
+		if p.own.add(start, count, packed, changed); changed {
 			p.urgent = 3
 		}
 	}
@@ -120,9 +125,18 @@ func (p *peer) step() {
 	p.settle()
 }
 
-func (p *peer) settle() {
-	p.line.Settle(p.vote.Limit())
-	p.archive.record()
+func (p *peer) settle() { p.settleUpTo(p.vote.Limit()) }
+
+// settleUpTo stops at each checkpoint, since the timeline may keep no earlier state.
+func (p *peer) settleUpTo(limit sim.Frame) {
+	for {
+		next := (p.line.Confirmed()/checkEvery + 1) * checkEvery
+		if p.line.Settle(min(limit, next)); p.line.Confirmed() < next {
+			return
+		}
+		p.archive.record()
+		p.checks.due = true
+	}
 }
 
 // behind reports whether another member's inputs arrive from this machine's
@@ -130,7 +144,9 @@ func (p *peer) settle() {
 func (p *peer) behind() bool {
 	const slack = 2
 	own := p.line.Head() + sim.Frame(p.delay/2+slack)
+	p.outrun = false
 	for m := range p.others().All() {
+		p.outrun = p.outrun || p.held(m) > p.line.Head()
 		if t := &p.members[m]; t.meter.hasAhead && p.held(m)-sim.Frame(t.meter.delay/2) > own {
 			return true
 		}

@@ -24,14 +24,12 @@ var errRefused = errors.New("packet refused")
 
 // timeline is the part of rollback.Timeline that names no game type. With
 // inputLog and archive it keeps type parameters out of the protocol.
-type timeline interface {
-	Head() sim.Frame
-	Confirmed() sim.Frame
-	Oldest() sim.Frame
-	Held(sim.Seat) sim.Frame
-	Dropped() sim.SeatSet
-	Window() int
-	Full() bool
+type timeline struct {
+	*rollback.Marks
+	driver
+}
+
+type driver interface {
 	Step() bool
 	Settle(limit sim.Frame)
 	Drop(sim.Seat, sim.Frame)
@@ -63,6 +61,7 @@ type peer struct {
 	awake time.Duration
 
 	links      [MaxPeers]link
+	greeted    bool // every player's link has answered
 	members    [agree.MaxMachines]member
 	membership           // who is in the match
 	pacing               // when ticks run and packets go
@@ -74,9 +73,11 @@ type peer struct {
 	kept       sim.Frame // as of its last drop, how far the match is sure to keep what it confirmed
 	parting    parting
 
+	own     ownRuns
 	in, out wire.Inputs
-	buffer  []byte // the packet being written
-	runs    []byte // the runs that out points into
+	ends    agree.Frames // of the stretches of in
+	buffer  []byte       // the packet being written
+	runs    []byte       // the runs that out points into
 }
 
 func (p *peer) start() {
@@ -119,14 +120,16 @@ func (p *peer) update(now time.Time) error {
 
 	if p.cfg.Transport != nil {
 		p.receive()
-		p.greet()
+		if !p.greeted {
+			p.greet()
+		}
 	}
 	switch {
 	case p.phase == Ended:
 	case p.follow != nil:
 		p.followMatch(due)
 	default:
-		p.takePart(due)
+		p.takePart(due, min(elapsed, maxAwake))
 	}
 	if p.ranked != nil && p.phase != Ended {
 		p.notarize()
@@ -141,17 +144,22 @@ func (p *peer) update(now time.Time) error {
 }
 
 // takePart is a member's share of an Update.
-func (p *peer) takePart(due int) {
-	p.watchMembers()
+func (p *peer) takePart(due int, elapsed time.Duration) {
+	if p.awake > p.calmUntil || p.stalled || p.phase != Playing {
+		p.watchMembers(elapsed)
+	}
 	if p.follow != nil || p.phase == Ended {
 		return
 	}
 	if p.phase == Playing {
-		p.play(due)
-		p.check()
+		if p.play(due); p.checks.due || p.download.active || p.alert {
+			p.check()
+		}
 	}
 	p.sendInputs(due)
-	p.upload()
+	if p.uploads.busy {
+		p.upload()
+	}
 }
 
 func (p *peer) receive() {
@@ -175,6 +183,9 @@ func (p *peer) handle(packet Packet) error {
 		return errRefused
 	}
 	kind := wire.KindOf(data)
+	if !wire.Calm(data) {
+		p.calmUntil = 0
+	}
 	switch {
 	case kind == wire.KindHello:
 		return p.onHello(from, data)

@@ -81,9 +81,6 @@ func (p *peer) onPull(from PeerID, data []byte) error {
 
 // upload sends the chunks that the windows allow.
 func (p *peer) upload() {
-	if !p.uploads.busy {
-		return
-	}
 	p.uploads.busy = false
 	for to := range PeerID(MaxPeers) {
 		u := &p.uploads.to[to]

@@ -54,19 +54,16 @@ type Stats struct {
 // it runs, and is not safe for concurrent use. A call that breaks a stated
 // bound is the driver's bug, and panics.
 type Timeline[S any, I, E comparable] struct {
+	Marks
 	game   sim.Game[S, I, E]
 	layout *sim.Layout[S]
 	hooks  Hooks[S, I, E]
 
-	// Invariant: start <= confirmed <= dirty <= head <= confirmed+window.
-	start     sim.Frame // nothing is known of earlier frames
-	confirmed sim.Frame
-	dirty     sim.Frame // the states after it rest on inputs that have changed
-	head      sim.Frame
-
-	states  []S // frames head-window to head, by frame modulo the length
-	before  *S  // scratch for Hooks.Correct
-	streams []stream[I]
+	states  []S
+	newest  *S        // the one at head
+	asked   sim.Frame // of states[askedState], or -1
+	before  *S        // scratch for Hooks.Correct
+	streams [sim.MaxSeats]stream[I]
 	tick    sim.Tick[I, E]
 	effects ledger[E]
 	stats   Stats
@@ -91,42 +88,26 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	}
 	t := &Timeline[S, I, E]{
 		game: game, layout: layout, hooks: hooks,
-		states:  make([]S, window+1),
+		Marks:   Marks{window: sim.Frame(window), logged: logLength(game.Rate())},
 		before:  new(S),
-		streams: newStreams[I](setup.Seats, game.Rate()),
 		tick:    sim.Tick[I, E]{Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)},
 		effects: newLedger(game.Rate(), hooks.Effect),
 	}
-	game.Rules.Init(&t.states[0], setup)
+	for seat := range setup.Seats {
+		t.streams[seat].log = make([]entry[I], t.logged)
+	}
+	if game.FewSnapshots {
+		window = fewStates - 1
+	}
+	t.states = make([]S, window+1)
+	first := new(S)
+	game.Rules.Init(first, setup)
+	t.put(first)
 	return t, nil
 }
 
-// Head returns the newest simulated frame.
-func (t *Timeline[S, I, E]) Head() sim.Frame { return t.head }
-
-// Confirmed returns the newest frame that no rollback can change.
-func (t *Timeline[S, I, E]) Confirmed() sim.Frame { return t.confirmed }
-
-// Window returns the prediction window, in ticks.
-func (t *Timeline[S, I, E]) Window() int { return len(t.states) - 1 }
-
 // Stats returns the count and depths of the rollbacks so far.
 func (t *Timeline[S, I, E]) Stats() Stats { return t.stats }
-
-// State returns the state at a frame, or the nearest one that is held: the
-// timeline keeps one window's worth. It is valid until the timeline is next
-// driven, and must not be changed.
-func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
-	return t.slot(min(max(frame, t.start, t.head-sim.Frame(t.Window())), t.head))
-}
-
-func (t *Timeline[S, I, E]) slot(frame sim.Frame) *S {
-	return &t.states[uint32(frame)%uint32(len(t.states))]
-}
-
-// Full reports whether the window is used up, so that Step must wait for
-// inputs and a call to Settle.
-func (t *Timeline[S, I, E]) Full() bool { return int(t.head-t.confirmed) == t.Window() }
 
 // Step simulates one more frame, predicting the inputs that are not held. It
 // does nothing and reports false when the window is full.
@@ -134,7 +115,9 @@ func (t *Timeline[S, I, E]) Step() bool {
 	if t.Full() {
 		return false
 	}
-	t.correct()
+	if t.Stale() {
+		t.correct()
+	}
 	t.simulate(t.head)
 	t.head++
 	t.dirty = t.head
@@ -144,71 +127,44 @@ func (t *Timeline[S, I, E]) Step() bool {
 // Settle re-simulates from the first wrong prediction, if any, and confirms
 // the frames whose inputs are all held, up to frame limit.
 func (t *Timeline[S, I, E]) Settle(limit sim.Frame) {
-	t.correct()
+	if t.Stale() {
+		t.correct()
+	}
 	limit = min(limit, t.head)
-	for i := range t.streams {
-		if s := &t.streams[i]; !s.absent {
-			limit = min(limit, s.held)
+	for seat, held := range t.held[:len(t.tick.Inputs)] {
+		if held < limit && !t.dropped.Has(sim.Seat(seat)) {
+			limit = held
 		}
 	}
 	if limit <= t.confirmed {
 		return
 	}
-	for t.hooks.Confirm != nil && t.confirmed < limit {
-		t.load(t.confirmed)
-		t.confirmed++
-		t.hooks.Confirm(Confirmation[S, I]{t.confirmed, t.slot(t.confirmed), t.tick.Inputs, t.tick.Absent})
+	for (t.hooks.Confirm != nil || t.game.FewSnapshots) && t.confirmed < limit {
+		t.confirm()
 	}
-	t.confirmed = limit
-	t.effects.settle(limit)
+	if t.confirmed = limit; len(t.effects.open) > 0 {
+		t.effects.settle(limit)
+	}
 }
 
-// correct rolls back, if an input changed after it was used.
+// correct rolls back, since an input changed after it was used.
 func (t *Timeline[S, I, E]) correct() {
 	depth := int(t.head - t.dirty)
-	if depth == 0 {
-		return
-	}
 	t.stats.Rollbacks++
 	t.stats.TotalDepth += depth
 	t.stats.LastDepth = depth
 	t.stats.MaxDepth = max(t.stats.MaxDepth, depth)
 
 	if t.hooks.Correct != nil {
-		t.layout.Copy(t.before, t.slot(t.head))
+		t.layout.Copy(t.before, t.newest)
 	}
-	t.effects.rewind(t.dirty)
-	for ; t.dirty < t.head; t.dirty++ {
-		t.simulate(t.dirty)
+	frame := t.rewind()
+	for t.effects.rewind(frame); frame < t.head; frame++ {
+		t.simulate(frame)
 	}
+	t.dirty = t.head
 	if t.hooks.Correct != nil {
-		t.hooks.Correct(t.before, t.slot(t.head))
-	}
-}
-
-// simulate computes the state after frame from the state at it.
-func (t *Timeline[S, I, E]) simulate(frame sim.Frame) {
-	for i := range t.streams {
-		t.streams[i].guess(frame, t.game.Predict)
-	}
-	next := t.slot(frame + 1)
-	t.layout.Copy(next, t.slot(frame))
-	t.load(frame)
-	t.game.Rules.Step(next, &t.tick)
-	for _, effect := range t.tick.Effects {
-		t.effects.emit(effect, frame)
-	}
-}
-
-// load fills the tick from the input log.
-func (t *Timeline[S, I, E]) load(frame sim.Frame) {
-	t.tick.Frame, t.tick.Absent, t.tick.Effects = frame, 0, t.tick.Effects[:0]
-	for i := range t.streams {
-		e := t.streams[i].at(frame)
-		t.tick.Inputs[i] = e.input
-		if e.absent {
-			t.tick.Absent |= 1 << i
-		}
+		t.hooks.Correct(t.before, t.newest)
 	}
 }
 
@@ -228,7 +184,7 @@ func (t *Timeline[S, I, E]) Replay(s *S, from, to sim.Frame) {
 // Repair replaces the state at the confirmed frame with a copy of s. The next
 // Step or Settle re-simulates the frames after it.
 func (t *Timeline[S, I, E]) Repair(s *S) {
-	t.layout.Copy(t.slot(t.confirmed), s)
+	t.put(s)
 	t.dirty = t.confirmed
 }
 
@@ -238,10 +194,11 @@ func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.effects.rewind(0)
 	t.effects.settle(NoLimit)
 	t.start, t.confirmed, t.dirty, t.head = frame, frame, frame, frame
-	t.layout.Copy(t.slot(frame), s)
-	for i := range t.streams {
-		stream := &t.streams[i]
-		stream.held, stream.absent = frame, false
+	t.put(s)
+	t.dropped = 0
+	for seat := range t.tick.Inputs {
+		stream := &t.streams[seat]
+		t.held[seat], stream.steady = frame, frame
 		*stream.at(frame - 1) = entry[I]{}
 	}
 }

@@ -74,7 +74,9 @@ func TestConfirmedFramesEqualAStraightRun(t *testing.T) {
 		straight := duel{History: 1}
 		emitted, confirmed := map[string]int{}, map[string]int{}
 		open := map[uint64]bool{}
-		line := newDuel(t, duelGame, 4+r.IntN(40), hooks{
+		game := duelGame
+		game.FewSnapshots = seed%2 == 1
+		line := newDuel(t, game, 4+r.IntN(40), hooks{
 			Confirm: func(c rollback.Confirmation[duel, uint8]) {
 				tick := sim.Tick[uint8, string]{Inputs: slices.Clone(inputs[c.Frame-1][:])}
 				if c.Frame > leave && c.Frame <= back {
@@ -115,6 +117,45 @@ func TestConfirmedFramesEqualAStraightRun(t *testing.T) {
 		}
 		if fmt.Sprint(emitted) != fmt.Sprint(confirmed) || len(emitted) != 2 || line.Stats().Rollbacks == 0 {
 			t.Fatalf("seed %d: confirmed effects %v, want %v; %+v", seed, confirmed, emitted, line.Stats())
+		}
+	}
+}
+
+// Two timelines get the same calls, and must show the same at every frame that a
+// driver may ask for.
+func TestFewSnapshotsChangeNothing(t *testing.T) {
+	for seed := range uint64(50) {
+		var seen [2][]string
+		for few := range seen {
+			r, game := rng.New(seed), duelGame
+			game.FewSnapshots, game.Predict = few == 1, func(last uint8, age int) uint8 { return last >> (age / 6) }
+			note := func(values ...any) { seen[few] = append(seen[few], fmt.Sprint(values...)) }
+			line := newDuel(t, game, 12, hooks{
+				Effect:  func(e rollback.Effect[string]) { note(e) },
+				Correct: func(before, after *duel) { note(*before, *after) },
+			})
+			for range 400 {
+				for seat := range sim.Seat(2) {
+					if line.Held(seat) < line.Head()+3 && r.Chance(1, 2) {
+						line.Add(seat, uint8(r.IntN(8)), 1+r.IntN(3))
+					}
+				}
+				switch r.IntN(60) {
+				case 0:
+					line.Repair(&duel{History: r.Uint64()})
+				case 1:
+					line.Reset(line.Head()+5, &duel{History: r.Uint64()})
+				}
+				line.Step()
+				line.Settle(line.Confirmed() + sim.Frame(r.IntN(4)))
+				between := line.Confirmed() + sim.Frame(r.IntN(int(line.Head()-line.Confirmed())+1))
+				note(*line.State(line.Confirmed()), *line.State(between), *line.Newest(), line.Stats())
+			}
+		}
+		for i := range seen[0] {
+			if seen[0][i] != seen[1][i] {
+				t.Fatalf("seed %d: with few snapshots %s, and otherwise %s", seed, seen[1][i], seen[0][i])
+			}
 		}
 	}
 }

@@ -71,6 +71,11 @@ type Game[S any, I, E comparable] struct {
 	// Nil repeats the last input.
 	Predict func(last I, age int) I
 
+	// FewSnapshots suits a large state whose Step is quicker than half a copy
+	// of it. The engine then copies only to roll back, and runs Step up to three
+	// times a tick instead. The results are the same, so machines may differ in it.
+	FewSnapshots bool
+
 	// AllowFloats admits float fields in S. Go fuses a*b+c into one rounding
 	// on arm64 but not on amd64 or wasm, so such a game can desync between
 	// processors unless it converts each product: float64(a*b) + c.

@@ -115,7 +115,7 @@ func (l *Layout[T]) Hash(v *T) uint64 {
 // Copy makes dst equal to src, sharing nothing with it.
 func (l *Layout[T]) Copy(dst, src *T) {
 	if l.codec == nil {
-		*dst = *src
+		copy(memory(dst), memory(src))
 		return
 	}
 	l.scratch = l.codec.Append(l.scratch[:0], src)

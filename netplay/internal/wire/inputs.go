@@ -13,6 +13,11 @@ const (
 	hasRelays  = 0x40
 )
 
+// Calm reports whether a packet is an Inputs with no records and no relays.
+func Calm(packet []byte) bool {
+	return packet[0]&(byte(KindInputs)|hasRecords|hasRelays) == byte(KindInputs)
+}
+
 // Inputs is the packet that members exchange. In a calm match it has only the
 // sender's own inputs and, ten times a second, a report.
 type Inputs struct {

@@ -16,12 +16,13 @@ import (
 
 // Command holds the flags.
 type Command struct {
-	Peers   int         `default:"2" placeholder:"N" help:"Machines, of one seat each: 2 to 8. Default: ${default}."`
-	Ticks   flags.Count `default:"72000" placeholder:"N" help:"Ticks to measure, after 1,200 of warm-up. Default: ${default}."`
-	Loss    percent     `placeholder:"PERCENT" help:"Packets lost in each direction, up to 50."`
-	State   string      `default:"4KiB" enum:"4KiB,64KiB,1MiB" placeholder:"4KiB|64KiB|1MiB" help:"The state's size. Default: ${default}."`
-	NoFloor bool        `help:"Leave out the floor's run, for counting instructions."`
-	JSON    bool        `help:"Print one JSON object."`
+	Peers        int         `default:"2" placeholder:"N" help:"Machines, of one seat each: 2 to 8. Default: ${default}."`
+	Ticks        flags.Count `default:"72000" placeholder:"N" help:"Ticks to measure, after 1,200 of warm-up. Default: ${default}."`
+	Loss         percent     `placeholder:"PERCENT" help:"Packets lost in each direction, up to 50."`
+	State        string      `default:"4KiB" enum:"4KiB,64KiB,1MiB" placeholder:"4KiB|64KiB|1MiB" help:"The state's size. Default: ${default}."`
+	FewSnapshots bool        `help:"Set Game.FewSnapshots, in place of a copy of the state for every step."`
+	NoFloor      bool        `help:"Leave out the floor's run, for counting instructions."`
+	JSON         bool        `help:"Print one JSON object."`
 }
 
 type percent float64
@@ -65,7 +66,7 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 }
 
 func run[F any](ctx context.Context, c *Command) (figures, error) {
-	m, err := newMatch[F](c.Peers, float64(c.Loss))
+	m, err := newMatch[F](c)
 	if err != nil {
 		return figures{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -70,13 +71,14 @@ type match[F any] struct {
 	game  sim.Game[state[F], uint16, struct{}]
 	net   *network
 	peers []*netplay.Match[state[F], uint16, struct{}]
-	now   time.Time
+	began time.Time
 }
 
-func newMatch[F any](peers int, lossPercent float64) (*match[F], error) {
+func newMatch[F any](c *Command) (*match[F], error) {
+	peers := c.Peers
 	m := &match[F]{
-		game: sim.Game[state[F], uint16, struct{}]{Name: "bench", Rules: rules[F]{}, TickRate: tickRate},
-		net:  newNetwork(peers, lossPercent), now: time.Unix(0, 0),
+		game: sim.Game[state[F], uint16, struct{}]{Name: "bench", Rules: rules[F]{}, TickRate: tickRate, FewSnapshots: c.FewSnapshots},
+		net:  newNetwork(peers, float64(c.Loss)), began: time.Now(),
 	}
 	cfg := netplay.Config{Setup: sim.Setup{Seed: 1, Seats: peers}, Delay: netplay.FixedDelay(inputDelay), Window: window}
 	for seat := range cfg.Setup.AllSeats().All() {
@@ -106,9 +108,9 @@ func (m *match[F]) play(ticks int) error {
 	for range ticks {
 		m.net.tick++
 		// Rounding up keeps a tick from falling just short of its time.
-		m.now = time.Unix(0, (int64(m.net.tick)*int64(time.Second)+tickRate-1)/tickRate)
+		now := m.began.Add((time.Duration(m.net.tick)*time.Second + tickRate - 1) / tickRate)
 		for _, peer := range m.peers {
-			if err := peer.Update(m.now); err != nil {
+			if err := peer.Update(now); err != nil {
 				return err
 			}
 		}
@@ -139,6 +141,7 @@ func (m *match[F]) totals() (t totals) {
 
 // measure plays on for so many ticks.
 func (m *match[F]) measure(ctx context.Context, ticks int) (f figures, err error) {
+	debug.FreeOSMemory() // so that the runtime has no work left over from setting up
 	before, began := m.totals(), time.Now()
 	for left := ticks; left > 0 && err == nil; left -= warmUp {
 		err = cmp.Or(m.play(min(left, warmUp)), ctx.Err())
