@@ -159,11 +159,11 @@ func (p *peer) vetRelays(m agree.Machine, in *wire.Inputs) bool {
 }
 
 func (p *peer) vetStretch(origin agree.Machine, stretch *wire.Stretch) bool {
-	frames, err := p.inputs.span(stretch.Runs, runFormat{seats: p.cfg.Machines[origin]})
+	frames, ok := p.span(stretch.Runs, runFormat{seats: p.cfg.Machines[origin]})
 	end := stretch.Start.Near(p.held(origin)) + frames
 	p.ends[origin] = end
 	// No one runs more than a window ahead of this machine's inputs.
-	return err == nil && (frames == 0 || end <= min(p.held(p.self)+rollback.MaxWindow+MaxDelay, p.horizon()))
+	return ok && (frames == 0 || end <= min(p.held(p.self)+rollback.MaxWindow+MaxDelay, p.horizon()))
 }
 
 // take adds the part of a vetted stretch that continues what is held, and

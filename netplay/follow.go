@@ -129,8 +129,8 @@ func (p *peer) onFeed(m agree.Machine, data []byte) error {
 		return err
 	}
 	all := runFormat{seats: p.cfg.Setup.AllSeats(), marked: true}
-	frames, err := p.inputs.span(feed.Runs, all)
-	if err != nil || !p.machines.Has(feed.Host) || feed.Checked%checkEvery != 0 {
+	frames, ok := p.span(feed.Runs, all)
+	if !ok || !p.machines.Has(feed.Host) || feed.Checked%checkEvery != 0 {
 		return errRefused
 	}
 	f := p.follow

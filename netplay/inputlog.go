@@ -3,6 +3,7 @@ package netplay
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
@@ -16,8 +17,8 @@ type inputLog interface {
 	// pack appends the runs from one frame towards another, and stops early
 	// once b has reached limit bytes.
 	pack(b []byte, f runFormat, from, to sim.Frame, limit int) []byte
-	// span checks runs, and returns how many frames they cover.
-	span(runs []byte, f runFormat) (frames sim.Frame, err error)
+	// valid reports whether every input of whole runs unpacks.
+	valid(runs []byte, f runFormat) bool
 	// add takes checked runs that begin at start, from frame held up to end.
 	add(runs []byte, f runFormat, start, held, end sim.Frame)
 }
@@ -35,21 +36,20 @@ func (f runFormat) header() int {
 	return 1
 }
 
+func (f runFormat) width(inputSize int) int { return f.header() + f.seats.Len()*inputSize }
+
 type inputCodec[S any, I, E comparable] struct {
 	line    *rollback.Timeline[S, I, E]
 	layout  *sim.Layout[I]
 	read    func(sim.Seat, *S) I
-	checked bool // some bytes are no input
 	last    [sim.MaxSeats]I
 	packed  []byte // of last
 	scratch I      // on the heap already, so that packing it allocates nothing
 }
 
-func newInputCodec[S any, I, E comparable](line *rollback.Timeline[S, I, E], layout *sim.Layout[I], read func(sim.Seat, *S) I) *inputCodec[S, I, E] {
-	c := &inputCodec[S, I, E]{line: line, layout: layout, read: read}
-	// Only a bool refuses any value.
-	c.checked = layout.Unpack(&c.scratch, bytes.Repeat([]byte{0xff}, layout.Size())) != nil
-	return c
+// hasBools reports whether some bytes are no input.
+func hasBools[I any](layout *sim.Layout[I]) bool {
+	return layout.Unpack(new(I), bytes.Repeat([]byte{0xff}, layout.Size())) != nil
 }
 
 func (c *inputCodec[S, I, E]) poll(seats sim.SeatSet, count int) (packed []byte, changed bool) {
@@ -85,41 +85,44 @@ func (c *inputCodec[S, I, E]) pack(b []byte, f runFormat, from, to sim.Frame, li
 	return b
 }
 
-func (c *inputCodec[S, I, E]) span(runs []byte, f runFormat) (frames sim.Frame, err error) {
-	size := c.layout.Size()
-	for width := f.header() + f.seats.Len()*size; len(runs) > 0; runs = runs[width:] {
-		if len(runs) < width || runs[0] == 0 {
-			return 0, errRefused
-		}
-		frames += sim.Frame(runs[0])
-		for at := f.header(); c.checked && at < width; at += size {
-			if err := c.layout.Unpack(&c.scratch, runs[at:at+size]); err != nil {
-				return 0, err
+func (c *inputCodec[S, I, E]) valid(runs []byte, f runFormat) bool {
+	for width := f.width(c.layout.Size()); len(runs) > 0; runs = runs[width:] {
+		for input := range slices.Chunk(runs[f.header():width], c.layout.Size()) {
+			if c.layout.Unpack(&c.scratch, input) != nil {
+				return false
 			}
 		}
 	}
-	return frames, nil
+	return true
+}
+
+// span checks runs, and returns how many frames they cover.
+func (p *peer) span(runs []byte, f runFormat) (frames sim.Frame, ok bool) {
+	at, width := 0, f.width(p.inputSize)
+	for ; at < len(runs) && runs[at] != 0; at += width {
+		frames += sim.Frame(runs[at])
+	}
+	return frames, at == len(runs) && (!p.inputHasBools || p.inputs.valid(runs, f))
 }
 
 func (c *inputCodec[S, I, E]) add(runs []byte, f runFormat, start, held, end sim.Frame) {
 	size := c.layout.Size()
-	for width := f.header() + f.seats.Len()*size; held < end; runs = runs[width:] {
-		start += sim.Frame(runs[0])
-		if start <= held {
+	for at, width := 0, f.width(size); held < end; at += width {
+		if start += sim.Frame(runs[at]); start <= held {
 			continue
 		}
 		seats := f.seats
 		if f.marked {
-			seats &^= sim.SeatSet(runs[1])
+			seats &^= sim.SeatSet(runs[at+1])
 			c.seat(f.seats, seats, held)
 		}
-		count, packed := min(start, end)-held, runs[f.header():]
+		count, input := min(start, end)-held, at+f.header()
 		for seat := range f.seats.All() {
 			if seats.Has(seat) {
-				_ = c.layout.Unpack(&c.scratch, packed[:size]) // span has checked it
+				_ = c.layout.Unpack(&c.scratch, runs[input:input+size]) // span has checked it
 				c.line.Add(seat, c.scratch, int(count))
 			}
-			packed = packed[size:]
+			input += size
 		}
 		held += count
 	}

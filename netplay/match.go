@@ -92,10 +92,11 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 		return nil, err
 	}
 	*p = peer{
-		cfg:     cfg,
-		terms:   termsOf(game, cfg, state.Fingerprint(), input.Fingerprint()),
-		line:    timeline{&line.Marks, line},
-		inputs:  newInputCodec(line, input, hooks.Input),
+		cfg:       cfg,
+		terms:     termsOf(game, cfg, state.Fingerprint(), input.Fingerprint()),
+		line:      timeline{&line.Marks, line},
+		inputs:    &inputCodec[S, I, E]{line: line, layout: input, read: hooks.Input},
+		inputSize: input.Size(), inputHasBools: hasBools(input),
 		archive: newCheckpoints(game, header, line, state, input),
 		onEvent: hooks.Event,
 	}

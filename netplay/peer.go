@@ -50,6 +50,9 @@ type peer struct {
 	self     agree.Machine // meaningless for a spectator
 	machines agree.Set
 
+	inputSize     int
+	inputHasBools bool
+
 	phase Phase
 	err   error // why it is Leaving or Ended, if not by choice
 	stats Stats

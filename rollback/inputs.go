@@ -15,8 +15,6 @@ const logSeconds = 56
 // there to the head, the guesses that the simulation used.
 type stream[I comparable] struct {
 	log []entry[I] // its length is a power of two
-	// steady is a frame from which all the held entries are equal.
-	steady sim.Frame
 }
 
 type entry[I comparable] struct {
@@ -58,9 +56,6 @@ func (t *Timeline[S, I, E]) load(frame sim.Frame) {
 func (t *Timeline[S, I, E]) Run(seat sim.Seat, from, limit sim.Frame) (input I, absent bool, end sim.Frame) {
 	s := &t.streams[seat]
 	first := *s.at(from)
-	if from >= s.steady && limit <= t.held[seat] {
-		return first.input, first.absent, limit
-	}
 	for end = from + 1; end < limit && *s.at(end) == first; end++ {
 	}
 	return first.input, first.absent, end
@@ -75,9 +70,6 @@ func (t *Timeline[S, I, E]) Add(seat sim.Seat, input I, count int) {
 		t.misuse("Add", seat, end)
 	}
 	known := entry[I]{input: input}
-	if *s.at(from - 1) != known {
-		s.steady = from
-	}
 	for frame := from; frame < end; frame++ {
 		if e := s.at(frame); *e != known {
 			*e = known
@@ -97,7 +89,7 @@ func (t *Timeline[S, I, E]) Drop(seat sim.Seat, from sim.Frame) {
 	if t.dropped.Has(seat) || from < t.confirmed || from > t.held[seat] {
 		t.misuse("Drop", seat, from)
 	}
-	t.held[seat], t.streams[seat].steady = from, from
+	t.held[seat] = from
 	t.dropped |= 1 << seat
 	t.dirty = min(t.dirty, from)
 }
@@ -112,7 +104,7 @@ func (t *Timeline[S, I, E]) Join(seat sim.Seat, from sim.Frame) {
 	for frame := first; frame < from; frame++ {
 		*s.at(frame) = entry[I]{absent: true}
 	}
-	t.held[seat], s.steady = from, from
+	t.held[seat] = from
 	t.dropped &^= 1 << seat
 	t.dirty = min(t.dirty, from)
 }

@@ -197,8 +197,7 @@ func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.put(s)
 	t.dropped = 0
 	for seat := range t.tick.Inputs {
-		stream := &t.streams[seat]
-		t.held[seat], stream.steady = frame, frame
-		*stream.at(frame - 1) = entry[I]{}
+		t.held[seat] = frame
+		*t.streams[seat].at(frame - 1) = entry[I]{}
 	}
 }

@@ -27,6 +27,8 @@ type Layout[T any] struct {
 	shape   shape
 	codec   *Codec[T]
 	scratch []byte
+	// verbatim is set if any bytes are a T as it lies in memory, as with most inputs.
+	verbatim bool
 }
 
 // StateLayout compiles the layout of the game's state. It refuses a field that
@@ -52,7 +54,7 @@ func newLayout[T any](root string, floats bool, limit int) (*Layout[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Layout[T]{shape: shape}, nil
+	return &Layout[T]{shape: shape, verbatim: shape.size == shape.top.stride && shape.bools == nil}, nil
 }
 
 // memory returns the bytes that v occupies. compile has proved that they hold
@@ -83,6 +85,14 @@ func (l *Layout[T]) Append(dst []byte, v *T) []byte {
 // Unpack sets v from its packed form. It refuses a wrong length and a bool
 // that is neither 0 nor 1, and then leaves a plain v as it was.
 func (l *Layout[T]) Unpack(v *T, data []byte) error {
+	if l.verbatim && len(data) == l.shape.size {
+		copy(memory(v), data)
+		return nil
+	}
+	return l.unpack(v, data)
+}
+
+func (l *Layout[T]) unpack(v *T, data []byte) error {
 	if l.codec != nil {
 		return l.codec.Load(v, data)
 	}
