@@ -18,6 +18,10 @@ import (
 // maxReports is how many of a match's desyncs are saved. The first tells the most.
 const maxReports = 3
 
+// A context makes its channel at first use. Were that in a game's synctest bubble,
+// each later test would die of it.
+func init() { process.Done() }
+
 // OfflineRecorded is [Offline] with a replay, as every online match has. The
 // names are the players', by seat. The file is whole after [Session.Leave], or
 // when [Run] returns.

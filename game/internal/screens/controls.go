@@ -144,7 +144,8 @@ func (a *App) drawTouch(s *ui.Sheet) {
 		a.controls.DrawTouch(s, &a.match.view.Current.Fighters[a.match.roster.Local.First()])
 	}
 	// Over a fight the chat has a button that closes it, and the arrow would cover a portrait.
-	if v := a.viewing(); len(a.stack) > 1 && !(a.typing() && a.showsFight()) && (v == nil || v.showsControls()) {
+	// So it is with a replay.
+	if len(a.stack) > 1 && !(a.typing() && a.showsFight()) && a.viewing() == nil {
 		a.controls.DrawEscape(s, a.fighting())
 	}
 	if a.overMatch() {

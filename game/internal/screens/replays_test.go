@@ -133,11 +133,11 @@ func TestViewer(t *testing.T) {
 		do   func()
 		want sim.Frame
 	}{
-		{tap("Next round"), rounds[1].frame},
-		{tap("Step"), rounds[1].frame + 1},
+		{tap("Round →"), rounds[1].frame},
+		{tap("Step →"), rounds[1].frame + 1},
 		{func() { p.press(ui.Left) }, rounds[1].frame},
-		{tap("Step back"), rounds[1].frame - 1},
-		{tap("Last round"), rounds[0].frame},
+		{tap("← Step"), rounds[1].frame - 1},
+		{tap("← Round"), rounds[0].frame},
 		{slide(ui.Width), 60 * rules.TickRate},
 		{slide(0), 0},
 	} {

@@ -19,7 +19,6 @@ const (
 	maxDoublings = 3 // of the speed, either way
 	skipTicks    = 5 * rules.TickRate
 	resultTicks  = 3 * rules.TickRate // that a result shows before the rematch
-	controlsLife = 3 * time.Second
 )
 
 // viewer plays a replay.
@@ -37,7 +36,7 @@ type viewer struct {
 	paused    bool
 	doublings int
 	drawn     int // the view's Match, when it was last drawn
-	touchedAt time.Time
+	begunAt   time.Time
 	slidAt    time.Time
 }
 
@@ -112,7 +111,7 @@ func (v *viewer) update(in *ui.Input) {
 
 func (v *viewer) begin() {
 	state := v.view.Current
-	v.begun, v.touchedAt, v.roster = true, time.Now(), castOf(v.playback.Replay(), state.Mode.Table())
+	v.begun, v.begunAt, v.roster = true, time.Now(), castOf(v.playback.Replay(), state.Mode.Table())
 	if i := slices.IndexFunc(v.survey.rounds, func(r round) bool { return r.match >= v.first }); i >= 0 {
 		v.playback.Seek(v.survey.rounds[i].frame)
 	}
@@ -132,8 +131,6 @@ func (v *viewer) ended() bool { return v.view.Status.Frame == v.playback.Replay(
 
 func (v *viewer) speed() float64 { return math.Ldexp(1, v.doublings) }
 
-func (v *viewer) showsControls() bool { return v.paused || time.Since(v.touchedAt) < controlsLife }
-
 // control is one thing that the viewer does, and each way to ask for it.
 type control struct {
 	label   string
@@ -151,11 +148,11 @@ func (v *viewer) controls() []control {
 		play = "Play"
 	}
 	all := []control{
-		{"Last round", 0, ebiten.KeyPageUp, v.lastRound},
-		{"Step back", 0, ebiten.KeyComma, func() { v.step(-1) }},
+		{"← Round", 0, ebiten.KeyPageUp, v.lastRound},
+		{"← Step", 0, ebiten.KeyComma, func() { v.step(-1) }},
 		{play, ui.Accept, noKey, v.togglePause},
-		{"Step", 0, ebiten.KeyPeriod, func() { v.step(1) }},
-		{"Next round", ui.Talk, ebiten.KeyPageDown, v.nextRound},
+		{"Step →", 0, ebiten.KeyPeriod, func() { v.step(1) }},
+		{"Round →", ui.Talk, ebiten.KeyPageDown, v.nextRound},
 		{"Slower", ui.Down, noKey, func() { v.doublings = max(v.doublings-1, -maxDoublings) }},
 		{"Faster", ui.Up, noKey, func() { v.doublings = min(v.doublings+1, maxDoublings) }},
 		{"Hitboxes", ui.Erase, ebiten.KeyH, func() { v.scene.Hitboxes = !v.scene.Hitboxes }},
@@ -167,18 +164,11 @@ func (v *viewer) controls() []control {
 }
 
 func (v *viewer) steer(in *ui.Input) {
-	a, actions, shown := v.app, in.Actions|in.Loose, v.showsControls()
-	keys := a.controls.Pressed()
-	if in.Actions|in.Loose != 0 || len(keys) > 0 {
-		v.touchedAt = time.Now()
-	}
-	if !shown && in.Device == ui.Touch {
-		return // the touch has brought the controls back
-	}
+	a, actions := v.app, in.Actions|in.Loose
 	controls, way := v.controls(), 1
 	deck := layOutDeck(&a.sheet, in.Device, len(controls))
 	for i, c := range controls {
-		if actions&c.actions != 0 || slices.Contains(keys, c.key) || shown && a.clicked(in, deck.button(i)) {
+		if actions&c.actions != 0 || slices.Contains(a.controls.Pressed(), c.key) || a.clicked(in, deck.button(i)) {
 			c.do()
 			return
 		}
@@ -196,7 +186,7 @@ func (v *viewer) steer(in *ui.Input) {
 		v.step(way)
 	case actions&(ui.Left|ui.Right) != 0:
 		v.playback.Skip(way * skipTicks)
-	case in.Has(ui.Click) && !deck.panel.holds(a.pointer(in)):
+	case in.Has(ui.Click) && a.pointer(in).Y < deck.panel.corner.Y:
 		v.togglePause()
 	}
 }

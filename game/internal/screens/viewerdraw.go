@@ -2,6 +2,8 @@ package screens
 
 import (
 	"fmt"
+	"image"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -52,8 +54,14 @@ func (d deck) placeOf(frame sim.Frame, r *replay.Replay) paint.Vec {
 	return d.track.at(float32(frame-first)/length*d.track.size.X, d.track.size.Y/2)
 }
 
+// drawScene keeps the fight above the controls, which cover only some of its ground.
 func (v *viewer) drawScene(dst *ebiten.Image) {
+	const ground = 24
 	a, view := v.app, v.view
+	foot := (layOutDeck(&a.sheet, a.controls.Device, 1).panel.corner.Y + ground + a.sheet.Margin.Y) * a.sheet.Scale()
+	if foot >= 1 { // as it is once the sheet has been drawn on
+		dst = dst.SubImage(image.Rect(0, 0, dst.Bounds().Dx(), int(foot))).(*ebiten.Image)
+	}
 	v.scene.Shake, v.scene.Notch = a.shake.Share(), max(a.sheet.Inset.Min.X, a.sheet.Inset.Max.X)
 	if mode := view.Current.Mode.Table(); mode.Boss {
 		v.roster.Names[mode.Seats-1] = view.Current.Fighters[mode.Seats-1].Hero.Table().Name
@@ -90,15 +98,13 @@ func (v *viewer) draw(s *ui.Sheet) {
 		s.Dim(0.4)
 		sayWithin(s, verdict(state, &v.roster), paint.V(ui.Width/2, 200), ui.Width-80, ui.Centred(ui.Heading))
 	}
-	if v.showsControls() {
-		v.drawDeck(s)
-	}
+	v.drawDeck(s)
 }
 
 func (v *viewer) drawDeck(s *ui.Sheet) {
 	device, controls, r, frame := v.app.controls.Device, v.controls(), v.playback.Replay(), v.view.Status.Frame
 	d := layOutDeck(s, device, len(controls))
-	s.Panel(d.panel.corner, d.panel.size)
+	s.Rect(paint.V(-s.Margin.X, d.panel.corner.Y), paint.V(ui.Width, ui.Height).Add(s.Margin.Mul(2)), paint.Ink)
 	y := d.slider.size.Y / 2
 	sayWithin(s, clockText(frame)+" / "+clockText(r.Last()), d.panel.at(14, y), 92, ui.Tinted(ui.Small, paint.Paper))
 	sayWithin(s, fmt.Sprint("Frame ", frame), d.panel.at(d.panel.size.X-148, y), 94, ui.Small)
@@ -117,7 +123,8 @@ func (v *viewer) drawDeck(s *ui.Sheet) {
 	}
 	sayWithin(s, viewerHelp[device], d.panel.at(d.panel.size.X/2, d.panel.size.Y-13), d.panel.size.X-20, ui.Centred(ui.Small))
 
-	if warning := v.playback.Warning(); warning != "" {
+	// A warning covers the fighters, so it shows only at first and at the end.
+	if warning := v.playback.Warning(); warning != "" && (v.ended() || time.Since(v.begunAt) < 2*noticeLife) {
 		style := ui.Centred(ui.Tinted(ui.Small, paint.Gold))
 		height := float32(len(s.Wrap(warning, d.panel.size.X-40, style)))*ui.LineHeight(style) + 10
 		s.Panel(d.panel.at(0, -height-4), paint.V(d.panel.size.X, height))
