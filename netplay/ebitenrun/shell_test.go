@@ -119,13 +119,31 @@ func TestAShellGoesFromAWrongCodeToARematch(t *testing.T) {
 	ann.read(s, "Bo left")
 }
 
-func TestAShellShowsARankedResult(t *testing.T) {
+func newRankedSite(t *testing.T) site {
 	s := newSite(t)
 	var err error
 	if s.server, err = server.Listen(server.Config{Loopback: true, Games: []server.Game{server.Ranked(race(), server.Ladder{Name: "1v1", Seats: 2})}}); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(s.server.Close)
+	return s
+}
+
+func TestAShellShowsAForfeit(t *testing.T) {
+	s := newRankedSite(t)
+	ann, bo := s.seat("--ranked", "--profile", "Ann"), s.seat("--ranked", "--profile", "Bo")
+	until(t, "the match runs", func() bool {
+		ann.advance()
+		bo.advance()
+		return ann.view.Stage == Running && bo.view.Stage == Running
+	})
+	bo.leave()
+	ann.read(s, "Bo forfeited")
+	ann.read(s, "Find another match")
+}
+
+func TestAShellShowsARankedResult(t *testing.T) {
+	s := newRankedSite(t)
 	ann, bo := s.seat("--ranked", "--profile", "Ann"), s.seat("--profile", "Bo")
 	bo.pick(s, "Play ranked", ann)
 	ann.holds[0] = 1
