@@ -4,8 +4,9 @@ import "github.com/retick/retick/sim"
 
 // A timeline holds its states in one of two ways.
 //
-// By default it has a ring of all from head-window to head. Each step goes into a
-// copy, and a rollback starts where the first wrong input is.
+// By default it has one for each frame from the confirmed one on. Each step
+// goes into a copy, and a rollback starts where the first wrong input is. The copy
+// is made over the state that was given up last, which is likeliest to be in a cache.
 //
 // For a game with FewSnapshots it has these three, each stepped in place. Only a
 // rollback copies, from the confirmed state to the newest.
@@ -21,7 +22,7 @@ const (
 // driven or asked for another, and must not be changed. Asking for Confirmed or Head
 // spoils no other.
 func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
-	switch frame = min(max(frame, t.start, t.head-t.window), t.head); {
+	switch frame = min(max(frame, t.oldest), t.head); {
 	case !t.game.FewSnapshots:
 		return t.slot(frame)
 	case frame == t.confirmed:
@@ -45,7 +46,33 @@ func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
 func (t *Timeline[S, I, E]) Newest() *S { return t.newest }
 
 func (t *Timeline[S, I, E]) slot(frame sim.Frame) *S {
-	return &t.states[uint32(frame)%uint32(len(t.states))]
+	return t.ring[uint8(frame)]
+}
+
+// extend gives the frame after the head a state, and frees those of no more use.
+func (t *Timeline[S, I, E]) extend() {
+	spent := t.oldest
+	if t.oldest = t.confirmed; t.game.FewSnapshots {
+		return
+	}
+	for ; spent < t.confirmed; spent++ {
+		t.free[t.unused] = t.ring[uint8(spent)]
+		t.unused++
+	}
+	t.unused--
+	t.ring[uint8(t.head+1)] = t.free[t.unused]
+}
+
+// restart frees every state, and makes s the one at the confirmed frame.
+func (t *Timeline[S, I, E]) restart(s *S) {
+	if t.oldest = t.confirmed; !t.game.FewSnapshots {
+		for i := range t.states {
+			t.free[i] = &t.states[i]
+		}
+		t.unused = uint8(len(t.states) - 1)
+		t.ring[uint8(t.confirmed)] = t.free[t.unused]
+	}
+	t.put(s)
 }
 
 // put replaces the state at the confirmed frame.

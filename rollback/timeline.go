@@ -60,6 +60,10 @@ type Timeline[S any, I, E comparable] struct {
 	hooks  Hooks[S, I, E]
 
 	states  []S
+	ring    [256]*S   // from oldest to head, by the low byte of the frame
+	free    [256]*S   // a stack of the rest
+	unused  uint8     // its height
+	oldest  sim.Frame // the confirmed frame, as of the last Step
 	newest  *S        // the one at head
 	asked   sim.Frame // of states[askedState], or -1
 	before  *S        // scratch for Hooks.Correct
@@ -102,7 +106,7 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	t.states = make([]S, window+1)
 	first := new(S)
 	game.Rules.Init(first, setup)
-	t.put(first)
+	t.restart(first)
 	return t, nil
 }
 
@@ -118,6 +122,7 @@ func (t *Timeline[S, I, E]) Step() bool {
 	if t.Stale() {
 		t.correct()
 	}
+	t.extend()
 	t.simulate(t.head)
 	t.head++
 	t.dirty = t.head
@@ -194,7 +199,7 @@ func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.effects.rewind(0)
 	t.effects.settle(NoLimit)
 	t.start, t.confirmed, t.dirty, t.head = frame, frame, frame, frame
-	t.put(s)
+	t.restart(s)
 	t.dropped = 0
 	for seat := range t.tick.Inputs {
 		t.held[seat] = frame

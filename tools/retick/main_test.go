@@ -36,6 +36,8 @@ func check(t *testing.T, line string) (v verdict) {
 func TestWrongUsageNamesTheCause(t *testing.T) {
 	for line, want := range map[string]string{
 		"":                                     "expected one of",
+		"bench --peers 9":                      "2 to 8",
+		"bench --loss NaN":                     "percentage",
 		"netplay-test --mode chess":            `no mode "chess"`,
 		"netplay-test --link rtt=fast":         "rtt",
 		"netplay-test --fault drop:2@600":      "the players' seats are",
@@ -112,4 +114,9 @@ func TestATableWithoutJSON(t *testing.T) {
 	if rows := regexp.MustCompile(`(?m)^ +[01] +yes +240 +[0-9a-f]{16} `).FindAllString(out, -1); status != held || len(rows) != 2 {
 		t.Errorf("status %d\n%s", status, out)
 	}
+}
+
+func TestBenchPrintsTheContractsFigures(t *testing.T) {
+	expect(t, "bench --peers 3 --ticks 600 --loss 5% --json", held,
+		`^{"ok":true,"ns_per_tick":[1-9].*"floor_ns_per_tick":[1-9].*"allocs_per_tick":.*"bytes_per_s":9.*"packets_per_s":[67].*"mean_depth":[34].*"stalled_ticks":0`)
 }

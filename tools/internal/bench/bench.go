@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -66,6 +67,9 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 }
 
 func run[F any](ctx context.Context, c *Command) (figures, error) {
+	// A collection set off by the setup would add its own allocations to the count, and
+	// under callgrind millions of instructions that differ from run to run.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	m, err := newMatch[F](c)
 	if err != nil {
 		return figures{}, err

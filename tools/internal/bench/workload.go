@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -141,7 +140,6 @@ func (m *match[F]) totals() (t totals) {
 
 // measure plays on for so many ticks.
 func (m *match[F]) measure(ctx context.Context, ticks int) (f figures, err error) {
-	debug.FreeOSMemory() // so that the runtime has no work left over from setting up
 	before, began := m.totals(), time.Now()
 	for left := ticks; left > 0 && err == nil; left -= warmUp {
 		err = cmp.Or(m.play(min(left, warmUp)), ctx.Err())
