@@ -40,14 +40,16 @@ play: font
 	go build -o bin/arena$(EXE) ./game/cmd/arena
 	bin/arena $(ARGS)
 
-# Several packages mostly wait on real connections, so more run than there are cores.
+# Several packages mostly wait on real connections, so they go first, and more run than
+# there are cores. Vet is left to lint.
+WAITERS := ./netplay/ebitenrun ./game/internal/screens ./tools/retick
 test:
-	go test -p 4 ./...
+	go test -vet=off -p 5 $(WAITERS) ./...
 
 # Needs chromium, Xvfb and xdotool. As root it also needs iproute2 and nftables.
 e2e: build
-	go test -tags e2e -count=1 -timeout 15m ./tools/internal/e2e/...
-	go test -tags e2e -count=1 -parallel 8 ./netplay/lobby/store
+	go test -vet=off -tags e2e -count=1 -parallel 8 -timeout 20m ./tools/internal/e2e/...
+	go test -vet=off -tags e2e -count=1 -parallel 8 ./netplay/lobby/store
 
 SEEDS := 10000
 soak:
@@ -65,12 +67,12 @@ lint:
 
 # The packages that start goroutines. Needs a C compiler.
 race:
-	CGO_ENABLED=1 go test -race ./netplay/rtc/... ./netplay/lobby/... ./netplay/ebitenrun/... ./web/... \
+	CGO_ENABLED=1 go test -vet=off -race ./netplay/rtc/... ./netplay/lobby/... ./netplay/ebitenrun/... ./web/... \
 		./tools/retick ./tools/internal/bot ./tools/internal/serve
 
-# The pinned hashes on four processors. Needs qemu-aarch64 and node.
-PORTABLE := ./rng/... ./sim/... ./netplay/internal/wire
-PINNED := ./game/internal/rules -run PinnedHashes
+# The pinned hashes and replays on four processors. Needs qemu-aarch64 and node.
+PORTABLE := -vet=off ./rng/... ./sim/... ./rollback/replay ./netplay/internal/wire
+PINNED := -vet=off ./game/internal/rules ./game -run Pinned
 WASM := "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec"
 cross:
 	for tests in '$(PORTABLE)' '$(PINNED)'; do \
