@@ -99,6 +99,8 @@ func (r *Room) close(last wire.Type) {
 		r.mu.Lock()
 		if r.reportOnExit() {
 			patience = reportPatience
+		} else if r.state.Searching {
+			last = wire.TypeCancel
 		}
 		r.mu.Unlock()
 		r.fail(ErrClosed)

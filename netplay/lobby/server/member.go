@@ -29,7 +29,7 @@ func (s *Server) handle(c *conn, message wire.Message) error {
 	switch message.Type {
 	case wire.TypeReport:
 		return s.takeReport(c, code, message.Report)
-	case wire.TypeBye, wire.TypeLeave:
+	case wire.TypeBye, wire.TypeLeave, wire.TypeCancel:
 		s.mu.Lock()
 		s.detach(c)
 		s.mu.Unlock()

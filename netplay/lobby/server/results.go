@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -83,7 +84,7 @@ func (s *Server) count(code string) {
 			if err != nil {
 				return nil, err
 			}
-			p.Game, p.Name = r.Game, party.Name
+			p.Game, p.Name = r.Game, cmp.Or(party.OwnName, party.Name)
 			if counted = p.Count(r.Match.Ranked, r.Trial.Queue, party.Outcome, r.Games(party), time.Now()); party.Outcome == wire.Unrated {
 				return old, nil
 			}

@@ -71,9 +71,10 @@ type Guest struct {
 // Member is a machine's place in a room. It outlives sockets and processes.
 type Member struct {
 	Guest
-	Key   wire.Key    `json:"key"`
-	Peer  wire.Peer   `json:"peer,omitzero"` // a player's is set when a match starts
-	Seats sim.SeatSet `json:"seats,omitempty"`
+	Key     wire.Key    `json:"key"`
+	OwnName string      `json:"ownName,omitempty"` // if a queue had to change it
+	Peer    wire.Peer   `json:"peer,omitzero"`     // a player's is set when a match starts
+	Seats   sim.SeatSet `json:"seats,omitempty"`
 
 	LeftAt time.Time `json:"leftAt,omitzero"`
 	// Gone is set when the member said so, or has been away for holdPlace.

@@ -91,7 +91,7 @@ func (r *Room) endSearch() {
 	for _, m := range r.Members {
 		stem := wire.CleanText(m.Name, wire.MaxNameLength-2)
 		for n := 2; m.Name != "" && taken[fold(m.Name)]; n++ {
-			m.Name = fmt.Sprint(stem, " ", n)
+			m.Name, m.OwnName = fmt.Sprint(stem, " ", n), cmp.Or(m.OwnName, m.Name)
 		}
 		taken[fold(m.Name)] = true
 	}

@@ -48,6 +48,9 @@ func (r *Room) Handle(m *Member, message wire.Message, now time.Time) (err error
 		r.releaseSpectators(m)
 		r.Disconnect(m, now)
 		m.Gone = true
+	case wire.TypeCancel:
+		r.cancel(m, now)
+		fallthrough
 	case wire.TypeLeave:
 		r.concede(m)
 		r.remove(m)

@@ -15,6 +15,8 @@ import (
 const (
 	// answerWithin is how long the rest have to report once a team has stopped.
 	answerWithin = 15 * time.Second
+	// cancelWithin outlasts a round trip, and is too short for a match to be lost in.
+	cancelWithin = 2 * time.Second
 	// checkWithin is how long a report that has come may take to be verified, and
 	// how long a player whose node has died has to find another.
 	checkWithin = time.Minute
@@ -36,8 +38,10 @@ type Trial struct {
 
 // Party is a player of a ranked match. It stays when its member leaves.
 type Party struct {
-	Member  wire.Key      `json:"member"`
-	Name    string        `json:"name"`
+	Member wire.Key `json:"member"`
+	Name   string   `json:"name"`
+	// OwnName is what it asked to be called, if another in the match had that name.
+	OwnName string        `json:"ownName,omitempty"`
 	Profile string        `json:"profile"`
 	Seats   sim.SeatSet   `json:"seats"`
 	Rating  glicko.Rating `json:"rating"`
@@ -62,7 +66,7 @@ func (r *Room) openTrial(queue string, now time.Time) {
 	r.Match.Ranked, r.Trial = rand.Text(), &Trial{Queue: queue, Began: now}
 	for _, m := range r.Members {
 		r.Trial.Parties = append(r.Trial.Parties, &Party{
-			Member: m.Key, Name: m.Name, Profile: m.Profile, Seats: m.Seats, Rating: m.Rating, contact: contact{Node: m.Socket.Node},
+			Member: m.Key, Name: m.Name, OwnName: m.OwnName, Profile: m.Profile, Seats: m.Seats, Rating: m.Rating, contact: contact{Node: m.Socket.Node},
 		})
 	}
 }
@@ -90,6 +94,16 @@ func (r *Room) concede(m *Member) {
 	}
 	if p.Stand = reported; slices.ContainsFunc(r.Spec.Teams(), opposed) {
 		p.Stand = out
+	}
+}
+
+// cancel calls off a ranked match that started as a player was leaving its queue.
+func (r *Room) cancel(m *Member, now time.Time) {
+	if t := r.Trial; r.party(m) != nil && !t.Decided && now.Sub(t.Began) < cancelWithin {
+		for _, p := range t.Parties {
+			p.Outcome = wire.Unrated
+		}
+		t.AskedAt, t.Decided = now, true
 	}
 }
 

@@ -262,6 +262,22 @@ func TestFollowingAWholeTeamOutIsNoForfeit(t *testing.T) {
 	b.outcomes(wire.Forfeited, wire.Forfeited, wire.Forfeited, wire.Won)
 }
 
+func TestACancelThatCrossesTheStartCostsNothing(t *testing.T) {
+	b := newSearch(t, 2)
+	b.seek("Ann", 1500, 0)
+	b.seek("Ann", 1500, 0)
+	b.accept()
+	b.say(1, wire.TypeCancel)
+	if b.outcomes(wire.Unrated, wire.Unrated); b.Trial.Parties[1].OwnName != "Ann" {
+		t.Errorf("the second is %+v", b.Trial.Parties[1])
+	}
+
+	b, keys := newTrial(t, 2)
+	b.say(keys[1], wire.TypeCancel) // a minute late
+	b.report(keys[0], ahead(600, 0))
+	b.outcomes(wire.Won, wire.Forfeited)
+}
+
 func TestATeamPlaysOnWithoutItsQuitter(t *testing.T) {
 	b, keys := newTrial(t, 4)
 	b.say(keys[0], wire.TypeLeave)

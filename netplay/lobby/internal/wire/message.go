@@ -45,6 +45,7 @@ const (
 	TypeMove   Type = "move"   // client: this spectator needs another source
 	TypeBye    Type = "bye"    // client: closing, keep my place
 	TypeLeave  Type = "leave"  // client: closing, give my place up
+	TypeCancel Type = "cancel" // client: leave, from one that has heard of no match
 	TypePong   Type = "pong"   // client
 
 	TypeSignal Type = "signal" // both
