@@ -1,10 +1,12 @@
 package screens
 
 import (
+	"image"
+	"image/color"
 	"log/slog"
 	"strings"
 
-	"github.com/yeqown/go-qrcode/v2"
+	"github.com/boombuler/barcode/qr"
 
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/ui"
@@ -31,49 +33,36 @@ func (r *room) drawInvitation(s *ui.Sheet, p area) {
 	}
 }
 
-// qrCode keeps a text's code from frame to frame. It is a [qrcode.Writer].
-type qrCode struct {
-	text string
-	dark [][]bool // by row
-}
+// qrCode keeps a text's code from frame to frame.
+type qrCode struct{ memo[string, image.Image] }
 
-func (q *qrCode) Write(m qrcode.Matrix) error {
-	q.dark = m.Bitmap()
-	return nil
-}
-
-func (q *qrCode) Close() error { return nil }
-
-func (q *qrCode) encode(text string) {
-	q.text, q.dark = text, nil
+// encodeQR returns a pixel for each module, or nil for a text that is too long.
+func encodeQR(text string) image.Image {
 	// A screen is not scratched, so larger modules are worth more than redundancy.
-	code, err := qrcode.NewWith(text, qrcode.WithEncodingMode(qrcode.EncModeByte), qrcode.WithErrorCorrectionLevel(qrcode.ErrorCorrectionLow))
-	if err == nil {
-		err = code.Save(q)
-	}
+	code, err := qr.Encode(text, qr.L, qr.Unicode)
 	if err != nil {
 		slog.Warn("no QR code", "reason", err)
 	}
+	return code
 }
 
 // draw fills a square, with every module the same whole number of pixels.
 func (q *qrCode) draw(s *ui.Sheet, text string, square area) {
 	const quietZone = 4 // modules, as the standard asks
-	if text != q.text {
-		q.encode(text)
-	}
-	if q.dark == nil {
+	code := q.get(text, func() image.Image { return encodeQR(text) })
+	if code == nil {
 		return
 	}
 	square.fill(s, 6, paint.White)
-	n := float32(len(q.dark))
+	side := code.Bounds().Dx()
+	n := float32(side)
 	module := float32(max(int(square.size.X*s.Scale()/(n+2*quietZone)), 1)) / s.Scale()
 	// A quarter of a pixel keeps the edges away from where rounding could go either way.
 	pixel := square.middle().Sub(paint.V(n, n).Mul(module / 2)).Add(s.Margin).Mul(s.Scale())
 	corner := paint.V(float32(int(pixel.X))+0.25, float32(int(pixel.Y))+0.25).Mul(1 / s.Scale()).Sub(s.Margin)
-	for y, row := range q.dark {
-		for x, dark := range row {
-			if dark {
+	for y := range side {
+		for x := range side {
+			if code.At(x, y) == color.Black {
 				s.Rect(corner.Add(paint.V(float32(x), float32(y)).Mul(module)), paint.V(module, module), paint.Ink)
 			}
 		}
