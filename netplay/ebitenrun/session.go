@@ -235,7 +235,7 @@ func (s *Session[S, I, E]) capture() {
 	v.Replay, v.Desync = s.recording.where()
 	if s.room != nil {
 		v.Server, v.Code, v.Invitation = s.room.Server(), s.room.Code(), s.room.Invitation()
-		if v.Roster = s.room.Roster(); v.Stage == Waiting && v.Roster.Self.InMatch {
+		if s.room.ReadRoster(&v.Roster); v.Stage == Waiting && v.Roster.Self.InMatch {
 			v.Stage = Linking
 		}
 	}

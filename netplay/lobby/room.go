@@ -28,6 +28,7 @@ type Room struct {
 	node        string   // the address in use
 	nodes       []string // the service's others
 	code, token string
+	invitation  string
 	ice         wire.ICE
 	state       wire.Room
 	changed     chan struct{} // closed and replaced when state or play changes
@@ -66,7 +67,7 @@ func (r *Room) Server() string { return r.opts.Server }
 func (r *Room) Invitation() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.node + "/?room=" + r.code
+	return r.invitation
 }
 
 // Token returns the secret that [Resume] needs. Store it, with [Room.Server],

@@ -76,27 +76,37 @@ type Result struct {
 }
 
 // Roster returns who is in the room now.
-func (r *Room) Roster() Roster {
+func (r *Room) Roster() (roster Roster) {
+	r.ReadRoster(&roster)
+	return roster
+}
+
+// ReadRoster is Roster for a caller that asks in every frame: it writes over
+// roster, and uses its slices again.
+func (r *Room) ReadRoster(roster *Roster) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	state := &r.state
-	roster := Roster{
-		Spec: RoomSpec(state.Spec), Members: make([]Member, len(state.Members)), Online: r.sock != nil,
+	results := roster.Results[:0]
+	*roster = Roster{
+		Spec: RoomSpec(state.Spec), Members: roster.Members[:0], Online: r.sock != nil,
 		Started: state.Match != nil, Ranked: state.Match != nil && state.Match.Ranked != "", Searching: state.Searching,
 	}
 	if state.Searching {
 		roster.Range = wire.SearchRange(time.Since(r.entered))
 	}
-	for i, m := range state.Members {
-		roster.Members[i] = Member{
+	for _, m := range state.Members {
+		roster.Members = append(roster.Members, Member{
 			ID: MemberID(m.Key), Name: m.Name, Seats: m.Seats, Connected: m.Connected, Host: m.Host, Ready: m.Ready,
 			InMatch: m.InMatch, Ping: r.pings[m.Key], Rating: m.Rating, Relayed: r.play != nil && m.InMatch && r.play.mesh.Relayed(m.ID),
-		}
+		})
 	}
 	roster.Members[state.Self].InMatch = r.play != nil
 	roster.Self = roster.Members[state.Self]
 	for _, result := range state.Results {
-		roster.Results = append(roster.Results, Result{MemberID(result.Member), result.Name, Outcome(result.Outcome), result.Rating, result.Change})
+		results = append(results, Result{MemberID(result.Member), result.Name, Outcome(result.Outcome), result.Rating, result.Change})
 	}
-	return roster
+	if len(results) > 0 {
+		roster.Results = results
+	}
 }

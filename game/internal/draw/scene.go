@@ -59,6 +59,7 @@ type Scene struct {
 	now      float64 // seconds on the match's clock
 	round    roundID
 	drawn    bool
+	leaping  bool // Cut has been called since the last Draw
 }
 
 // NewScene returns a scene that plays its sounds on speaker, which may be nil.
@@ -107,6 +108,10 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	}
 	c.End()
 }
+
+// Cut makes the next Draw follow on from nothing, however near in time it is: the
+// particles go, and nothing glides from where it was.
+func (s *Scene) Cut() { s.leaping = true }
 
 // drawUnderfoot dims the world for an ultimate, and draws shadows and warnings.
 func (s *Scene) drawUnderfoot(actors []actor, shots []missile) {
@@ -157,12 +162,12 @@ func (s *Scene) advance(prev, cur *rules.State, fraction float64, size paint.Vec
 	elapsed := now - s.now
 	// A new round, or a leap in time such as a hidden tab's, is a cut: nothing
 	// glides from where it was.
-	leapt := s.drawn && (elapsed > 1 || elapsed < -1)
+	leapt := s.drawn && (s.leaping || elapsed > 1 || elapsed < -1)
 	cut := leapt || !s.drawn || s.round != roundOf(cur)
 	if cut || elapsed > 0 {
 		s.now = now
 	}
-	s.round, s.drawn = roundOf(cur), true
+	s.round, s.drawn, s.leaping = roundOf(cur), true, false
 	dt = float32(min(max(elapsed, 0), 0.25))
 	if roundOf(prev) != roundOf(cur) {
 		prev = cur

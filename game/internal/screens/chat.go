@@ -24,6 +24,9 @@ type chat struct {
 	remarks []remark
 	heard   int // the last line's number
 
+	shown []remark // scratch
+	feed  memo[feedKey, []chatRow]
+
 	open  bool
 	field ui.Field
 	focus int // a button of the box, or onField
@@ -75,12 +78,15 @@ func (m *match) hear(lines []lobby.Line) {
 
 // remarks returns those that the player wants to see, oldest first. An age of 0
 // has no limit.
-func (m *match) remarks(age time.Duration) (shown []remark) {
+// They are good until the next call.
+func (m *match) remarks(age time.Duration) []remark {
+	shown := m.chat.shown[:0]
 	for _, r := range m.chat.remarks {
 		if (r.own || !m.app.mute) && (age == 0 || time.Since(r.at) < age) {
 			shown = append(shown, r)
 		}
 	}
+	m.chat.shown = shown
 	return shown
 }
 

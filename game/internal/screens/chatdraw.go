@@ -35,6 +35,12 @@ func (a *App) chatLayout() chatLayout {
 
 var chatStyle = paint.Style{Size: 16, Color: paint.Paper}
 
+// feedKey changes when a remark comes or goes, or the glyphs' size does.
+type feedKey struct {
+	heard, shown int
+	scale        float32
+}
+
 // drawChat draws the box if it is open, and otherwise the latest remarks over a match.
 func (m *match) drawChat(s *ui.Sheet) {
 	a := m.app
@@ -49,7 +55,8 @@ func (m *match) drawChat(s *ui.Sheet) {
 		if a.controls.Device == ui.Touch {
 			from.X += 66 // for the pause and chat buttons
 		}
-		drawFeed(s, layOut(s, recent, 340, 5), paint.V(from.X+12, from.Y+150), paint.Ink.Fade(0.72))
+		rows := m.chat.feed.get(feedKey{m.chat.heard, len(recent), s.Scale()}, func() []chatRow { return layOut(s, slices.Clone(recent), 340, 5) })
+		drawFeed(s, rows, paint.V(from.X+12, from.Y+150), paint.Ink.Fade(0.72))
 	default: // the draft and the result have only their foot to spare
 		rows := layOut(s, recent[len(recent)-1:], 880, 1)
 		drawFeed(s, rows, paint.V((ui.Width-feedSize(s, rows).X)/2, 503), cardColor)

@@ -7,7 +7,15 @@ import (
 )
 
 // fight is the screen on which the keyboard belongs to the fighters.
-type fight struct{ *match }
+type fight struct {
+	*match
+	lesson memo[lessonKey, string]
+}
+
+// lessonKey is what the lesson depends on, but for the keys.
+type lessonKey struct {
+	device, first ui.Device // the last one used, and the first player's
+}
 
 func (f *fight) name() string { return "fight" }
 
@@ -20,6 +28,7 @@ func (f *fight) update(in *ui.Input) {
 	case f.practice != nil && (in.Has(ui.Back) || f.app.clickedDrills(in)):
 		f.app.push(newDrills(f.match))
 	case in.Has(ui.Back):
+		f.lesson.known = false // the keys may be changed there
 		f.app.push(&pause{match: f.match})
 	case f.practice != nil:
 		f.slideLag(in)
@@ -49,10 +58,11 @@ func (f *fight) draw(s *ui.Sheet) {
 	case f.roster.Local == 0:
 		footer = "Watching"
 		if f.app.controls.Device == ui.Keyboard {
-			footer += "   ·   Enter chat   ·   Esc menu   ·   F3 network"
+			footer = "Watching   ·   Enter chat   ·   Esc menu   ·   F3 network"
 		}
 	case state.Finished == 0 && state.Round == 1 && state.Time < lessonTicks:
-		footer = f.app.lesson(f.roster.Local.Len())
+		key := lessonKey{f.app.controls.Device, f.app.controls.DeviceOf(0, 1)}
+		footer = f.lesson.get(key, func() string { return f.app.lesson(f.roster.Local.Len()) })
 	}
 	if footer != "" && !f.chat.open {
 		size := paint.V(s.TextWidth(footer, ui.Small)+28, 28)

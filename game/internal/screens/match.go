@@ -3,6 +3,7 @@ package screens
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/rules"
@@ -31,6 +32,9 @@ type match struct {
 	scene   *draw.Scene
 	roster  draw.Roster
 	events  []netplay.Event // told once the frame's roster is known
+
+	statRows  memo[time.Time, [][2]string]
+	seatNames [rules.MaxFighters]memo[lobby.Member, string]
 
 	favourites [rules.MaxFighters]*rules.HeroID // each seat's last first pick
 	practice   *practice                        // nil in any other match
@@ -109,14 +113,16 @@ func (m *match) showRoom() {
 func (m *match) update(in *ui.Input) {
 	a := m.app
 	fighting := a.fighting()
-	for i, seat := range slices.Collect(m.roster.Local.All()) {
+	player := 0
+	for seat := range m.roster.Local.All() {
 		switch {
 		case m.drafting(): // a choice stays held, even under a menu
 		case fighting:
-			m.pads[seat].hold(m.buttons(i, m.roster.Local.Len()))
+			m.pads[seat].hold(m.buttons(player, m.roster.Local.Len()))
 		default:
 			m.pads[seat].hold(0, 0)
 		}
+		player++
 	}
 	paused := slices.ContainsFunc(a.stack, func(s screen) bool { _, ok := s.(*pause); return ok })
 	if m.practice != nil {
@@ -181,7 +187,8 @@ func (m *match) learnNames() {
 	for _, member := range m.view.Roster.Members {
 		for seat := range member.Seats.All() {
 			if seat < rules.MaxFighters {
-				m.roster.Names[seat], m.people = seatName(member, seat), m.people|sim.SeatsOf(seat)
+				m.roster.Names[seat] = m.seatNames[seat].get(member, func() string { return seatName(member, seat) })
+				m.people |= sim.SeatsOf(seat)
 			}
 		}
 	}

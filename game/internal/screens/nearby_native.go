@@ -22,6 +22,7 @@ import (
 type network struct {
 	finder *lan.Finder
 	server *server.Server
+	suffix string // of the server's addresses
 	advert atomic.Pointer[lan.Advert]
 	// visited holds servers that are a player's game, and not worth remembering.
 	visited map[string]bool
@@ -39,7 +40,7 @@ func (n *network) host() (string, error) {
 			srv.Close()
 			return "", err
 		}
-		n.server = srv
+		n.server, n.suffix = srv, fmt.Sprint(":", srv.Addr().Port)
 	}
 	addr := netip.MustParseAddr("127.0.0.1")
 	if own := lan.Addresses(); len(own) > 0 {
@@ -62,7 +63,7 @@ func (n *network) advertise(m *match, name string) {
 		return
 	}
 	var advert lan.Advert
-	if port := n.server.Addr().Port; m != nil && n.visited[m.view.Server] && strings.HasSuffix(m.view.Server, fmt.Sprint(":", port)) {
+	if port := n.server.Addr().Port; m != nil && n.visited[m.view.Server] && strings.HasSuffix(m.view.Server, n.suffix) {
 		roster := &m.view.Roster
 		advert = lan.Advert{
 			Game: rules.Name, Name: name, Options: roster.Spec.Options, Code: m.view.Code, Port: uint16(port),
@@ -75,7 +76,9 @@ func (n *network) advertise(m *match, name string) {
 			advert.Open = 0
 		}
 	}
-	n.advert.Store(&advert)
+	if advert != *n.advert.Load() {
+		n.advert.Store(new(advert))
+	}
 }
 
 func (a *App) nearbyItems() []ui.Item {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -34,8 +35,11 @@ func statRows(stats *netplay.Stats) [][2]string {
 	}
 }
 
-// drawStats draws the figures in a panel beside the fight.
-func drawStats(s *ui.Sheet, m *match) {
+// statsEvery is how often the panel's figures are written anew.
+const statsEvery = 250 * time.Millisecond
+
+// panelRows returns the figures, and how the players are connected.
+func panelRows(s *ui.Sheet, m *match) [][2]string {
 	stats := &m.view.Stats
 	rows := statRows(stats)
 	if m.online {
@@ -48,6 +52,12 @@ func drawStats(s *ui.Sheet, m *match) {
 	if stats.Relayed != 0 {
 		rows = append(rows, [2]string{"Passed on", s.Clip(names(&m.roster, stats.Relayed), 110, statValue)})
 	}
+	return rows
+}
+
+// drawStats draws the figures in a panel beside the fight.
+func drawStats(s *ui.Sheet, m *match) {
+	rows := m.statRows.get(time.Now().Truncate(statsEvery), func() [][2]string { return panelRows(s, m) })
 	const width, rowHeight = 190, 18
 	from, _ := s.Clear()
 	corner := paint.V(from.X+10, 144) // below the combo counter

@@ -67,11 +67,7 @@ func (v *viewer) drawScene(dst *ebiten.Image) {
 		v.roster.Names[mode.Seats-1] = view.Current.Fighters[mode.Seats-1].Hero.Table().Name
 	}
 	if v.drawn != view.Match {
-		// A scene drops its particles and stops gliding only at a long leap in
-		// time, so each jump goes by way of one.
-		far := *view.Current
-		far.Ticks += 60 * rules.TickRate
-		v.scene.Draw(dst, &far, &far, 0, v.roster)
+		v.scene.Cut()
 		v.drawn = view.Match
 	}
 	v.scene.HideHUD = view.Current.Phase == rules.PhaseResult
