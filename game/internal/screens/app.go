@@ -169,8 +169,8 @@ func (a *App) update(in ui.Input) {
 	if a.match != nil {
 		a.match.update(&in)
 	}
-	if a.match != nil && a.match.online {
-		a.match.updateChat(&in)
+	if c := a.chat(); c != nil {
+		c.update(&in)
 	}
 	a.network.advertise(a.match, a.launch.Name)
 	if a.shown() == a.backdrop && !a.covered() {
@@ -224,8 +224,8 @@ func (a *App) Draw(dst *ebiten.Image) {
 			drawStatsLine(s, m)
 		}
 	}
-	if a.match != nil && a.match.online {
-		a.match.drawChat(s)
+	if c := a.chat(); c != nil {
+		c.draw(s)
 	}
 	a.keypad.Draw(s)
 	a.drawTouch(s)

@@ -51,7 +51,7 @@ func (t *terms) apply() {
 	spec := roomSpec(options, t.lateJoin)
 	spec.Public = t.public
 	if err := t.session.Room().SetSpec(spec); err != nil {
-		t.tell(err)
+		t.app.tell(err)
 		return
 	}
 	t.app.back()
@@ -117,7 +117,7 @@ func (c *members) update(in *ui.Input) {
 		}})
 	}
 	for seat := range sim.Seat(roster.Spec.Players) {
-		item := ui.Item{Label: fmt.Sprint("Move to seat ", seat+1), Press: func() { c.tell(here.Swap(who.seat, seat)) }}
+		item := ui.Item{Label: fmt.Sprint("Move to seat ", seat+1), Press: func() { c.app.tell(here.Swap(who.seat, seat)) }}
 		other, taken := memberIn(roster, seat)
 		if taken {
 			item.Hint = "Changes places with " + seatName(other, seat) + "."
@@ -130,7 +130,7 @@ func (c *members) update(in *ui.Input) {
 		items = append(items, ui.Item{Label: "Remove from the room", Press: func() {
 			a.push(&question{
 				app: a, title: "Remove from the room?", text: memberName(who.Member) + " will not be able to come back.",
-				no: "Cancel", yes: "Remove", do: func() { c.tell(here.Kick(who.ID)) }, stands: c.staging,
+				no: "Cancel", yes: "Remove", do: func() { c.app.tell(here.Kick(who.ID)) }, stands: c.staging,
 			})
 		}})
 	}

@@ -21,6 +21,10 @@ const (
 // chat is what has been said in a room, and the box in which to say more. The box
 // is no screen, so it stays open while a match begins or ends beneath it.
 type chat struct {
+	app   *App
+	say   func(text string) error
+	emote func(draw.Emote) error
+
 	remarks []remark
 	heard   int // the last line's number
 
@@ -63,30 +67,33 @@ func (m *match) hear(lines []lobby.Line) {
 		if seats := r.from.Seats; seats != 0 && seats.First() < rules.MaxFighters {
 			r.team = int(m.options().Mode.Table().Teams[seats.First()])
 		}
-		if !r.own && !m.app.mute {
-			m.app.speaker.Play(sound.MenuMove, 0)
-		}
-		c.remarks = append(c.remarks[max(len(c.remarks)+1-keptRemarks, 0):], r)
+		c.add(r)
 	}
 	clear(m.roster.Emotes[:])
-	for _, r := range m.remarks(emoteLife) {
+	for _, r := range m.chat.recent(emoteLife) {
 		if seats := r.from.Seats; r.emote != draw.NoEmote && seats != 0 && seats.First() < rules.MaxFighters {
 			m.roster.Emotes[seats.First()] = r.emote
 		}
 	}
 }
 
-// remarks returns those that the player wants to see, oldest first. An age of 0
-// has no limit.
-// They are good until the next call.
-func (m *match) remarks(age time.Duration) []remark {
-	shown := m.chat.shown[:0]
-	for _, r := range m.chat.remarks {
-		if (r.own || !m.app.mute) && (age == 0 || time.Since(r.at) < age) {
+func (c *chat) add(r remark) {
+	if !r.own && !c.app.mute {
+		c.app.speaker.Play(sound.MenuMove, 0)
+	}
+	c.remarks = append(c.remarks[max(len(c.remarks)+1-keptRemarks, 0):], r)
+}
+
+// recent returns the remarks that the player wants to see, oldest first. An age
+// of 0 has no limit. They are good until the next call.
+func (c *chat) recent(age time.Duration) []remark {
+	shown := c.shown[:0]
+	for _, r := range c.remarks {
+		if (r.own || !c.app.mute) && (age == 0 || time.Since(r.at) < age) {
 			shown = append(shown, r)
 		}
 	}
-	m.chat.shown = shown
+	c.shown = shown
 	return shown
 }
 
@@ -96,7 +103,15 @@ func (a *App) toggleMute() {
 }
 
 // typing reports whether the chat's box has the devices.
-func (a *App) typing() bool { return a.match != nil && a.match.chat.open }
+func (a *App) typing() bool { return a.chat() != nil && a.chat().open }
+
+// chat returns that of the place where the player is, or nil offline.
+func (a *App) chat() *chat {
+	if a.match != nil && a.match.online {
+		return &a.match.chat
+	}
+	return nil
+}
 
 // overMatch reports whether an online match shows, under no menu and no chat box.
 func (a *App) overMatch() bool {
@@ -107,43 +122,42 @@ func (a *App) overMatch() bool {
 	return false
 }
 
-func (m *match) chatItem() ui.Item {
+func (c *chat) item() ui.Item {
 	hints := [...]string{
 		ui.Keyboard: "T opens it at any time, and 1 to 6 are emotes.",
 		ui.Gamepad:  "A press on the right stick opens it at any time.",
 		ui.Touch:    "Write a line, or send an emote.",
 	}
-	return ui.Item{Label: "Chat", Hint: hints[m.app.controls.Device], Press: func() {
-		if _, paused := m.app.top().(*pause); paused {
-			m.app.back()
+	return ui.Item{Label: "Chat", Hint: hints[c.app.controls.Device], Press: func() {
+		if _, paused := c.app.top().(*pause); paused {
+			c.app.back()
 		}
-		m.openChat()
+		c.begin()
 	}}
 }
 
-// openChat starts where the device is quickest: a keyboard types, and the others
+// begin starts where the device is quickest: a keyboard types, and the others
 // pick an emote.
-func (m *match) openChat() {
-	c := &m.chat
+func (c *chat) begin() {
 	c.field.Placeholder, c.field.Limit = "Say something", lobby.MaxChatLength
-	if c.open, c.focus = true, onField; m.app.controls.Device != ui.Keyboard {
+	if c.open, c.focus = true, onField; c.app.controls.Device != ui.Keyboard {
 		c.focus = 0
 	}
 }
 
-// updateChat takes the input that is for the chat, and leaves the screen the rest.
-func (m *match) updateChat(in *ui.Input) {
-	a := m.app
-	_, inRoom := a.top().(*room)
+// update takes the input that is for the chat, and leaves the screen the rest.
+func (c *chat) update(in *ui.Input) {
+	a := c.app
+	r, inRoom := a.top().(*room)
 	switch {
-	case m.chat.open:
-		m.workChat(in)
-	case !a.overMatch() && !(inRoom && m.waiting() && m.placed):
+	case c.open:
+		c.work(in)
+	case !a.overMatch() && !(inRoom && r.waiting() && r.placed):
 		return
 	case in.Has(ui.Talk) || a.fighting() && in.Has(ui.Accept):
-		m.openChat()
+		c.begin()
 	case in.Digit > 0 && in.Digit <= int(draw.Emotes):
-		m.tell(m.session.Room().Emote(draw.Emote(in.Digit).Word()))
+		a.tell(c.emote(draw.Emote(in.Digit)))
 		return
 	default:
 		return
@@ -151,8 +165,8 @@ func (m *match) updateChat(in *ui.Input) {
 	*in = ui.Input{Device: in.Device}
 }
 
-func (m *match) workChat(in *ui.Input) {
-	a, c, l := m.app, &m.chat, m.app.chatLayout()
+func (c *chat) work(in *ui.Input) {
+	a, l := c.app, c.app.chatLayout()
 	if in.Typed != "" || in.Pasted != "" {
 		c.focus = onField
 	}
@@ -183,28 +197,27 @@ func (m *match) workChat(in *ui.Input) {
 	}
 	if press {
 		a.speaker.Play(sound.MenuSelect, 0)
-		m.pressChat()
+		c.press()
 	} else if c.focus != before {
 		a.speaker.Play(sound.MenuMove, 0)
 	}
 }
 
-// pressChat closes the box once something is sent. A line that cannot go yet stays.
-func (m *match) pressChat() {
-	c := &m.chat
+// press closes the box once something is sent. A line that cannot go yet stays.
+func (c *chat) press() {
 	var err error
 	switch c.focus {
 	case onField:
-		if err = m.session.Room().Say(c.field.Text); err == nil {
+		if err = c.say(c.field.Text); err == nil {
 			c.field.Text = ""
 		}
 	case muteButton:
-		m.app.toggleMute()
+		c.app.toggleMute()
 		return
 	case closeButton:
 	default:
-		err = m.session.Room().Emote(draw.Emote(c.focus + 1).Word())
+		err = c.emote(draw.Emote(c.focus + 1))
 	}
-	m.tell(err)
+	c.app.tell(err)
 	c.open = err != nil
 }

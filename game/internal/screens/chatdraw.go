@@ -41,12 +41,12 @@ type feedKey struct {
 	scale        float32
 }
 
-// drawChat draws the box if it is open, and otherwise the latest remarks over a match.
-func (m *match) drawChat(s *ui.Sheet) {
-	a := m.app
-	switch recent := m.remarks(remarkLife); {
-	case m.chat.open:
-		m.drawChatBox(s)
+// draw draws the box if it is open, and otherwise the latest remarks over a match.
+func (c *chat) draw(s *ui.Sheet) {
+	a := c.app
+	switch recent := c.recent(remarkLife); {
+	case c.open:
+		c.drawBox(s)
 	case !a.overMatch() || len(recent) == 0:
 	case a.showsFight():
 		// A player's emote is over the fighter already.
@@ -55,7 +55,7 @@ func (m *match) drawChat(s *ui.Sheet) {
 		if a.controls.Device == ui.Touch {
 			from.X += 66 // for the pause and chat buttons
 		}
-		rows := m.chat.feed.get(feedKey{m.chat.heard, len(recent), s.Scale()}, func() []chatRow { return layOut(s, slices.Clone(recent), 340, 5) })
+		rows := c.feed.get(feedKey{c.heard, len(recent), s.Scale()}, func() []chatRow { return layOut(s, slices.Clone(recent), 340, 5) })
 		drawFeed(s, rows, paint.V(from.X+12, from.Y+150), paint.Ink.Fade(0.72))
 	default: // the draft and the result have only their foot to spare
 		rows := layOut(s, recent[len(recent)-1:], 880, 1)
@@ -63,16 +63,16 @@ func (m *match) drawChat(s *ui.Sheet) {
 	}
 }
 
-func (m *match) drawChatBox(s *ui.Sheet) {
-	c, l := &m.chat, m.app.chatLayout()
+func (c *chat) drawBox(s *ui.Sheet) {
+	l := c.app.chatLayout()
 	s.Targets, s.Editing = s.Targets[:0], nil // those of the screen below
 	ground := paint.Ink.Fade(0.8)
-	if !m.app.showsFight() {
+	if !c.app.showsFight() {
 		s.Dim(0.5)
 		ground = paint.Ink
 	}
 	l.box.fill(s, 12, ground)
-	m.drawLog(s, l.log)
+	c.drawLog(s, l.log)
 	c.field.Draw(s, "Say", l.field.corner, l.field.size, c.focus == onField)
 	drawButton(s, l.send, "Send", false)
 	for i, r := range l.buttons {
@@ -80,9 +80,9 @@ func (m *match) drawChatBox(s *ui.Sheet) {
 		switch {
 		case i < muteButton:
 			label = draw.Emote(i + 1).Label()
-			drawEmoteButton(s, r, draw.Emote(i+1), i == c.focus, m.app.controls.Device == ui.Keyboard)
+			drawEmoteButton(s, r, draw.Emote(i+1), i == c.focus, c.app.controls.Device == ui.Keyboard)
 		case i == muteButton:
-			if label = "Mute"; m.app.mute {
+			if label = "Mute"; c.app.mute {
 				label = "Unmute"
 			}
 			fallthrough
@@ -107,13 +107,13 @@ func drawEmoteButton(s *ui.Sheet, r area, emote draw.Emote, lit, numbered bool) 
 }
 
 // drawLog fills an area with the latest remarks.
-func (m *match) drawLog(s *ui.Sheet, r area) {
+func (c *chat) drawLog(s *ui.Sheet, r area) {
 	pitch := ui.LineHeight(chatStyle)
-	rows := layOut(s, m.remarks(0), r.size.X, int(r.size.Y/pitch))
+	rows := layOut(s, c.recent(0), r.size.X, int(r.size.Y/pitch))
 	drawRows(s, rows, r.at(0, r.size.Y-pitch*float32(len(rows))))
 	if len(rows) == 0 {
 		empty := "No one has said anything yet"
-		if m.app.mute {
+		if c.app.mute {
 			empty = "Chat is muted"
 		}
 		s.Say(empty, r.middle(), ui.Centred(ui.Tinted(ui.Small, paint.Paper.Fade(0.45))))

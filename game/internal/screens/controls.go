@@ -125,7 +125,7 @@ func (a *App) lesson(players int) string {
 		}
 		line.WriteString(part.what + "  ·  ")
 	}
-	if a.match != nil && a.match.online && a.controls.Device == ui.Keyboard {
+	if a.chat() != nil && a.controls.Device == ui.Keyboard {
 		line.WriteString("Enter chat  ·  ")
 	}
 	return line.String() + escape + " menu"

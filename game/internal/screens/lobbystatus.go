@@ -59,7 +59,7 @@ func (m *match) describeLobby() *lobbyStatus {
 	for _, r := range roster.Results {
 		l.Results = append(l.Results, resultStatus{r.Name, r.Outcome, r.Rating, r.Change})
 	}
-	remarks := m.remarks(0)
+	remarks := m.chat.recent(0)
 	for _, r := range remarks[max(len(remarks)-reported, 0):] {
 		l.Chat = append(l.Chat, remarkStatus{memberName(r.from), r.text, r.emote.Word()})
 	}

@@ -106,6 +106,11 @@ func (a *App) resume() {
 
 func (m *match) showRoom() {
 	m.online, m.app.match = true, m
+	m.chat = chat{
+		app:   m.app,
+		say:   func(text string) error { return m.session.Room().Say(text) },
+		emote: func(e draw.Emote) error { return m.session.Room().Emote(e.Word()) },
+	}
 	m.app.push(&room{match: m})
 }
 

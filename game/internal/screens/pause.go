@@ -36,7 +36,7 @@ func (p *pause) update(in *ui.Input) {
 		items = append(items, a.delayItem())
 	}
 	if p.online {
-		items = append(items, p.chatItem(), p.copyItem())
+		items = append(items, p.chat.item(), p.copyItem())
 	}
 	stats := "Hidden"
 	if a.stats {

@@ -63,16 +63,16 @@ func (r *room) update(in *ui.Input) {
 		r.clickSeats(in)
 	}
 	if a.clicked(in, r.logPanel()) {
-		r.openChat()
+		r.chat.begin()
 	}
-	a.run(&r.menu, in, r.leave, append(items, r.chatItem(), r.copyItem(), ui.Item{Label: "Leave", Press: r.leave})...)
+	a.run(&r.menu, in, r.leave, append(items, r.chat.item(), r.copyItem(), ui.Item{Label: "Leave", Press: r.leave})...)
 }
 
 func (r *room) stagingItems() (items []ui.Item) {
 	a, roster, here := r.app, &r.view.Roster, r.session.Room()
 	self := roster.Self
 	if self.Seats != 0 && a.launch.Staging {
-		ready := ui.Item{Label: "Ready", Hint: "The match starts when every player is ready.", Press: func() { r.tell(here.SetReady(!self.Ready)) }}
+		ready := ui.Item{Label: "Ready", Hint: "The match starts when every player is ready.", Press: func() { r.app.tell(here.SetReady(!self.Ready)) }}
 		if self.Ready {
 			ready.Label = "Cancel ready"
 		}
@@ -85,7 +85,7 @@ func (r *room) stagingItems() (items []ui.Item) {
 		}
 		return items
 	}
-	start := ui.Item{Label: "Start now", Hint: "The AI plays the open seats.", Press: func() { r.tell(here.Start()) }}
+	start := ui.Item{Label: "Start now", Hint: "The AI plays the open seats.", Press: func() { r.app.tell(here.Start()) }}
 	if roster.Spec.LateJoin {
 		start.Hint = "The AI plays the open seats until someone joins."
 	}
@@ -104,7 +104,7 @@ func (r *room) clickSeats(in *ui.Input) {
 		if member, taken := memberIn(roster, seat); taken && roster.Self.Host {
 			r.app.push(&members{match: r.match, chosen: member.ID})
 		} else if openSeats(roster).Has(seat) && roster.Self.Seats != 0 {
-			r.tell(r.session.Room().Swap(roster.Self.Seats.First(), seat))
+			r.app.tell(r.session.Room().Swap(roster.Self.Seats.First(), seat))
 		}
 	}
 }
@@ -142,7 +142,7 @@ func (r *room) draw(s *ui.Sheet) {
 	r.drawInvitation(s, areaAt(716, rosterCorner.Y, 224, 434))
 	if log := r.logPanel(); !r.chat.open {
 		s.Panel(log.corner, log.size)
-		r.drawLog(s, log.grown(-10))
+		r.chat.drawLog(s, log.grown(-10))
 	}
 	if len(r.app.notices.list) == 0 { // which share the foot
 		s.Say(r.footnote(), paint.V(ui.Width/2, ui.Height+s.Margin.Y-20), ui.Centred(ui.Small))

@@ -28,17 +28,17 @@ func (m *match) followRoom(in *ui.Input) {
 	if here := m.session.Room(); here != nil {
 		select {
 		case err := <-here.Refusals():
-			m.tell(err)
+			m.app.tell(err)
 		default:
 		}
 		m.hear(here.Chat(m.chat.heard))
 	}
 }
 
-// tell shows why a request of the room failed, if it did.
-func (m *match) tell(err error) {
+// tell shows why a request failed, if it did.
+func (a *App) tell(err error) {
 	if err != nil {
-		m.app.notices.add(sentence(err))
+		a.notices.add(sentence(err))
 	}
 }
 
