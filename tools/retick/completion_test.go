@@ -25,6 +25,7 @@ func TestCompletionFollowsTheCommands(t *testing.T) {
 		"web -o ":                     "folders",
 		"web --title a,b ./":          "folders",
 		"web . --ti":                  "words --title",
+		"nothing ver":                 "words",
 		"completion z":                "words zsh",
 		"serve --nothing=":            "words",
 	} {

@@ -62,6 +62,7 @@ func complete(node *kong.Node, line []string) (kind, []choice) {
 		what, choices = values(pending.Value, pending.PlaceHolder)
 	case !wantsFlag && arguments < len(node.Positional):
 		what, choices = values(node.Positional[arguments], node.Positional[arguments].Name)
+	case !node.Leaf() && arguments > 0: // an unknown command
 	case !wantsFlag && !node.Leaf():
 		for _, child := range node.Children {
 			if !child.Hidden {
