@@ -35,11 +35,22 @@ func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
 		t.layout.Copy(s, &t.states[confirmedState])
 		t.asked = t.confirmed
 	}
-	for ; t.asked < min(frame, t.dirty); t.asked++ {
-		t.load(t.asked)
-		t.game.Rules.Step(s, &t.tick)
+	if to := min(frame, t.dirty); t.asked < to {
+		t.stepAside(s, t.asked, to)
+		t.asked = to
 	}
 	return s
+}
+
+// stepAside repeats steps on a tick of its own, since a hook may ask for them while
+// the inputs and effects of another step are being reported.
+func (t *Timeline[S, I, E]) stepAside(s *S, from, to sim.Frame) {
+	t.tick, t.spareTick = t.spareTick, t.tick
+	for frame := from; frame < to; frame++ {
+		t.load(frame)
+		t.game.Rules.Step(s, &t.tick)
+	}
+	t.tick, t.spareTick = t.spareTick, t.tick
 }
 
 // Newest returns the state at Head, as State does.

@@ -71,6 +71,8 @@ type Timeline[S any, I, E comparable] struct {
 	tick    sim.Tick[I, E]
 	effects ledger[E]
 	stats   Stats
+
+	spareTick sim.Tick[I, E]
 }
 
 // New returns a timeline at frame 0, with every seat present. It runs at most
@@ -90,11 +92,14 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	if _, err := game.InputLayout(); err != nil {
 		return nil, err
 	}
+	newTick := func() sim.Tick[I, E] {
+		return sim.Tick[I, E]{Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)}
+	}
 	t := &Timeline[S, I, E]{
 		game: game, layout: layout, hooks: hooks,
-		Marks:   Marks{window: sim.Frame(window), logged: logLength(game.Rate())},
-		before:  new(S),
-		tick:    sim.Tick[I, E]{Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)},
+		Marks:  Marks{window: sim.Frame(window), logged: logLength(game.Rate())},
+		before: new(S),
+		tick:   newTick(), spareTick: newTick(),
 		effects: newLedger(game.Rate(), hooks.Effect),
 	}
 	for seat := range setup.Seats {
@@ -180,10 +185,7 @@ func (t *Timeline[S, I, E]) Replay(s *S, from, to sim.Frame) {
 	if from < t.Oldest() || to > t.confirmed {
 		panic(fmt.Sprintf("rollback: Replay of frames %d to %d, but the log has %d to %d", from, to, t.Oldest(), t.confirmed))
 	}
-	for frame := from; frame < to; frame++ {
-		t.load(frame)
-		t.game.Rules.Step(s, &t.tick)
-	}
+	t.stepAside(s, from, to)
 }
 
 // Repair replaces the state at the confirmed frame with a copy of s. The next

@@ -160,6 +160,44 @@ func TestFewSnapshotsChangeNothing(t *testing.T) {
 	}
 }
 
+// counting emits two effects that name their frame.
+type counting struct{ duelRules }
+
+func (counting) Step(_ *duel, t *sim.Tick[uint8, string]) {
+	t.Emit(fmt.Sprint("a", t.Frame))
+	t.Emit(fmt.Sprint("b", t.Frame))
+}
+
+// A hook may look at a state, as one that places a spark does. With few snapshots
+// that runs Step, while the timeline is still reporting on another step.
+func TestAHookMayAskForAState(t *testing.T) {
+	game := sim.Game[duel, uint8, string]{Name: "counting", Rules: counting{}, FewSnapshots: true}
+	var line *rollback.Timeline[duel, uint8, string]
+	var started []string
+	var confirmed []uint8
+	line = newDuel(t, game, 0, hooks{
+		Effect: func(e rollback.Effect[string]) {
+			if e.Stage == rollback.Started {
+				line.State(line.Head() - 1)
+				started = append(started, e.Value)
+			}
+		},
+		Confirm: func(c rollback.Confirmation[duel, uint8]) {
+			line.State(c.Frame + 1)
+			confirmed = append(confirmed, c.Inputs[0])
+		},
+	})
+	for input := range uint8(5) {
+		line.Add(0, input, 1)
+		line.Add(1, 0, 1)
+		line.Step()
+	}
+	line.Settle(rollback.NoLimit)
+	if got, want := fmt.Sprint(started, confirmed), "[a0 b0 a1 b1 a2 b2 a3 b3 a4 b4] [0 1 2 3 4]"; got != want {
+		t.Errorf("the effects and inputs are %s, want %s", got, want)
+	}
+}
+
 // script plays seat 0's attack at frame 10, runs to frame 30 on predictions,
 // and then gives seat 1's inputs one frame at a time.
 func script(t *testing.T, remote func(frame sim.Frame) uint8) (log []string, rollbacks int) {
