@@ -296,6 +296,7 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 		"Game.Name has 0 bytes: give it 1 to 64":                         func(g *sim.Game[duel, uint8, string], _ *sim.Setup, _ *int) { g.Name = "" },
 		"Game.TickRate is 1000: use 10 to 240":                           func(g *sim.Game[duel, uint8, string], _ *sim.Setup, _ *int) { g.TickRate = 1000 },
 		"Setup.Seats is 9: a match holds 1 to 8":                         func(_ *sim.Game[duel, uint8, string], s *sim.Setup, _ *int) { s.Seats = 9 },
+		"Setup.Options is not UTF-8: write bytes as hex or base64":       func(_ *sim.Game[duel, uint8, string], s *sim.Setup, _ *int) { s.Options = "\xff" },
 		"a prediction window of 241 ticks is out of range: use 1 to 240": func(_ *sim.Game[duel, uint8, string], _ *sim.Setup, w *int) { *w = 241 },
 	} {
 		game, setup, window := duelGame, sim.Setup{Seats: 2}, 0

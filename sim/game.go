@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -115,6 +116,8 @@ func (g Game[S, I, E]) Check(setup Setup) error {
 		return fmt.Errorf("Setup.Seats is %d: a match holds 1 to %d", setup.Seats, MaxSeats)
 	case len(setup.Options) > MaxOptionsSize:
 		return fmt.Errorf("Setup.Options has %d bytes: the most is %d", len(setup.Options), MaxOptionsSize)
+	case !utf8.ValidString(setup.Options): // a replay would store other bytes
+		return errors.New("Setup.Options is not UTF-8: write bytes as hex or base64")
 	case g.CheckSetup != nil:
 		return g.CheckSetup(setup)
 	}

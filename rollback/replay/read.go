@@ -59,9 +59,9 @@ func Read(file io.Reader) (*Replay, error) {
 		switch sum := binary.LittleEndian.Uint32(s.bytes(4)); {
 		case s.bad && len(data) == MaxSize:
 			r.Damage = fmt.Errorf("the file is longer than the %d MiB that are read", MaxSize>>20)
-		case s.bad:
+		case s.bad && !closed(data):
 			r.Damage = errors.New("the file is cut short, as it is while the match runs or after a crash")
-		case sum != crc:
+		case s.bad || sum != crc:
 			r.Damage = fmt.Errorf("the file is damaged after byte %d", at)
 		default:
 			if err := r.take(kind, body); err != nil {
@@ -80,6 +80,12 @@ func Read(file io.Reader) (*Replay, error) {
 		}
 	}
 	return r, nil
+}
+
+// closed reports whether a file ends as a whole one does. A chunk that overruns such
+// a file has had its length harmed.
+func closed(data []byte) bool {
+	return bytes.HasSuffix(data[:len(data)-crc32.Size], []byte{kindEnd, 0})
 }
 
 // take adds a chunk, or changes nothing.

@@ -42,7 +42,9 @@ type Recorder struct {
 func NewRecorder(w io.Writer) *Recorder { return &Recorder{w: w} }
 
 // Describe notes who plays. Call it at any time, and again when that changes.
+// Names beyond [sim.MaxSeats] are left out.
 func (r *Recorder) Describe(about About) {
+	about.Names = about.Names[:min(len(about.Names), sim.MaxSeats)]
 	text, err := json.Marshal(about)
 	if r.err = cmp.Or(r.err, err); !bytes.Equal(text, r.about) {
 		if r.about = text; r.header.Game != "" {

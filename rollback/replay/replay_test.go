@@ -188,6 +188,28 @@ func TestACutOrDamagedFilePlaysAsFarAsItIsWhole(t *testing.T) {
 	}
 }
 
+func TestAHarmedLengthIsNotCalledACut(t *testing.T) {
+	s := newStudio(1)
+	s.play(120)
+	length := s.file.Len() + 1 // of the next chunk
+	s.play(120)
+	s.Close()
+	file := s.file.Bytes()
+	file[length], file[length+1] = 0xff, 0x7f
+	if r, err := Read(bytes.NewReader(file)); err != nil || r.Last() != 120 || !strings.Contains(r.Damage.Error(), "damaged") {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestTooManyNamesSpoilNothing(t *testing.T) {
+	s := newStudio(1)
+	s.Describe(About{Names: strings.Fields("a b c d e f g h spectator")})
+	s.play(10)
+	if r := s.read(t); r.Last() != 10 || len(r.Names) != sim.MaxSeats {
+		t.Errorf("got frames %v and the names %q", r.Spans, r.Names)
+	}
+}
+
 // A later build has gained a field and changed its rules.
 type laterState struct {
 	Wind    int32
