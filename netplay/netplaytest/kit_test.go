@@ -69,9 +69,11 @@ func TestPlantedBugsAreNamed(t *testing.T) {
 func TestTheDefaultCorruptionIsRepaired(t *testing.T) {
 	lasting := race(0, nil)
 	lasting.Rules = summing{}
-	result, err := Run(lasting, Config[track, byte, struct{}]{Scenario: badLink(1), Setup: sim.Setup{Seats: 2}})
-	if err != nil || result.Peers[0].Stats.Resyncs == 0 || result.Peers[1].Stats.Rejoins != 1 {
-		t.Errorf("%+v, %v", result, err)
+	for _, lasting.FewSnapshots = range []bool{false, true} {
+		result, err := Run(lasting, Config[track, byte, struct{}]{Scenario: badLink(1), Setup: sim.Setup{Seats: 2}})
+		if err != nil || result.Peers[0].Stats.Resyncs == 0 || result.Peers[1].Stats.Rejoins != 1 {
+			t.Errorf("with FewSnapshots %t: %v", lasting.FewSnapshots, err)
+		}
 	}
 }
 

@@ -42,14 +42,18 @@ func (n *node[S, I, E]) corrupt() {
 func (n *node[S, I, E]) Init(s *S, setup sim.Setup) { n.run.game.Rules.Init(s, setup) }
 
 func (n *node[S, I, E]) Step(s *S, t *sim.Tick[I, E]) {
+	// The engine's inputs stay as they are, since it may go on to confirm them.
+	given := t.Inputs
 	for _, p := range n.plants {
 		if p.frame == t.Frame && p.inputs != nil {
+			t.Inputs = slices.Clone(given)
 			for seat := range (n.run.Setup.AllSeats() &^ t.Absent).All() {
 				t.Inputs[seat] = p.inputs[seat]
 			}
 		}
 	}
 	n.step(s, t)
+	t.Inputs = given
 	for _, p := range n.plants {
 		if p.frame == t.Frame && p.inputs == nil {
 			n.run.Corrupt(s, p.salt)
