@@ -53,5 +53,9 @@ func TestADesyncReportNamesTheFieldAndTheSide(t *testing.T) {
 		path := save(t, result.Peers[seat].Events[0].Desync)
 		expect(t, "desync "+path, held, `differed from `+want+`:\n  State.Ticks was \d{10}, against 600\n.*so the reporting machine went wrong`)
 		expect(t, "desync --json "+path, held, `"frame":600,"agreed_frame":588,.*"reproduces":"other"`)
+		expect(t, "replay verify "+path, held, "no checksum to compare")
+		report := result.Peers[seat].Events[0].Desync
+		expect(t, "desync --json "+save(t, report[:len(report)-2]), held, `"whole":false.*"reproduces":"other"`)
+		expect(t, "desync "+save(t, report[:len(report)-20]), failed, `(?s)cut short.*no desync in the part that is whole`)
 	}
 }

@@ -21,7 +21,7 @@ type field struct {
 }
 
 type finding struct {
-	report.Outcome
+	summary
 	Frame      sim.Frame   `json:"frame"`
 	Agreed     sim.Frame   `json:"agreed_frame"`
 	Fields     []field     `json:"fields"`
@@ -31,10 +31,14 @@ type finding struct {
 // Run runs the command. The fields are worth having even if it cannot re-simulate.
 func (c *Desync) Run(ctx context.Context, console *report.Console) error {
 	r, err := c.read()
-	if err == nil && r.Desync == nil {
-		err = errors.Join(fmt.Errorf("%s holds no desync: for a replay, use retick replay", c.File), r.Damage)
+	switch {
+	case err != nil || r.Desync != nil:
+	case r.Damage != nil: // a report's two states come last
+		err = fmt.Errorf("%s holds no desync in the part that is whole", c.File)
+	default:
+		err = fmt.Errorf("%s holds no desync: for a replay, use retick replay", c.File)
 	}
-	found := finding{Outcome: report.OutcomeOf(err), Fields: []field{}}
+	found := finding{summary: summarise(console, r, err), Fields: []field{}}
 	if err == nil {
 		found.Frame, found.Agreed = r.Desync.Frame, r.Spans[0].First
 		for _, f := range r.Desync.Fields {

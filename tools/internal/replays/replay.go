@@ -140,7 +140,11 @@ func (c *info) Run(console *report.Console) error {
 		line("frames", "%d to %d (%v)", span.First, span.Last, (time.Duration(span.Last-span.First) * time.Second / time.Duration(r.TickRate)).Round(time.Second/10))
 	}
 	for _, c := range d.Changes {
-		line("absent", "seats %v from frame %d", c.Absent, c.Frame)
+		if len(c.Absent) == 0 {
+			line("absent", "no seat from frame %d", c.Frame)
+		} else {
+			line("absent", "seats %v from frame %d", c.Absent, c.Frame)
+		}
 	}
 	for _, frame := range d.Resyncs {
 		line("resync", "at frame %d", frame)
@@ -183,10 +187,15 @@ func (c *verify) Run(ctx context.Context, console *report.Console) error {
 			Checked int       `json:"checksums"`
 		}{s, verdict.Frame, report.Hash(verdict.Hash), verdict.Checked}))
 	}
-	if err == nil {
-		fmt.Fprintf(console.Out, "frame  %d\nhash   %s\nok: all %d recorded checksums agree\n", verdict.Frame, report.Hash(verdict.Hash), verdict.Checked)
+	if err != nil {
+		return err
 	}
-	return err
+	conclusion := fmt.Sprintf("ok: all %d recorded checksums agree", verdict.Checked)
+	if verdict.Checked == 0 {
+		conclusion = "it plays, but holds no checksum to compare with"
+	}
+	fmt.Fprintf(console.Out, "frame  %d\nhash   %s\n%s\n", verdict.Frame, report.Hash(verdict.Hash), conclusion)
+	return nil
 }
 
 type dump struct{ source }
