@@ -34,7 +34,7 @@ var openers = [...]struct {
 
 // act turns a seat's buttons into a stance and a velocity. It moves no one, so
 // every fighter acts on the same positions.
-func (s *State) act(seat sim.Seat, in Input, t *tick) {
+func (s *State) act(seat sim.Seat, in Input, stage *Map, t *tick) {
 	f := &s.Fighters[seat]
 	pressed := in &^ f.Held & buffered
 	f.Held = in
@@ -50,7 +50,7 @@ func (s *State) act(seat sim.Seat, in Input, t *tick) {
 	}
 	f.recover(s.Tuning())
 	if f.Stance == Attacking {
-		s.swing(seat, t)
+		s.swing(seat, stage, t)
 	} else {
 		countUp(&f.Age)
 	}
@@ -121,9 +121,9 @@ func (s *State) choose(seat sim.Seat, t *tick) {
 	if nimble && f.DodgeCooldown == 0 && f.take(Dodge) {
 		f.enter(Dodging)
 		f.DodgeCooldown, f.Rising = dodgeCooldown, false
-		f.Vel = fixed.Vec{X: -f.Facing.of(dodgeSpeed)}
+		f.Vel = fixed.Vec{X: -f.Facing.Of(dodgeSpeed)}
 		if steer != 0 {
-			f.Facing, f.Vel.X = steer, steer.of(dodgeSpeed)
+			f.Facing, f.Vel.X = steer, steer.Of(dodgeSpeed)
 		}
 		t.Emit(Effect{Kind: Dodged, Seat: seat})
 		return
@@ -190,7 +190,7 @@ func (s *State) attack(seat sim.Seat, slot Slot, t *tick) {
 func (s *State) faceFoe(seat sim.Seat, pos fixed.Vec, facing Side) Side {
 	ahead, behind := fixed.Max, fixed.Max
 	for foe := range s.foes(seat).All() {
-		if gap := facing.of(s.Fighters[foe].Pos.X - pos.X); gap >= 0 {
+		if gap := facing.Of(s.Fighters[foe].Pos.X - pos.X); gap >= 0 {
 			ahead = min(ahead, gap)
 		} else {
 			behind = min(behind, -gap)
@@ -203,7 +203,7 @@ func (s *State) faceFoe(seat sim.Seat, pos fixed.Vec, facing Side) Side {
 }
 
 // swing advances a move by one tick.
-func (s *State) swing(seat sim.Seat, t *tick) {
+func (s *State) swing(seat sim.Seat, stage *Map, t *tick) {
 	f := &s.Fighters[seat]
 	move := f.Move()
 	if f.Age == move.HoldAt && f.Held.Has(move.Hold) && f.Charge < move.Charge {
@@ -220,12 +220,12 @@ func (s *State) swing(seat sim.Seat, t *tick) {
 	switch {
 	case f.Age == move.Startup:
 		if f.Grounded {
-			f.Vel.X = f.Facing.of(move.Lunge)
+			f.Vel.X = f.Facing.Of(move.Lunge)
 		}
 		kind := Swung
 		if move.Shot.Form != NoShot {
 			kind = Fired
-			s.fire(seat)
+			s.fire(seat, stage)
 		}
 		t.Emit(Effect{Kind: kind, Seat: seat, Slot: f.Slot})
 	case f.Age >= spent && (move.Flows || f.take(move.Chain)):

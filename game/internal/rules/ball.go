@@ -21,7 +21,7 @@ var (
 	parkedReach = box(-74, -74, 74, 74)
 )
 
-func (s *State) steerBall(seat sim.Seat) {
+func (s *State) steerBall(seat sim.Seat, stage *Map) {
 	f := &s.Fighters[seat]
 	tether := f.Hero.Table().Tether
 	if tether == 0 || f.Stop > 0 {
@@ -36,7 +36,7 @@ func (s *State) steerBall(seat sim.Seat) {
 	case !countDown(&ball.Park):
 		ball.Pos = approachPoint(ball.Pos, anchor.Add(f.Facing.mirror(ballHome)), homingSpeed)
 	}
-	ball.Pos = s.Map.Table().Bounds.clamp(approachPoint(anchor, ball.Pos, tether))
+	ball.Pos = stage.Bounds.clamp(approachPoint(anchor, ball.Pos, tether))
 }
 
 // approachPoint returns the point that is at most step from one toward another.

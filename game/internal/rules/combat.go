@@ -27,25 +27,42 @@ type Swipe struct {
 	facing Side
 }
 
+// Knocks returns the way that the swipe sends a victim who stands at x.
+func (w Swipe) Knocks(x fixed.Num) Side {
+	if w.Area.Min.X < w.origin && w.origin < w.Area.Max.X {
+		return w.facing.Toward(x - w.origin)
+	}
+	return w.facing
+}
+
+func (shot *Shot) swipe(owner *Fighter) Swipe {
+	swipe := Swipe{shot.Area(owner), shot.Pos.X, shot.Facing}
+	if shot.Vel.X != 0 {
+		swipe.origin = fixed.Min // a missile knocks the way that it flies
+	}
+	return swipe
+}
+
 // Swipes yields where a seat's own move hits on this tick: around the fighter or
 // its ball, and around whatever repeats its blows.
-func (s *State) Swipes(seat sim.Seat) iter.Seq[Swipe] {
+func (s *State) Swipes(seat sim.Seat) iter.Seq[Swipe] { return s.Fighters[seat].swipes(&s.Shots[seat]) }
+
+func (f *Fighter) swipes(shots *[MaxShots]Shot) iter.Seq[Swipe] {
 	return func(yield func(Swipe) bool) {
-		f := &s.Fighters[seat]
 		move := f.Move()
 		switch {
 		case !f.Active() || !move.melee():
 			return
 		case move.Ball.Speed > 0:
-			yield(Swipe{move.Reach.at(f.Ball.Pos, f.Facing), f.Pos.X, f.Facing.toward(f.Ball.Pos.X - f.Pos.X)})
+			yield(Swipe{move.Reach.At(f.Ball.Pos, f.Facing), f.Pos.X, f.Facing.Toward(f.Ball.Pos.X - f.Pos.X)})
 			return
-		case !yield(Swipe{move.Reach.at(f.Pos, f.Facing), f.Pos.X, f.Facing}):
+		case !yield(Swipe{move.Reach.At(f.Pos, f.Facing), f.Pos.X, f.Facing}):
 			return
-		case f.Ball.Park > 0 && !yield(Swipe{parkedReach.at(f.Ball.Pos, f.Facing), f.Ball.Pos.X, f.Facing}):
+		case f.Ball.Park > 0 && !yield(Swipe{parkedReach.At(f.Ball.Pos, f.Facing), f.Ball.Pos.X, f.Facing}):
 			return
 		}
-		for i := range s.Shots[seat] {
-			if clone := &s.Shots[seat][i]; clone.isClone(f) && !yield(Swipe{move.Reach.at(clone.Pos, clone.Facing), clone.Pos.X, clone.Facing}) {
+		for i := range shots {
+			if clone := &shots[i]; clone.isClone(f) && !yield(Swipe{move.Reach.At(clone.Pos, clone.Facing), clone.Pos.X, clone.Facing}) {
 				return
 			}
 		}
@@ -111,11 +128,7 @@ func (s *State) strike(t *tick) {
 
 func (c *clash) shoot(seat sim.Seat, shot *Shot) {
 	owner := &c.Fighters[seat]
-	swipe := Swipe{shot.Area(owner), shot.Pos.X, shot.Facing}
-	if shot.Vel.X != 0 {
-		swipe.origin = fixed.Min // a missile knocks the way that it flies
-	}
-	victims := c.sweep(seat, shot.Slot, shot.Charge, swipe, shot.Struck)
+	victims := c.sweep(seat, shot.Slot, shot.Charge, shot.swipe(owner), shot.Struck)
 	if shot.Struck |= victims; victims != 0 && !shot.Move(owner).Shot.Pierces {
 		shot.burst()
 	}
@@ -126,20 +139,16 @@ func (c *clash) sweep(by sim.Seat, slot Slot, charge uint8, swipe Swipe, spared 
 	for seat := range c.foes(by).All() {
 		f := &c.Fighters[seat]
 		for i := range c.Shots[seat] {
-			if clone := &c.Shots[seat][i]; clone.isClone(f) && swipe.Area.overlaps(clone.Area(f)) {
+			if clone := &c.Shots[seat][i]; clone.isClone(f) && swipe.Area.Overlaps(clone.Area(f)) {
 				c.popped[seat] |= 1 << i
 				c.t.Emit(Effect{Kind: Popped, Seat: seat, By: by})
 			}
 		}
-		if spared.Has(seat) || f.Intangible() || !swipe.Area.overlaps(f.Body()) {
+		if spared.Has(seat) || f.Intangible() || !swipe.Area.Overlaps(f.Body()) {
 			continue
 		}
-		toward := swipe.facing
-		if swipe.Area.Min.X < swipe.origin && swipe.origin < swipe.Area.Max.X {
-			toward = toward.toward(f.Pos.X - swipe.origin)
-		}
 		victims |= 1 << seat
-		c.land(by, seat, slot, c.tuned(by, c.Fighters[by].Hero.Table().Moves[slot].charged(charge)), toward)
+		c.land(by, seat, slot, c.tuned(by, c.Fighters[by].Hero.Table().Moves[slot].charged(charge)), swipe.Knocks(f.Pos.X))
 	}
 	return victims
 }
@@ -154,7 +163,7 @@ func (s *State) tuned(by sim.Seat, hit Hit) Hit {
 	if s.Overtime > 0 {
 		more += suddenDeathDamage
 	}
-	hit.Damage += int16(more.of(int32(hit.Damage)))
+	hit.Damage += int16(more.Of(int32(hit.Damage)))
 	hit.Knock = fixed.Vec{X: tuning.Knock.raise(hit.Knock.X), Y: tuning.Knock.raise(hit.Knock.Y)}
 	return hit
 }
@@ -176,13 +185,13 @@ func (c *clash) land(by, seat sim.Seat, slot Slot, hit Hit, toward Side) {
 		b, tuning := &c.landed[seat], c.Tuning()
 		b.add(hit, toward)
 		b.by |= 1 << by
-		if slot == SlotUltimate || slot == SlotFinish {
+		if slot.ultimate() {
 			b.relentless = true
 		} else {
 			c.metered[by] += damage * meterDealt / 100
 		}
 		c.metered[seat] += damage * meterTaken / 100
-		c.healed[by] += (tuning.Steal - tuning.Thorns).of(damage)
+		c.healed[by] += (tuning.Steal - tuning.Thorns).Of(damage)
 		c.Figures[by].Hits++
 		c.Figures[by].Dealt += uint32(damage)
 	}
@@ -210,7 +219,7 @@ func (c *clash) apply(seat sim.Seat) {
 		c.healed[seat] = min(c.healed[seat], 0)
 	}
 	c.Figures[seat].Taken += uint32(c.landed[seat].damage)
-	c.charge(seat, c.metered[seat]+c.Tuning().Meter.of(c.metered[seat]), c.t)
+	c.charge(seat, c.metered[seat]+c.Tuning().Meter.Of(c.metered[seat]), c.t)
 }
 
 // charge adds to a seat's meter.
@@ -255,7 +264,7 @@ func (c *clash) suffer(seat sim.Seat, b *blow) {
 	f.Combo = max(f.Combo, f.Combo+b.hits)
 	// A jump comes back, so that being hit off a cliff is not the end.
 	f.Vel, f.Rising, f.Coyote, f.AirJumps = speedLimit.clamp(b.knock), false, 0, 0
-	f.Facing = f.Facing.toward(-b.knock.X)
+	f.Facing = f.Facing.Toward(-b.knock.X)
 	c.noteCombo(b.by, f.Combo)
 }
 

@@ -69,7 +69,7 @@ type Fighter struct {
 func (f *Fighter) Move() *Move { return &f.Hero.Table().Moves[f.Slot] }
 
 // Body returns where the fighter can be hit.
-func (f *Fighter) Body() Box { return f.Hero.Table().Body.at(f.Pos, f.Facing) }
+func (f *Fighter) Body() Box { return f.Hero.Table().Body.At(f.Pos, f.Facing) }
 
 // Intangible reports whether attacks and other fighters pass through.
 func (f *Fighter) Intangible() bool {
@@ -101,7 +101,7 @@ func (f *Fighter) Threat() (Box, bool) {
 	}
 	area := move.Reach
 	area.Max.X += max(move.Dash.X, 0) * fixed.Num(move.Active)
-	return area.at(f.Pos, f.Facing), true
+	return area.At(f.Pos, f.Facing), true
 }
 
 func (f *Fighter) enter(stance Stance) { f.Stance, f.Age = stance, 0 }

@@ -77,15 +77,16 @@ func (arena) Step(s *State, t *tick) {
 	}
 
 	s.Time++
+	stage := s.Map.Table()
 	for seat := range s.Seats().All() {
-		s.act(seat, inputs[seat], t)
+		s.act(seat, inputs[seat], stage, t)
 	}
 	s.separate()
 	for seat := range s.Seats().All() {
-		s.move(seat, t)
-		s.steerBall(seat)
+		s.move(seat, stage, t)
+		s.steerBall(seat, stage)
 	}
-	s.flyShots(t)
+	s.flyShots(stage, t)
 	if s.Phase == PhaseFight {
 		s.weather(t)
 		s.mutate(t)

@@ -9,14 +9,14 @@ import (
 // Side is -1 for left and 1 for right.
 type Side int8
 
-// of returns a rightward length or speed, turned to this side.
-func (d Side) of(n fixed.Num) fixed.Num { return n * fixed.Num(d) }
+// Of returns a rightward length or speed, turned to this side.
+func (d Side) Of(n fixed.Num) fixed.Num { return n * fixed.Num(d) }
 
 // mirror returns a vector that is written for facing right, turned to this side.
-func (d Side) mirror(v fixed.Vec) fixed.Vec { return fixed.Vec{X: d.of(v.X), Y: v.Y} }
+func (d Side) mirror(v fixed.Vec) fixed.Vec { return fixed.Vec{X: d.Of(v.X), Y: v.Y} }
 
-// toward returns the side of an offset, or d if it has none.
-func (d Side) toward(offset fixed.Num) Side { return cmp.Or(Side(offset.Sign()), d) }
+// Toward returns the side of an offset, or d if it has none.
+func (d Side) Toward(offset fixed.Num) Side { return cmp.Or(Side(offset.Sign()), d) }
 
 // Box is a rectangle, from its lower left corner to its upper right.
 type Box struct{ Min, Max fixed.Vec }
@@ -25,15 +25,16 @@ func box(left, bottom, right, top int32) Box {
 	return Box{fixed.V(left, bottom), fixed.V(right, top)}
 }
 
-// at places a box that is written for an owner at the origin, facing right.
-func (b Box) at(pos fixed.Vec, facing Side) Box {
+// At places a box that is written for an owner at the origin, facing right.
+func (b Box) At(pos fixed.Vec, facing Side) Box {
 	if facing < 0 {
 		b.Min.X, b.Max.X = -b.Max.X, -b.Min.X
 	}
 	return Box{b.Min.Add(pos), b.Max.Add(pos)}
 }
 
-func (b Box) overlaps(c Box) bool {
+// Overlaps reports whether two boxes share more than an edge.
+func (b Box) Overlaps(c Box) bool {
 	return b.Min.X < c.Max.X && c.Min.X < b.Max.X && b.Min.Y < c.Max.Y && c.Min.Y < b.Max.Y
 }
 

@@ -144,7 +144,7 @@ func (s *State) attacked(seat sim.Seat) bool {
 			if shot.Life == 0 || shot.Vel.X == 0 || !shot.Dangerous(foe) {
 				continue
 			}
-			ahead := shot.Facing.of(me.Pos.X - shot.Pos.X)
+			ahead := shot.Facing.Of(me.Pos.X - shot.Pos.X)
 			if ahead > 0 && ahead < shotAlarm && shot.Pos.Y > body.Min.Y-margin && shot.Pos.Y < body.Max.Y+margin {
 				return true
 			}
@@ -158,12 +158,12 @@ func (s *State) attacked(seat sim.Seat) bool {
 func (s *State) markedArea(seat sim.Seat) (Box, bool) {
 	body := s.Fighters[seat].Body()
 	body.Min.X, body.Max.X = body.Min.X-elbowRoom, body.Max.X+elbowRoom
-	if s.Warned() && s.Map.Table().Hazard.Radius > 0 && s.Bolt().overlaps(body) {
+	if s.Warned() && s.Map.Table().Hazard.Radius > 0 && s.Bolt().Overlaps(body) {
 		return s.Bolt(), true
 	}
 	for i := range s.foes(seat).All() {
 		foe := &s.Fighters[i]
-		if area, ok := foe.Threat(); ok && foe.Hero.Boss() && area.overlaps(body) {
+		if area, ok := foe.Threat(); ok && foe.Hero.Boss() && area.Overlaps(body) {
 			return area, true
 		}
 		for j := range s.Shots[i] {
@@ -175,7 +175,7 @@ func (s *State) markedArea(seat sim.Seat) (Box, bool) {
 			if shot.Vel.Y < 0 {
 				area.Min.Y = fixed.Min
 			}
-			if area.overlaps(body) {
+			if area.Overlaps(body) {
 				return area, true
 			}
 		}
@@ -213,11 +213,11 @@ func (s *State) careful(me *Fighter, in Input) Input {
 	case !solid(0):
 		// It holds a jump while it rises, and presses again once it falls.
 		return inward | when(me.Vel.Y > 0 || me.Pos.Y < storey && s.Time%8 < 4, Jump)
-	case steer != 0 && !solid(steer.of(lookAhead)):
+	case steer != 0 && !solid(steer.Of(lookAhead)):
 		return in &^ (Left | Right | Dodge)
-	case me.Stance == Attacking && !solid(me.Facing.of(lookAhead)):
+	case me.Stance == Attacking && !solid(me.Facing.Of(lookAhead)):
 		return in &^ Light // the next blow of a chain would lunge over
-	case in.Has(Dodge) && !solid(steer.of(dodgeAhead)):
+	case in.Has(Dodge) && !solid(steer.Of(dodgeAhead)):
 		return in &^ Dodge
 	}
 	return in

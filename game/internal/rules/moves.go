@@ -58,6 +58,9 @@ const (
 	SlotRoar = SlotRiposte
 )
 
+// ultimate reports whether the slot is a part of the move that spends the meter.
+func (slot Slot) ultimate() bool { return slot == SlotUltimate || slot == SlotFinish }
+
 // Motion is the gesture that the drawing shows for a move.
 type Motion uint8
 

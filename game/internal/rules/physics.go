@@ -44,7 +44,7 @@ func (s *State) separate() {
 				away = (b.Facing - a.Facing) / 2
 			}
 			overlap := a.Hero.Table().Body.Max.X + b.Hero.Table().Body.Max.X + elbowRoom - gap.Abs()
-			push := away.of((overlap / 2).Clamp(0, shoveSpeed))
+			push := away.Of((overlap / 2).Clamp(0, shoveSpeed))
 			if !a.Hero.Boss() {
 				shove[i] += push
 			}
@@ -61,8 +61,8 @@ func (s *State) separate() {
 func (f *Fighter) solid() bool { return f.Grounded && f.Stop == 0 && !f.Intangible() }
 
 // move applies one tick of steering, gravity, wind and platforms.
-func (s *State) move(seat sim.Seat, t *tick) {
-	f, stage := &s.Fighters[seat], s.Map.Table()
+func (s *State) move(seat sim.Seat, stage *Map, t *tick) {
+	f := &s.Fighters[seat]
 	floor := &stage.Platforms[f.Floor]
 	if f.Grounded {
 		f.Pos = f.Pos.Add(floor.Shift(s.Time).Sub(floor.Shift(s.Time - 1)))
@@ -91,7 +91,7 @@ func (s *State) move(seat sim.Seat, t *tick) {
 		next.X += s.Wind()
 	}
 	f.Pos = stage.Bounds.clamp(next)
-	top, platform, landed := s.landing(from, f.Pos, held.Has(Down))
+	top, platform, landed := stage.landing(s.Time, from, f.Pos, held.Has(Down))
 	if !landed {
 		f.Pos.X = stage.outsideRock(f.Pos)
 	}
@@ -128,7 +128,7 @@ func (f *Fighter) run(held Input, tuning *Tuning, slick bool) {
 	if f.Chill > 0 {
 		pace += chillSpeed
 	}
-	target := held.steer().of(pace.raise(f.Hero.Table().Run))
+	target := held.steer().Of(pace.raise(f.Hero.Table().Run))
 	grip := airDrag
 	switch {
 	case f.Grounded && (f.Stance == Free || f.Stance == Dodging):
@@ -162,17 +162,17 @@ func (f *Fighter) fall(held Input, tuning *Tuning) {
 }
 
 // landing returns the highest platform that feet cross between two points.
-func (s *State) landing(from, to fixed.Vec, dropping bool) (top fixed.Num, platform uint8, ok bool) {
+func (m *Map) landing(time uint32, from, to fixed.Vec, dropping bool) (top fixed.Num, platform uint8, ok bool) {
 	top = fixed.Min
-	for i := range s.Map.Table().Platforms {
-		p := &s.Map.Table().Platforms[i]
-		shift := p.Shift(s.Time)
+	for i := range m.Platforms {
+		p := &m.Platforms[i]
+		shift := p.Shift(time)
 		x, y := to.X-shift.X, p.Top+shift.Y
 		if x < p.Left-footing || x > p.Right+footing || to.Y > y || y <= top || dropping && !p.Solid {
 			continue
 		}
 		// A rising platform also catches what it has passed on this tick.
-		if from.Y >= y || from.Y >= p.Top+p.Shift(s.Time-1).Y {
+		if from.Y >= y || from.Y >= p.Top+p.Shift(time-1).Y {
 			top, platform, ok = y, uint8(i), true
 		}
 	}
@@ -181,8 +181,11 @@ func (s *State) landing(from, to fixed.Vec, dropping bool) (top fixed.Num, platf
 
 // Ground returns the height of the platform under a point, or 0 and false if
 // there is none.
-func (s *State) Ground(pos fixed.Vec) (fixed.Num, bool) {
-	if top, _, ok := s.landing(pos, fixed.Vec{X: pos.X, Y: fixed.Min}, false); ok {
+func (s *State) Ground(pos fixed.Vec) (fixed.Num, bool) { return s.Map.Table().Ground(s.Time, pos) }
+
+// Ground is [State.Ground] at any State.Time.
+func (m *Map) Ground(time uint32, pos fixed.Vec) (fixed.Num, bool) {
+	if top, _, ok := m.landing(time, pos, fixed.Vec{X: pos.X, Y: fixed.Min}, false); ok {
 		return top, true
 	}
 	return 0, false

@@ -67,12 +67,12 @@ func TestFoesCannotRunThroughEachOther(t *testing.T) {
 	b.hold(400, Right, Left)
 	b.hold(400, Right)
 	want(t, "the cornered one's place", b.Fighters[1].Pos.X, maps[0].Bounds.Max.X)
-	want(t, "overlap", b.Fighters[0].Body().overlaps(b.Fighters[1].Body()), false)
+	want(t, "overlap", b.Fighters[0].Body().Overlaps(b.Fighters[1].Body()), false)
 }
 
 func TestFoesArePushedApart(t *testing.T) {
 	b := fightAt(t, -5, 5)
 	b.hold(30)
-	want(t, "overlap", b.Fighters[0].Body().overlaps(b.Fighters[1].Body()), false)
+	want(t, "overlap", b.Fighters[0].Body().Overlaps(b.Fighters[1].Body()), false)
 	want(t, "the left one's place", b.Fighters[0].Pos.X, -b.Fighters[1].Pos.X)
 }

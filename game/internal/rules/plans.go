@@ -108,7 +108,7 @@ func (m *Mind) useSkill(s *State, seat sim.Seat, gap fixed.Vec, r *rng.Source) b
 			continue // it has not landed, and may never
 		}
 		// A dash slides on after its end, or leads into another.
-		dash := me.Facing.toward(gap.X).of(move.Dash.X * fixed.Num(move.Active) * 3 / 2)
+		dash := me.Facing.Toward(gap.X).Of(move.Dash.X * fixed.Num(move.Active) * 3 / 2)
 		if _, safe := s.Ground(fixed.Vec{X: me.Pos.X + dash, Y: me.Pos.Y}); safe || !s.Map.Table().Cliff() {
 			m.cast(me, slot, r)
 			return true
@@ -150,7 +150,7 @@ func (m *Mind) tap() bool { return m.Left/tapTicks%2 == 1 }
 func (m *Mind) buttons(me *Fighter) Input {
 	gap := m.Target.Sub(me.Pos)
 	toward, away := Right, Left
-	if me.Facing.toward(gap.X) < 0 {
+	if me.Facing.Toward(gap.X) < 0 {
 		toward, away = Left, Right
 	}
 	near, level := gap.X.Abs() < me.Hero.Table().Moves[SlotLight1].Reach.Max.X, gap.Y.Abs() < storey

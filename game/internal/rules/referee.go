@@ -43,7 +43,7 @@ func (s *State) takePlaces() {
 		if s.Round > 0 {
 			next.Meter = f.Meter
 			if mode.Relay > 0 && s.Winner == team {
-				next.heal(int32(f.Health) + mode.Relay.of(int32(next.Health)) - int32(next.Health))
+				next.heal(int32(f.Health) + mode.Relay.Of(int32(next.Health)) - int32(next.Health))
 			}
 		}
 		*f = next
@@ -69,7 +69,7 @@ func (s *State) spawn(seat sim.Seat) fixed.Vec {
 			x += apart
 		}
 	}
-	return fixed.Vec{X: (2*Side(s.Team(seat)) - 1).of(x)}
+	return fixed.Vec{X: (2*Side(s.Team(seat)) - 1).Of(x)}
 }
 
 // referee moves the match from phase to phase.

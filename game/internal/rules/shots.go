@@ -24,7 +24,7 @@ type Shot struct {
 func (shot *Shot) Move(owner *Fighter) *Move { return &owner.Hero.Table().Moves[shot.Slot] }
 
 // Area returns what the shot hits, or is about to. For a clone it is the body.
-func (shot *Shot) Area(owner *Fighter) Box { return shot.Move(owner).Reach.at(shot.Pos, shot.Facing) }
+func (shot *Shot) Area(owner *Fighter) Box { return shot.Move(owner).Reach.At(shot.Pos, shot.Facing) }
 
 func (shot *Shot) isClone(owner *Fighter) bool {
 	return shot.Life > 0 && shot.Move(owner).Shot.Form == Clone
@@ -47,12 +47,12 @@ func (s *State) newestClone(seat sim.Seat) (newest *Shot) {
 }
 
 // fire launches the current move's shots.
-func (s *State) fire(seat sim.Seat) {
+func (s *State) fire(seat sim.Seat, stage *Map) {
 	f := &s.Fighters[seat]
-	launch, origin, stage := &f.Move().Shot, f.Pos, s.Map.Table()
+	launch, origin := &f.Move().Shot, f.Pos
 	if foe := s.nearestFoe(seat); launch.Aimed && foe != nil {
 		origin = foe.Pos
-		origin.Y, _ = s.Ground(foe.Pos)
+		origin.Y, _ = stage.Ground(s.Time, foe.Pos)
 	}
 	sides := [...]Side{f.Facing, -f.Facing}
 	ways := sides[:1]
@@ -63,7 +63,7 @@ func (s *State) fire(seat sim.Seat) {
 	for range 1 + launch.More {
 		for _, side := range ways {
 			*s.spareShot(seat) = Shot{
-				Pos: stage.Bounds.clamp(origin.Add(side.mirror(from))), Vel: side.mirror(vel), Facing: side.toward(side.of(vel.X)),
+				Pos: stage.Bounds.clamp(origin.Add(side.mirror(from))), Vel: side.mirror(vel), Facing: side.Toward(side.Of(vel.X)),
 				Slot: f.Slot, Charge: f.Charge, Wait: wait, Life: launch.Life,
 			}
 		}
@@ -86,7 +86,7 @@ func (s *State) spareShot(seat sim.Seat) *Shot {
 }
 
 // flyShots moves every shot, then bursts those that meet an opposing one.
-func (s *State) flyShots(t *tick) {
+func (s *State) flyShots(stage *Map, t *tick) {
 	type missile struct {
 		shot    *Shot
 		area    Box
@@ -103,7 +103,7 @@ func (s *State) flyShots(t *tick) {
 				countDown(&shot.Fade)
 				continue
 			}
-			s.fly(seat, shot, t)
+			s.fly(seat, shot, stage, t)
 			if launch := &shot.Move(owner).Shot; shot.Dangerous(owner) && !launch.Pierces && !launch.Rests {
 				flying = flying[:len(flying)+1]
 				flying[len(flying)-1] = missile{shot: shot, area: shot.Area(owner), owner: seat}
@@ -112,7 +112,7 @@ func (s *State) flyShots(t *tick) {
 	}
 	for i := range flying {
 		for j := range i {
-			if a, b := &flying[i], &flying[j]; s.Team(a.owner) != s.Team(b.owner) && a.area.overlaps(b.area) {
+			if a, b := &flying[i], &flying[j]; s.Team(a.owner) != s.Team(b.owner) && a.area.Overlaps(b.area) {
 				a.clashed, b.clashed = true, true
 				t.Emit(Effect{Kind: Clashed, Seat: b.owner, By: a.owner})
 			}
@@ -125,7 +125,7 @@ func (s *State) flyShots(t *tick) {
 	}
 }
 
-func (s *State) fly(seat sim.Seat, shot *Shot, t *tick) {
+func (s *State) fly(seat sim.Seat, shot *Shot, stage *Map, t *tick) {
 	move := shot.Move(&s.Fighters[seat])
 	launch := &move.Shot
 	if countDown(&shot.Wait) {
@@ -142,8 +142,8 @@ func (s *State) fly(seat sim.Seat, shot *Shot, t *tick) {
 	if shot.Vel.X != 0 {
 		next.X += s.Wind()
 	}
-	bounds := s.Map.Table().Bounds
-	top, _, landed := s.landing(shot.Pos, next, !launch.Rests)
+	bounds := stage.Bounds
+	top, _, landed := stage.landing(s.Time, shot.Pos, next, !launch.Rests)
 	if landed = landed && shot.Vel.Y < 0; landed {
 		next.Y, shot.Vel = top, fixed.Vec{}
 	}

@@ -57,18 +57,23 @@ func (s *State) toll(t *tick) {
 		case f.Health == 0:
 			s.knockOut(seat, t)
 		case f.Hero.Boss() && int32(f.Rage) < (full-int32(f.Health))*BossPhases/full:
-			f.Rage++
-			f.Cooldowns, f.Meter = [Slots]uint16{}, MaxMeter
-			s.attack(seat, SlotRoar, t)
-			t.Emit(Effect{Kind: Enraged, Seat: seat})
+			s.enrage(seat, t)
 		}
 	}
+}
+
+func (s *State) enrage(seat sim.Seat, t *tick) {
+	f := &s.Fighters[seat]
+	f.Rage++
+	f.Cooldowns, f.Meter = [Slots]uint16{}, MaxMeter
+	s.attack(seat, SlotRoar, t)
+	t.Emit(Effect{Kind: Enraged, Seat: seat})
 }
 
 func (s *State) knockOut(seat sim.Seat, t *tick) {
 	f := &s.Fighters[seat]
 	f.enter(Out)
-	f.Stop, f.Vel, f.Boost, f.Chill = knockOutStop, velocity(-f.Facing.of(520), 640), 0, 0
+	f.Stop, f.Vel, f.Boost, f.Chill = knockOutStop, velocity(-f.Facing.Of(520), 640), 0, 0
 	for by := range (f.LastHit & s.Seats()).All() {
 		s.Figures[by].KnockOuts++
 	}

@@ -9,7 +9,8 @@ import (
 // Percent is a change of a quantity. 0 leaves it as it is.
 type Percent int16
 
-func (p Percent) of(n int32) int32 { return n * int32(p) / 100 }
+// Of returns so many hundredths of n.
+func (p Percent) Of(n int32) int32 { return n * int32(p) / 100 }
 
 func (p Percent) raise(n fixed.Num) fixed.Num {
 	if p == 0 {

@@ -42,7 +42,7 @@ func (s *State) Wind() fixed.Num {
 	if !s.Raging() {
 		return 0
 	}
-	return s.Weather.Side.of(s.Map.Table().Hazard.Wind)
+	return s.Weather.Side.Of(s.Map.Table().Hazard.Wind)
 }
 
 // Bolt returns where the lightning strikes, while it is Warned or Raging.
@@ -80,8 +80,8 @@ func (c *clash) lightning() {
 		return
 	}
 	for i := range c.InPlay() {
-		if f := &c.Fighters[i]; !f.Intangible() && c.Bolt().overlaps(f.Body()) {
-			c.landed[i].add(h.Hit, (-f.Facing).toward(f.Pos.X-c.Weather.X))
+		if f := &c.Fighters[i]; !f.Intangible() && c.Bolt().Overlaps(f.Body()) {
+			c.landed[i].add(h.Hit, (-f.Facing).Toward(f.Pos.X-c.Weather.X))
 			c.t.Emit(Effect{Kind: Shocked, Seat: sim.Seat(i)})
 		}
 	}
