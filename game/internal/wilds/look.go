@@ -1,0 +1,138 @@
+package wilds
+
+import (
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/sim/fixed"
+)
+
+// Kind is what an entity is, and so which table its Look's Row is in.
+type Kind uint8
+
+// The kinds.
+const (
+	KindMonster Kind = iota // Row is a MonsterID
+	KindBolt                // a monster's missile; Row is that monster's MonsterID
+	KindDrop                // Row is a DropID
+	KindHero                // another player's, or the boss; Row is a rules.HeroID
+	KindShot                // Row is its owner's rules.HeroID
+	KindBall                // likewise
+)
+
+// Look is how an entity appears. Nothing in it changes from tick to tick.
+type Look struct {
+	Kind   Kind
+	Row    uint8
+	Player uint8 // the world.PlayerID of a hero, a shot or a ball; 0 for the boss and its shots
+	Facing rules.Side
+	Flags  Flags
+
+	// A monster is Free, Attacking, Stunned or Out. An attack's age runs through its
+	// row's Windup, Active and Recovery.
+	Stance rules.Stance
+	Slot   rules.Slot // a hero's or a shot's move
+	Since  uint16     // the low bits of the tick from which Age counts
+
+	Health uint8 // in 255ths; 0 only when it is Out
+	Rank   uint8 // a monster's region's Danger, or a boss's Rage
+
+	// Hits counts the blows that a monster or the boss has taken. The latest did
+	// Damage, and came from the player By.
+	Hits, By uint8
+	Damage   uint16
+}
+
+// Flags are the yes-or-no parts of a Look.
+type Flags uint8
+
+// The flags.
+const (
+	Airborne Flags = 1 << iota // a hero, or a monster that a blow has thrown
+	AirJumped
+	Charging // a hero holds its wind-up
+	Safe     // a hero that cannot be hurt: it has just come, or its player is away
+	Chilled
+	Hidden  // an ambusher that has yet to spring, and is sent only to those near it
+	Hunting // a monster that is after a hero
+	Elite
+)
+
+// Has reports whether any of the flags is set.
+func (l Look) Has(flags Flags) bool { return l.Flags&flags != 0 }
+
+// Monster returns the row of a monster or a bolt.
+func (l Look) Monster() *Monster { return MonsterID(l.Row).Table() }
+
+// Age returns the ticks for which, at a View.Count, a hero or a monster has been in
+// its Stance, or a drop or a bolt has existed. It is meaningless for a Free one.
+func (l Look) Age(count int64) int {
+	// A Look can be shown a little before its time.
+	return max(int(int16(uint16(count)-l.Since)), 0)
+}
+
+// Fighter returns as much of a KindHero as drawing needs. Its ball is an entity of its own.
+func (l Look) Fighter(pos, vel fixed.Vec, count int64) rules.Fighter {
+	hero := rules.HeroID(l.Row)
+	f := rules.Fighter{
+		Hero: hero, Pos: pos, Vel: vel, Facing: l.Facing, Grounded: !l.Has(Airborne), Ball: rules.Ball{Pos: pos},
+		Health: int16((int32(hero.Table().Health)*int32(l.Health) + 254) / 255), Guard: rules.MaxGuard,
+		Rage: l.Rank, Stance: l.Stance, Slot: l.Slot, Age: uint16(l.Age(count)),
+	}
+	if move := f.Move(); l.Has(Charging) {
+		f.Age, f.Charge = move.HoldAt, uint8(min(max(l.Age(count)-int(move.HoldAt), 1), int(move.Charge)))
+	} else if f.Stance == rules.Attacking {
+		f.Age = min(f.Age, max(move.Length(), 1)-1)
+	}
+	if l.Has(AirJumped) {
+		f.AirJumps = 1
+	}
+	if l.Has(Safe) {
+		f.Safe = 1
+	}
+	if l.Has(Chilled) {
+		f.Chill = 1
+	}
+	return f
+}
+
+// Shot returns as much of a KindShot as drawing needs. Its Since is the tick on which
+// it begins to act or, if its Stance is Out, on which it burst.
+func (l Look) Shot(pos, vel fixed.Vec, count int64) rules.Shot {
+	launch := &rules.HeroID(l.Row).Table().Moves[l.Slot].Shot
+	shot := rules.Shot{Pos: pos, Vel: vel, Facing: l.Facing, Slot: l.Slot}
+	switch age := int(int16(uint16(count) - l.Since)); {
+	case l.Stance == rules.Out:
+		shot.Fade = uint8(max(rules.FadeTicks-max(age, 0), 1))
+	case age < 0:
+		shot.Wait, shot.Life = uint8(min(-age, 255)), launch.Life
+		shot.Vel = fixed.Vec{X: l.Facing.Of(launch.Vel.X), Y: launch.Vel.Y}
+	default:
+		shot.Life = uint16(max(int(launch.Life)-age, 1))
+	}
+	return shot
+}
+
+// Body returns where a monster or a hero at pos can be hit.
+func (l Look) Body(pos fixed.Vec) rules.Box {
+	if l.Kind == KindHero {
+		return rules.HeroID(l.Row).Table().Body.At(pos, l.Facing)
+	}
+	return l.Monster().Body.At(pos, l.Facing)
+}
+
+// Foe reports whether the entity is a living monster or boss.
+func (l Look) Foe() bool {
+	return l.Stance != rules.Out && (l.Kind == KindMonster || l.Kind == KindHero && l.Player == 0)
+}
+
+// share returns a part of a whole in 255ths, rounded up.
+func share(part, whole int32) uint8 {
+	return uint8((int64(part)*255 + int64(whole) - 1) / int64(whole))
+}
+
+// when returns the flag if a condition holds.
+func when[F Flags | rules.Input](holds bool, flag F) F {
+	if holds {
+		return flag
+	}
+	return 0
+}
