@@ -5,7 +5,6 @@ package rtc_test
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"math/rand/v2"
 	"sync/atomic"
 	"testing"
@@ -133,41 +132,5 @@ func TestMegabyteAtFourPercentLoss(t *testing.T) {
 	t.Logf("took %v with %d datagrams lost", time.Since(began), dropped.Load())
 	if !bytes.Equal(got, state) || dropped.Load() < 20 {
 		t.Error("the state arrived changed, or too little was lost to prove anything")
-	}
-}
-
-func TestFreshPacketsFollowABlackout(t *testing.T) {
-	var dark atomic.Bool
-	n := newNetwork(t, func(_, _ netplay.PeerID, _ int) (time.Duration, bool) { return 50 * time.Millisecond, dark.Load() })
-	a, b := n.join(0, 0), n.join(1, 0)
-
-	var sent uint32
-	packet := make([]byte, 60)
-	send := func() {
-		sent++
-		binary.LittleEndian.PutUint32(packet, sent)
-		a.Send(1, netplay.Lossy, packet)
-	}
-	dark.Store(true)
-	n.tick(func() bool { send(); return !a.Alive(1) && !b.Alive(0) })
-	if !a.Up(1) || !b.Up(0) {
-		t.Error("a silent link was given up")
-	}
-
-	dark.Store(false)
-	light, lastDark := time.Now(), sent
-	n.tick(func() bool {
-		send()
-		for p, ok := b.Receive(); ok; p, ok = b.Receive() {
-			if binary.LittleEndian.Uint32(p.Data) > lastDark {
-				return true
-			}
-		}
-		return false
-	})
-	took := time.Since(light)
-	t.Logf("a fresh packet came %v after a blackout of %d packets", took, lastDark)
-	if took > time.Second { // SCTP's own congestion control takes nearly 2 s
-		t.Error("that is too late")
 	}
 }

@@ -37,6 +37,12 @@ func TestWrongUsageNamesTheCause(t *testing.T) {
 	for line, want := range map[string]string{
 		"":                                     "expected one of",
 		"bench --peers 9":                      "2 to 8",
+		"bench --blackout 1s":                  "need --wire",
+		"bench --wire --blackout 3s":           "up to 2s",
+		"bench --wire --loss 5":                "loss=5%",
+		"bench --wire --link dup=1%":           "leave dup out",
+		"bench --wire --peers 4":               "one link",
+		"bench --wire --ticks 5":               "give 120 to",
 		"bench --loss NaN":                     "percentage",
 		"netplay-test --mode chess":            `no mode "chess"`,
 		"netplay-test --link rtt=fast":         "rtt",

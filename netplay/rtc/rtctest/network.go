@@ -20,10 +20,6 @@ import (
 	"github.com/retick/retick/netplay/rtc"
 )
 
-// Fate decides what happens to one UDP datagram of size bytes. A network never
-// calls it from two goroutines at once. It must not call the network.
-type Fate func(from, to netplay.PeerID, size int) (delay time.Duration, drop bool)
-
 // Network is a set of meshes and the wires between them. Signals between the
 // meshes are never lost or delayed.
 type Network struct {

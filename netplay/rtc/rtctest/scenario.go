@@ -48,8 +48,7 @@ func (w *RealTime) fate(from, to netplay.PeerID, size int) (delay time.Duration,
 		random := rng.New(w.scenario.Seed).Stream(uint64(from)<<8 | uint64(to))
 		w.paths[ends] = netsim.NewPath(link, random.Uint64())
 	}
-	const udpAndIP = 28
-	delay, arrives := w.paths[ends].Fate(time.Since(w.start), size+udpAndIP)
+	delay, arrives := w.paths[ends].Fate(time.Since(w.start), size+Headers)
 	return delay, !arrives || w.cut[ends]
 }
 

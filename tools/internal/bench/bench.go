@@ -3,13 +3,16 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/report"
@@ -17,13 +20,16 @@ import (
 
 // Command holds the flags.
 type Command struct {
-	Peers        int         `default:"2" placeholder:"N" help:"Machines, of one seat each: 2 to 8. Default: ${default}."`
-	Ticks        flags.Count `default:"72000" placeholder:"N" help:"Ticks to measure, after 1,200 of warm-up. Default: ${default}."`
-	Loss         percent     `placeholder:"PERCENT" help:"Packets lost in each direction, up to 50."`
-	State        string      `default:"4KiB" enum:"4KiB,64KiB,1MiB" placeholder:"4KiB|64KiB|1MiB" help:"The state's size. Default: ${default}."`
-	FewSnapshots bool        `help:"Set Game.FewSnapshots, in place of a copy of the state for every step."`
-	NoFloor      bool        `help:"Leave out the floor's run, for counting instructions."`
-	JSON         bool        `help:"Print one JSON object."`
+	Peers        int           `default:"2" placeholder:"N" help:"Machines, of one seat each: 2 to 8. Default: ${default}."`
+	Ticks        flags.Count   `placeholder:"N" help:"Ticks to measure, after a warm-up. Default: 72000, or 7200 with --wire."`
+	Loss         percent       `placeholder:"PERCENT" help:"Packets lost in each direction, up to 50."`
+	State        string        `default:"4KiB" enum:"4KiB,64KiB,1MiB" placeholder:"4KiB|64KiB|1MiB" help:"The state's size. Default: ${default}."`
+	FewSnapshots bool          `help:"Set Game.FewSnapshots, in place of a copy of the state for every step."`
+	NoFloor      bool          `help:"Leave out the floor's run, for counting instructions."`
+	Wire         bool          `help:"Play in real time over WebRTC on 127.0.0.1, and measure UDP traffic and the age of inputs."`
+	Link         *netsim.Link  `placeholder:"L" help:"With --wire, the link beneath SCTP, such as rtt=100ms,jitter=20ms,loss=5%. Default: rtt=100ms."`
+	Blackout     time.Duration `placeholder:"TIME" help:"With --wire, cut the link for this long, up to 2s, after every 3 s of play."`
+	JSON         bool          `help:"Print one JSON object."`
 }
 
 type percent float64
@@ -42,11 +48,15 @@ func (c *Command) Validate() error {
 	if c.Peers < 2 || c.Peers > sim.MaxSeats {
 		return fmt.Errorf("--peers is %d: give 2 to %d", c.Peers, sim.MaxSeats)
 	}
-	return nil
+	return c.validateWire()
 }
 
 // Run runs the workload once.
 func (c *Command) Run(ctx context.Context, console *report.Console) error {
+	if c.Wire {
+		return c.runWire(ctx, console)
+	}
+	c.Ticks = cmp.Or(c.Ticks, 72000)
 	bySize := map[string]func(context.Context, *Command) (figures, error){"4KiB": run[small], "64KiB": run[medium], "1MiB": run[large]}
 	f, err := bySize[c.State](ctx, c)
 	if c.JSON {

@@ -49,6 +49,24 @@ func (rules[F]) Step(s *state[F], t *tick) {
 	}
 }
 
+func configOf(id netplay.PeerID, peers int, transport netplay.Transport) netplay.Config {
+	cfg := netplay.Config{Setup: sim.Setup{Seed: 1, Seats: peers}, Self: id, Transport: transport, Delay: netplay.FixedDelay(inputDelay), Window: window}
+	for seat := range cfg.Setup.AllSeats().All() {
+		cfg.Machines = append(cfg.Machines, sim.SeatsOf(seat))
+	}
+	return cfg
+}
+
+func inputOf[F any](id netplay.PeerID) func(sim.Seat, *state[F]) uint16 {
+	random, held := rng.New(1).Stream(uint64(id)), uint16(0)
+	return func(sim.Seat, *state[F]) uint16 {
+		if draw := random.Uint64(); uint32(draw)%changeEvery == 0 {
+			held = uint16(draw >> 32)
+		}
+		return held
+	}
+}
+
 // figures are a run's, for each peer, and for traffic each link in one direction.
 type figures struct {
 	NsPerTick      float64 `json:"ns_per_tick"`
@@ -79,21 +97,8 @@ func newMatch[F any](c *Command) (*match[F], error) {
 		game: sim.Game[state[F], uint16, struct{}]{Name: "bench", Rules: rules[F]{}, TickRate: tickRate, FewSnapshots: c.FewSnapshots},
 		net:  newNetwork(peers, float64(c.Loss)), began: time.Now(),
 	}
-	cfg := netplay.Config{Setup: sim.Setup{Seed: 1, Seats: peers}, Delay: netplay.FixedDelay(inputDelay), Window: window}
-	for seat := range cfg.Setup.AllSeats().All() {
-		cfg.Machines = append(cfg.Machines, sim.SeatsOf(seat))
-	}
 	for id := range netplay.PeerID(peers) {
-		random, held := rng.New(1).Stream(uint64(id)), uint16(0)
-		cfg.Self, cfg.Transport = id, &m.net.ports[id]
-		peer, err := netplay.NewMatch(m.game, cfg, netplay.Hooks[state[F], uint16, struct{}]{
-			Input: func(sim.Seat, *state[F]) uint16 {
-				if draw := random.Uint64(); uint32(draw)%changeEvery == 0 {
-					held = uint16(draw >> 32)
-				}
-				return held
-			},
-		})
+		peer, err := netplay.NewMatch(m.game, configOf(id, peers, &m.net.ports[id]), netplay.Hooks[state[F], uint16, struct{}]{Input: inputOf[F](id)})
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,105 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/rtc"
+	"github.com/retick/retick/sim"
+)
+
+// Seat plays one side of the workload over WebRTC until so many frames are
+// confirmed. It is [Play], here or in another process.
+type Seat func(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rtc.Signal, out func(rtc.Signal)) (Trace, error)
+
+// Trace is what one side saw, and when. The times are the wall clock's, which a
+// browser on the same machine shares.
+type Trace struct {
+	// Read holds each change of the local input, and Used each of the other side's.
+	Read, Used []stamp
+	// Confirmed holds the time at which each frame was, and Stalled that of each
+	// tick lost to a full window.
+	Confirmed, Stalled []time.Time
+}
+
+// stamp is an input, and when a tick first had it.
+type stamp struct {
+	Input uint16
+	At    time.Time
+}
+
+// withChange adds s if its input differs from the last. Inputs start at 0.
+func withChange(changes []stamp, s stamp) []stamp {
+	if n := len(changes); n == 0 && s.Input == 0 || n > 0 && s.Input == changes[n-1].Input {
+		return changes
+	}
+	return append(changes, s)
+}
+
+// watched are the workload's rules, and note when each frame's input from the far
+// seat was first the one that it is now.
+type watched struct {
+	rules[small]
+	far  sim.Seat
+	seen map[sim.Frame]stamp
+}
+
+func (w watched) Step(s *state[small], t *tick) {
+	if last, stepped := w.seen[t.Frame]; !stepped || last.Input != t.Inputs[w.far] {
+		w.seen[t.Frame] = stamp{t.Inputs[w.far], time.Now()}
+	}
+	w.rules.Step(s, t)
+}
+
+// Play is a [Seat]. It updates its match as a game's driver does: when a tick is
+// due, and when a packet comes.
+func Play(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rtc.Signal, out func(rtc.Signal)) (trace Trace, err error) {
+	mesh := rtc.New(rtc.Config{Self: rtc.Peer{ID: id}, Signal: out, Loopback: true})
+	defer mesh.Close()
+	mesh.Link(rtc.Peer{ID: 1 - id})
+
+	watch, input := watched{far: sim.Seat(1 - id), seen: map[sim.Frame]stamp{}}, inputOf[small](id)
+	game := sim.Game[state[small], uint16, struct{}]{Name: "bench", Rules: watch, TickRate: tickRate}
+	match, err := netplay.NewMatch(game, configOf(id, 2, mesh), netplay.Hooks[state[small], uint16, struct{}]{
+		Input: func(seat sim.Seat, newest *state[small]) uint16 {
+			held := input(seat, newest)
+			trace.Read = withChange(trace.Read, stamp{held, time.Now()})
+			return held
+		},
+	})
+	if err != nil {
+		return trace, err
+	}
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for match.Status().Phase != netplay.Ended {
+		select {
+		case <-timer.C:
+		case <-mesh.Wake():
+		case s := <-in:
+			mesh.Deliver(s)
+		case <-ctx.Done():
+			return trace, context.Cause(ctx)
+		}
+		if err := match.Update(time.Now()); err != nil {
+			return trace, err
+		}
+		status := match.Status()
+		for f := sim.Frame(len(trace.Confirmed)); f < min(status.Confirmed, frames); f++ {
+			trace.Used, trace.Confirmed = withChange(trace.Used, watch.seen[f]), append(trace.Confirmed, time.Now())
+			delete(watch.seen, f)
+		}
+		for lost := int(match.Stats().StalledTicks); len(trace.Stalled) < lost; {
+			trace.Stalled = append(trace.Stalled, time.Now())
+		}
+		if status.Confirmed >= frames {
+			match.Leave()
+		} else if status.Absent != 0 {
+			return trace, fmt.Errorf("the match broke up at frame %d: try a better link", status.Confirmed)
+		}
+		timer.Reset(max(match.UntilTick(), time.Millisecond))
+	}
+	return trace, nil
+}
