@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
@@ -15,7 +13,7 @@ const silenceLimit = 5 * wire.PingEvery / 2
 
 // socket is one WebSocket to the server.
 type socket struct {
-	ws    *websocket.Conn
+	ws    *webSocket
 	out   chan []byte
 	ctx   context.Context // ends when the socket is closed
 	close context.CancelFunc
@@ -33,11 +31,10 @@ func dial(parent context.Context, opts Options, hello wire.Hello, want wire.Type
 		return fmt.Errorf("%w at %s: check the address and your connection", ErrUnreachable, opts.Server)
 	}
 
-	ws, _, err := websocket.Dial(ctx, opts.Server+"/"+wire.Path, nil)
+	ws, err := dialWebSocket(ctx, opts.Server+"/"+wire.Path)
 	if err != nil {
 		return nil, wire.Message{}, unreachable(err)
 	}
-	ws.SetReadLimit(wire.MaxServerMessage)
 	s := &socket{ws: ws, out: make(chan []byte, 256)}
 	s.ctx, s.close = context.WithCancel(context.Background())
 	go s.write()
@@ -71,17 +68,14 @@ func (s *socket) send(m wire.Message) {
 }
 
 func (s *socket) write() {
-	// In a browser CloseNow only abandons the socket, and the server closes it.
-	// Close would wait for the handshake while holding a lock that the
-	// library's error callback needs, and a blocked callback stops the page.
-	defer s.ws.CloseNow()
+	defer s.ws.close()
 	defer s.close()
 	for {
 		select {
 		case <-s.ctx.Done():
 			return
 		case data := <-s.out:
-			if s.ws.Write(s.ctx, websocket.MessageText, data) != nil {
+			if s.ws.write(s.ctx, data) != nil {
 				return
 			}
 		}
@@ -89,7 +83,7 @@ func (s *socket) write() {
 }
 
 func (s *socket) read(ctx context.Context) (wire.Message, error) {
-	_, data, err := s.ws.Read(ctx)
+	data, err := s.ws.read(ctx)
 	if err != nil {
 		return wire.Message{}, err
 	}

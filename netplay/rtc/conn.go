@@ -5,13 +5,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pion/webrtc/v4"
-
 	"github.com/retick/retick/netplay"
 )
 
 // reliableBacklog bounds the bytes that wait to be sent on the reliable lane.
 const reliableBacklog = 512 << 10
+
+// lossyRetransmits is not the customary 0, with which SCTP abandons packets that
+// are merely reordered, and its FORWARD-TSN chunks double the packet rate.
+const lossyRetransmits = 1
+
+var laneNames = [...]string{netplay.Lossy: "lossy", netplay.Reliable: "reliable"}
 
 var (
 	errClosed   = errors.New("the connection was closed")
@@ -26,8 +30,8 @@ var (
 type conn struct {
 	link  *link
 	dial  uint32
-	pc    *webrtc.PeerConnection
-	lanes [2]*webrtc.DataChannel
+	pc    peerConnection
+	lanes [len(laneNames)]dataChannel
 	inbox inbox
 
 	cleanups []func() // undo what listen did
@@ -44,36 +48,24 @@ type conn struct {
 }
 
 func newConn(l *link, dial uint32) (*conn, error) {
-	pc, err := l.mesh.api.NewPeerConnection(webrtc.Configuration{ICEServers: *l.mesh.servers.Load()})
-	if err != nil {
+	c := &conn{link: l, dial: dial}
+	if err := c.open(*l.mesh.servers.Load()); err != nil {
 		return nil, err
 	}
-	c := &conn{link: l, dial: dial, pc: pc}
-	for lane, name := range [...]string{netplay.Lossy: "lossy", netplay.Reliable: "reliable"} {
-		init := webrtc.DataChannelInit{Negotiated: new(true), ID: new(uint16(lane))}
-		if netplay.Lane(lane) == netplay.Lossy {
-			// With the customary 0, SCTP abandons packets that are merely
-			// reordered, and its FORWARD-TSN chunks double the packet rate.
-			init.Ordered, init.MaxRetransmits = new(false), new(uint16(1))
-		}
-		if c.lanes[lane], err = pc.CreateDataChannel(name, &init); err != nil {
-			return nil, errors.Join(err, pc.Close())
-		}
-	}
-	pc.OnConnectionStateChange(func(webrtc.PeerConnectionState) {
-		// Each call has its own goroutine, so the argument may be out of date.
-		state := pc.ConnectionState()
-		c.silent.Store(state == webrtc.PeerConnectionStateDisconnected)
-		switch state {
-		case webrtc.PeerConnectionStateFailed:
-			c.fail(errNoRoute)
-		case webrtc.PeerConnectionStateClosed:
-			c.fail(errClosed)
-		}
-		notify(l.changed)
-	})
 	c.listen()
 	return c, nil
+}
+
+// entered takes the connection's state, by its name in the WebRTC standard.
+func (c *conn) entered(state string) {
+	c.silent.Store(state == "disconnected")
+	switch state {
+	case "failed":
+		c.fail(errNoRoute)
+	case "closed":
+		c.fail(errClosed)
+	}
+	notify(c.link.changed)
 }
 
 func (c *conn) up() bool {
@@ -156,6 +148,6 @@ func (c *conn) close() {
 		for _, cleanup := range c.cleanups {
 			cleanup()
 		}
-		_ = c.pc.Close() // nothing is left to do about a failure
+		c.shut()
 	})
 }

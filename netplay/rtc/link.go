@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pion/webrtc/v4"
 	"golang.org/x/time/rate"
 )
 
@@ -183,32 +182,25 @@ func (l *link) offer() error {
 	if err := l.begin(l.mesh.dials.Add(1), l.scaled(minDialTime, maxDialTime)); err != nil {
 		return err
 	}
-	offer, err := l.pending.pc.CreateOffer(nil)
-	if err != nil {
-		return err
-	}
-	return l.propose(Offer, offer)
+	return l.propose(Offer)
 }
 
 func (l *link) answer(offer Signal) error {
 	if err := l.begin(offer.Dial, maxDialTime); err != nil {
 		return err
 	}
-	if err := l.describe(webrtc.SDPTypeOffer, offer.Text); err != nil {
+	if err := l.describe(Offer, offer.Text); err != nil {
 		return err
 	}
-	answer, err := l.pending.pc.CreateAnswer(nil)
+	return l.propose(Answer)
+}
+
+func (l *link) propose(kind SignalKind) error {
+	sdp, err := l.pending.describeSelf(kind)
 	if err != nil {
 		return err
 	}
-	return l.propose(Answer, answer)
-}
-
-func (l *link) propose(kind SignalKind, description webrtc.SessionDescription) error {
-	if err := l.pending.pc.SetLocalDescription(description); err != nil {
-		return err
-	}
-	l.signal(l.pending, kind, description.SDP)
+	l.signal(l.pending, kind, sdp)
 	return nil
 }
 
@@ -223,7 +215,7 @@ func (l *link) handle(s Signal) {
 	case s.Kind == Offer && c == nil && !l.dials() && !l.retired.Load() && l.offers.Allow():
 		err = l.answer(s)
 	case s.Kind == Answer && c != nil && !c.described:
-		err = l.describe(webrtc.SDPTypeAnswer, s.Text)
+		err = l.describe(Answer, s.Text)
 	case s.Kind == Candidate && c != nil && c.described:
 		l.addCandidate(c, s.Text)
 	case s.Kind == Candidate:
@@ -247,10 +239,10 @@ func (l *link) find(dial uint32) *conn {
 }
 
 // describe gives the pending connection the peer's description.
-func (l *link) describe(kind webrtc.SDPType, text string) error {
+func (l *link) describe(kind SignalKind, text string) error {
 	c := l.pending
 	sdp, candidates := splitCandidates(text)
-	if err := c.pc.SetRemoteDescription(webrtc.SessionDescription{Type: kind, SDP: sdp}); err != nil {
+	if err := c.describePeer(kind, sdp); err != nil {
 		return err
 	}
 	c.described = true
@@ -272,7 +264,7 @@ func (l *link) addCandidate(c *conn, text string) {
 	}
 	c.received++
 	// One bad candidate does not spoil the others.
-	if err := c.pc.AddICECandidate(webrtc.ICECandidateInit{Candidate: text, SDPMLineIndex: new(uint16(0))}); err != nil {
+	if err := c.addCandidate(text); err != nil {
 		l.log.Debug("candidate refused", "reason", err)
 	}
 }

@@ -13,8 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pion/webrtc/v4"
-
 	"github.com/retick/retick/netplay"
 )
 
@@ -51,8 +49,8 @@ type Config struct {
 	Wake chan struct{}
 
 	// Tune may change pion's settings after the mesh has made its own, to set
-	// a port range for example.
-	Tune func(*webrtc.SettingEngine)
+	// a port range for example. A browser does not call it.
+	Tune func(*Settings)
 
 	// Log hears of links that open and break. Nil discards.
 	Log *slog.Logger
@@ -62,8 +60,8 @@ type Config struct {
 // except that only one goroutine may call Receive.
 type Mesh struct {
 	cfg     Config
-	api     *webrtc.API
-	servers atomic.Pointer[[]webrtc.ICEServer]
+	api     *api
+	servers atomic.Pointer[[]ICEServer]
 	dials   atomic.Uint32
 	tasks   sync.WaitGroup
 
@@ -91,10 +89,10 @@ func New(cfg Config) *Mesh {
 // SetICEServers replaces the servers that later dials ask. Call it with fresh
 // TURN credentials before the old ones expire.
 func (m *Mesh) SetICEServers(servers []ICEServer) {
-	var usable []webrtc.ICEServer
+	var usable []ICEServer
 	for _, s := range servers {
 		if !m.cfg.Loopback || !leavesLoopback(s) {
-			usable = append(usable, webrtc.ICEServer{URLs: s.URLs, Username: s.Username, Credential: s.Credential})
+			usable = append(usable, s)
 		}
 	}
 	m.servers.Store(&usable)

@@ -5,18 +5,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/pion/webrtc/v4"
-
 	"github.com/retick/retick/netplay"
 )
-
-func newAPI(cfg Config) *webrtc.API {
-	var s webrtc.SettingEngine
-	if cfg.Tune != nil {
-		cfg.Tune(&s)
-	}
-	return webrtc.NewAPI(webrtc.WithSettingEngine(s))
-}
 
 // lossyBacklog is the most queued bytes at which the lossy lane takes another
 // packet. A browser counts unsent bytes, but lowers the count late, so a bound
@@ -41,7 +31,7 @@ func (c *conn) relayed() bool {
 			}
 			return nil
 		})
-		c.pc.JSValue().Call("getStats").Call("then", settle, settle)
+		c.pc.Call("getStats").Call("then", settle, settle)
 	}
 	return c.route.relayed.Load()
 }
@@ -67,11 +57,9 @@ func usesRelay(report js.Value) bool {
 	return false
 }
 
-// listen sets the browser's handlers directly. pion's OnMessage starts a
-// goroutine for each message, which may reorder the reliable lane, and its
-// OnICECandidate rebuilds the line from fields that not all browsers have.
+// listen starts no goroutine for a message, which might reorder the reliable lane.
 func (c *conn) listen() {
-	c.on(c.pc.JSValue(), "onicecandidate", func(event js.Value) {
+	c.on(c.pc, "onicecandidate", func(event js.Value) {
 		if candidate := event.Get("candidate"); candidate.Truthy() {
 			c.gathered(candidate.Get("candidate").String())
 		}
@@ -79,7 +67,7 @@ func (c *conn) listen() {
 	uint8Array, arrayBuffer := js.Global().Get("Uint8Array"), js.Global().Get("ArrayBuffer")
 	buf := make([]byte, netplay.MaxPacketSize+1)
 	for lane, channel := range c.lanes {
-		target := channel.JSValue()
+		target := channel.Value
 		target.Set("binaryType", "arraybuffer")
 		c.on(target, "onopen", func(js.Value) { c.laneOpened() })
 		c.on(target, "onclose", func(js.Value) { c.fail(errClosed) })

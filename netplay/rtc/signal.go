@@ -1,10 +1,9 @@
 package rtc
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
-
-	"github.com/pion/stun/v4"
 )
 
 // MaxSignalSize is the most bytes of a signal's text.
@@ -59,7 +58,11 @@ func splitCandidates(sdp string) (rest string, candidates []string) {
 
 func leavesLoopback(server ICEServer) bool {
 	return slices.ContainsFunc(server.URLs, func(raw string) bool {
-		uri, err := stun.ParseURI(raw)
-		return err != nil || uri.Host != loopbackIP
+		// RFC 7064 and 7065: scheme:host, then perhaps :port and ?transport.
+		scheme, rest, _ := strings.Cut(raw, ":")
+		address, _, _ := strings.Cut(rest, "?")
+		withPort, err := netip.ParseAddrPort(address)
+		local := address == loopbackIP || err == nil && withPort.Addr().String() == loopbackIP
+		return !local || !slices.Contains([]string{"stun", "stuns", "turn", "turns"}, scheme)
 	})
 }

@@ -34,6 +34,12 @@ var heavy = map[string][]string{
 	"github.com/nats-io/nats-server/v2/server": {"netplay/lobby/store", "tools"},
 }
 
+// A game's page does without these, which would add 2 MB to its download.
+var (
+	pages       = []string{"netplay/ebitenrun", "game/cmd", "game/examples"}
+	desktopOnly = []string{"github.com/pion", "net/http", "crypto/tls"}
+)
+
 // The core is driven from outside, so it has no use for these.
 var (
 	core    = []string{"rng", "sim", "sim/fixed", "rollback", "netplay", "netplay/internal/agree", "netplay/internal/wire"}
@@ -64,6 +70,9 @@ func TestPackagesKeepToTheirLayers(t *testing.T) {
 			for dep := range strings.FieldsSeq(part[2]) {
 				if own, ok := strings.CutPrefix(dep, "./"); ok && !under(own, top) && !under(own, mayImport[top]...) {
 					t.Errorf("%v: %s links %s", platform, pkg, own)
+				}
+				if platform != nil && under(pkg, pages...) && under(dep, desktopOnly...) {
+					t.Errorf("%v: %s links %s", platform, pkg, dep)
 				}
 				for library, users := range heavy {
 					if dep == library && !under(pkg, users...) {
