@@ -92,7 +92,7 @@ func (s *Session[S, I, E]) play(ctx context.Context, e *entry) error {
 	cfg.Transport = netsim.Wrap(cfg.Transport, e.launch.Link, cfg.Setup.Seed+uint64(cfg.Self))
 	cfg.Window, cfg.DropAfter, cfg.Countdown = e.launch.Window, e.launch.DropAfter, e.launch.Countdown
 	r := newRecording(s.game.Name, nil)
-	r.describe(e.room.Roster().Members)
+	r.rename(e.room.Roster().Members)
 	if err := s.begin(cfg, r); err != nil {
 		return err
 	}
@@ -106,6 +106,7 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 	timer, leave := time.NewTimer(0), ctx.Done()
 	defer timer.Stop()
 	traffic := trafficLog{at: time.Now()}
+	var roster lobby.Roster
 	for looked := time.Now(); room.Err() == nil; {
 		select {
 		case <-timer.C:
@@ -115,9 +116,9 @@ func (s *Session[S, I, E]) drive(ctx context.Context, room *lobby.Room) error {
 		}
 		s.mu.Lock()
 		if time.Since(looked) > 250*time.Millisecond {
-			roster := room.Roster()
+			room.ReadRoster(&roster)
 			s.finishing, looked = s.finishing || s.calledOff(roster), time.Now()
-			s.recording.describe(roster.Members)
+			s.recording.rename(roster.Members)
 		}
 		if leave == nil || s.finishing {
 			s.match.Leave()

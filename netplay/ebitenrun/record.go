@@ -57,17 +57,21 @@ func newRecording(game string, names []string) *recording {
 	return r
 }
 
-// describe notes who sits where. A player who has left keeps their name.
-func (r *recording) describe(members []lobby.Member) {
+// rename notes who sits where. A player who has left keeps their name.
+func (r *recording) rename(members []lobby.Member) {
+	changed := false
 	for _, member := range members {
 		for seat := range member.Seats.All() {
 			for len(r.about.Names) <= int(seat) {
-				r.about.Names = append(r.about.Names, "")
+				r.about.Names, changed = append(r.about.Names, ""), true
 			}
+			changed = changed || r.about.Names[seat] != member.Name
 			r.about.Names[seat] = member.Name
 		}
 	}
-	r.recorder.Describe(r.about)
+	if changed {
+		r.recorder.Describe(r.about)
+	}
 }
 
 func (r *recording) saveReport(report []byte) {

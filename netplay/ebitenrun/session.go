@@ -149,7 +149,7 @@ func (s *Session[S, I, E]) begin(cfg netplay.Config, r *recording) (err error) {
 	}
 	if s.match, err = netplay.NewMatch(s.game, cfg, s.relay()); err == nil && r != nil {
 		r.about.Local = s.match.Status().Local
-		r.describe(nil)
+		r.recorder.Describe(r.about)
 	}
 	return err
 }

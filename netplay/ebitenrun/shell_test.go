@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -215,5 +216,29 @@ func TestLongWordsAreWrapped(t *testing.T) {
 	rows := wrap(face, text, 200)
 	if len(rows) != 3 || rows[0] != "Open" || rows[1]+rows[2] != text[5:] || widthOf(face, rows[1]) > 200 {
 		t.Errorf("got %q", rows)
+	}
+}
+
+func TestAFrameOfPlayAllocatesNothing(t *testing.T) {
+	newHome(t)
+	p, err := newPerson("--local")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.start()
+	defer p.leave()
+	frame := func() {
+		p.session.frameAt = time.Now().Add(-time.Second / 60)
+		if err := p.Update(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for range 10 {
+		frame()
+	}
+	errands.wait() // so the replay has its file
+	// The count is rounded down, which leaves out the replay's occasional write.
+	if n := testing.AllocsPerRun(200, frame); n > 0 || p.view.Current.Steps < 400 || p.view.Replay == "" {
+		t.Errorf("%v allocations a frame in %d steps, recorded in %q", n, p.view.Current.Steps, p.view.Replay)
 	}
 }

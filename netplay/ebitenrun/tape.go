@@ -61,6 +61,7 @@ type tape struct {
 	rolling bool
 	size    int
 
+	place          string // set before exists is
 	backlog        atomic.Int64
 	exists, failed atomic.Bool
 }
@@ -88,8 +89,10 @@ func (t *tape) roll() {
 		}
 		if err := shelf.Append(t.game, t.name, size, data); err != nil {
 			t.fail(err)
-		} else if !t.exists.Swap(true) {
-			slog.Info("saving "+t.what, "file", t.where())
+		} else if !t.exists.Load() {
+			t.place = shelf.Locate(t.game, t.name)
+			t.exists.Store(true)
+			slog.Info("saving "+t.what, "file", t.place)
 		}
 	})
 }
@@ -104,5 +107,5 @@ func (t *tape) where() string {
 	if !t.exists.Load() {
 		return ""
 	}
-	return shelf.Locate(t.game, t.name)
+	return t.place
 }

@@ -70,6 +70,7 @@ type App struct {
 	reader   controls.Reader
 	controls controls.Controls
 	keypad   ui.Keypad
+	input    ui.Input  // the frame's, here because a local one would escape to the heap
 	size     paint.Vec // of the window, in pixels
 	sheet    ui.Sheet
 	// results carries the outcome of a background job to the next frame.
@@ -153,10 +154,12 @@ func (a *App) showsFight() bool {
 	return shows
 }
 
-func (a *App) update(in ui.Input) {
+func (a *App) update(input ui.Input) {
+	a.input = input
+	in := &a.input
 	select {
 	case result := <-a.results:
-		result(&in)
+		result(in)
 	case in.Pasted = <-clipboard.Pasted():
 	default:
 	}
@@ -167,19 +170,19 @@ func (a *App) update(in ui.Input) {
 		a.stats = !a.stats
 	}
 	if a.match != nil {
-		a.match.update(&in)
+		a.match.update(in)
 	}
 	if c := a.chat(); c != nil {
-		c.update(&in)
+		c.update(in)
 	}
 	a.network.advertise(a.match, a.launch.Name)
 	if a.shown() == a.backdrop && !a.covered() {
 		a.backdrop.view = a.backdrop.session.Update()
 	}
 	// A screen that has just come up sets out its menu before it is drawn.
-	for top := screen(nil); top != a.top(); in = (ui.Input{Device: in.Device}) {
+	for top := screen(nil); top != a.top(); *in = (ui.Input{Device: in.Device}) {
 		top = a.top()
-		top.update(&in)
+		top.update(in)
 	}
 }
 

@@ -22,6 +22,9 @@ type page struct {
 	safe   js.Value // an unseen element that fills the safe area
 	coarse bool
 
+	safeBox ui.Box
+	layout  [3]paint.Vec // that safeBox was read in
+
 	ratio   float32 // pixels in a CSS pixel
 	touches []Touch
 	landed  paint.Vec // where the latest finger did
@@ -94,11 +97,21 @@ func (p *page) read(f *Frame, sheet *ui.Sheet) {
 	}
 	f.Pointer = f.Pointer.Mul(zoom)
 
-	safe := p.safe.Call("getBoundingClientRect")
-	f.Screen.Safe = ui.Box{Min: p.pixel(safe, "left", "top"), Max: p.pixel(safe, "right", "bottom")}
+	f.Screen.Safe = p.safeArea(f.Screen.Size)
 	f.Screen.Density, f.Screen.Coarse = ratio, p.coarse
 	f.Touches, p.touches = append(f.Touches, p.touches...), p.touches[:0]
 	p.editor.read(f)
+}
+
+// safeArea asks for the exact box, which allocates, only when the rounded one or
+// the window has changed.
+func (p *page) safeArea(size paint.Vec) ui.Box {
+	layout := [...]paint.Vec{size, p.pixel(p.safe, "offsetLeft", "offsetTop"), p.pixel(p.safe, "offsetWidth", "offsetHeight")}
+	if layout != p.layout {
+		exact := p.safe.Call("getBoundingClientRect")
+		p.layout, p.safeBox = layout, ui.Box{Min: p.pixel(exact, "left", "top"), Max: p.pixel(exact, "right", "bottom")}
+	}
+	return p.safeBox
 }
 
 // Fullscreen reports whether the game fills the display, and whether it could.
