@@ -49,6 +49,12 @@ func (g Game[S, I, E]) InputLayout() (*Layout[I], error) {
 	return newLayout[I]("Input", false, MaxInputSize)
 }
 
+// NewLayout compiles the layout of other plain data, without floats, that packs into at
+// most limit bytes. Paths in errors and diffs begin with name.
+func NewLayout[T any](name string, limit int) (*Layout[T], error) {
+	return newLayout[T](name, false, limit)
+}
+
 func newLayout[T any](root string, floats bool, limit int) (*Layout[T], error) {
 	shape, err := compile(reflect.TypeFor[T](), root, floats, limit)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/sim"
 )
@@ -89,7 +90,7 @@ func (r *Room) endSearch() {
 	r.Search = nil
 	taken := map[string]bool{}
 	for _, m := range r.Members {
-		stem := wire.CleanText(m.Name, wire.MaxNameLength-2)
+		stem := text.Clean(m.Name, text.MaxName-2)
 		for n := 2; m.Name != "" && taken[fold(m.Name)]; n++ {
 			m.Name, m.OwnName = fmt.Sprint(stem, " ", n), cmp.Or(m.OwnName, m.Name)
 		}

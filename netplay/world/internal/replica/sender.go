@@ -1,0 +1,273 @@
+// Package replica keeps a client's copy of the entities near its hero. A [Sender] tells
+// a [Mirror] of an entity only when it leaves the course that it was last given, as a
+// change from what the mirror has acknowledged. So any packet may be lost.
+package replica
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/netplay/world/internal/wire"
+	"github.com/retick/retick/sim/fixed"
+)
+
+const (
+	// A mirror keeps the newest `kept` keys of an entity, and as many heroes. A sender
+	// uses one as a base until it has made `usable` later ones.
+	kept, usable = 32, 24
+	// tolerance is the error on each axis that goes uncorrected: under 2 pixels in all.
+	tolerance = fixed.One * 5 / 4
+	// A velocity that is wrong by more, in pixels a second, is a pixel out by the next update.
+	speedTolerance = wire.UpdateRate
+	farEvery       = 4
+	// An entity comes into view at this share of the distance at which it leaves.
+	enterPercent = 95
+	// MaxPackets is the most packets in one update.
+	MaxPackets = 4
+)
+
+// Actor is an entity as it is now.
+type Actor struct {
+	Shown  bool
+	Pos    fixed.Vec
+	VX, VY int16 // pixels a second
+	// Reach is how far away it can be seen from.
+	Reach  fixed.Num
+	Traits wire.Traits
+}
+
+// version is a key and its place among those that one client was sent of its entity.
+type version struct {
+	wire.Key
+	serial int32 // from 1
+}
+
+// track is what one client has been told of one entity.
+type track struct {
+	due     wire.Number // the next update in which it is looked at, if it is far
+	checked wire.Number // the last at which sent was right
+	written wire.Number // the last that carried sent
+	sent    version
+	acked   version
+}
+
+func (t *track) inView() bool { return t.sent.serial > 0 && !t.sent.Gone }
+
+// flight is a packet that may yet be acknowledged.
+type flight struct {
+	open     bool
+	sequence uint16
+	at       time.Duration
+	size     int
+	number   wire.Number
+	serial   int32  // of its hero, or 0
+	hero     []byte // valid if serial is set
+	records  []flown
+}
+
+type flown struct {
+	id uint16
+	version
+}
+
+// errand is an entity that an update should mention.
+type errand struct {
+	id      uint16
+	fresh   bool // it needs a new key, not the last one again
+	visible bool
+	urgency float32
+}
+
+// Sender is a line's side of one link.
+type Sender struct {
+	encoder wire.Encoder
+	self    uint8
+	near    fixed.Num
+	tracks  []track
+	errands []errand
+	behind  bool
+
+	flights  [128]flight // by sequence
+	sequence uint16      // of the next packet
+
+	heroes int32 // how many have been sent
+	base   struct {
+		serial int32
+		number wire.Number
+		hero   []byte
+	}
+}
+
+// NewSender returns a sender for the player self, whose own entities it leaves out.
+func NewSender(sizes wire.Sizes, self uint8, near fixed.Num) *Sender {
+	return &Sender{encoder: wire.Encoder{Sizes: sizes}, self: self, near: near}
+}
+
+// Behind reports whether the last update had no room for all that it should have said.
+func (s *Sender) Behind() bool { return s.behind }
+
+// Scene is what one update is made from.
+type Scene struct {
+	Number wire.Number
+	Now    time.Duration
+	Own    wire.Own
+	Eye    fixed.Vec
+	Actors []Actor // by ID; never shorter than before
+}
+
+// Send writes an update within a budget of bytes, in which each packet counts overhead
+// more than its length. The hero goes whatever the budget.
+func (s *Sender) Send(scene *Scene, budget, overhead int, send func([]byte)) {
+	s.survey(scene)
+	// In order of ID, the IDs cost least. That will do unless some will be left out.
+	const usualRecord = 9
+	if s.behind || len(s.errands)*usualRecord > budget-overhead {
+		slices.SortFunc(s.errands, func(a, b errand) int {
+			return cmp.Or(cmp.Compare(b.urgency, a.urgency), cmp.Compare(a.id, b.id))
+		})
+	}
+	rest := s.errands
+	// A further packet is worth sending only if it carries more than it costs.
+	for part := 0; part == 0 || part < MaxPackets && len(rest) > 0 && budget >= 2*overhead; part++ {
+		f := s.begin(scene, part == 0)
+		for len(rest) > 0 && s.add(f, scene, rest[0], min(budget-overhead, wire.MaxPacket)) {
+			rest = rest[1:]
+		}
+		packet := s.encoder.Finish()
+		f.size = len(packet) + overhead
+		budget -= f.size
+		send(packet)
+	}
+	s.behind = len(rest) > 0
+}
+
+// survey lists the entities that the client has wrong, or may have.
+func (s *Sender) survey(scene *Scene) {
+	s.tracks = append(s.tracks, make([]track, len(scene.Actors)-len(s.tracks))...)
+	s.errands = s.errands[:0]
+	n := scene.Number
+	// A link with room gets a key again in each update until it acknowledges one.
+	// A link without gets it again only when the answer is overdue.
+	var answer wire.Number
+	if s.behind {
+		answer = wire.Number(scene.Own.RTT*wire.UpdateRate/time.Second) + 2
+	}
+	near := square(s.near)
+	for id := range scene.Actors {
+		a, t := &scene.Actors[id], &s.tracks[id]
+		inView := t.inView()
+		reach := square(a.Reach)
+		if !inView {
+			reach *= enterPercent * enterPercent / 1e4
+		}
+		dx, dy := a.Pos.X.Float()-scene.Eye.X.Float(), a.Pos.Y.Float()-scene.Eye.Y.Float()
+		distance := dx*dx + dy*dy
+		visible := a.Shown && distance <= reach && a.Traits[wire.OwnerAt] != s.self
+		if visible == inView && distance > near && n < t.due {
+			continue
+		}
+		fresh := visible != inView || visible && strays(&t.sent.Key, a, n)
+		if !fresh && (t.sent.serial == t.acked.serial || n < t.written+answer) {
+			t.check(id, n)
+			continue
+		}
+		stale := min(n-t.checked, 10*wire.UpdateRate)
+		s.errands = append(s.errands, errand{uint16(id), fresh, visible, float32(stale) / float32(math.Sqrt(distance)+200)})
+	}
+}
+
+func square(n fixed.Num) float64 { return n.Float() * n.Float() }
+
+// check notes that the client's key is right at n. Far entities take turns.
+func (t *track) check(id int, n wire.Number) {
+	t.checked, t.due = n, n+farEvery-(n+wire.Number(id))%farEvery
+}
+
+func strays(key *wire.Key, a *Actor, n wire.Number) bool {
+	x, y := key.Course(n)
+	off := func(course int64, at fixed.Num) bool {
+		return abs(course*int64(fixed.One)-int64(at)*wire.UpdateRate) > int64(tolerance)*wire.UpdateRate
+	}
+	return off(x, a.Pos.X) || off(y, a.Pos.Y) || key.Traits != a.Traits ||
+		abs(int64(key.VX)-int64(a.VX)) > speedTolerance || abs(int64(key.VY)-int64(a.VY)) > speedTolerance
+}
+
+func abs(n int64) int64 { return max(n, -n) }
+
+func (s *Sender) begin(scene *Scene, first bool) *flight {
+	f := &s.flights[int(s.sequence)%len(s.flights)]
+	*f = flight{open: true, sequence: s.sequence, at: scene.Now, number: scene.Number, hero: f.hero, records: f.records[:0]}
+	s.sequence++
+	var own *wire.Own
+	var base []byte
+	if first {
+		s.heroes++
+		own, f.serial, f.hero = &scene.Own, s.heroes, append(f.hero[:0], scene.Own.Hero...)
+		if s.base.serial > 0 && s.heroes-s.base.serial <= usable {
+			base = s.base.hero
+		}
+	}
+	s.encoder.Begin(f.sequence, scene.Number, own, s.base.number, base)
+	return f
+}
+
+// add writes an errand's key if it fits, and only then takes it as sent.
+func (s *Sender) add(f *flight, scene *Scene, e errand, limit int) bool {
+	t, a, n := &s.tracks[e.id], &scene.Actors[e.id], scene.Number
+	v := t.sent
+	if e.fresh {
+		v = version{wire.Key{Number: n, Gone: !e.visible}, t.sent.serial + 1}
+		if e.visible {
+			pixel := func(at fixed.Num) int16 { return int16(min(at.Round(), math.MaxInt16)) }
+			v.X, v.Y, v.VX, v.VY, v.Traits = pixel(a.Pos.X), pixel(a.Pos.Y), a.VX, a.VY, a.Traits
+		}
+		if e.visible && t.inView() {
+			v.Span = uint8(min(n-t.checked, wire.MaxSpan))
+		}
+	}
+	var base *wire.Key
+	if t.acked.serial > 0 && !t.acked.Gone && v.serial-t.acked.serial <= usable {
+		base = &t.acked.Key
+	}
+	if !s.encoder.Add(e.id, &v.Key, base, limit) {
+		return false
+	}
+	t.sent, t.written = v, n
+	t.check(int(e.id), n)
+	f.records = append(f.records, flown{e.id, v})
+	return true
+}
+
+// Receipt is what an acknowledgement says that is new.
+type Receipt struct {
+	Bytes int // with overhead
+	// SentAt is when the newest packet was sent, if Timed.
+	SentAt time.Duration
+	Timed  bool
+}
+
+// Acknowledge takes the packets that have arrived as bases for later ones.
+func (s *Sender) Acknowledge(ack wire.Ack) (r Receipt) {
+	for back := range uint16(32) {
+		f := &s.flights[int(ack.Newest-back)%len(s.flights)]
+		if ack.Had>>back&1 == 0 || !f.open || f.sequence != ack.Newest-back {
+			continue
+		}
+		f.open = false
+		r.Bytes += f.size
+		if back == 0 {
+			r.SentAt, r.Timed = f.at, true
+		}
+		if f.serial > s.base.serial {
+			s.base.serial, s.base.number, s.base.hero = f.serial, f.number, append(s.base.hero[:0], f.hero...)
+		}
+		for i := range f.records {
+			if record := &f.records[i]; record.serial > s.tracks[record.id].acked.serial {
+				s.tracks[record.id].acked = record.version
+			}
+		}
+	}
+	return r
+}

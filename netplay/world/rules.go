@@ -1,0 +1,86 @@
+package world
+
+import "github.com/retick/retick/sim/fixed"
+
+// Rules are one line's world, and run only on the server. They keep their own state,
+// in any form. Their methods are called from one goroutine.
+type Rules[H any, L comparable] interface {
+	// Join turns a zero p.Hero into a newcomer, or into the hero that Save described
+	// in saved, which may be an earlier build's. Options is the client's own text,
+	// such as a choice of hero. An error keeps the player out and the save as it is.
+	Join(p *Player[H], options string, saved []byte) error
+	// Act follows each [Physics.Move] of a hero, to resolve what it did to the world.
+	// A hero moves once a tick on average: a late input makes it wait, and catch up.
+	Act(p *Player[H], t *Tick[H, L])
+	// Step advances the rest of the world by one tick, after the heroes, and calls
+	// [Tick.Show] for everything in it.
+	Step(t *Tick[H, L])
+	// Save returns a player's progress. Begin it with a version of your own.
+	Save(p *Player[H]) []byte
+}
+
+// PlayerID names a player within its line, from 1 to MaxPlayers. 0 is no one.
+type PlayerID uint8
+
+// Member is what everyone in a line knows of a player.
+type Member struct {
+	ID   PlayerID
+	Name string
+	// Score is the rules' to set, for a scoreboard. Clients get it once a second.
+	Score int32
+	// Away is set while the player's connection is silent. The hero stays for a minute,
+	// with the zero input.
+	Away bool
+}
+
+// Player is a member and its hero. The rules may change Hero and Score.
+type Player[H any] struct {
+	Member
+	Hero H
+
+	saw int64 // the tick that its screen showed when its latest input was read
+}
+
+// EntityID names an entity, from 0 to below MaxEntities. The rules choose it, and may
+// give it to another entity once a tick has passed without it. Low ones cost less.
+type EntityID uint16
+
+// Entity is anything that players can see: a monster, a shot, another's hero.
+type Entity[L comparable] struct {
+	ID EntityID
+	// Vel is in pixels a tick. An entity that keeps its Look and moves as Vel says
+	// costs nothing to send. One that moves over 100 pixels in a tick has teleported.
+	Pos, Vel fixed.Vec
+	Look     L
+	// Owner, if set, is not sent the entity, since it draws it from its own hero.
+	Owner PlayerID
+	// Within, if above 0, hides the entity from heroes that are farther away than that.
+	// Clients get 0.
+	Within fixed.Num
+}
+
+// Story is a few counters that all lines of a world share, such as monsters slain.
+// They only grow.
+type Story [8]int64
+
+// Tick is what Act and Step are given. It is valid only during the call.
+type Tick[H any, L comparable] struct {
+	// Count numbers the line's ticks, from 1.
+	Count int64
+	// Players holds the line's players, by ID.
+	Players []*Player[H]
+	// Story holds the totals of all lines, as far as this one knows. Add to it.
+	Story Story
+
+	stage *stage[L]
+}
+
+// Show puts an entity in the world for this tick. One that is not shown is gone.
+func (t *Tick[H, L]) Show(e Entity[L]) { t.stage.show(t.Count, e) }
+
+// Seen returns where an entity was on p's screen when p gave its latest input, but at
+// most 500 ms ago. Test p's attacks against that. It is false for an entity that had
+// yet to appear, or has since gone or teleported.
+func (t *Tick[H, L]) Seen(p *Player[H], id EntityID) (fixed.Vec, bool) {
+	return t.stage.past(t.Count, p.saw, id)
+}

@@ -1,0 +1,60 @@
+package world
+
+import (
+	"time"
+
+	"github.com/retick/retick/sim/fixed"
+)
+
+// View is all that a client has to draw.
+type View[H any, L comparable] struct {
+	Line int
+	Seed uint64 // of the map
+	Self PlayerID
+
+	// Hero is the player's own, predicted, and Previous is the same a tick before.
+	// Fraction is how much of the next tick has passed.
+	Previous, Hero H
+	Fraction       float64
+	// Pos is where to draw the hero: between its two places, with corrections smoothed.
+	Pos fixed.Vec
+
+	// Entities holds the rest of what is in sight, by ID, as it was on the line's tick Count.
+	Entities []Entity[L]
+	Count    int64
+
+	Members []Member // by ID
+	Chat    []Remark // the last 50, oldest first
+	// Saved counts the times that the server has said that the hero's progress is stored.
+	Saved int
+	Stats Stats
+}
+
+// Remark is a line of chat. One from player 0 is a notice from the line.
+type Remark struct {
+	From       PlayerID
+	Name, Text string
+	At         time.Duration // on the clock of [Client.Update]
+}
+
+// Stats describes a client's link.
+type Stats struct {
+	RTT time.Duration
+	// Delay is how far the entities are held behind the quickest update: 80 to 280 ms.
+	Delay time.Duration
+	// The rates are over the last second. Bytes are payload received.
+	UpdatesPerSecond, BytesPerSecond float64
+	Bytes                            int64
+	// Corrections counts the updates that moved the predicted hero.
+	Corrections int
+}
+
+// Switches turn off what hides a link's delay, to show what each part does.
+type Switches struct {
+	// NoPrediction shows the hero as the line last sent it.
+	NoPrediction bool
+	// NoInterpolation shows the entities as of the newest update.
+	NoInterpolation bool
+	// NoCompensation makes [Tick.Seen] return the present for this player.
+	NoCompensation bool
+}
