@@ -27,6 +27,11 @@ type Swipe struct {
 	facing Side
 }
 
+// SwipeAt returns the swipe of a reach that is written for facing right at the origin.
+func SwipeAt(reach Box, pos fixed.Vec, facing Side) Swipe {
+	return Swipe{reach.At(pos, facing), pos.X, facing}
+}
+
 // Knocks returns the way that the swipe sends a victim who stands at x.
 func (w Swipe) Knocks(x fixed.Num) Side {
 	if w.Area.Min.X < w.origin && w.origin < w.Area.Max.X {
@@ -56,13 +61,13 @@ func (f *Fighter) swipes(shots *[MaxShots]Shot) iter.Seq[Swipe] {
 		case move.Ball.Speed > 0:
 			yield(Swipe{move.Reach.At(f.Ball.Pos, f.Facing), f.Pos.X, f.Facing.Toward(f.Ball.Pos.X - f.Pos.X)})
 			return
-		case !yield(Swipe{move.Reach.At(f.Pos, f.Facing), f.Pos.X, f.Facing}):
+		case !yield(SwipeAt(move.Reach, f.Pos, f.Facing)):
 			return
-		case f.Ball.Park > 0 && !yield(Swipe{parkedReach.At(f.Ball.Pos, f.Facing), f.Ball.Pos.X, f.Facing}):
+		case f.Ball.Park > 0 && !yield(SwipeAt(parkedReach, f.Ball.Pos, f.Facing)):
 			return
 		}
 		for i := range shots {
-			if clone := &shots[i]; clone.isClone(f) && !yield(Swipe{move.Reach.At(clone.Pos, clone.Facing), clone.Pos.X, clone.Facing}) {
+			if clone := &shots[i]; clone.isClone(f) && !yield(SwipeAt(move.Reach, clone.Pos, clone.Facing)) {
 				return
 			}
 		}
@@ -172,11 +177,11 @@ func (s *State) tuned(by sim.Seat, hit Hit) Hit {
 func (c *clash) land(by, seat sim.Seat, slot Slot, hit Hit, toward Side) {
 	f, effect := &c.Fighters[seat], Effect{Kind: Struck, Seat: seat, By: by, Slot: slot}
 	switch damage := int32(hit.Damage); {
-	case !hit.Unblockable && f.Active() && f.Move().Parries:
+	case f.Stops(hit) && f.Stance != Blocking:
 		effect.Kind = Parried
 		c.parried |= 1 << seat
 		c.Figures[seat].Blocks++
-	case !hit.Unblockable && f.Stance == Blocking:
+	case f.Stops(hit):
 		effect.Kind = Blocked
 		c.blocked[seat].add(hit, toward)
 		c.blocked[seat].by |= 1 << by

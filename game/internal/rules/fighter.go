@@ -92,6 +92,11 @@ func (f *Fighter) Armoured() bool {
 	return f.Hero.Boss() || f.Move().Armour && (f.WindingUp() || f.Active())
 }
 
+// Stops reports whether the fighter would block or parry a hit.
+func (f *Fighter) Stops(hit Hit) bool {
+	return !hit.Unblockable && (f.Stance == Blocking || f.Active() && f.Move().Parries)
+}
+
 // Threat returns all that a move in its wind-up is about to sweep, not counting
 // shots.
 func (f *Fighter) Threat() (Box, bool) {

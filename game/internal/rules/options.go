@@ -81,12 +81,17 @@ func (o *Options) set(key, value string) (err error) {
 		}
 		o.FixedHeroes = true
 		for seat := 0; seat < len(list) && err == nil; seat++ {
-			o.ChosenHeroes[seat], err = lookUp("hero", list[seat], Heroes, func(id HeroID) string { return id.Table().Name })
+			o.ChosenHeroes[seat], err = ParseHero(list[seat])
 		}
 	default:
 		return fmt.Errorf("there is no option %q: use time, map, ai or heroes", key)
 	}
 	return err
+}
+
+// ParseHero finds a hero that a player can choose by its name, in any letter case.
+func ParseHero(name string) (HeroID, error) {
+	return lookUp("hero", name, Heroes, func(id HeroID) string { return id.Table().Name })
 }
 
 // lookUp finds the row of a table by its name.

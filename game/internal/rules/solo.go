@@ -130,6 +130,19 @@ func (g *Stage) Hit(o *Solo, hit Hit, foe fixed.Vec, toward Side) EffectKind {
 	return g.tick.Effects[0].Kind
 }
 
+// Offers returns the buttons of a solo's moves that are ready, and that suit a foe at
+// a gap along the ground.
+func (g *Stage) Offers(o *Solo, gap fixed.Num) (buttons Input) {
+	s := g.seat(o, nil)
+	for _, opener := range openers {
+		move := &o.Hero.Table().Moves[opener.ground]
+		if gap.Abs() >= fixed.Int(move.Near) && gap.Abs() < fixed.Int(move.Far) && s.Ready(0, opener.ground) {
+			buttons |= opener.button
+		}
+	}
+	return buttons
+}
+
 // Enrage begins a boss's next phase.
 func (g *Stage) Enrage(o *Solo) {
 	g.seat(o, nil).enrage(0, &g.tick)

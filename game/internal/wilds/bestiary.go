@@ -31,6 +31,7 @@ type Monster struct {
 	Body        rules.Box // around the feet
 	Walk, Run   fixed.Num // at ease, and after a hero
 	Notice      fixed.Num // how near a hero must come to be hunted
+	Shy         fixed.Num // it backs away from prey that is nearer
 	Flies       bool
 	Armoured    bool      // blows do not interrupt it
 	Hides       fixed.Num // if above 0, it lies still and unseen from farther than this
@@ -82,7 +83,7 @@ var monsters = [Monsters]Monster{
 	},
 	Spitter: {
 		Name: "Spitter", About: "Backs away and spits fire.",
-		Health: 130, Worth: 14, Body: box(-26, 0, 26, 88), Walk: 40 * perSecond, Run: 110 * perSecond, Notice: px(440),
+		Health: 130, Worth: 14, Body: box(-26, 0, 26, 88), Walk: 40 * perSecond, Run: 110 * perSecond, Notice: px(440), Shy: px(220),
 		Range: px(420), Windup: 78, Active: 6, Recovery: 60, Rest: 220,
 		Reach: box(-16, -16, 16, 16), Hit: blow(55, 28, 300, 160), Bolt: Bolt{Form: rules.Fireball, Speed: 400 * perSecond, Life: 190},
 	},

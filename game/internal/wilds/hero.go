@@ -36,7 +36,8 @@ type BossNews struct {
 	// View.Count.
 	Until  int64
 	X      fixed.Num // the middle of its lair
-	Health uint8     // in 255ths, while it is here
+	Health uint8     // in 255ths of Full, while it is here
+	Full   int32     // grows with each player who joins the fight
 	Felled uint8     // counts the bosses that this line has killed
 }
 

@@ -121,8 +121,17 @@ func (l Look) Body(pos fixed.Vec) rules.Box {
 
 // Foe reports whether the entity is a living monster or boss.
 func (l Look) Foe() bool {
-	return l.Stance != rules.Out && (l.Kind == KindMonster || l.Kind == KindHero && l.Player == 0)
+	return l.Stance != rules.Out && (l.Kind == KindMonster || l.Boss())
 }
+
+// Boss reports whether the entity is the world boss.
+func (l Look) Boss() bool { return l.Kind == KindHero && l.Player == 0 }
+
+// Loot reports whether the entity is a drop.
+func (l Look) Loot() bool { return l.Kind == KindDrop }
+
+// Lurking reports whether the entity is an ambusher that has yet to spring.
+func (l Look) Lurking() bool { return l.Has(Hidden) }
 
 // share returns a part of a whole in 255ths, rounded up.
 func share(part, whole int32) uint8 {

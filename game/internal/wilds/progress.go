@@ -14,7 +14,8 @@ const (
 	levelDamage  rules.Percent = 5 // dealt, for each level after the first
 	temperDamage rules.Percent = 4 // dealt, for each temper
 	levelArmour  rules.Percent = 3 // spared, for each level after the first
-	deathToll    rules.Percent = 25
+
+	deathToll = 4 // a death costs one coin in so many
 )
 
 // Progress is what a player keeps, whichever hero it plays.

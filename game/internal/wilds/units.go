@@ -1,7 +1,10 @@
 package wilds
 
 import (
+	"math/bits"
+
 	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim/fixed"
 )
 
@@ -19,5 +22,43 @@ func box(left, bottom, right, top int32) rules.Box {
 	return rules.Box{Min: fixed.V(left, bottom), Max: fixed.V(right, top)}
 }
 
+// within returns the point of a box that is nearest to p.
+func within(b rules.Box, p fixed.Vec) fixed.Vec {
+	return fixed.Vec{X: p.X.Clamp(b.Min.X, b.Max.X), Y: p.Y.Clamp(b.Min.Y, b.Max.Y)}
+}
+
+// beyond returns the side of a gap that is wider than some slack, and else 0.
+func beyond(gap, slack fixed.Num) rules.Side {
+	if gap.Abs() <= slack {
+		return 0
+	}
+	return rules.Side(gap.Sign())
+}
+
+// draw returns an index, each as often as its weight says.
+func draw(weights []int, random *rng.Source) (i int) {
+	total := 0
+	for _, weight := range weights {
+		total += weight
+	}
+	for pick := random.IntN(total); pick >= weights[i]; i++ {
+		pick -= weights[i]
+	}
+	return i
+}
+
 // distance is the way between two points along the axes.
 func distance(a, b fixed.Vec) fixed.Num { return (a.X - b.X).Abs() + (a.Y - b.Y).Abs() }
+
+// toward returns the button that steers to a side, or none for 0.
+func toward(side rules.Side) rules.Input {
+	return when(side < 0, rules.Left) | when(side > 0, rules.Right)
+}
+
+// oneOf returns one of some buttons, which must not be none.
+func oneOf(buttons rules.Input, random *rng.Source) rules.Input {
+	for range random.IntN(bits.OnesCount16(uint16(buttons))) {
+		buttons &= buttons - 1
+	}
+	return buttons & -buttons
+}

@@ -1,0 +1,95 @@
+package wilds
+
+import (
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/sim/fixed"
+)
+
+const (
+	maxDrops = 96
+
+	settleTicks = second / 2 // before it can be taken, so that all have seen it
+	grabReach   = 64 * fixed.One
+	grabTicks   = 4 // how often it looks for a taker
+)
+
+// drop is a Drop that lies in the world until a tick.
+type drop struct {
+	kind         DropID
+	pos          fixed.Vec
+	worth        int32 // multiplies its coins
+	since, until int64
+}
+
+// dropLoot leaves at most one drop where a monster fell. An elite always leaves a purse.
+func (r *Rules) dropLoot(m *monster, now int64) {
+	chances := [Drops + 1]int{Drops: 100} // the last is for nothing
+	for id, row := range drops {
+		chances[id] = row.Chance
+		chances[Drops] -= row.Chance
+	}
+	kind := DropID(draw(chances[:], &r.random))
+	if m.elite {
+		kind = Purse
+	}
+	if kind < Drops {
+		r.leave(kind, m.pos, int32(m.danger), now)
+	}
+}
+
+// leave puts a drop on the ground under a place. If the line has its fill, the drop
+// that would go soonest makes room.
+func (r *Rules) leave(kind DropID, pos fixed.Vec, worth int32, now int64) {
+	spare := &r.drops[0]
+	for i := range r.drops {
+		if r.drops[i].until < spare.until {
+			spare = &r.drops[i]
+		}
+	}
+	pos.Y, _ = r.land.Ground(0, pos)
+	// It comes after a tick without the ID, so that no screen slides the old one over.
+	*spare = drop{kind: kind, pos: pos, worth: worth, since: now + 2, until: now + int64(kind.Table().Life)}
+}
+
+// stepDrops gives each drop to the nearest hero that touches it. Heroes are judged
+// together, after all have moved, so their order gives none an edge.
+func (r *Rules) stepDrops(t *tick) {
+	for i := range r.drops {
+		d := &r.drops[i]
+		if t.Count < d.since || t.Count >= d.until {
+			continue
+		}
+		if t.Count-d.since >= settleTicks && t.Count%grabTicks == 0 {
+			if p := r.taker(d, t); p != nil {
+				p.Hero.take(d)
+				d.until = t.Count
+				continue
+			}
+		}
+		t.Show(entity{ID: dropIDs + world.EntityID(i), Pos: d.pos, Look: Look{Kind: KindDrop, Row: uint8(d.kind), Since: uint16(d.since)}})
+	}
+}
+
+// taker returns the nearest hero within reach of a drop, or nil. Lots settle a tie.
+func (r *Rules) taker(d *drop, t *tick) (found *player) {
+	best, tied := grabReach, 0
+	for _, p := range t.Players {
+		if far := distance(p.Hero.Pos, d.pos); far <= best && present(p) {
+			if far < best {
+				best, tied = far, 0
+			}
+			if tied++; r.random.IntN(tied) == 0 {
+				found = p
+			}
+		}
+	}
+	return found
+}
+
+func (h *Hero) take(d *drop) {
+	row := d.kind.Table()
+	earn(&h.Coins, row.Coins*d.worth)
+	h.Health, h.Meter = min(h.Health+row.Health, h.Hero.Table().Health), min(h.Meter+row.Meter, rules.MaxMeter)
+	h.Pickups, h.Took = h.Pickups+1, d.kind
+}

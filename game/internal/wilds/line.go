@@ -1,0 +1,149 @@
+package wilds
+
+import (
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/rng"
+	"github.com/retick/retick/sim/fixed"
+)
+
+// Population is the number of monsters in a line, with those that are yet to return.
+const Population = 360
+
+// Entity IDs. A monster's is its index, and a fighter has soloIDs in a row.
+const (
+	bossID  = Population
+	boltIDs = bossID + soloIDs
+	dropIDs = boltIDs + maxBolts
+	heroIDs = dropIDs + maxDrops
+	clockID = heroIDs + world.MaxPlayers*soloIDs
+
+	_ = uint(world.MaxEntities - 1 - clockID)
+)
+
+// Laws are the numbers that a line is run by. Times are in ticks.
+type Laws struct {
+	// Dealt limits each player's damage to all foes together, and Taken the damage to it.
+	Dealt, Taken Cap
+
+	// The boss first comes after BossFirst, and again BossAway after it has fallen or
+	// left. It is announced BossNotice ahead, and leaves after BossStays.
+	BossFirst, BossAway, BossNotice, BossStays int64
+}
+
+var laws = Laws{
+	Dealt: Cap{Hit: 500, Second: 2000}, Taken: Cap{Hit: 300, Second: 450},
+	BossFirst: 90 * second, BossAway: 150 * second, BossNotice: 30 * second, BossStays: 180 * second,
+}
+
+// Rules are one line's world.
+type Rules struct {
+	Laws
+
+	land    *rules.Map
+	stage   *rules.Stage
+	random  rng.Source
+	chapter *Chapter
+
+	seats    [world.MaxPlayers + 1]seat // by ID
+	monsters [Population]monster
+	boss     boss
+	bolts    [maxBolts]bolt
+	drops    [maxDrops]drop
+	attacks  [memory][]attack // by tick
+}
+
+// seat is what only the server knows of a player.
+type seat struct {
+	prey         *player // nil while monsters must leave it alone
+	hunters      int     // the monsters that are after it
+	judged       int64   // the latest tick whose attacks it has faced
+	struck       [rules.Sources]foeSet
+	dealt, taken budget
+	figure       figure
+}
+
+// playerSet has a bit for each world.PlayerID.
+type playerSet uint64
+
+func (s playerSet) has(id world.PlayerID) bool { return s>>id&1 != 0 }
+func (s *playerSet) add(id world.PlayerID)     { *s |= 1 << id }
+func (s *playerSet) remove(id world.PlayerID)  { *s &^= 1 << id }
+
+func newRules(seed uint64, random rng.Source) *Rules {
+	land := NewLand(seed)
+	r := &Rules{Laws: laws, land: land, stage: rules.NewStage(land), random: random, chapter: &chapters[0]}
+	r.settle()
+	return r
+}
+
+// Join implements world.Rules.
+func (r *Rules) Join(p *player, options string, saved []byte) error {
+	hero, progress, err := load(options, saved)
+	if err != nil {
+		return err
+	}
+	p.Hero = Hero{Solo: rules.NewSolo(hero, fixed.Vec{X: CampX + px(r.random.Between(-160, 160))}), Progress: progress}
+	p.Hero.Safe, p.Score = safeTicks, progress.Experience
+
+	// The ID may have been another's, whose credit and foes do not pass on.
+	r.seats[p.ID] = seat{}
+	r.boss.helpers.remove(p.ID)
+	for i := range r.monsters {
+		m := &r.monsters[i]
+		if m.helpers.remove(p.ID); m.prey == p.ID {
+			m.prey = 0
+		}
+	}
+	return nil
+}
+
+// Act implements world.Rules. A hero that strikes as it is struck wins the trade.
+func (r *Rules) Act(p *player, t *tick) {
+	r.strike(p, t)
+	r.suffer(p, t)
+}
+
+// Step implements world.Rules.
+func (r *Rules) Step(t *tick) {
+	chapter := chapterAt(t.Story[StorySlain])
+	r.chapter = chapter.Table()
+	r.attacks[t.Count%memory] = r.attacks[t.Count%memory][:0]
+	r.survey(t)
+	for i := range r.monsters {
+		r.stepMonster(world.EntityID(i), t)
+	}
+	r.stepBoss(t)
+	r.stepBolts(t)
+	r.stepDrops(t)
+	showClock(t)
+
+	news := News{Chapter: chapter, Slain: uint32(min(t.Story[StorySlain], maxTotal)), Boss: r.bossNews()}
+	for _, p := range t.Players {
+		p.Hero.News, p.Score = news, p.Hero.Experience
+		if p.Away {
+			p.Hero.Safe = safeTicks // what is left of it covers the player's return
+		}
+		r.seats[p.ID].figure.show(t, heroIDs+world.EntityID(p.ID-1)*soloIDs, &p.Hero.Solo, Look{
+			Player: uint8(p.ID), Health: share(int32(p.Hero.Health), int32(p.Hero.Hero.Table().Health)),
+		})
+	}
+}
+
+// survey notes who can be hunted on this tick, and by how many each already is.
+func (r *Rules) survey(t *tick) {
+	for i := range r.seats {
+		r.seats[i].prey, r.seats[i].hunters = nil, 0
+	}
+	for _, p := range t.Players {
+		if present(p) && !InCamp(p.Hero.Pos) {
+			r.seats[p.ID].prey = p
+		}
+	}
+	for i := range r.monsters {
+		r.seats[r.monsters[i].prey].hunters++
+	}
+}
+
+// present reports whether a hero is standing and has a player.
+func present(p *player) bool { return !p.Away && p.Hero.Stance != rules.Out }

@@ -1,0 +1,110 @@
+package wilds
+
+import (
+	"math"
+
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/sim/fixed"
+)
+
+// strayed bounds how far a foe's body can be from where a player saw it.
+const strayed = 800 * fixed.One
+
+// foeSet has a bit for the ID of each monster, and for the boss's.
+type foeSet [bossID/64 + 1]uint64
+
+func (s *foeSet) has(id world.EntityID) bool { return s[id/64]>>(id%64)&1 != 0 }
+func (s *foeSet) add(id world.EntityID)      { s[id/64] |= 1 << (id % 64) }
+
+// wounds are the health of a monster or the boss, and who has taken from it.
+type wounds struct {
+	health, full int32
+	helpers      playerSet
+
+	hits, by uint8 // as in a Look
+	damage   uint16
+}
+
+func (w *wounds) look() Look {
+	return Look{Health: share(w.health, w.full), Hits: w.hits, By: w.by, Damage: w.damage}
+}
+
+// strike lands a hero's attacks on the foes that its player saw in their way. The
+// camp is at peace both ways, so no one can shoot from its shelter.
+func (r *Rules) strike(p *player, t *tick) {
+	h, struck := &p.Hero, &r.seats[p.ID].struck
+	for source := range struck {
+		if h.Fresh(source) {
+			struck[source] = foeSet{}
+		}
+	}
+	if InCamp(h.Pos) {
+		return
+	}
+	for strike := range h.Strikes {
+		r.sweep(p, strike, &struck[strike.Source], t)
+	}
+}
+
+func (r *Rules) sweep(p *player, strike rules.Strike, struck *foeSet, t *tick) {
+	meets := func(id world.EntityID, body rules.Box) (fixed.Vec, bool) {
+		seen, ok := t.Seen(p, id)
+		if !ok || struck.has(id) || !strike.Area.Overlaps(body.At(seen, 1)) {
+			return seen, false
+		}
+		struck.add(id)
+		return seen, true
+	}
+	left, right := strike.Area.Min.X-strayed, strike.Area.Max.X+strayed
+	for i := range r.monsters {
+		m := &r.monsters[i]
+		if m.pos.X < left || m.pos.X > right || m.health == 0 || m.hidden && distance(m.pos, p.Hero.Pos) > m.kind.Table().Hides {
+			continue
+		}
+		if seen, ok := meets(world.EntityID(i), m.kind.Table().Body); ok {
+			if r.wound(p, &m.wounds, strike, t) {
+				r.flinch(m, p, strike.Hit, strike.Knocks(seen.X), t)
+			}
+			if p.Hero.Landed(strike) {
+				return
+			}
+		}
+	}
+	if b := &r.boss; b.health > 0 && !b.Intangible() {
+		if _, ok := meets(bossID, b.Hero.Table().Body); ok {
+			b.admit(p.ID)
+			if r.wound(p, &b.wounds, strike, t) && b.health == 0 {
+				r.fellBoss(t)
+			}
+			p.Hero.Landed(strike)
+		}
+	}
+}
+
+// wound takes a strike's damage from a foe, and reports whether the caps left any.
+func (r *Rules) wound(p *player, w *wounds, strike rules.Strike, t *tick) bool {
+	damage := r.seats[p.ID].dealt.spend(p.Hero.dealt(int32(strike.Damage)), r.Dealt, t.Count)
+	if damage == 0 {
+		return false
+	}
+	w.health = max(w.health-damage, 0)
+	w.helpers.add(p.ID)
+	w.hits, w.by, w.damage = w.hits+1, uint8(p.ID), uint16(min(damage, math.MaxUint16))
+	return true
+}
+
+// reward gives all of some experience to each player who helped, so that no one
+// minds company, and adds one to a count of theirs.
+func (r *Rules) reward(helpers playerSet, experience int32, count func(*Progress) *int32, t *tick) {
+	for _, p := range t.Players {
+		if h := &p.Hero; helpers.has(p.ID) {
+			level := Level(h.Experience)
+			earn(&h.Experience, experience+r.chapter.Bounty.Of(experience))
+			earn(count(&h.Progress), 1)
+			if Level(h.Experience) > level && h.Stance != rules.Out {
+				h.Health = h.Hero.Table().Health
+			}
+		}
+	}
+}
