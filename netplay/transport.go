@@ -33,6 +33,7 @@ const (
 // Packet is a message from a peer.
 type Packet struct {
 	From PeerID
+	Lane Lane
 	Data []byte
 	// Waited is how long ago the packet arrived. It keeps the time between
 	// two display frames out of the measured round trip.

@@ -7,8 +7,8 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
-// The ways that a room can fail. Test for them with [errors.Is]. Each message
-// is fit to show to a player.
+// The ways that a room or a world can fail. Test for them with [errors.Is]. Each
+// message is fit to show to a player.
 var (
 	ErrBadAddress   = errors.New("that is not a server's address: type one like example.com or 192.168.1.5:8080")
 	ErrUnreachable  = errors.New("cannot reach the server")
@@ -19,6 +19,8 @@ var (
 	ErrNameTaken    = errors.New("someone in that room has your name: choose another")
 	ErrKicked       = errors.New("the host removed you from that room")
 	ErrNotRanked    = errors.New("this server has no such ranked queue")
+	ErrNoWorld      = errors.New("this server does not host that world")
+	ErrBadHero      = errors.New("the world cannot take that hero")
 	ErrQueued       = errors.New("this profile is already waiting for a ranked match in another window")
 	ErrNotReady     = errors.New("not every player is ready")
 	ErrTooSoon      = errors.New("wait a moment before you send another")
@@ -49,6 +51,8 @@ var refusals = map[wire.Refusal]error{
 	wire.NameTaken:    ErrNameTaken,
 	wire.Kicked:       ErrKicked,
 	wire.NotRanked:    ErrNotRanked,
+	wire.NoWorld:      ErrNoWorld,
+	wire.BadHero:      ErrBadHero,
 	wire.Queued:       ErrQueued,
 	wire.NotHost:      ErrNotHost,
 	wire.NotReady:     ErrNotReady,

@@ -79,12 +79,12 @@ func (r *Room) announce() {
 // setICE needs r.mu.
 func (r *Room) setICE(ice wire.ICE) {
 	if r.ice = ice; r.play != nil {
-		r.play.mesh.SetICEServers(r.iceServers())
+		r.play.mesh.SetICEServers(iceServers(r.ice))
 	}
 }
 
-func (r *Room) iceServers() (servers []rtc.ICEServer) {
-	for _, s := range r.ice.Servers {
+func iceServers(ice wire.ICE) (servers []rtc.ICEServer) {
+	for _, s := range ice.Servers {
 		servers = append(servers, rtc.ICEServer(s))
 	}
 	return servers
@@ -105,7 +105,7 @@ func (r *Room) begin() {
 	p := &play{match: *r.state.Match, spec: r.state.Spec, self: r.self().Peer, began: time.Now()}
 	p.mesh = rtc.New(rtc.Config{
 		Self:       rtc.Peer(p.self),
-		ICEServers: r.iceServers(),
+		ICEServers: iceServers(r.ice),
 		Loopback:   r.opts.Loopback || r.ice.Loopback,
 		Wake:       r.wake,
 		Log:        r.opts.Log,
@@ -133,8 +133,12 @@ func (r *Room) playing() *play {
 
 func (r *Room) deliver(s wire.Signal) {
 	if p := r.playing(); p != nil && p.match.Round == s.Round {
-		p.mesh.Deliver(rtc.Signal{From: rtc.Peer(s.From), To: rtc.Peer(s.To), Dial: s.Dial, Kind: rtc.SignalKind(s.Kind), Text: s.Text})
+		p.mesh.Deliver(signalOf(s))
 	}
+}
+
+func signalOf(s wire.Signal) rtc.Signal {
+	return rtc.Signal{From: rtc.Peer(s.From), To: rtc.Peer(s.To), Dial: s.Dial, Kind: rtc.SignalKind(s.Kind), Text: s.Text}
 }
 
 // watchSource asks for another player whenever a spectator's link stays down.

@@ -6,6 +6,8 @@
 // [List] or [Find]. Then everyone calls [Room.Wait], which returns what netplay
 // needs to run the match. The match itself does not pass through the server, and
 // goes on without it. After [Room.Finish], the room can play another.
+//
+// [EnterWorld] connects to a world that the server runs.
 package lobby
 
 import (

@@ -89,7 +89,7 @@ func (r *Room) take(m wire.Message) {
 	case wire.TypeICE:
 		r.setICE(*m.ICE)
 	case wire.TypeNodes:
-		r.setNodes(m.Nodes)
+		r.nodes = safeNodes(r.opts.Server, m.Nodes)
 	case wire.TypeChat:
 		r.hear(*m.Chat)
 	case wire.TypeRefused:
@@ -101,17 +101,17 @@ func (r *Room) take(m wire.Message) {
 	}
 }
 
-// setNodes keeps the addresses that are as safe as the first one. It needs r.mu.
-func (r *Room) setNodes(nodes []string) {
-	r.nodes = nil
+// safeNodes returns the other addresses that are as safe as the first one.
+func safeNodes(first string, nodes []string) (safe []string) {
 	for _, node := range nodes {
 		node, err := ParseServer(node)
-		if err == nil && node != r.opts.Server && (strings.HasPrefix(node, "https:") || !strings.HasPrefix(r.opts.Server, "https:")) {
-			r.nodes = append(r.nodes, node)
+		if err == nil && node != first && (strings.HasPrefix(node, "https:") || !strings.HasPrefix(first, "https:")) {
+			safe = append(safe, node)
 		}
 	}
 	// So that a dead node's clients spread over the rest.
-	rand.Shuffle(len(r.nodes), func(i, j int) { r.nodes[i], r.nodes[j] = r.nodes[j], r.nodes[i] })
+	rand.Shuffle(len(safe), func(i, j int) { safe[i], safe[j] = safe[j], safe[i] })
+	return safe
 }
 
 // reconnect tries the service's nodes in turn, beginning after the one that was lost.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
@@ -48,7 +49,9 @@ func dial(parent context.Context, opts Options, hello wire.Hello, want wire.Type
 	case err != nil:
 		err = unreachable(err)
 	case answer.Type == wire.TypeError:
-		err = refused(answer.Error)
+		if err = refused(answer.Error); answer.Detail != "" {
+			err = fmt.Errorf("%w: %s", err, text.Clean(answer.Detail, text.MaxChat))
+		}
 	case answer.Type != want:
 		err = ErrVersion
 	default:

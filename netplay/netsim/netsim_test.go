@@ -171,6 +171,31 @@ func TestWrapDelaysWhatItSendsByHalfTheRoundTrip(t *testing.T) {
 	})
 }
 
+func TestWrapBothDelaysWhatItReceivesAndLosesOnlyLossyPackets(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		network := netsim.NewNetwork(netsim.Link{}, 1)
+		from, to := network.Connect(0), netsim.WrapBoth(network.Connect(1), netsim.Link{RTT: 100 * ms, LossPercent: 30}, 1)
+		for i := range byte(100) {
+			from.Send(1, netplay.Lossy, []byte{i})
+			from.Send(1, netplay.Reliable, []byte{i})
+		}
+		if _, early := to.Receive(); early {
+			t.Fatal("a packet came at once")
+		}
+		time.Sleep(time.Minute)
+		var got [2]byte
+		for p, ok := to.Receive(); ok; p, ok = to.Receive() {
+			if p.Lane == netplay.Lossy && p.Waited != time.Minute-50*ms || p.Lane == netplay.Reliable && p.Data[0] != got[p.Lane] {
+				t.Fatalf("after %v packets came %+v", got, p)
+			}
+			got[p.Lane]++
+		}
+		if got[netplay.Reliable] != 100 || got[netplay.Lossy] < 50 || got[netplay.Lossy] > 90 {
+			t.Errorf("the lanes delivered %v of 100", got)
+		}
+	})
+}
+
 func Example() {
 	link, _ := netsim.ParseLink("rtt=100ms")
 	network := netsim.NewNetwork(link, 1)

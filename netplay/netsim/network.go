@@ -86,5 +86,5 @@ func (p *port) Receive() (netplay.Packet, bool) {
 		return netplay.Packet{}, false
 	}
 	f, ok := p.inbox.pop(p.net.now)
-	return netplay.Packet{From: f.peer, Data: f.data, Waited: p.net.now - f.due}, ok
+	return netplay.Packet{From: f.peer, Lane: f.lane, Data: f.data, Waited: p.net.now - f.due}, ok
 }

@@ -1,6 +1,7 @@
 package netsim
 
 import (
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -15,6 +16,35 @@ func Wrap(inner netplay.Transport, link Link, seed uint64) netplay.Transport {
 		return inner
 	}
 	return &wrapper{inner, newQueue(link, rng.New(seed)), time.Now()}
+}
+
+// WrapBoth is [Wrap] for what inner receives too. So it adds the whole round trip, for
+// a world's client, whose server adds nothing.
+func WrapBoth(inner netplay.Transport, link Link, seed uint64) netplay.Transport {
+	if link == (Link{}) {
+		return inner
+	}
+	return &receiver{Wrap(inner, link, seed), newQueue(link, rng.New(^seed)), time.Now()}
+}
+
+type receiver struct {
+	netplay.Transport
+	inbox *queue
+	start time.Time
+}
+
+func (r *receiver) Receive() (netplay.Packet, bool) {
+	now := time.Since(r.start)
+	for p, ok := r.Transport.Receive(); ok; p, ok = r.Transport.Receive() {
+		r.inbox.push(now-p.Waited, p.From, p.Lane, p.Data)
+	}
+	f, ok := r.inbox.pop(now)
+	return netplay.Packet{From: f.peer, Lane: f.lane, Data: f.data, Waited: now - f.due}, ok
+}
+
+// Up outlasts the link by the packets that are still on their way.
+func (r *receiver) Up(peer netplay.PeerID) bool {
+	return r.Transport.Up(peer) || slices.ContainsFunc(r.inbox.flights, func(f flight) bool { return f.peer == peer })
 }
 
 type wrapper struct {

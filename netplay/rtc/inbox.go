@@ -22,7 +22,7 @@ var epoch = time.Now()
 type inbox struct {
 	mu    sync.Mutex
 	lanes [2]bytes.Buffer
-	turn  netplay.Lane
+	turn  netplay.Lane // of the packet that pop last returned
 }
 
 // push stores a packet of at most MaxPacketSize. A full lossy lane forgets its

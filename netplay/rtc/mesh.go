@@ -169,7 +169,7 @@ func (m *Mesh) Receive() (netplay.Packet, bool) {
 		m.turn = (m.turn + 1) % netplay.MaxPeers
 		if c := m.conn(from); c != nil {
 			if data, waited, ok := c.inbox.pop(m.received); ok {
-				return netplay.Packet{From: from, Data: data, Waited: waited}, true
+				return netplay.Packet{From: from, Lane: c.inbox.turn, Data: data, Waited: waited}, true
 			}
 		}
 	}

@@ -1,5 +1,5 @@
 // Package serve makes a game's own server: `retick serve`, with that game's ranked
-// queues in place of Arena's.
+// queues and worlds in place of Arena's.
 package serve
 
 import (
@@ -27,7 +27,7 @@ func Main(games ...server.Game) {
 	command.ForgetEmptyVariables()
 	var c command.Command
 	parser := kong.Must(&c,
-		kong.Description("Serve the page, rooms, queues, ranking, STUN and TURN."),
+		kong.Description("Serve the page, rooms, queues, ranking, worlds, STUN and TURN."),
 		kong.Vars{"web": defaultWeb},
 		kong.DefaultEnvars("RETICK"),
 	)

@@ -26,9 +26,10 @@ type Config struct {
 	// Page answers every request that is not the server's own. It may be nil.
 	Page http.Handler
 
-	// Games holds the games that can be played ranked. See [Ranked].
+	// Games holds the games that can be played ranked, and the worlds. See [Ranked]
+	// and [World].
 	Games []Game
-	// Store keeps rooms and profiles. Nil keeps them in memory. Close it after
+	// Store keeps rooms, profiles and heroes. Nil keeps them in memory. Close it after
 	// the server.
 	Store Store
 	// URL is where players reach this node, such as "https://a.example.com". The
@@ -52,9 +53,11 @@ type Config struct {
 	MaxRooms int
 	// MaxSockets bounds the WebSockets. 0 means 20,000.
 	MaxSockets int
-	// ClientSockets bounds those of one address, whose rooms and rates are in
+	// ClientSockets bounds those of one address, whose rooms, heroes and rates are in
 	// proportion. 0 means 256.
 	ClientSockets int
+	// MaxLines bounds the lines of worlds that this node runs. 0 means 25.
+	MaxLines int
 	// IdleAfter is how long a room outlives its last connected player.
 	// 0 means 5 minutes.
 	IdleAfter time.Duration
@@ -68,13 +71,16 @@ func (cfg *Config) complete() error {
 	cfg.MaxRooms = min(cmp.Or(cfg.MaxRooms, defaultMaxRooms), mostRooms)
 	cfg.MaxSockets = cmp.Or(cfg.MaxSockets, defaultMaxSockets)
 	cfg.ClientSockets = cmp.Or(cfg.ClientSockets, defaultClientSockets)
+	cfg.MaxLines = cmp.Or(cfg.MaxLines, defaultMaxLines)
 	cfg.IdleAfter = cmp.Or(cfg.IdleAfter, defaultIdleAfter)
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
-	if min(cfg.MaxRooms, cfg.MaxSockets, cfg.ClientSockets) < 0 || cfg.IdleAfter < 0 {
-		return errors.New("Config.MaxRooms, MaxSockets, ClientSockets and IdleAfter must not be negative")
+	if min(cfg.MaxRooms, cfg.MaxSockets, cfg.ClientSockets, cfg.MaxLines) < 0 || cfg.IdleAfter < 0 {
+		return errors.New("Config.MaxRooms, MaxSockets, ClientSockets, MaxLines and IdleAfter must not be negative")
 	}
 	for _, g := range cfg.Games {
-		if g.err != nil {
+		if g.err != nil && g.world != nil {
+			return fmt.Errorf("cannot host the world %q: %w", g.name, g.err)
+		} else if g.err != nil {
 			return fmt.Errorf("cannot rank the game %q: %w", g.name, g.err)
 		}
 	}

@@ -8,17 +8,19 @@ import (
 	"slices"
 
 	"github.com/retick/retick/netplay/internal/notary"
+	"github.com/retick/retick/netplay/lobby/internal/host"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/sim"
 )
 
-// Game is one version of a game that the server can re-simulate, and so rank. Any
-// other game still gets rooms, TURN and casual queues.
+// Game is one version of a game that the server ranks, or of a world that it runs.
+// Any other game still gets rooms, TURN and casual queues.
 type Game struct {
 	name, version string
 	first         string // the ladder's name
 	queues        map[string]wire.Spec
 	verify        func(context.Context, *notary.Charter, notary.Proof) (notary.Finding, error)
+	world         host.Game // nil for a ranked game, which has the three fields above
 	err           error
 }
 
@@ -60,9 +62,9 @@ func Ranked[S any, I, E comparable](game sim.Game[S, I, E], ladders ...Ladder) G
 	return g
 }
 
-// game returns a version of a game, or nil.
+// game returns a version of a ranked game, or nil.
 func (s *Server) game(name, version string) *Game {
-	if i := slices.IndexFunc(s.cfg.Games, func(g Game) bool { return g.name == name && g.version == version }); i >= 0 {
+	if i := slices.IndexFunc(s.cfg.Games, func(g Game) bool { return g.world == nil && g.name == name && g.version == version }); i >= 0 {
 		return &s.cfg.Games[i]
 	}
 	return nil

@@ -20,12 +20,14 @@ const (
 	mostRooms         = 100_000 // a quarter of the codes, so a free one is soon drawn
 	defaultMaxSockets = 20_000
 	maxClients        = 100_000
+	defaultMaxLines   = 25
 
 	defaultClientSockets = 256
 	// These are for so many sockets, and grow with them.
 	clientRooms             = 64
 	helloRate, helloBurst   = 10, 256
 	searchRate, searchBurst = 0.5, 64
+	visitRate, visitBurst   = 1, 256
 
 	guessRate, guessBurst   = 0.2, 20
 	socketRate, socketBurst = 50, 512
@@ -36,6 +38,7 @@ const (
 	maxHeaderBytes = 16 << 10
 
 	helloTimeout    = 10 * time.Second
+	linkTimeout     = time.Minute // for a player to connect to its line
 	writeTimeout    = 10 * time.Second
 	silenceLimit    = 4 * wire.PingEvery
 	downloadTimeout = 15 * time.Minute
@@ -56,9 +59,9 @@ type guard struct {
 
 // client is an IPv4 address, or an IPv6 /64, which one household can have.
 type client struct {
-	name                      string // for stored rooms, which hold no address
-	sockets, opening          int
-	hellos, guesses, searches *rate.Limiter
+	name                              string // for stored rooms, which hold no address
+	sockets, opening                  int
+	hellos, guesses, searches, visits *rate.Limiter
 }
 
 func newGuard(cfg Config, secret string) *guard {
@@ -108,6 +111,7 @@ func (g *guard) admit(addr netip.Addr, now time.Time) (*client, error) {
 			name:     room.Digest(g.secret + key.String())[:16],
 			hellos:   rate.NewLimiter(rate.Limit(helloRate*g.share), g.scaled(helloBurst)),
 			searches: rate.NewLimiter(rate.Limit(searchRate*g.share), g.scaled(searchBurst)),
+			visits:   rate.NewLimiter(rate.Limit(visitRate*g.share), g.scaled(visitBurst)),
 			guesses:  rate.NewLimiter(guessRate, guessBurst),
 		}
 		g.clients[key] = c
@@ -129,7 +133,7 @@ func (g *guard) release(c *client) {
 func (g *guard) forget(now time.Time) {
 	full := func(l *rate.Limiter) bool { return l.TokensAt(now) >= float64(l.Burst()) }
 	for key, c := range g.clients {
-		if c.sockets == 0 && full(c.hellos) && full(c.guesses) && full(c.searches) {
+		if c.sockets == 0 && full(c.hellos) && full(c.guesses) && full(c.searches) && full(c.visits) {
 			delete(g.clients, key)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retick/retick/netplay/lobby/internal/host"
 	"github.com/retick/retick/netplay/lobby/internal/room"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
@@ -18,9 +19,10 @@ const (
 
 // beat is a node's sign of life.
 type beat struct {
-	Node     string `json:"node"`
-	URL      string `json:"url,omitempty"`
-	Stopping bool   `json:"stopping,omitempty"`
+	Node     string         `json:"node"`
+	URL      string         `json:"url,omitempty"`
+	Stopping bool           `json:"stopping,omitempty"`
+	Worlds   []host.Edition `json:"worlds,omitempty"`
 	at       time.Time
 }
 
@@ -34,7 +36,13 @@ type peers struct {
 }
 
 func (s *Server) beat(stopping bool) {
-	data, _ := json.Marshal(beat{Node: s.node, URL: s.cfg.URL, Stopping: stopping})
+	b := beat{Node: s.node, URL: s.cfg.URL, Stopping: stopping}
+	for _, g := range s.cfg.Games {
+		if g.world != nil {
+			b.Worlds = append(b.Worlds, g.edition())
+		}
+	}
+	data, _ := json.Marshal(b)
 	s.backend.Publish(beatTopic, data)
 }
 

@@ -52,7 +52,7 @@ func (s *Server) serveQuestion(action wire.Action) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		query := r.URL.Query()
 		h := wire.Hello{Action: action, Game: query.Get("game"), GameVersion: query.Get("version"), Queue: query.Get("queue")}
-		if i := slices.IndexFunc(s.cfg.Games, func(g Game) bool { return h.Game == "" || g.name == h.Game }); i >= 0 {
+		if i := slices.IndexFunc(s.cfg.Games, func(g Game) bool { return g.world == nil && (h.Game == "" || g.name == h.Game) }); i >= 0 {
 			g := s.cfg.Games[i]
 			h.Game, h.GameVersion, h.Queue = g.name, cmp.Or(h.GameVersion, g.version), cmp.Or(h.Queue, g.first)
 		}

@@ -1,6 +1,6 @@
-// Package server is the other end of package lobby: rooms, queues, ranking, WebRTC
-// signalling, STUN and TURN, for any game. By itself it keeps everything in memory
-// and needs no other service, so a desktop game can embed it. With a [Store] it
+// Package server is the other end of package lobby: rooms, queues, ranking, worlds,
+// WebRTC signalling, STUN and TURN, for any game. By itself it keeps everything in
+// memory and needs no other service, so a desktop game can embed it. With a [Store] it
 // outlasts a restart, and servers that share one are one service. docs/server.md
 // gives the routes and the limits.
 package server
@@ -22,6 +22,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/retick/retick/netplay/lobby/internal/host"
 	"github.com/retick/retick/netplay/lobby/internal/kv"
 	"github.com/retick/retick/netplay/lobby/internal/ladder"
 	"github.com/retick/retick/netplay/lobby/internal/relay"
@@ -37,6 +38,7 @@ type Server struct {
 
 	relay      *relay.Server
 	renewEvery time.Duration // TURN credentials
+	worlds     *host.Node    // nil with none to host
 
 	ctx   context.Context // ends when the server closes
 	stop  context.CancelFunc
@@ -94,8 +96,12 @@ func Listen(cfg Config) (*Server, error) {
 	web, turn := relay.Split(tcp)
 	if err = s.open(); err != nil {
 		err = fmt.Errorf("cannot open the store: %w", err)
-	} else {
-		err = s.startRelay(turn)
+	} else if err = s.startRelay(turn); err == nil {
+		if err = s.startWorlds(); err != nil {
+			s.stop()
+			s.relay.Close()
+			return nil, fmt.Errorf("cannot open the store: %w", err)
+		}
 	}
 	if err != nil {
 		s.stop()
@@ -152,9 +158,12 @@ func (s *Server) URL() string {
 	return scheme + s.Addr().String()
 }
 
-// Close drops every WebSocket, gives downloads two seconds to finish, and
-// frees the ports. Running matches go on, but for their relayed links.
+// Close saves the worlds, drops every WebSocket, gives downloads two seconds to finish,
+// and frees the ports. Running matches go on, but for their relayed links.
 func (s *Server) Close() {
+	if s.worlds != nil {
+		s.worlds.Close()
+	}
 	s.mu.Lock()
 	s.stop()
 	s.mu.Unlock()

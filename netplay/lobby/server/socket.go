@@ -11,6 +11,7 @@ import (
 	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
 
+	"github.com/retick/retick/netplay/lobby/internal/host"
 	"github.com/retick/retick/netplay/lobby/internal/room"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
@@ -86,7 +87,8 @@ func (s *Server) run(c *conn, err error) {
 		err = s.converse(c)
 	}
 	if reason, ok := s.noteRefusal(c, err); ok {
-		c.out.refuse(reason)
+		detail, _ := errors.AsType[host.HeroError](err)
+		c.out.send(wire.Message{Type: wire.TypeError, Error: reason, Detail: string(detail)})
 	}
 }
 
@@ -110,6 +112,8 @@ func (s *Server) converse(c *conn) error {
 		return err
 	case first.Type != wire.TypeHello:
 		return wire.BadMessage
+	case first.Hello.Action == wire.World:
+		return s.visit(c, *first.Hello)
 	case first.Hello.Action == wire.List || first.Hello.Action == wire.Leaderboard:
 		answer, err := s.answer(*first.Hello)
 		if err == nil {

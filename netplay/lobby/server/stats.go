@@ -1,6 +1,9 @@
 package server
 
-import "maps"
+import (
+	"maps"
+	"time"
+)
 
 // Stats are a server's measurements.
 type Stats struct {
@@ -17,12 +20,23 @@ type Stats struct {
 
 	Allocations  int   // of the relay
 	RelayedBytes int64 // that its clients have sent so far
+
+	// Lines of worlds, and the heroes in them, some of whose players may be away.
+	Lines, Heroes int
+	// These count the saves stored, the lines that a panic has stopped, and the time
+	// that lines have taken to run, so far.
+	HeroSaves, LinePanics int64
+	LineTime              time.Duration
 }
 
 // Stats returns the measurements as of now.
 func (s *Server) Stats() Stats {
 	var stats Stats
 	stats.Allocations, stats.RelayedBytes = s.relay.Load()
+	if s.worlds != nil {
+		w := s.worlds.Stats()
+		stats.Lines, stats.Heroes, stats.HeroSaves, stats.LinePanics, stats.LineTime = w.Lines, w.Heroes, w.Saves, w.Panics, w.Busy
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	stats.Sockets, stats.Refusals = s.guard.sockets, maps.Clone(s.refusals)

@@ -15,10 +15,11 @@ import (
 // Command holds the flags.
 type Command struct {
 	Listen        string  `default:":8080" placeholder:"ADDR" help:"Address for HTTP, STUN and TURN, on both TCP and UDP. Port 0 picks a free one. Default: ${default}."`
-	Data          string  `placeholder:"DIR" help:"Folder for rooms, profiles and ratings. Default: retick/server in your settings folder."`
+	Data          string  `placeholder:"DIR" help:"Folder for rooms, profiles, ratings and heroes. Default: retick/server in your settings folder."`
 	NATS          string  `name:"nats" placeholder:"URL" help:"Keep them in this NATS cluster instead, with commas between its servers. Nodes that share one are one service."`
 	URL           string  `name:"node-url" placeholder:"URL" help:"Where players reach this node, should they lose another. Default: the --listen address, if that is public or loopback."`
 	ClientSockets int     `default:"256" placeholder:"N" help:"The most players at one address. Its rooms and rates are in proportion. Default: ${default}."`
+	MaxLines      int     `default:"25" placeholder:"N" help:"The most lines of worlds that this node runs, of 40 players each. Default: ${default}."`
 	Web           string  `placeholder:"DIR" help:"Folder that retick web has built. Default: ${web=Arena's}."`
 	Title         string  `placeholder:"TEXT" help:"The page's title. Default: its own."`
 	TrustedProxy  []proxy `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1 or 10.0.0.0/8."`
@@ -92,6 +93,9 @@ func (c *Command) Validate() error {
 	}
 	if c.ClientSockets < 1 {
 		return fmt.Errorf("--client-sockets is %d: give 1 or more", c.ClientSockets)
+	}
+	if c.MaxLines < 1 {
+		return fmt.Errorf("--max-lines is %d: give 1 or more", c.MaxLines)
 	}
 	if c.URL != "" {
 		if c.URL, err = lobby.ParseServer(c.URL); err != nil {

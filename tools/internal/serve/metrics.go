@@ -34,6 +34,12 @@ func collect(stats server.Stats, out chan<- prometheus.Metric) {
 	add("sockets", "Open WebSockets.", prometheus.GaugeValue, int64(stats.Sockets), nil)
 	add("ranked_matches_total", "Ranked results stored.", prometheus.CounterValue, stats.RankedMatches, nil)
 	add("store_errors_total", "Times that the store could not be used.", prometheus.CounterValue, stats.StoreErrors, nil)
+	add("world_lines", "Running lines of worlds.", prometheus.GaugeValue, int64(stats.Lines), nil)
+	add("world_heroes", "Heroes in those lines.", prometheus.GaugeValue, int64(stats.Heroes), nil)
+	add("world_saves_total", "Saves of heroes stored.", prometheus.CounterValue, stats.HeroSaves, nil)
+	add("world_panics_total", "Lines stopped by a panic in their rules.", prometheus.CounterValue, stats.LinePanics, nil)
+	busy := prometheus.NewDesc("retick_world_busy_seconds_total", "Time that lines have taken to run.", nil, nil)
+	out <- prometheus.MustNewConstMetric(busy, prometheus.CounterValue, stats.LineTime.Seconds())
 	add("relay_allocations", "Open TURN allocations.", prometheus.GaugeValue, int64(stats.Allocations), nil)
 	add("relay_bytes_total", "Bytes that TURN clients have sent to peers.", prometheus.CounterValue, stats.RelayedBytes, nil)
 }

@@ -51,6 +51,7 @@ func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, lo
 		Store:          records,
 		URL:            c.URL,
 		ClientSockets:  c.ClientSockets,
+		MaxLines:       c.MaxLines,
 		TLS:            secure,
 		Origins:        c.Origin,
 		ICE:            c.ice(),

@@ -48,7 +48,9 @@ func (d door) admits(from net.Addr) bool {
 func (d door) ReadFrom(buf []byte) (int, net.Addr, error) {
 	for {
 		n, from, err := d.PacketConn.ReadFrom(buf)
-		if errors.Is(err, net.ErrClosed) || err == nil && (!isRequest(buf[:n]) || d.admits(from)) {
+		if err == nil && isWebRTC(buf[:n]) {
+			d.server.home.deliver(from.(*net.UDPAddr), buf[:n])
+		} else if errors.Is(err, net.ErrClosed) || err == nil && (!isRequest(buf[:n]) || d.admits(from)) {
 			return n, from, err
 		}
 	}

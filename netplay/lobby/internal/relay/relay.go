@@ -58,6 +58,7 @@ type Config struct {
 type Server struct {
 	cfg  Config
 	turn *turn.Server
+	home *home
 	sent atomic.Int64 // bytes
 
 	mu        sync.RWMutex
@@ -70,6 +71,7 @@ type Server struct {
 // Serve starts a relay, which then owns the listeners.
 func Serve(cfg Config) (*Server, error) {
 	s := &Server{cfg: cfg, sockets: map[uint16]*socket{}, permits: map[string]*rate.Limiter{}, byUser: map[string]int{}, byAddress: map[netip.Prefix]int{}}
+	s.home = newHome(s)
 	var err error
 	s.turn, err = turn.NewServer(turn.ServerConfig{
 		PacketConnConfigs: []turn.PacketConnConfig{{PacketConn: newDoor(cfg.UDP, s), RelayAddressGenerator: allocator{s}, PermissionHandler: s.permit}},
@@ -88,7 +90,10 @@ func Serve(cfg Config) (*Server, error) {
 }
 
 // Close closes the listeners and ends every allocation.
-func (s *Server) Close() { _ = s.turn.Close() }
+func (s *Server) Close() {
+	_ = s.turn.Close()
+	_ = s.home.Close()
+}
 
 // Load returns the open allocations, and the bytes that clients have sent so far.
 func (s *Server) Load() (allocations int, sent int64) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"net"
+	"net/netip"
 	"time"
 
 	"github.com/pion/turn/v5"
@@ -110,19 +111,29 @@ func (s *socket) ReadFrom(buf []byte) (int, net.Addr, error) {
 // WriteTo drops what it may not send, as a network would.
 func (s *socket) WriteTo(data []byte, addr net.Addr) (int, error) {
 	to, server := addr.(*net.UDPAddr).AddrPort(), s.server
-	server.mu.RLock()
-	neighbour := server.sockets[to.Port()]
-	server.mu.RUnlock()
-	switch {
+	switch neighbour := server.allocationAt(to); {
 	case !s.out.AllowN(time.Now(), len(data)):
-	case neighbour != nil && to.Addr().Unmap() == server.cfg.Public:
+	case neighbour != nil:
 		server.sent.Add(int64(len(data)))
 		neighbour.deliver(s.public, data)
+	case to.Addr().Unmap() == server.cfg.Public && int(to.Port()) == server.home.public.Port:
+		server.sent.Add(int64(len(data)))
+		server.home.deliver(s.public, data)
 	case server.mayReach(to.Addr()):
 		server.sent.Add(int64(len(data)))
 		return s.UDPConn.WriteTo(data, addr)
 	}
 	return len(data), nil
+}
+
+// allocationAt returns the allocation that was announced under an address, or nil.
+func (s *Server) allocationAt(addr netip.AddrPort) *socket {
+	if addr.Addr().Unmap() != s.cfg.Public {
+		return nil
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.sockets[addr.Port()]
 }
 
 func (s *socket) Close() error {

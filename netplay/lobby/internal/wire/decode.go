@@ -61,6 +61,10 @@ func (m Message) check() error {
 		return errors.Join(need(m.Welcome, Welcome.check), need(m.Room, Room.check))
 	case TypeRoom:
 		return need(m.Room, Room.check)
+	case TypeRoute:
+		if len(m.Nodes) <= MaxNodes {
+			return need(m.Route, Route.check)
+		}
 	case TypeSignal:
 		return need(m.Signal, Signal.check)
 	case TypeSpec:
@@ -111,6 +115,11 @@ func (h Hello) Check() error {
 	switch h.Action {
 	case Watch, Resume, Reconnect, List, Leaderboard:
 		return nil
+	case World:
+		if h.Profile == "" {
+			return errors.New("a world needs Options.Profile")
+		}
+		return need(h.Visit, Visit.check)
 	case Join:
 		return checkSeats(h.Seats, sim.MaxSeats)
 	case Create:

@@ -52,6 +52,7 @@ const (
 	TypeChat   Type = "chat"   // both
 
 	TypeWelcome Type = "welcome" // server: a place in a room, or in another one
+	TypeRoute   Type = "route"   // server: a place in a world
 	TypeAnswer  Type = "answer"  // server: the only message after a question
 	TypeRoom    Type = "room"    // server: the room has changed
 	TypeLatency Type = "latency" // server
@@ -62,7 +63,7 @@ const (
 	TypePing    Type = "ping"    // server
 )
 
-// Message is the envelope of everything sent. A welcome also has a Room.
+// Message is the envelope of everything sent. A welcome also has a Room, and a route Nodes.
 type Message struct {
 	Type    Type     `json:"type"`
 	Hello   *Hello   `json:"hello,omitempty"`
@@ -75,12 +76,14 @@ type Message struct {
 	Signal  *Signal  `json:"signal,omitempty"`
 	Chat    *Chat    `json:"chat,omitempty"`
 	Welcome *Welcome `json:"welcome,omitempty"`
+	Route   *Route   `json:"route,omitempty"`
 	Answer  *Answer  `json:"answer,omitempty"`
 	Room    *Room    `json:"room,omitempty"`
 	Latency *Latency `json:"latency,omitempty"`
 	ICE     *ICE     `json:"ice,omitempty"`
 	Nodes   []string `json:"nodes,omitempty"`
 	Error   Refusal  `json:"error,omitempty"`
+	Detail  string   `json:"detail,omitempty"` // a game's own words for an Error
 }
 
 // Action is what a hello asks for.
@@ -94,11 +97,12 @@ const (
 	Find        Action = "find"      // wait in a queue
 	Resume      Action = "resume"    // a new process takes over a place
 	Reconnect   Action = "reconnect" // the same process lost its socket
+	World       Action = "world"
 	List        Action = "list"
 	Leaderboard Action = "leaderboard"
 )
 
-// Hello asks for a place in a room, or a question.
+// Hello asks for a place in a room or a world, or a question.
 type Hello struct {
 	Version     int    `json:"version"`
 	Action      Action `json:"action"`
@@ -119,6 +123,7 @@ type Hello struct {
 	Ranked bool   `json:"ranked,omitempty"`
 	Code   string `json:"code,omitempty"`  // to join or watch
 	Token  string `json:"token,omitempty"` // to resume or reconnect
+	Visit  *Visit `json:"visit,omitempty"` // for a world
 }
 
 // Welcome grants a place.

@@ -15,6 +15,8 @@ const (
 	Started      Refusal = "started"
 	NameTaken    Refusal = "name-taken"
 	NotRanked    Refusal = "not-ranked"
+	NoWorld      Refusal = "no-world"
+	BadHero      Refusal = "bad-hero"
 	Queued       Refusal = "queued"
 	RateLimit    Refusal = "rate-limit"
 	Busy         Refusal = "busy"

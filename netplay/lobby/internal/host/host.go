@@ -1,0 +1,174 @@
+// Package host runs worlds on one node of a service: it finds each player a line, on
+// whichever node, runs this node's lines, and keeps their heroes and story in the store.
+//
+// Who runs what is only ever believed, from the nodes' beats. What keeps progress safe
+// is the hero's record, which takes saves from its latest stay alone.
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/lobby/internal/kv"
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/rng"
+)
+
+// docs/server.md lists these.
+const (
+	reportEvery = 20 * time.Second
+	// enterTimeout ends before the client's wait for an answer does.
+	enterTimeout = 14 * time.Second
+	closeTimeout = 5 * time.Second
+	maxCalls     = 256 // that wait for one line
+
+	// farewell is how long a link outlasts its hero, for the last packets.
+	farewell = time.Second
+	// A line does its paperwork so often, and so tries the store again.
+	choresEvery = 250 * time.Millisecond
+)
+
+// Line is a [world.Line] of any game.
+type Line interface {
+	Join(world.Guest, netplay.Transport) error
+	Update(now time.Duration)
+	UntilNext(now time.Duration) time.Duration
+	Remove(key string)
+	Len() int
+	Has(key string) bool
+	Saves() []world.Save
+	Stored(world.Save)
+	Share() world.Story
+	SetStory(world.Story)
+}
+
+// Edition is one version of a world.
+type Edition struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+}
+
+// Game starts the lines of an edition.
+type Game func(number int, seed uint64, random rng.Source) (Line, error)
+
+// Link is the server's end of one player's connection.
+type Link interface {
+	netplay.Transport
+	// Deliver takes a signal from the player, and does not block.
+	Deliver(wire.Signal)
+	Close()
+}
+
+// Config is what a node needs of its server.
+type Config struct {
+	Node  string
+	Games map[Edition]Game
+	// MaxLines bounds this node's lines, and ClientHeroes one client's heroes in them.
+	MaxLines, ClientHeroes int
+
+	Backend        kv.Backend
+	Worlds, Heroes kv.Bucket
+	// Update stores what change makes of a record, by compare-and-swap. An error that
+	// is the store's wraps [wire.Unavailable].
+	Update func(ctx context.Context, bucket kv.Bucket, entry kv.Entry, change func(old []byte) ([]byte, error)) (kv.Entry, error)
+	// Running reports whether another node may still be up, and Hosts lists the others
+	// that are known to be up and to have an edition.
+	Running func(node string) bool
+	Hosts   func(Edition) []string
+	// Connect awaits a player's connection. asked is the host by which the player
+	// reached this node, or "" if it came by another.
+	Connect func(asked string, signal func(wire.Signal)) (Link, wire.ICE)
+
+	Log *slog.Logger
+}
+
+// Node is one node's part in the service's worlds.
+type Node struct {
+	cfg Config
+
+	// Lines are told to stop, and then given a while before their work is ended.
+	stopping, ctx context.Context
+	stop, end     context.CancelFunc
+	tasks         sync.WaitGroup
+
+	saves, panics, busy atomic.Int64
+
+	mu      sync.Mutex
+	lines   map[string]*line   // by run
+	tickets map[string]*Ticket // of the players who are entering through this node
+	links   map[string]Link    // of those in its lines, by ticket
+	heroes  map[string]int     // by client
+}
+
+// Start returns a node with no lines.
+func Start(cfg Config) (*Node, error) {
+	n := &Node{cfg: cfg, lines: map[string]*line{}, tickets: map[string]*Ticket{}, links: map[string]Link{}, heroes: map[string]int{}}
+	n.ctx, n.end = context.WithCancel(context.Background())
+	n.stopping, n.stop = context.WithCancel(n.ctx)
+	err := cfg.Backend.Subscribe(n.ctx, topic(cfg.Node), func(data []byte) {
+		var m message
+		if json.Unmarshal(data, &m) == nil {
+			n.hear(m)
+		}
+	})
+	if err != nil {
+		n.end()
+		return nil, err
+	}
+	return n, nil
+}
+
+// Close saves every hero, reports every line's share, and stops the lines.
+func (n *Node) Close() {
+	n.mu.Lock()
+	n.stop()
+	n.mu.Unlock()
+	defer n.end()
+	stopped := make(chan struct{})
+	go func() {
+		n.tasks.Wait()
+		close(stopped)
+	}()
+	select {
+	case <-stopped:
+	case <-time.After(closeTimeout):
+		n.cfg.Log.Error("gave up on saving the worlds: the store or a line's rules do not answer")
+	}
+}
+
+// Stats are a node's measurements.
+type Stats struct {
+	Lines, Heroes int
+	Saves, Panics int64
+	Busy          time.Duration
+}
+
+// Stats returns the measurements as of now.
+func (n *Node) Stats() Stats {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	stats := Stats{Lines: len(n.lines), Saves: n.saves.Load(), Panics: n.panics.Load(), Busy: time.Duration(n.busy.Load())}
+	for _, count := range n.heroes {
+		stats.Heroes += count
+	}
+	return stats
+}
+
+// count adds to a client's heroes, unless that would make too many.
+func (n *Node) count(client string, more int) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.heroes[client]+more > n.cfg.ClientHeroes {
+		return false
+	}
+	if n.heroes[client] += more; n.heroes[client] == 0 {
+		delete(n.heroes, client)
+	}
+	return true
+}

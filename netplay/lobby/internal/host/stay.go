@@ -1,0 +1,180 @@
+package host
+
+import (
+	"crypto/rand"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/text"
+	"github.com/retick/retick/netplay/lobby/internal/realm"
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/netplay/world"
+)
+
+// stay is a hero's time in a line, until its last save is stored.
+type stay struct {
+	id, client string
+	ticket     string // of its latest link
+	unstored   *world.Save
+}
+
+// refusal turns an error into a reply. After nil or errOvertaken, the caller tries again.
+func refusal(err error) reply {
+	if reason, ok := errors.AsType[wire.Refusal](err); ok {
+		return reply{Refusal: reason}
+	} else if err == nil || errors.Is(err, errOvertaken) {
+		return reply{}
+	}
+	return reply{Refusal: wire.BadHero, Detail: text.Clean(err.Error(), text.MaxChat)}
+}
+
+// take acts on a call.
+func (l *line) take(m message) reply {
+	c := m.Call
+	s := l.stays[c.Key]
+	switch {
+	case s != nil && (c.Evict || c.Edition != l.edition):
+		l.evict(c.Key)
+		return refusal(l.storeHeroes())
+	case s != nil:
+		r := l.join(m, s, nil, true)
+		if r == (reply{}) { // it has just left
+			return refusal(l.storeHeroes())
+		}
+		return r
+	case c.Held:
+		return refusal(l.release(c.Key, c.After))
+	case l.closing || c.Edition != l.edition || len(l.stays) == world.MaxPlayers:
+		return reply{Refusal: wire.Full}
+	case !l.node.count(c.Client, 1):
+		return reply{Refusal: wire.RateLimit}
+	}
+
+	s = &stay{id: rand.Text()[:12], client: c.Client}
+	hero, err := edit(l.node.ctx, l.node, l.node.cfg.Heroes, c.Key, func(h *realm.Hero) bool { return h.Claim(c.After, s.id, l.place) })
+	r := refusal(err)
+	if err == nil {
+		if r = l.join(m, s, hero.Saved, false); r.ICE != nil {
+			l.stays[c.Key] = s
+			return r
+		}
+		_ = l.release(c.Key, s.id) // else the hero's next call does this
+	}
+	l.node.count(c.Client, -1)
+	return r
+}
+
+// release ends a stay that the store has and the line has not.
+func (l *line) release(key, id string) error {
+	_, err := edit(l.node.ctx, l.node, l.node.cfg.Heroes, key, func(h *realm.Hero) bool { return h.Save(id, h.Saved, true) })
+	return err
+}
+
+// join gives a hero a new link. If it is to resume and is gone, the reply is empty.
+func (l *line) join(m message, s *stay, saved []byte, resume bool) reply {
+	n, c := l.node, m.Call
+	link, ice := n.cfg.Connect(c.Asked, func(signal wire.Signal) { n.send(m.From, message{Ticket: m.Ticket, ToPlayer: &signal}) })
+	err := errOvertaken
+	l.do(func() {
+		if !resume || l.core.Has(c.Key) {
+			err = errPanicked
+			err = l.core.Join(world.Guest{Key: c.Key, Name: c.Player, Options: c.Options, Saved: saved}, link)
+		}
+	})
+	if err != nil {
+		link.Close()
+		if errors.Is(err, world.ErrFull) {
+			err = wire.Full
+		}
+		return refusal(err)
+	}
+	n.hangUp(s.ticket)
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	s.ticket, n.links[m.Ticket] = m.Ticket, link
+	return reply{ICE: &ice}
+}
+
+// hangUp closes a ticket's link, if it has one, once its last packets have gone.
+func (n *Node) hangUp(ticket string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	link := n.links[ticket]
+	if delete(n.links, ticket); link != nil {
+		n.tasks.Go(func() {
+			select {
+			case <-time.After(farewell):
+			case <-n.stopping.Done():
+				time.Sleep(farewell / 10)
+			}
+			link.Close()
+		})
+	}
+}
+
+// evict takes out a hero that plays on elsewhere. Its player is told that it was
+// replaced, since one that is told of a removal comes back.
+func (l *line) evict(key string) {
+	l.do(func() {
+		if l.core.Has(key) {
+			_ = l.core.Join(world.Guest{Key: key}, nowhere{}) // it is to go either way
+			l.core.Remove(key)
+		}
+	})
+}
+
+// nowhere is a link that never comes up.
+type nowhere struct{}
+
+func (nowhere) Send(netplay.PeerID, netplay.Lane, []byte) {}
+func (nowhere) Receive() (netplay.Packet, bool)           { return netplay.Packet{}, false }
+func (nowhere) Up(netplay.PeerID) bool                    { return false }
+
+// storeHeroes stores the saves that wait, and only then acknowledges each.
+func (l *line) storeHeroes() error {
+	l.mu.Lock()
+	fresh, broken := l.fresh, l.broken
+	l.fresh = nil
+	l.mu.Unlock()
+	l.closing = l.closing || broken
+	for _, save := range fresh {
+		if s := l.stays[save.Key]; s != nil {
+			s.unstored = &save
+		}
+	}
+	for key, s := range l.stays {
+		over := broken
+		if save := s.unstored; save != nil {
+			_, err := edit(l.node.ctx, l.node, l.node.cfg.Heroes, key, func(h *realm.Hero) bool { return h.Save(s.id, save.Data, save.Final) })
+			switch {
+			case errors.Is(err, wire.Unavailable):
+				return err
+			case err != nil:
+				l.log.Warn("a hero has entered another line, so its save from this one is dropped")
+				l.evict(key)
+			default:
+				l.node.saves.Add(1)
+				l.do(func() { l.core.Stored(*save) })
+			}
+			s.unstored, over = nil, over || save.Final || err != nil
+		}
+		if over {
+			l.end(key)
+		}
+	}
+	return nil
+}
+
+// end forgets a stay, and any save of it that could be taken for the next one's.
+func (l *line) end(key string) {
+	s := l.stays[key]
+	delete(l.stays, key)
+	l.mu.Lock()
+	l.fresh = slices.DeleteFunc(l.fresh, func(save world.Save) bool { return save.Key == key })
+	l.mu.Unlock()
+	l.node.count(s.client, -1)
+	l.node.hangUp(s.ticket)
+	l.vacatedAt = time.Now()
+}

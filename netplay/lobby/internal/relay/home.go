@@ -1,0 +1,91 @@
+package relay
+
+import (
+	"bytes"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pion/stun/v4"
+)
+
+const homeQueueLength = 4096
+
+// Home returns a socket for WebRTC connections that end at the server itself. It
+// shares the relay's UDP port, and its address is the public one. Allocations reach it
+// within the process, so the one port is enough for clients that have only TCP too.
+func (s *Server) Home() net.PacketConn {
+	s.home.wanted.Store(true)
+	return s.home
+}
+
+type home struct {
+	server *Server
+	public *net.UDPAddr
+	inbox  chan datagram
+	closed chan struct{}
+	end    func()
+	wanted atomic.Bool
+}
+
+func newHome(s *Server) *home {
+	h := &home{
+		server: s, inbox: make(chan datagram, homeQueueLength), closed: make(chan struct{}),
+		public: &net.UDPAddr{IP: s.cfg.Public.AsSlice(), Port: s.cfg.UDP.LocalAddr().(*net.UDPAddr).Port},
+	}
+	h.end = sync.OnceFunc(func() { close(h.closed) })
+	return h
+}
+
+// isWebRTC tells DTLS and ICE's checks from STUN and TURN, as in RFC 7983. A client
+// may send all of them from one address.
+func isWebRTC(data []byte) bool {
+	if len(data) > 0 && data[0] >= 20 && data[0] <= 63 {
+		return true
+	}
+	if !stun.IsMessage(data) || data[0] > 1 {
+		return false
+	}
+	m := stun.Message{Raw: data}
+	return m.Decode() == nil && m.Type.Method == stun.MethodBinding && m.Contains(stun.AttrMessageIntegrity)
+}
+
+func (h *home) deliver(from *net.UDPAddr, data []byte) {
+	if h.wanted.Load() && len(h.inbox) < cap(h.inbox) {
+		select {
+		case h.inbox <- datagram{from, bytes.Clone(data)}:
+		default:
+		}
+	}
+}
+
+func (h *home) ReadFrom(buf []byte) (int, net.Addr, error) {
+	select {
+	case d := <-h.inbox:
+		return copy(buf, d.data), d.from, nil
+	case <-h.closed:
+		return 0, nil, net.ErrClosed
+	}
+}
+
+func (h *home) WriteTo(data []byte, addr net.Addr) (int, error) {
+	if allocation := h.server.allocationAt(addr.(*net.UDPAddr).AddrPort()); allocation != nil {
+		allocation.deliver(h.public, data)
+		return len(data), nil
+	}
+	return h.server.cfg.UDP.WriteTo(data, addr)
+}
+
+// Close leaves the port to the relay.
+func (h *home) Close() error {
+	h.end()
+	return nil
+}
+
+func (h *home) LocalAddr() net.Addr { return h.public }
+
+// Deadlines would act on the relay's traffic too, and nothing here waits for long.
+func (*home) SetDeadline(time.Time) error      { return nil }
+func (*home) SetReadDeadline(time.Time) error  { return nil }
+func (*home) SetWriteDeadline(time.Time) error { return nil }
