@@ -33,8 +33,36 @@ type actor struct {
 }
 
 func (a *actor) update(prev, cur *rules.State, seat sim.Seat, fraction, dt float32, now float64, cut bool) {
-	const leastBlow = 15 // more than sudden death drains in a frame
 	was, f := &prev.Fighters[seat], &cur.Fighters[seat]
+	dt = a.become(f, dt, cut)
+	if teleported(was, f) {
+		was = f
+	}
+	a.team, a.twins = int(cur.Team(seat)), 0
+	for i := range seat {
+		if cur.Fighters[i].Hero == f.Hero {
+			a.twins++
+		}
+	}
+
+	a.lag = a.lag.Mul(1 - closing(18, dt))
+	a.pos = between(was.Pos, f.Pos, fraction).Add(a.lag)
+	a.age = float32(f.Age)
+	if f.Age == was.Age+1 {
+		a.age += fraction - 1
+	}
+	floor, found := cur.Ground(f.Pos)
+	if a.floor, a.overFloor = -length(floor), found; f.Grounded {
+		a.floor = a.pos.Y - a.lag.Y // between ticks, as a moving platform is drawn
+	}
+	a.followBall(between(was.Ball.Pos, f.Ball.Pos, fraction).Add(a.lag), dt)
+	won := cur.Phase >= rules.PhaseRoundOver && cur.Winner == cur.Team(seat) && (cur.Phase == rules.PhaseResult || cur.PhaseAge > 70)
+	a.animate(won, dt, now)
+}
+
+// become takes a fighter's latest state, and returns the seconds for which to ease.
+func (a *actor) become(f *rules.Fighter, dt float32, cut bool) float32 {
+	const leastBlow = 15 // more than sudden death drains in a frame
 	if f.Grounded && !a.Grounded {
 		a.squash = 1
 	}
@@ -48,32 +76,10 @@ func (a *actor) update(prev, cur *rules.State, seat sim.Seat, fraction, dt float
 		*a = actor{}
 		dt = 10 // long enough for all easing to finish
 	}
-	if teleported(was, f) {
-		was = f
-	}
-	a.Fighter, a.team, a.twins = *f, int(cur.Team(seat)), 0
-	for i := range seat {
-		if cur.Fighters[i].Hero == f.Hero {
-			a.twins++
-		}
-	}
-
-	a.lag = a.lag.Mul(1 - closing(18, dt))
-	a.pos = between(was.Pos, f.Pos, fraction).Add(a.lag)
-	a.age = float32(f.Age)
-	if f.Age == was.Age+1 {
-		a.age += fraction - 1
-	}
-	if a.wound < a.health() || f.Stance != rules.Stunned {
+	if a.Fighter = *f; a.wound < a.health() || f.Stance != rules.Stunned {
 		a.wound = max(a.wound-0.5*dt, a.health())
 	}
-	floor, found := cur.Ground(f.Pos)
-	if a.floor, a.overFloor = -length(floor), found; f.Grounded {
-		a.floor = a.pos.Y - a.lag.Y // between ticks, as a moving platform is drawn
-	}
-	a.followBall(cur, seat, between(was.Ball.Pos, f.Ball.Pos, fraction).Add(a.lag), dt)
-	won := cur.Phase >= rules.PhaseRoundOver && cur.Winner == cur.Team(seat) && (cur.Phase == rules.PhaseResult || cur.PhaseAge > 70)
-	a.animate(won, dt, now)
+	return dt
 }
 
 // teleported reports whether a swap or a return from a fall lies between two
@@ -83,7 +89,7 @@ func teleported(before, after *rules.Fighter) bool {
 	return swapped(after) && !swapped(before) || after.Safe > 0 && before.Safe == 0
 }
 
-func (a *actor) followBall(s *rules.State, seat sim.Seat, ball vec, dt float32) {
+func (a *actor) followBall(ball vec, dt float32) {
 	a.ball[0], a.echo = ball, rect{}
 	for i := len(a.ball) - 1; i > 0; i-- {
 		if a.ball[i] = a.ball[i].Mix(a.ball[i-1], closing(80, dt)); !a.Active() || dt > 1 {
@@ -91,7 +97,8 @@ func (a *actor) followBall(s *rules.State, seat sim.Seat, ball vec, dt float32) 
 		}
 	}
 	if a.Ball.Park > 0 && a.Move().Ball.Speed == 0 {
-		for swipe := range s.Swipes(seat) {
+		alone := rules.Solo{Fighter: a.Fighter}
+		for swipe := range alone.Swipes() {
 			a.echo = rectOf(swipe.Area) // the ball's comes last
 		}
 	}

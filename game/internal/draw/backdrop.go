@@ -11,7 +11,11 @@ import (
 // current layer, and of one more at each end. A cell keeps its number as the
 // camera moves, so what is scattered by it stays put.
 func (v *vista) cells(width float32) iter.Seq2[int, float32] {
-	return cellsBetween(v.from.X-width, v.to.X+width, width)
+	left := v.from.X - width
+	if v.fromZero {
+		left = max(left, 0)
+	}
+	return cellsBetween(left, v.to.X+width, width)
 }
 
 func cellsBetween(left, right, width float32) iter.Seq2[int, float32] {
@@ -41,7 +45,8 @@ func (v *vista) cycle(speed, start, period float32) float32 {
 func (v *vista) drift(i int, velocity vec) vec {
 	const width, height = 2200, 1100
 	velocity = velocity.Mul(0.7 + 0.6*scatter(i, 11))
-	return xy(v.cycle(velocity.X, scatter(i, 12)*width, width)-width/2, v.cycle(velocity.Y, scatter(i, 13)*height, height)-height)
+	left := (v.from.X + v.to.X - width) / 2
+	return xy(left+v.cycle(velocity.X, scatter(i, 12)*width-left, width), v.cycle(velocity.Y, scatter(i, 13)*height, height)-height)
 }
 
 // speck draws a small diamond at a place from drift. It fades in at the top of

@@ -12,6 +12,7 @@ type camera struct {
 	above, below float32 // how far from the floor must show
 	size         vec     // of the screen, in pixels
 	bars         float32 // pixels at the top that the HUD has
+	rise         float32 // how far it has climbed, which only the near layers show
 	jolt         vec
 }
 
@@ -121,7 +122,7 @@ func (cam *camera) horizon() float32 {
 func (cam *camera) view(nearness float32) (origin vec, scale float32) {
 	near := cam.scale()
 	lift := max(cam.horizon()+cam.below*near-cam.size.Y, 0)
-	shift := xy(-cam.x, 0).Add(cam.jolt).Mul(near).Sub(xy(0, lift))
+	shift := xy(-cam.x, 0).Add(cam.jolt).Mul(near).Add(xy(0, cam.rise*near*nearness*nearness-lift))
 	far := min(cam.size.Y/720, cam.size.X/800)
 	return xy(cam.size.X/2, cam.horizon()).Add(shift.Mul(nearness)), mix(far, near, nearness)
 }

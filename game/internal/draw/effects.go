@@ -60,12 +60,17 @@ func (s *Scene) ageBursts(cur *rules.State, dt float32) (shake float32) {
 		} else {
 			b.place(&s.actors, cur)
 		}
-		if b.age < b.look.seconds {
-			left := 1 - b.age/b.look.seconds
-			shake = max(shake, b.look.shake*left*left)
-		}
+		shake = max(shake, b.shaking())
 	}
 	return shake
+}
+
+func (b *burst) shaking() float32 {
+	if b.age >= b.look.seconds {
+		return 0
+	}
+	left := 1 - b.age/b.look.seconds
+	return b.look.shake * left * left
 }
 
 func (b *burst) place(actors *[rules.MaxFighters]actor, s *rules.State) {

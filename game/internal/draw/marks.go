@@ -54,8 +54,11 @@ func drawWarning(c *paint.Canvas, area rect, ripeness float32, color paint.Color
 	c.Rect(floor.Sub(xy(2, 2)), xy(size.X+4, 12), paint.Ink.Fade(0.75))
 	c.Rect(floor, xy(size.X, 8), color.Fade(0.75))
 	c.Rect(floor.Add(xy(size.X*(1-ripeness)/2, 0)), xy(size.X*ripeness, 8), color.Mix(paint.White, 0.7))
+	drawCaution(c, area.at(0.5, 0).Sub(xy(0, 16)), ripeness, color)
+}
 
-	sign := area.at(0.5, 0).Sub(xy(0, 16))
+// drawCaution draws a warning sign from the middle of its foot.
+func drawCaution(c *paint.Canvas, sign vec, ripeness float32, color paint.Color) {
 	c.Grown(paint.Ink, 1.5, sign.Add(xy(-13, 0)), sign.Add(xy(13, 0)), sign.Add(xy(0, -23)))
 	c.Polygon(color.Mix(paint.White, 0.6*ripeness), sign.Add(xy(-13, 0)), sign.Add(xy(13, 0)), sign.Add(xy(0, -23)))
 	c.Rect(sign.Add(xy(-1.4, -16)), xy(2.8, 8.5), paint.Ink)

@@ -3,7 +3,6 @@ package draw
 import (
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
-	"github.com/retick/retick/sim"
 )
 
 // missile is a shot as it is shown.
@@ -24,6 +23,24 @@ type missile struct {
 	team, magic  paint.Color
 }
 
+// newMissile returns a shot of a move, shown at pos, with no floor below it.
+func newMissile(shot rules.Shot, move *rules.Move, owner *actor, pos vec, seed int, now float64) missile {
+	m := missile{
+		Shot: shot, owner: owner, move: move, seed: seed, now: now,
+		pos: pos, heading: place(shot.Vel).Unit(), flown: max(float32(move.Shot.Life)-float32(shot.Life), 0), left: 1,
+		area:     rectOf(move.Reach.At(shot.Pos, shot.Facing)).moved(pos.Sub(place(shot.Pos))),
+		ripeness: 1 - progress(float32(shot.Wait), 0, float32(move.Shot.Wait)+1),
+		team:     paint.TeamColor(owner.team), magic: owner.outfit().magic(),
+	}
+	if m.heading == (vec{}) {
+		m.heading = xy(float32(shot.Facing), 0)
+	}
+	if shot.Life == 0 {
+		m.left = float32(shot.Fade) / rules.FadeTicks
+	}
+	return m
+}
+
 // missiles appends the shots that show.
 func (s *Scene) missiles(shown []missile, prev, cur *rules.State, fraction float32) []missile {
 	for seat := range cur.InPlay() {
@@ -33,24 +50,12 @@ func (s *Scene) missiles(shown []missile, prev, cur *rules.State, fraction float
 			if shot.Life == 0 && shot.Fade == 0 || move.Shot.Form == rules.NoShot {
 				continue
 			}
-			launch := &move.Shot
-			m := missile{
-				Shot: shot, owner: owner, move: move, seed: seat*rules.MaxShots + i, now: s.now,
-				pos: place(shot.Pos), heading: place(shot.Vel).Unit(), flown: max(float32(launch.Life)-float32(shot.Life), 0), left: 1,
-				ripeness: 1 - progress(float32(shot.Wait), 0, float32(launch.Wait)+1),
-				team:     paint.TeamColor(int(cur.Team(sim.Seat(seat)))), magic: owner.outfit().magic(),
-			}
+			pos := place(shot.Pos)
 			// Neither a new shot in an old one's place nor a swapped clone has flown there.
 			if was := &prev.Shots[seat][i]; was.Life == shot.Life+1 && !teleported(&prev.Fighters[seat], &cur.Fighters[seat]) {
-				m.pos = between(was.Pos, shot.Pos, fraction)
+				pos = between(was.Pos, shot.Pos, fraction)
 			}
-			if m.heading == (vec{}) {
-				m.heading = xy(float32(shot.Facing), 0)
-			}
-			if shot.Life == 0 {
-				m.left = float32(shot.Fade) / rules.FadeTicks
-			}
-			m.area = rectOf(shot.Area(&owner.Fighter)).moved(m.pos.Sub(place(shot.Pos)))
+			m := newMissile(shot, move, owner, pos, seat*rules.MaxShots+i, s.now)
 			// What falls passes through ledges, down to the solid ground.
 			below := shot.Pos
 			below.Y = min(below.Y, 0)

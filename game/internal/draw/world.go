@@ -41,6 +41,7 @@ type vista struct {
 	hazard   hazardView
 
 	from, to     vec   // the corners of what shows of the current layer
+	fromZero     bool  // there are no cells to the left of 0
 	upper, lower []vec // scratch, for a band's two edges
 }
 

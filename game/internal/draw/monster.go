@@ -1,0 +1,123 @@
+package draw
+
+import (
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/wilds"
+)
+
+// species is how a kind of monster looks. It is drawn facing right, with its feet at
+// the origin and Y up, at the size of its Body.
+type species struct {
+	palette [dyes]uint32
+	draw    func(f *figure, m *mien)
+	strike  look // as its wind-up ends
+}
+
+// mien is what a monster is doing, as shares from 0 to 1.
+type mien struct {
+	wind   float32 // grows through the wind-up, and is gone as the blow falls
+	blow   float32 // is 1 while it strikes, and fades as it recovers
+	reel   float32 // from a hit
+	pace   float32
+	stride float32 // an angle
+	dive   float32 // the angle of its flight, upward from straight ahead
+	buried bool
+}
+
+// step returns where a foot is from its place at rest, so many half strides on.
+func (m *mien) step(phase float32) vec {
+	round := paint.Polar(-m.stride-pi*phase, m.pace)
+	return xy(9*round.X, max(7*round.Y, 0))
+}
+
+// tilted returns a frame that is turned upward by an angle.
+func tilted(x, y, angle float32) frame { return frame{xy(x, y), paint.Polar(angle, 1)} }
+
+// joined returns a frame on another, turned upward from it by an angle.
+func (fr frame) joined(x, y, angle float32) frame {
+	return frame{fr.at(xy(x, y)), fr.ahead.Turn(paint.Polar(angle, 1))}
+}
+
+// fallTicks is how long a slain monster takes to go.
+const fallTicks = 54
+
+// windingUp returns how far the monster is through its wind-up, if it is in one.
+func (b *being) windingUp() (share float32, is bool) {
+	windup := b.Look.Monster().Windup
+	return progress(float32(b.age), 0, float32(windup)), b.Look.Stance == rules.Attacking && b.age < windup
+}
+
+func (b *being) mien() mien {
+	row, age := b.Look.Monster(), float32(b.age)
+	m := mien{pace: b.pace, stride: b.stride, buried: b.Look.Has(wilds.Hidden)}
+	switch b.Look.Stance {
+	case rules.Attacking:
+		start, end := float32(row.Windup), float32(row.Windup+row.Active)
+		// The blow falls in the last ticks of the wind-up, so that it has landed when it hits.
+		fallen := progress(age, start-7, start)
+		m.wind = easeOut(progress(age, 0, start*0.8)) * (1 - fallen)
+		m.blow = fallen * progress(age, end+float32(row.Recovery), end+float32(row.Recovery)/2)
+		m.dive = 1.1 * min(max(length(b.Vel.Y)/5, -1), 1)
+	case rules.Stunned, rules.Out:
+		m.reel, m.pace = 1, 0
+	}
+	return m
+}
+
+// drawUnderfoot draws a monster's shadow, and marks what it is about to sweep.
+func (b *being) drawUnderfoot(c *paint.Canvas, now float64) {
+	if b.Look.Stance == rules.Out || b.Look.Has(wilds.Hidden) {
+		return
+	}
+	row, feet := b.Look.Monster(), place(b.Pos)
+	near := (1 - 0.6*progress(b.floor-feet.Y, 0, 300)) * b.presence
+	c.Ellipse(xy(feet.X, b.floor+3), xy(length(row.Body.Max.X)+8, 4.5).Mul(near), paint.Ink.Fade(0.6*near))
+	if ripeness, is := b.windingUp(); is {
+		if area, sweeps := row.Threat(b.Pos, b.Look.Facing); sweeps {
+			drawWarning(c, rectOf(area), ripeness, paint.Red, now)
+		} else {
+			drawCaution(c, rectOf(b.Look.Body(b.Pos)).at(0.5, 1).Sub(xy(0, 48)), ripeness, paint.Red)
+		}
+	}
+}
+
+var crown = []part{plate(bright, -11, 0, -14, 15, -3, 4), plate(bright, 11, 0, 14, 15, 3, 4), plate(bright, -10, 0, 0, 18, 10, 0)}
+
+// drawMonster uses f and m as scratch.
+func (b *being) drawMonster(c *paint.Canvas, f *figure, m *mien, now float64) {
+	kind, body := &bestiary[b.Look.Row], rectOf(b.Look.Body(b.Pos))
+	*m = b.mien()
+	*f = figure{
+		c: c, edge: paint.Ink, line: outline, now: now + float64(b.ID)*0.37, feet: place(b.Pos),
+		facing: float32(b.Look.Facing), size: 0.4 + 0.6*easeOut(b.presence), turn: paint.Polar(0.22*m.reel, 1), asleep: m.reel > 0,
+	}
+	for d, hex := range kind.palette {
+		f.costume[d] = paint.RGB(hex)
+	}
+	f.costume[lining], f.costume[dark], f.costume[bright] = f.costume[coat].Mix(paint.Ink, 0.3), paint.Ink, paint.Paper
+	if b.Look.Has(wilds.Chilled) {
+		f.tint(paint.RGB(0x8fd0ff), 0.45)
+	}
+	if ripeness, is := b.windingUp(); is {
+		c.Glow(body.at(0.5, 0.5), body.size().Y*(0.7+0.4*ripeness), paint.Red.Fade(0.7*ripeness).Light())
+		f.feet.X += 1.5 * ripeness * wave(now, 15, 0)
+	}
+	f.tint(paint.White, 0.8*b.hurt)
+	elite := b.Look.Has(wilds.Elite) && !m.buried
+	if b.Look.Stance == rules.Out {
+		t := progress(float32(b.age), 0, fallTicks)
+		if t == 1 {
+			return
+		}
+		f.tint(paint.RGB(0x4a4060), 0.5*t)
+		f.turn, f.size = paint.Polar(0.22+1.6*t, 1), 1-t*t*t
+	} else if elite {
+		c.Glow(body.at(0.5, 0.5), body.size().Y, paint.Gold.Fade(0.55).Light())
+	}
+	kind.draw(f, m)
+	if elite {
+		f.costume[bright] = paint.Gold
+		f.parts(tilted(0, body.size().Y+4+2*wave(f.now, 0.8, 0), 0), crown)
+	}
+}

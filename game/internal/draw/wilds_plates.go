@@ -1,0 +1,118 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/wilds"
+	"github.com/retick/retick/netplay/world"
+)
+
+// member returns the player with an ID, or a blank one.
+func (w *Wilds) member(id world.PlayerID) world.Member {
+	for _, m := range w.view.Members {
+		if m.ID == id {
+			return m
+		}
+	}
+	return world.Member{}
+}
+
+// overhead returns the point of the HUD that is so far above a body.
+func (w *Wilds) overhead(body rect, gap float32) vec {
+	return w.camera.pixel(body.at(0.5, 1).Sub(xy(0, gap))).Mul(1 / w.canvas.Scale())
+}
+
+// drawGauge draws a small bar of health, from its middle.
+func drawGauge(c *paint.Canvas, middle vec, width, health, wound float32, color paint.Color) {
+	corner := middle.Sub(xy(width/2, 2))
+	c.Rect(corner.Sub(xy(1, 1)), xy(width+2, 6), paint.Ink)
+	c.Rect(corner, xy(width, 4), barGround)
+	c.Rect(corner, xy(width*wound, 4), paint.Paper)
+	c.Rect(corner, xy(width*health, 4), color)
+}
+
+// drawPlates names the players, and the monsters that are in a fight.
+func (w *Wilds) drawPlates() {
+	c := &w.canvas
+	fitHUD(c)
+	for _, b := range w.monsters {
+		if l := b.Look; l.Foe() && !l.Has(wilds.Hidden) && (l.Health < 255 || l.Has(wilds.Hunting|wilds.Elite)) {
+			gap, color := float32(14), paint.Paper
+			if l.Has(wilds.Elite) {
+				gap, color = 34, paint.Gold
+			}
+			at := w.overhead(rectOf(l.Body(b.Pos)), gap)
+			drawGauge(c, at, 46, b.health(), b.wound, paint.Red)
+			c.Text(l.Monster().Name, at.Sub(xy(0, 11)), hudText(11, color, paint.Centre))
+		}
+	}
+
+	var room [world.MaxPlayers + 1]rect
+	taken := room[:0]
+	// The viewer's plate keeps its place, and is drawn last.
+	if own := &w.heroes[w.view.Self]; own.Stance != rules.Out {
+		taken = append(taken, w.plateOf(w.view.Self, own))
+	}
+	for id, h := range w.heroesOnScreen {
+		if id == 0 || h.Stance == rules.Out {
+			continue
+		}
+		plate := w.plateOf(id, h)
+		if id != w.view.Self {
+			lift := plate.clearance(taken)
+			taken = append(taken, plate.moved(xy(0, -lift)))
+			h.plate = mix(h.plate, lift, closing(22, w.dt))
+		}
+		w.drawPlate(id, h, plate.moved(xy(0, -h.plate)))
+	}
+}
+
+// clearance returns how far a plate must climb to cover none of the others. In a
+// crowd it gives up, so that no name is far from its hero.
+func (r rect) clearance(others []rect) (lift float32) {
+	const storeys, pitch = 4, plateHeight + 7
+	for range storeys {
+		i := slices.IndexFunc(others, func(o rect) bool { return r.right > o.left && r.left < o.right && abs(r.top-lift-o.top) < pitch-1 })
+		if i < 0 {
+			return lift
+		}
+		lift = r.top - others[i].top + pitch
+	}
+	return 0
+}
+
+var plateStyle = paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper}
+
+func (w *Wilds) plateName(m world.Member) caption {
+	name := shortened(&w.canvas, m.Name, 84, plateStyle)
+	if m.Away {
+		return name.and(" (away)")
+	}
+	return name
+}
+
+func (w *Wilds) plateOf(id world.PlayerID, h *wanderer) rect {
+	half := max(w.plateName(w.member(id)).width(&w.canvas, plateStyle)+34, 52) / 2
+	foot := w.overhead(h.body(), 34)
+	return rect{foot.X - half, foot.Y - plateHeight, foot.X + half, foot.Y}
+}
+
+// drawPlate draws a player's level, name and health. The viewer's own is light.
+func (w *Wilds) drawPlate(id world.PlayerID, h *wanderer, plate rect) {
+	c, m := &w.canvas, w.member(id)
+	style, ground, level := plateStyle, paint.Ink.Fade(0.72), wilds.Level(m.Score)
+	if id == w.view.Self {
+		style.Color, ground, level = paint.Ink, paint.Paper, wilds.Level(w.view.Hero.Experience)
+	}
+	c.RoundRect(plate.at(0, 1), plate.size(), 7, ground)
+	badge := plate.at(0, 0.5).Add(xy(12, 0))
+	c.Circle(badge, 8.5, experienceColor)
+	c.Text(number(level), badge, paint.Style{Font: paint.Bold, Size: 11, Color: paint.Ink, Align: paint.Centre})
+	w.plateName(m).draw(c, badge.Add(xy(13, 0)), style)
+	drawGauge(c, plate.at(0.5, 0).Add(xy(0, 2)), plate.size().X-12, h.health(), h.wound, healthColor)
+	if emote := w.Emotes[id]; emote != NoEmote {
+		emote.Draw(c, plate.at(0.5, 1).Sub(xy(0, 20)))
+	}
+}
