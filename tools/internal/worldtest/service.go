@@ -1,0 +1,158 @@
+package worldtest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/lobby/store/storetest"
+	"github.com/retick/retick/netplay/world"
+)
+
+var serviceChecks = []check{
+	{"player cap and overflow", inMine(checkOverflow, nil)},
+	{"duplicate report", inMine(checkDuplicateReport, nil)},
+	{"restart", inMine(checkRestart, nil)},
+}
+
+// checkOverflow has one player more than a line holds come at once.
+func checkOverflow(m *mine) (string, error) {
+	srv, err := m.serve("", nil)
+	if err != nil {
+		return "", err
+	}
+	var players [world.MaxPlayers + 1]*digger
+	var errs [len(players)]error
+	var crowd sync.WaitGroup
+	for i := range players {
+		crowd.Go(func() { players[i], errs[i] = m.enter(srv, lobby.NewProfile(), 0) })
+	}
+	crowd.Wait()
+	if err := cmp.Or(errs[:]...); err != nil {
+		return "", err
+	}
+	lines := map[int]int{}
+	var leaver *digger
+	for _, p := range players {
+		if lines[p.View().Line]++; p.View().Line == 1 {
+			leaver = p
+		}
+	}
+	if !maps.Equal(lines, map[int]int{1: world.MaxPlayers, 2: 1}) {
+		return "", fmt.Errorf("%d players were put in lines as %v", len(players), lines)
+	}
+	ask := func(want int) error {
+		friend, err := m.enter(srv, lobby.NewProfile(), 1)
+		if err == nil && friend.View().Line != want {
+			err = fmt.Errorf("a player who asked for line 1 got line %d, not %d", friend.View().Line, want)
+		}
+		return err
+	}
+	if err := cmp.Or(ask(2), leaver.leave(), ask(1)); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("of %d players %d got line 1 and %d line 2; a place given up was free again", len(players), lines[1], lines[2]), nil
+}
+
+// checkDuplicateReport loses the answer to a report. Before it is sent again, another
+// server starts, reports and stops.
+func checkDuplicateReport(m *mine) (string, error) {
+	const first, second = 5, 3
+	share := func(line int, gold uint8, hook storetest.Hook, armed *atomic.Bool) error {
+		srv, err := m.serve("", hook)
+		if err != nil {
+			return err
+		}
+		_, err = m.enterAndDig(srv, lobby.NewProfile(), line, gold)
+		armed.Store(true)
+		srv.Close()
+		return err
+	}
+	var armed atomic.Bool
+	between := make(chan error, 1)
+	err := share(1, first, func(_, key string, value []byte, write func([]byte) error) error {
+		if err := write(value); err != nil || !strings.HasPrefix(key, "story") || !armed.Swap(false) {
+			return err
+		}
+		between <- share(2, second, nil, new(atomic.Bool))
+		return errors.New("the answer was lost")
+	}, &armed)
+	if err != nil {
+		return "", err
+	} else if armed.Load() {
+		return "", errors.New("a line that stopped made no report")
+	} else if err := <-between; err != nil {
+		return "", err
+	}
+
+	m.close()
+	srv, err := m.serve("", nil)
+	if err != nil {
+		return "", err
+	}
+	reader, err := m.enter(srv, lobby.NewProfile(), 0)
+	if err != nil {
+		return "", err
+	}
+	story := reader.View().Hero.Story
+	detail := fmt.Sprintf("a report of %d sent twice and one of %d made a story of %d after a restart", first, second, story)
+	if story != first+second {
+		return "", errors.New(detail)
+	}
+	return detail, nil
+}
+
+// checkRestart crashes a server that has acknowledged two saves: of a hero who has left,
+// and of one who is still in its line.
+func checkRestart(m *mine) (string, error) {
+	var crashed atomic.Bool
+	srv, err := m.serve("", func(_, _ string, value []byte, write func([]byte) error) error {
+		if crashed.Load() {
+			return nil
+		}
+		return write(value)
+	})
+	if err != nil {
+		return "", err
+	}
+	profiles, gold := [...]lobby.Profile{lobby.NewProfile(), lobby.NewProfile()}, [...]uint8{7, 9}
+	leaver, err := m.enterAndDig(srv, profiles[0], 0, gold[0])
+	if err != nil {
+		return "", err
+	} else if err := leaver.leave(); err != nil {
+		return "", err
+	}
+	stayer, err := m.enterAndDig(srv, profiles[1], 0, gold[1])
+	if err != nil {
+		return "", err
+	}
+	// Falling silent brings a save sooner than the next 30 s do.
+	for poll := time.Tick(10 * time.Millisecond); srv.Stats().HeroSaves < 2 && m.ctx.Err() == nil; {
+		<-poll
+	}
+	if err := stayer.await("a save", func() bool { return stayer.View().Saved > 0 }); err != nil {
+		return "", err
+	}
+
+	crashed.Store(true)
+	m.close()
+	// A profile belongs to the server's address.
+	if srv, err = m.serve(srv.Addr().String(), nil); err != nil {
+		return "", err
+	}
+	for i, profile := range profiles {
+		p, err := m.enter(srv, profile, 0)
+		if err != nil {
+			return "", err
+		} else if got := p.View().Hero.Gold; got != gold[i] {
+			return "", fmt.Errorf("a hero was told that %d gold was saved, and has %d after a crash", gold[i], got)
+		}
+	}
+	return fmt.Sprintf("after a crash, a hero who had left has its %d gold, and one who was playing its %d", gold[0], gold[1]), nil
+}

@@ -1,0 +1,52 @@
+package worldtest
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/retick/retick/netplay/lobby/server"
+	"github.com/retick/retick/netplay/lobby/store/storetest"
+)
+
+// garble makes the store keep every record with one text in place of another.
+func garble(old, new string) func(*server.Config) {
+	return func(cfg *server.Config) {
+		cfg.Store = storetest.Intercept(cfg.Store, func(_, _ string, value []byte, write func([]byte) error) error {
+			return write(bytes.ReplaceAll(value, []byte(old), []byte(new)))
+		})
+	}
+}
+
+func TestServiceChecksHold(t *testing.T) {
+	t.Parallel()
+	for _, c := range serviceChecks {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			detail, err := c.run(t.Context())
+			if t.Log(detail); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestServiceChecksFindPlantedFaults(t *testing.T) {
+	t.Parallel()
+	for name, planted := range map[string]struct {
+		check func(*mine) (string, error)
+		fault func(*server.Config)
+		want  string
+	}{
+		"no second line":        {checkOverflow, func(cfg *server.Config) { cfg.MaxLines = 1 }, "the server is full"},
+		"reports are forgotten": {checkDuplicateReport, garble(`"runs"`, `"lost"`), "a story of 13"},
+		"saves are not kept":    {checkRestart, garble(`"saved"`, `"lost"`), "has 0 after a crash"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			if _, err := inMine(planted.check, planted.fault)(t.Context()); err == nil || !strings.Contains(err.Error(), planted.want) {
+				t.Errorf("the check gave %v, not %q", err, planted.want)
+			}
+		})
+	}
+}
