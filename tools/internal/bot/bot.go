@@ -25,14 +25,19 @@ type Command struct {
 	Join   string     `required:"" xor:"room" placeholder:"CODE" help:"Take a seat in a room."`
 	Watch  string     `required:"" xor:"room" placeholder:"CODE" help:"Watch a room."`
 	Queue  string     `required:"" xor:"room" placeholder:"NAME" help:"Find players in a queue, such as 1v1."`
+	World  bool       `required:"" xor:"room" help:"Hunt monsters in the open world."`
+
+	Line  int         `placeholder:"N" help:"With --world: enter this line, or the next with room."`
+	Hero  string      `placeholder:"NAME" help:"With --world: play this hero. Default: the profile's last."`
+	Kills flags.Count `placeholder:"N" help:"With --world: leave after so many kills."`
 
 	Name     string        `placeholder:"N" help:"The name that others see. Default: Bot and a random tag."`
 	Profile  string        `placeholder:"NAME" help:"Play as this machine's profile of this name. Default: a throwaway one."`
 	Ranked   bool          `help:"With --queue: play for a rating, and print the result."`
 	Public   bool          `help:"With --create: put the room in the server's list."`
 	Seed     uint64        `default:"1" placeholder:"N" help:"Seed of its play and its link. Default: ${default}."`
-	Ticks    flags.Count   `placeholder:"N" help:"End once this frame is confirmed, not with the match."`
-	Link     netsim.Link   `placeholder:"L" help:"Lag and loss for what it sends: any of rtt=100ms,jitter=20ms,loss=5%,dup=1%,burst=4,kbit=1000."`
+	Ticks    flags.Count   `placeholder:"N" help:"End once this frame is confirmed, not with the match. With --world: leave after so many ticks."`
+	Link     netsim.Link   `placeholder:"L" help:"Lag and loss for what it sends and, with --world, receives: any of rtt=100ms,jitter=20ms,loss=5%,dup=1%,burst=4,kbit=1000."`
 	Delay    netplay.Delay `placeholder:"N|auto" help:"Input delay in ticks. Default: auto."`
 	LateJoin bool          `help:"With --create: let newcomers take a seat that was given up."`
 	Resume   string        `placeholder:"FILE" help:"Keep the seat's token and the profile in this file, and take the seat back if the file is there."`
@@ -47,8 +52,8 @@ func (c *Command) Validate() error {
 		return nil // reported as a missing flag
 	}
 	switch {
-	case strings.TrimSpace(c.Create.Name+c.Join+c.Watch+c.Queue) == "":
-		return errors.New("give --create with a mode, --join or --watch with a room's code, or --queue with a queue's name")
+	case strings.TrimSpace(c.Create.Name+c.Join+c.Watch+c.Queue) == "" && !c.World:
+		return errors.New("give --create with a mode, --join or --watch with a room's code, --queue with a queue's name, or --world")
 	case c.Ranked && c.Queue == "":
 		return errors.New("--ranked needs --queue")
 	case c.Ranked && c.Ticks != 0:
@@ -57,6 +62,9 @@ func (c *Command) Validate() error {
 		return errors.New("--public needs --create")
 	}
 	if _, err := findQueue(c.Queue); c.Queue != "" && err != nil {
+		return err
+	}
+	if err := c.validateWorld(); err != nil {
 		return err
 	}
 	_, err := lobby.ParseServer(c.Server)
@@ -85,6 +93,9 @@ type findings struct {
 
 // Run plays until the match ends, the frame is confirmed, or ctx ends.
 func (c *Command) Run(ctx context.Context, console *report.Console) error {
+	if c.World {
+		return c.runWorld(ctx, console)
+	}
 	found := findings{Peer: report.Peer{Hash: report.Hash(0), DesyncFields: []string{}}}
 	var room *lobby.Room
 	var profile lobby.Profile
@@ -123,16 +134,9 @@ func (c *Command) enter(ctx context.Context) (*lobby.Room, lobby.Profile, error)
 		return nil, lobby.Profile{}, err
 	}
 	arena := game.New()
-	opts := lobby.Options{
-		Server: c.Server, Game: arena.Name, Version: arena.Version(), Loopback: c.Loopback,
-		// A room refuses a second player of one name.
-		Name:    cmp.Or(strings.TrimSpace(c.Name), "Bot "+rand.Text()[:5]),
-		Profile: cmp.Or(saved.profile, lobby.NewProfile()),
-	}
-	if c.Profile != "" {
-		if opts.Profile, err = lobby.LoadProfile(arena.Name, c.Profile); err != nil {
-			return nil, lobby.Profile{}, err
-		}
+	opts, err := c.options(arena.Name, arena.Version(), cmp.Or(saved.profile, lobby.NewProfile()))
+	if err != nil {
+		return nil, lobby.Profile{}, err
 	}
 	if saved.token != "" {
 		// Only the profile that took a ranked seat can sign for it.
@@ -144,6 +148,18 @@ func (c *Command) enter(ctx context.Context) (*lobby.Room, lobby.Profile, error)
 	}
 	room, err := c.enterAfresh(ctx, opts)
 	return room, opts.Profile, err
+}
+
+// options says who the bot is to a game's server. --profile overrides profile.
+func (c *Command) options(name, version string, profile lobby.Profile) (opts lobby.Options, err error) {
+	if c.Profile != "" {
+		profile, err = lobby.LoadProfile(name, c.Profile)
+	}
+	return lobby.Options{
+		Server: c.Server, Game: name, Version: version, Loopback: c.Loopback, Profile: profile,
+		// A room refuses a second player of one name.
+		Name: cmp.Or(strings.TrimSpace(c.Name), "Bot "+rand.Text()[:5]),
+	}, err
 }
 
 func (c *Command) enterAfresh(ctx context.Context, opts lobby.Options) (*lobby.Room, error) {

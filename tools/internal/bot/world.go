@@ -1,0 +1,115 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/retick/retick/game"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/tools/internal/report"
+)
+
+// worldFrame is how often a bot in the world looks at its view.
+const worldFrame = time.Second / 60
+
+// validateWorld refuses the flags that do not go with --world, or without it.
+func (c *Command) validateWorld() error {
+	switch {
+	case !c.World && (c.Line != 0 || c.Hero != "" || c.Kills != 0):
+		return errors.New("--line, --hero and --kills need --world")
+	case !c.World:
+		return nil
+	case c.Line < 0 || c.Line > lobby.MaxLine:
+		return fmt.Errorf("--line is %d: give 1 to %d", c.Line, lobby.MaxLine)
+	case c.Record != "" || c.Resume != "" || c.LateJoin || c.Delay != (Command{}).Delay:
+		return errors.New("--record, --resume, --late-join and --delay are for matches: leave them out with --world, where --profile resumes a hero")
+	}
+	named := func(hero string) bool { return strings.EqualFold(hero, strings.TrimSpace(c.Hero)) }
+	if !named("") && !slices.ContainsFunc(game.Heroes(), named) {
+		return fmt.Errorf("there is no hero %q: use one of %s", c.Hero, strings.ToLower(strings.Join(game.Heroes(), ", ")))
+	}
+	return nil
+}
+
+// hunt is what a bot prints of its time in the world.
+type hunt struct {
+	report.Outcome
+	Line      int     `json:"line"`
+	Ticks     int     `json:"ticks"`
+	Kills     int     `json:"kills"` // in this run
+	Score     int     `json:"score"` // of the profile
+	Saved     bool    `json:"saved"` // the server stored the hero as it left
+	BytesPerS float64 `json:"bytes_per_s"`
+}
+
+// runWorld hunts until --ticks or --kills is reached or, with neither, until ctx ends.
+func (c *Command) runWorld(ctx context.Context, console *report.Console) error {
+	var h hunt
+	err := c.hunt(ctx, console, &h)
+	if h.Outcome = report.OutcomeOf(err); c.JSON {
+		return errors.Join(err, report.JSON(console, h))
+	}
+	if console.Clear(); h.Ticks > 0 {
+		fmt.Fprintln(console.Out, h.describe())
+	}
+	return err
+}
+
+func (h *hunt) describe() string {
+	return fmt.Sprintf("line %d: %d kills, score %d, %.1f kbit/s", h.Line, h.Kills, h.Score, h.BytesPerS*8/1000)
+}
+
+func (c *Command) hunt(ctx context.Context, console *report.Console, h *hunt) error {
+	arena := game.World()
+	opts, err := c.options(arena.Name, arena.Version(), lobby.NewProfile())
+	if err != nil {
+		return err
+	}
+	link, err := lobby.EnterWorld(ctx, opts, lobby.Visit{Line: c.Line, Options: c.Hero})
+	if err != nil {
+		return err
+	}
+	defer link.Close()
+	h.Line = link.Line()
+	console.Note(fmt.Sprint("line ", h.Line))
+
+	var client *world.Client[game.WorldHero, game.WorldInput, game.WorldLook]
+	hunter, before := game.NewHunter(c.Seed), 0
+	client, err = world.NewClient(arena, netsim.WrapBoth(link, c.Link, c.Seed), func() game.WorldInput {
+		if h.Ticks++; h.Ticks == 1 {
+			before = int(client.View().Hero.Kills)
+		}
+		return hunter(client.View())
+	})
+	if err != nil {
+		return err
+	}
+	reached := func() bool { return c.Ticks != 0 && h.Ticks >= int(c.Ticks) || c.Kills != 0 && h.Kills >= int(c.Kills) }
+	start, frames := time.Now(), time.Tick(worldFrame)
+	for err = client.Update(0); err == nil; err = client.Update(time.Since(start)) {
+		if h.Ticks > 0 {
+			view := client.View()
+			h.Kills, h.Score = int(view.Hero.Kills)-before, int(view.Hero.Experience)
+			h.BytesPerS = float64(view.Stats.Bytes) / time.Since(start).Seconds()
+			console.Progress(h.describe)
+		}
+		if reached() || ctx.Err() != nil {
+			client.Leave()
+		}
+		<-frames
+	}
+	if h.Saved = errors.Is(err, world.ErrLeft); !h.Saved {
+		return err
+	}
+	if cmp.Or(c.Ticks, c.Kills) != 0 && !reached() {
+		return errStopped
+	}
+	return nil
+}
