@@ -23,20 +23,22 @@ import (
 	"github.com/retick/retick/tools/internal/site"
 	"github.com/retick/retick/tools/internal/version"
 	"github.com/retick/retick/tools/internal/vet"
+	"github.com/retick/retick/tools/internal/worldtest"
 )
 
 type commands struct {
-	Serve        serve.Command    `cmd:"" help:"Serve the page, rooms, queues, ranking, STUN and TURN."`
-	Doctor       doctor.Command   `cmd:"" help:"Check a server's signalling, STUN and TURN from here."`
-	Load         load.Command     `cmd:"" help:"Fill a server with waiting players, and time joins."`
-	Bot          bot.Command      `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
-	RollbackTest simtest.Rollback `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
-	NetplayTest  simtest.Netplay  `cmd:"" help:"Run whole peers over a bad link against a straight run."`
-	Replay       replays.Command  `cmd:"" help:"Describe, verify or list a replay."`
-	Desync       replays.Desync   `cmd:"" help:"Show the fields of a desync report, and which side re-simulation gives."`
-	Vet          vet.Command      `cmd:"" help:"Find what can make a game's step differ between runs or machines."`
-	Bench        bench.Command    `cmd:"" help:"Measure the engine on the standard workload."`
-	Balance      balance.Command  `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
+	Serve        serve.Command     `cmd:"" help:"Serve the page, rooms, queues, ranking, STUN and TURN."`
+	Doctor       doctor.Command    `cmd:"" help:"Check a server's signalling, STUN and TURN from here."`
+	Load         load.Command      `cmd:"" help:"Fill a server with waiting players, and time joins."`
+	Bot          bot.Command       `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
+	RollbackTest simtest.Rollback  `cmd:"" help:"Snapshot, restore and re-simulate Arena against a straight run."`
+	NetplayTest  simtest.Netplay   `cmd:"" help:"Run whole peers over a bad link against a straight run."`
+	WorldTest    worldtest.Command `cmd:"" help:"Check the open world's rules and service, then measure a crowded line."`
+	Replay       replays.Command   `cmd:"" help:"Describe, verify or list a replay."`
+	Desync       replays.Desync    `cmd:"" help:"Show the fields of a desync report, and which side re-simulation gives."`
+	Vet          vet.Command       `cmd:"" help:"Find what can make a game's step differ between runs or machines."`
+	Bench        bench.Command     `cmd:"" help:"Measure the engine on the standard workload."`
+	Balance      balance.Command   `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 
 	Web           site.Command       `cmd:"" help:"Build a game for the browser, into a folder that any host can serve."`
 	Version       version.Command    `cmd:"" help:"Print the versions of this program, Go and Arena. Also --version."`

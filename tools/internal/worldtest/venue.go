@@ -1,0 +1,135 @@
+package worldtest
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/rng"
+)
+
+const (
+	// venueStep is the resolution of a venue's time.
+	venueStep  = time.Millisecond
+	frameSteps = 16
+	// packetOverhead is what SCTP, DTLS, UDP and IP add on the uplink, in bytes.
+	packetOverhead = 97
+)
+
+// venue is one line of the swarm and its players, on virtual time. All that the line
+// sends shares one uplink, and then takes each player's own link.
+type venue struct {
+	line    *world.Line[pacer, swarmStick, swarmLook]
+	swarm   *swarm
+	link    netsim.Link
+	uplink  *netsim.Path
+	leaving []departure // on the uplink, in order
+	players []*visitor
+	now     time.Duration
+	random  rng.Source
+}
+
+type departure struct {
+	due  time.Duration
+	to   *visitor
+	lane netplay.Lane
+	data []byte
+}
+
+type visitor struct {
+	client *world.Client[pacer, swarmStick, swarmLook]
+	// clockRate is how many times too fast its clock runs.
+	clockRate time.Duration
+	arrivedAt time.Duration // its latest packet
+
+	venue      *venue
+	network    *netsim.Network
+	near, far  netplay.Transport // the line's end of its link, and its own
+	firstFrame time.Duration
+}
+
+func newVenue(game swarmGame, number int, link netsim.Link) (*venue, error) {
+	v := &venue{link: link, uplink: netsim.NewPath(netsim.Link{Kbit: link.Kbit}, 0), random: rng.New(uint64(number))}
+	v.link.Kbit = 0
+	var err error
+	if v.line, err = world.NewLine(game, number, 1, v.random.Stream(0)); err != nil {
+		return nil, err
+	}
+	v.swarm = v.line.Rules().(interface{ truth() *swarm }).truth()
+	v.line.Update(0)
+	return v, nil
+}
+
+// admit adds a player, whose build of the game may differ from the line's.
+func (v *venue) admit(game swarmGame, input func() swarmStick) (*visitor, error) {
+	p := &visitor{venue: v, clockRate: 1, network: netsim.NewNetwork(v.link, v.random.Uint64())}
+	p.near, p.far = p.network.Connect(world.ServerPeer), p.network.Connect(world.ClientPeer)
+	p.firstFrame = time.Duration(v.random.IntN(frameSteps)) * venueStep
+	name := fmt.Sprint("Player ", len(v.players)+1)
+	if err := v.line.Join(world.Guest{Key: name, Name: name}, lineEnd{p.near, p}); err != nil {
+		return nil, err
+	}
+	v.players = append(v.players, p)
+	var err error
+	p.client, err = world.NewClient(game, visitorEnd{p.far, p}, input)
+	return p, err
+}
+
+// step runs the line, the links and the clients whose frame is due, and calls drawn for
+// each of those that has a view.
+func (v *venue) step(drawn func(*visitor)) error {
+	v.now += venueStep
+	for _, p := range v.players {
+		p.network.Advance(venueStep)
+	}
+	v.line.Update(v.now)
+	v.line.Saves()
+	left := 0
+	for ; left < len(v.leaving) && v.leaving[left].due <= v.now; left++ {
+		d := v.leaving[left]
+		d.to.near.Send(world.ClientPeer, d.lane, d.data)
+	}
+	v.leaving = slices.Delete(v.leaving, 0, left)
+	for i, p := range v.players {
+		if v.now%(frameSteps*venueStep) != p.firstFrame {
+			continue
+		}
+		if err := p.client.Update(v.now * p.clockRate); err != nil {
+			return fmt.Errorf("player %d, after %v: %w", i+1, v.now, err)
+		}
+		if p.client.View() != nil {
+			drawn(p)
+		}
+	}
+	return nil
+}
+
+type lineEnd struct {
+	netplay.Transport
+	to *visitor
+}
+
+func (e lineEnd) Send(_ netplay.PeerID, lane netplay.Lane, data []byte) {
+	v := e.to.venue
+	// A reliable message that finds the queue full goes at the end of it.
+	if delay, room := v.uplink.Fate(v.now, len(data)+packetOverhead); room || lane == netplay.Reliable {
+		v.leaving = append(v.leaving, departure{v.now + delay, e.to, lane, slices.Clone(data)})
+	}
+}
+
+type visitorEnd struct {
+	netplay.Transport
+	of *visitor
+}
+
+func (e visitorEnd) Receive() (netplay.Packet, bool) {
+	p, ok := e.Transport.Receive()
+	if ok {
+		e.of.arrivedAt = e.of.venue.now - p.Waited
+		p.Waited *= e.of.clockRate
+	}
+	return p, ok
+}
