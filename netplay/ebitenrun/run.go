@@ -8,6 +8,7 @@
 // A game with screens of its own reads a [Launch], opens a [Session] with
 // [Online] or [Offline], and starts with [Run]. Its Update feeds a [Pad] and
 // calls [Session.Update], and its Draw draws the [View] that came back.
+// [EnterWorld] opens a [WorldSession] in the same way.
 //
 // An online session does not depend on frames. It also steps on a timer and on
 // each packet, so a hidden tab, a dragged window or a slow renderer holds no one

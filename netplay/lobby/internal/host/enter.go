@@ -43,7 +43,7 @@ func (e HeroError) Error() string { return string(e) }
 func (HeroError) Unwrap() error   { return wire.BadHero }
 
 // Enter puts a player's hero in a line. signal gets that line's signals, and must not
-// block. The error wraps a [wire.Refusal].
+// block. Unless the node is stopping, the error wraps a [wire.Refusal].
 func (n *Node) Enter(ctx context.Context, r Request, signal func(wire.Signal)) (*Ticket, error) {
 	t := &Ticket{node: n, id: rand.Text(), signal: signal, replies: make(chan reply, 4)}
 	n.mu.Lock()
@@ -99,7 +99,8 @@ func (t *Ticket) search(ctx context.Context, r Request) error {
 		if to != nil {
 			c.Held, c.Evict = true, to.Version != r.Version || r.Line != 0 && r.Line != to.Line
 		} else if to = d.Choose(r.Line, r.Version, hosts, full); to == nil {
-			return wire.Busy
+			// A node that is stopping is not full, and says nothing.
+			return cmp.Or[error](n.stopping.Err(), wire.Busy)
 		}
 		c.Line, c.Run = to.Line, to.Run
 

@@ -1,13 +1,16 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/retick/retick/netplay/lobby/internal/kv"
 	"github.com/retick/retick/netplay/lobby/internal/realm"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/world"
@@ -158,6 +161,31 @@ func TestClosingSavesHeroesAndTheStory(t *testing.T) {
 			s.Errorf("the hero is %+v", p.View().Hero)
 		}
 		s.has(p, 0, 4)
+	})
+}
+
+func TestAPlayerWhoIsBackAtOnceKeepsItsLineWhenItsNodeStops(t *testing.T) {
+	simulate(t, func(s *service) {
+		slow := make(chan struct{})
+		a, b := s.start(func(c *Config) {
+			update := c.Update
+			c.Update = func(ctx context.Context, bucket kv.Bucket, e kv.Entry, change func([]byte) ([]byte, error)) (kv.Entry, error) {
+				select {
+				case <-slow:
+					time.Sleep(100 * time.Millisecond)
+				default:
+				}
+				return update(ctx, bucket, e, change)
+			}
+		}), s.start()
+		s.dig(s.enter(a, inLine(ann, 4)), 0, 4)
+		close(slow)
+		go a.Close()
+		synctest.Wait()
+		p := s.enter(b, inLine(ann, 4))
+		if s.has(p, 0, 4); p.line != 4 {
+			s.Errorf("the hero is in line %d", p.line)
+		}
 	})
 }
 

@@ -46,7 +46,9 @@ func (l *line) take(m message) reply {
 		return r
 	case c.Held:
 		return refusal(l.release(c.Key, c.After))
-	case l.closing || c.Edition != l.edition || len(l.stays) == world.MaxPlayers:
+	case l.closing: // its number will soon be free, so that its players can stay together
+		return reply{}
+	case c.Edition != l.edition || len(l.stays) == world.MaxPlayers:
 		return reply{Refusal: wire.Full}
 	case !l.node.count(c.Client, 1):
 		return reply{Refusal: wire.RateLimit}

@@ -107,7 +107,7 @@ func (d *Directory) Holder(h *Hero) *Listing {
 // It is the first with room from the number wanted on. With 0, any line that runs comes
 // before a new one, so that players meet.
 func (d *Directory) Choose(want int, version string, hosts []string, full map[int]bool) *Listing {
-	var listed [wire.MaxLine + 1]*Listing
+	listed := map[int]*Listing{}
 	for i, l := range d.Lines {
 		listed[l.Line] = &d.Lines[i]
 	}
