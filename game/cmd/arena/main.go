@@ -23,7 +23,7 @@ func main() {
 	version := flags.Bool("version", false, "print the game's version, which all players of a match must share")
 	cfg, err := screens.Configure(flags)
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Println("Usage: arena [flags]\n\nWithout --create, --join, --watch, --queue or --replay, Arena opens at its menu.\n\nFlags:")
+		fmt.Println("Usage: arena [flags]\n\nWithout --create, --join, --watch, --queue, --world or --replay, Arena opens at its menu.\n\nFlags:")
 		flags.SetOutput(os.Stdout)
 		flags.PrintDefaults()
 		return

@@ -19,6 +19,8 @@ import (
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/game/internal/ui/controls"
 	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/world"
 )
 
 const inBrowser = runtime.GOOS == "js"
@@ -40,6 +42,9 @@ type Config struct {
 	// menus begin with.
 	Launch   ebitenrun.Launch
 	LateJoin bool
+	// World, unless nil, leads straight into the open world.
+	World    *lobby.Visit
+	Switches world.Switches
 
 	// Settings gives the volume, the shake and the keys, or is nil for the defaults.
 	Settings *settings.Settings
@@ -58,6 +63,7 @@ type App struct {
 
 	stack    []screen // the last one shows
 	match    *match   // nil in the menus
+	visit    *visit   // nil outside the open world
 	backdrop *match   // plays behind the menus
 	network  network
 	notices  notices
@@ -66,6 +72,8 @@ type App struct {
 
 	volume, shake settings.Percent
 	mute          bool
+	hero          string // last played in the open world
+	switches      world.Switches
 
 	reader   controls.Reader
 	controls controls.Controls
@@ -81,7 +89,7 @@ type App struct {
 // the one whose seat an earlier process still has.
 func New(cfg Config) *App {
 	a := &App{
-		launch: cfg.Launch, speaker: cfg.Speaker, reporter: reporter{out: cfg.Status}, results: make(chan func(*ui.Input), 8),
+		launch: cfg.Launch, switches: cfg.Switches, speaker: cfg.Speaker, reporter: reporter{out: cfg.Status}, results: make(chan func(*ui.Input), 8),
 	}
 	a.apply(cmp.Or(cfg.Settings, new(settings.Defaults())))
 	a.launch.Create, a.launch.Join, a.launch.Watch, a.launch.Queue, a.launch.Ranked = "", "", "", "", false
@@ -94,6 +102,8 @@ func New(cfg Config) *App {
 	}
 	if cfg.Launch.Replay != "" {
 		a.watchReplay(namedFile(cfg.Launch.Replay), 0)
+	} else if cfg.World != nil {
+		a.enterWorld(*cfg.World)
 	} else if cfg.Launch != a.launch {
 		spec, _ := cfg.spec() // which Configure has checked
 		a.goOnline(cfg.Launch, spec)
@@ -104,7 +114,7 @@ func New(cfg Config) *App {
 }
 
 func (a *App) apply(s *settings.Settings) {
-	a.volume, a.shake, a.mute = s.Volume, s.Shake, s.Mute
+	a.volume, a.shake, a.mute, a.hero = s.Volume, s.Shake, s.Mute, s.Hero
 	a.speaker.SetVolume(a.volume.Share())
 	var err error
 	if a.controls.Keys, err = controls.ParseBindings(s.Keys); err != nil {
@@ -128,7 +138,7 @@ func (a *App) Update() error {
 // step runs one frame of the devices.
 func (a *App) step(frame controls.Frame) {
 	pads, wasUpright := a.controls.Pads(), a.controls.Screen().Upright()
-	a.controls.Slider, a.controls.Chat = a.sheet.Slider, a.overMatch()
+	a.controls.Slider, a.controls.Island, a.controls.Chat = a.sheet.Slider, a.sheet.Island, a.overMatch()
 	in := a.controls.Update(frame, a.fighting())
 	a.sheet.Inset = ui.Box{Min: frame.Screen.Safe.Min, Max: frame.Screen.Size.Sub(frame.Screen.Safe.Max)}
 	a.keypad.Filter(&in, a.sheet.Editing)
@@ -138,7 +148,7 @@ func (a *App) step(frame controls.Frame) {
 	} else if a.controls.Pads() > pads {
 		a.notices.add("Gamepad connected")
 	}
-	if (lostPad || turned) && a.fighting() && !a.match.online {
+	if (lostPad || turned) && a.fighting() && a.chat() == nil {
 		in.Actions |= ui.Back // pauses for a player who has lost their controls
 	}
 	a.update(in)
@@ -150,8 +160,11 @@ func (a *App) fighting() bool {
 }
 
 func (a *App) showsFight() bool {
-	_, shows := a.top().(*fight)
-	return shows
+	switch a.top().(type) {
+	case *fight, *roaming:
+		return true
+	}
+	return false
 }
 
 func (a *App) update(input ui.Input) {
@@ -171,6 +184,9 @@ func (a *App) update(input ui.Input) {
 	}
 	if a.match != nil {
 		a.match.update(in)
+	}
+	if a.visit != nil {
+		a.visit.update(in)
 	}
 	if c := a.chat(); c != nil {
 		c.update(in)
@@ -197,14 +213,14 @@ func (a *App) shown() *match {
 // covered reports whether the top screen brings a picture of its own.
 func (a *App) covered() bool {
 	_, drafting := a.top().(*draft)
-	return drafting || a.viewing() != nil
+	return drafting || a.viewing() != nil || a.inWorld()
 }
 
 // Draw implements [ebiten.Game].
 func (a *App) Draw(dst *ebiten.Image) {
 	m := a.shown()
 	if m != a.backdrop {
-		m.scene.Shake, m.scene.Notch = a.shake.Share(), max(a.sheet.Inset.Min.X, a.sheet.Inset.Max.X)
+		m.scene.Shake, m.scene.Notch = a.shake.Share(), a.notch()
 		// A touch screen's back button lies where the HUD has a portrait.
 		_, drilling := a.top().(*drills)
 		m.scene.HideHUD = !a.showsFight() && (!drilling || a.controls.Device == ui.Touch)
@@ -213,6 +229,8 @@ func (a *App) Draw(dst *ebiten.Image) {
 		m.scene.Draw(dst, v.Previous, v.Current, v.Fraction, m.roster)
 	} else if v := a.viewing(); v != nil {
 		v.drawScene(dst)
+	} else if a.inWorld() {
+		a.visit.drawScene(dst)
 	}
 	s := &a.sheet
 	s.Begin(dst)
@@ -236,6 +254,9 @@ func (a *App) Draw(dst *ebiten.Image) {
 	s.End()
 	a.reporter.report(a)
 }
+
+// notch returns the pixels at each side of the window that a HUD keeps clear of.
+func (a *App) notch() float32 { return max(a.sheet.Inset.Min.X, a.sheet.Inset.Max.X) }
 
 // Layout implements [ebiten.Game]. It asks for every pixel of the window.
 func (a *App) Layout(width, height int) (int, int) {

@@ -109,15 +109,19 @@ func (a *App) typing() bool { return a.chat() != nil && a.chat().open }
 func (a *App) chat() *chat {
 	if a.match != nil && a.match.online {
 		return &a.match.chat
+	} else if a.inWorld() {
+		return &a.visit.chat
 	}
 	return nil
 }
 
-// overMatch reports whether an online match shows, under no menu and no chat box.
+// overMatch reports whether an online match or the open world shows, under no menu and no chat box.
 func (a *App) overMatch() bool {
 	switch a.top().(type) {
 	case *fight, *draft, *result:
 		return a.match.online && !a.typing()
+	case *roaming:
+		return !a.typing()
 	}
 	return false
 }
@@ -129,7 +133,8 @@ func (c *chat) item() ui.Item {
 		ui.Touch:    "Write a line, or send an emote.",
 	}
 	return ui.Item{Label: "Chat", Hint: hints[c.app.controls.Device], Press: func() {
-		if _, paused := c.app.top().(*pause); paused {
+		switch c.app.top().(type) {
+		case *pause, *worldMenu:
 			c.app.back()
 		}
 		c.begin()

@@ -140,7 +140,9 @@ func (a *App) drawTouch(s *ui.Sheet) {
 		controls.DrawTurnPrompt(s)
 		return
 	}
-	if a.fighting() && a.match.roster.Local != 0 {
+	if a.fighting() && a.inWorld() {
+		a.controls.DrawTouch(s, &a.visit.view.World.Hero.Fighter)
+	} else if a.fighting() && a.match.roster.Local != 0 {
 		a.controls.DrawTouch(s, &a.match.view.Current.Fighters[a.match.roster.Local.First()])
 	}
 	// Over a fight the chat has a button that closes it, and the arrow would cover a portrait.

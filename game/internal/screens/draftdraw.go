@@ -152,7 +152,7 @@ func (d *draft) drawHeroDetail(s *ui.Sheet, id rules.HeroID, team int) {
 	s.Say(hero.Name, p.at(left, 26), name)
 	s.Say(hero.Role, p.at(left+s.TextWidth(hero.Name, name)+14, 29), ui.Tinted(ui.Strong, paint.Gold))
 	s.Paragraph(hero.About, p.at(left, 55), width, ui.Tinted(ui.Small, paint.Paper))
-	d.drawMoves(s, id, d.latest, area{p.at(left, 90), paint.V(width, 172)})
+	d.app.drawMoves(s, id, d.latest, d.roster.Local.Len(), area{p.at(left, 90), paint.V(width, 172)})
 }
 
 func drawMapDetail(s *ui.Sheet, id rules.MapID, note string, seconds float64) {

@@ -65,21 +65,29 @@ func (f *fight) draw(s *ui.Sheet) {
 		footer = f.lesson.get(key, func() string { return f.app.lesson(f.roster.Local.Len()) })
 	}
 	if footer != "" && !f.chat.open {
-		size := paint.V(s.TextWidth(footer, ui.Small)+28, 28)
-		_, to := s.Clear()
-		middle := paint.V(ui.Width/2, to.Y-22)
-		s.Panel(middle.Sub(size.Mul(0.5)), size)
-		s.Text(footer, middle, ui.Centred(ui.Small))
+		drawFooter(s, footer)
 	}
 	drawWait(s, f.match)
 }
 
+// drawFooter draws a line of help at the foot of a fight.
+func drawFooter(s *ui.Sheet, text string) {
+	size := paint.V(s.TextWidth(text, ui.Small)+28, 28)
+	_, to := s.Clear()
+	middle := paint.V(ui.Width/2, to.Y-22)
+	s.Panel(middle.Sub(size.Mul(0.5)), size)
+	s.Text(text, middle, ui.Centred(ui.Small))
+}
+
 // drawWait says what the match stands still for, if it does.
 func drawWait(s *ui.Sheet, m *match) {
-	title, detail := waitText(m.view.Status, &m.roster)
-	if title == "" {
-		return
+	if title, detail := waitText(m.view.Status, &m.roster); title != "" {
+		drawHoldUp(s, title, detail)
 	}
+}
+
+// drawHoldUp draws a panel over a fight that stands still. The detail may be empty.
+func drawHoldUp(s *ui.Sheet, title, detail string) {
 	size := paint.V(max(s.TextWidth(title, ui.Strong)+60, 300), 48)
 	if detail != "" {
 		size.Y += 30

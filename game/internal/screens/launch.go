@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -23,7 +24,11 @@ func Configure(flags *flag.FlagSet) (cfg Config, err error) {
 	flags.BoolVar(&cfg.LateJoin, "late-join", false, "with --create, let newcomers take open seats in mid-match")
 	ready := flags.Bool("ready", false, "be ready for every match, without choosing Ready")
 	status := flags.Bool("status", false, "print what is on screen to standard output, as lines of JSON")
+	destination := cfg.defineWorld(flags)
 	if err := launch.Parse(flags); err != nil {
+		return cfg, err
+	}
+	if cfg.World, err = destination(); err != nil {
 		return cfg, err
 	}
 	if *status {
@@ -40,6 +45,34 @@ func Configure(flags *flag.FlagSet) (cfg Config, err error) {
 	}
 	_, err = cfg.spec()
 	return cfg, err
+}
+
+// defineWorld adds the open world's flags. Once they are parsed, its result says
+// where they lead, if anywhere.
+func (cfg *Config) defineWorld(flags *flag.FlagSet) func() (*lobby.Visit, error) {
+	enter := flags.Bool("world", false, "enter the open world")
+	line := flags.String("line", "", "enter the open world in the line of this `NUMBER`")
+	hero := flags.String("hero", "", "enter the open world as the hero of this `NAME`")
+	flags.BoolVar(&cfg.Switches.NoPrediction, "no-prediction", false, "in the open world, show your hero where the server last put it")
+	flags.BoolVar(&cfg.Switches.NoInterpolation, "no-interpolation", false, "in the open world, show the others as of the newest update")
+	flags.BoolVar(&cfg.Switches.NoCompensation, "no-compensation", false, "in the open world, judge your attacks with no lag compensation")
+	return func() (_ *lobby.Visit, err error) {
+		l, visit := &cfg.Launch, &lobby.Visit{Options: strings.TrimSpace(*hero)}
+		switch {
+		case !*enter && *line == "" && visit.Options == "":
+			return nil, nil
+		case l.Create+l.Join+l.Watch+l.Queue+l.Replay != "":
+			return nil, errors.New("world, line and hero are for the open world: give none of create, join, watch, queue and replay with them")
+		case l.LocalPlayers > 1:
+			return nil, errors.New("the open world takes one player a window")
+		case visit.Options != "":
+			if _, err := rules.ParseHero(visit.Options); err != nil {
+				return nil, err
+			}
+		}
+		visit.Line, err = parseLine(*line)
+		return visit, err
+	}
 }
 
 // isDefault reports whether a name is that of the profile which the settings describe.

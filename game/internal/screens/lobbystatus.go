@@ -44,11 +44,10 @@ type remarkStatus struct {
 }
 
 func (m *match) describeLobby() *lobbyStatus {
-	const reported = 10
 	roster := &m.view.Roster
 	l := &lobbyStatus{
 		Invitation: m.view.Invitation, Options: roster.Spec.Options, Public: roster.Spec.Public, LateJoin: roster.Spec.LateJoin,
-		Started: roster.Started, Ranked: m.ranked, Typing: m.chat.open, Muted: m.app.mute,
+		Started: roster.Started, Ranked: m.ranked, Chat: m.chat.describe(), Typing: m.chat.open, Muted: m.app.mute,
 	}
 	for _, one := range roster.Members {
 		l.Members = append(l.Members, memberStatus{
@@ -59,9 +58,14 @@ func (m *match) describeLobby() *lobbyStatus {
 	for _, r := range roster.Results {
 		l.Results = append(l.Results, resultStatus{r.Name, r.Outcome, r.Rating, r.Change})
 	}
-	remarks := m.chat.recent(0)
-	for _, r := range remarks[max(len(remarks)-reported, 0):] {
-		l.Chat = append(l.Chat, remarkStatus{memberName(r.from), r.text, r.emote.Word()})
-	}
 	return l
+}
+
+func (c *chat) describe() (list []remarkStatus) {
+	const reported = 10
+	remarks := c.recent(0)
+	for _, r := range remarks[max(len(remarks)-reported, 0):] {
+		list = append(list, remarkStatus{memberName(r.from), r.text, r.emote.Word()})
+	}
+	return list
 }

@@ -148,10 +148,7 @@ func (m *match) update(in *ui.Input) {
 
 	if !m.seated && m.view.Code != "" {
 		m.seated = true
-		if !inBrowser && !a.network.fleeting(m.view.Server) {
-			a.launch.Server = m.view.Server
-			remember(func(s *settings.Settings) { s.Server = m.view.Server })
-		}
+		a.keepServer(m.view.Server)
 	}
 	switch {
 	case m.view.Stage == ebitenrun.Over:
@@ -161,6 +158,14 @@ func (m *match) update(in *ui.Input) {
 	case m.view.Stage == ebitenrun.Running && !m.begun:
 		m.begun, m.played, m.number = true, true, m.view.Match
 		m.show(&fight{match: m}, in)
+	}
+}
+
+// keepServer makes a server that has let the player in the one to use next time.
+func (a *App) keepServer(server string) {
+	if !inBrowser && !a.network.fleeting(server) {
+		a.launch.Server = server
+		remember(func(s *settings.Settings) { s.Server = server })
 	}
 }
 

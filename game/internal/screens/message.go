@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/retick/retick/game/internal/paint"
@@ -24,7 +25,7 @@ func (m *match) failure() screen {
 		return &renaming{app: m.app, field: m.app.nameField(), taken: m.app.launch.Name, enter: m.rename}
 	}
 	title, passing := headline(err)
-	msg := &message{app: m.app, title: title, text: sentence(err)}
+	msg := &message{app: m.app, title: cmp.Or(title, "The match has ended"), text: sentence(err)}
 	if err == nil { // a spectator's room ends with its last player
 		msg.text = "Every player has left."
 	}

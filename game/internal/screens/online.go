@@ -27,8 +27,12 @@ func newOnline(a *App) *online {
 	return &online{
 		app:    a,
 		player: a.nameField(),
-		server: ui.Field{Text: a.launch.Server, Placeholder: ebitenrun.DefaultServer, Limit: maxAddressLength, Whole: true},
+		server: a.serverField(),
 	}
+}
+
+func (a *App) serverField() ui.Field {
+	return ui.Field{Text: a.launch.Server, Placeholder: ebitenrun.DefaultServer, Limit: maxAddressLength, Whole: true}
 }
 
 func (o *online) name() string { return "online" }

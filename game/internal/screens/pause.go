@@ -38,14 +38,7 @@ func (p *pause) update(in *ui.Input) {
 	if p.online {
 		items = append(items, p.chat.item(), p.copyItem())
 	}
-	stats := "Hidden"
-	if a.stats {
-		stats = "Shown"
-	}
-	items = append(items,
-		ui.Item{Label: "Network (F3)", Value: stats, Turn: func(int) { a.stats = !a.stats }},
-		ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
-	)
+	items = append(items, a.statsItem(), ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }})
 	if p.desync != "" {
 		items = append(items, ui.Item{Label: "Desync report", Press: func() { a.push(reportCard(a, p.desync)) }})
 	}
@@ -68,13 +61,13 @@ func (p *pause) heroes() (heroes []rules.HeroID) {
 }
 
 func (p *pause) draw(s *ui.Sheet) {
-	const margin, width = 70, 370
+	const margin, width = besideLeft, besideWidth
 	s.Dim(0.82)
 	left := float32(margin)
 	switch heroes := p.heroes(); {
 	case p.page < len(heroes):
 		seat := slices.Collect(p.roster.Local.All())[p.page]
-		p.drawMoveList(s, heroes[p.page], p.page, int(p.view.Current.Team(seat)))
+		p.app.drawMoveList(s, heroes[p.page], p.page, len(heroes), int(p.view.Current.Team(seat)))
 	case p.roster.Local != 0:
 		p.app.drawControls(s, paint.V(ui.Width-margin-controlsSize.X, (ui.Height-controlsSize.Y)/2), p.roster.Local.Len())
 	default:

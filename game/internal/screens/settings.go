@@ -108,7 +108,7 @@ func (a *App) turnDelay(step int) {
 func (p *preferences) draw(s *ui.Sheet) { p.app.drawSettingsForm(s, "Settings", &p.menu) }
 
 func (a *App) drawSettingsForm(s *ui.Sheet, heading string, menu *ui.Menu) {
-	if a.shown() != a.backdrop {
+	if a.shown() != a.backdrop || a.inWorld() {
 		s.Dim(0.85)
 	}
 	drawForm(s, heading, menu)

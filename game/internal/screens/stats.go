@@ -20,6 +20,14 @@ var (
 	statValue = paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper, Align: paint.Right}
 )
 
+func (a *App) statsItem() ui.Item {
+	stats := "Hidden"
+	if a.stats {
+		stats = "Shown"
+	}
+	return ui.Item{Label: "Network (F3)", Value: stats, Turn: func(int) { a.stats = !a.stats }}
+}
+
 // statRows returns what F3 shows, as labels and values.
 func statRows(stats *netplay.Stats) [][2]string {
 	return [][2]string{
@@ -74,13 +82,18 @@ func drawStats(s *ui.Sheet, m *match) {
 
 // drawStatsLine draws them along the foot, where they cover no menu.
 func drawStatsLine(s *ui.Sheet, m *match) {
+	drawFigures(s, statRows(&m.view.Stats), ui.Height+s.Margin.Y-16)
+}
+
+// drawFigures draws labels and values in one centred line.
+func drawFigures(s *ui.Sheet, rows [][2]string, y float32) {
 	const space, gap = 5, 14
-	rows, width := statRows(&m.view.Stats), float32(-gap)
+	width := float32(-gap)
 	for i := range rows {
 		rows[i][0] = strings.TrimSpace(rows[i][0])
 		width += s.TextWidth(rows[i][0], statLabel) + space + s.TextWidth(rows[i][1], statValue) + gap
 	}
-	at := paint.V((ui.Width-width)/2, ui.Height+s.Margin.Y-16)
+	at := paint.V((ui.Width-width)/2, y)
 	for _, row := range rows {
 		s.Say(row[0], at, statLabel)
 		at.X += s.TextWidth(row[0], statLabel) + space + s.TextWidth(row[1], statValue)

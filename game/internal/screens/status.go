@@ -30,6 +30,7 @@ type status struct {
 	Lobby  *lobbyStatus  `json:"lobby,omitempty"`
 	Match  *matchStatus  `json:"match,omitempty"`
 	Viewer *viewerStatus `json:"viewer,omitempty"`
+	World  *worldStatus  `json:"world,omitempty"`
 
 	Device string `json:"device"`
 	// Targets is where a script may click or tap: each label's centre, in CSS pixels.
@@ -111,6 +112,9 @@ func (r *reporter) report(a *App) {
 	}
 	if v := a.viewing(); v != nil {
 		line.Match, line.Viewer = describeMatch(v.view), describeViewer(v)
+	}
+	if a.inWorld() {
+		line.World = a.visit.describe()
 	}
 	if err := json.NewEncoder(r.out).Encode(line); err != nil {
 		slog.Warn("no more status lines", "reason", err)

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/world"
 	"github.com/retick/retick/sim"
 )
 
@@ -40,15 +41,20 @@ var headlines = []struct {
 	{lobby.ErrClosed, "Room closed", false},
 	{lobby.ErrNoRoute, "No connection", true},
 	{netplay.ErrUnreachable, "Connection lost", true},
+	{lobby.ErrNoWorld, "No open world here", false},
+	{lobby.ErrBadHero, "Hero not loaded", false},
+	{world.ErrReplaced, "Playing elsewhere", true},
+	{world.ErrWrongGame, "Different versions", false},
 }
 
+// headline returns an empty title for a failure that has no name.
 func headline(err error) (title string, passing bool) {
 	for _, h := range headlines {
 		if errors.Is(err, h.err) {
 			return h.title, h.passing
 		}
 	}
-	return "The match has ended", false
+	return "", false
 }
 
 // sentence gives an error a capital and a full stop.
@@ -149,4 +155,20 @@ func timeText(seconds uint16) string {
 		return "No time limit"
 	}
 	return fmt.Sprint(seconds, " s a round")
+}
+
+// detourText tells a player that the open world has put it in another line.
+func detourText(asked, got int, first bool) string {
+	if first {
+		return fmt.Sprintf("Line %d could not take you, so this is line %d.", asked, got)
+	}
+	return fmt.Sprintf("You are now in line %d.", got)
+}
+
+// secondHero says how two windows of one machine can both be in the open world.
+func secondHero(inBrowser bool) string {
+	if inBrowser {
+		return "For a second hero, add ?profile=NAME to this page's address."
+	}
+	return "For a second hero, start Arena with --profile NAME."
 }

@@ -55,7 +55,7 @@ func decode(data []byte) (Settings, error) {
 		return Defaults(), ErrNewer
 	}
 	var fields struct {
-		Name, Server         string
+		Name, Server, Hero   string
 		Delay, Volume, Shake any // text or a number
 		Mute                 any
 		Keys                 Keys
@@ -66,6 +66,7 @@ func decode(data []byte) (Settings, error) {
 
 	s := Defaults()
 	s.Name, s.Server, s.Keys = strings.TrimSpace(fields.Name), strings.TrimSpace(fields.Server), fields.Keys
+	s.Hero = strings.TrimSpace(fields.Hero)
 	if _, err := lobby.ParseServer(s.Server); err != nil && s.Server != "" {
 		return Defaults(), errors.New(`"server" is not an address`)
 	}

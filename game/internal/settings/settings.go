@@ -20,6 +20,7 @@ type Settings struct {
 	Volume Percent       `json:"volume"`
 	Shake  Percent       `json:"shake"`
 	Mute   bool          `json:"mute,omitempty"` // others' chat and emotes
+	Hero   string        `json:"hero,omitempty"` // last played in the open world
 	Keys   Keys          `json:"keys,omitempty"`
 }
 

@@ -50,6 +50,8 @@ type Sheet struct {
 	Editing *Field
 	// Slider is the target that a pointer can drag, if any.
 	Slider Box
+	// Island is the part of a fight that takes taps, if any.
+	Island Box
 }
 
 // Box is a rectangle in pixels.
@@ -75,7 +77,8 @@ func (s *Sheet) Begin(dst *ebiten.Image) {
 	s.Canvas.Begin(dst)
 	s.Margin = s.Fit(Width, Height).Sub(paint.V(Width, Height)).Mul(0.5)
 	s.SetView(s.Margin.Mul(s.Scale()), s.Scale())
-	s.Words, s.Focus, s.Targets, s.Editing, s.Slider = s.Words[:0], "", s.Targets[:0], nil, Box{}
+	s.Words, s.Focus, s.Targets, s.Editing = s.Words[:0], "", s.Targets[:0], nil
+	s.Slider, s.Island = Box{}, Box{}
 }
 
 func (s *Sheet) pixel(p paint.Vec) paint.Vec { return p.Add(s.Margin).Mul(s.Scale()) }
@@ -87,9 +90,14 @@ func (s *Sheet) Clear() (from, to paint.Vec) {
 	return s.Inset.Min.Mul(unit).Sub(s.Margin), paint.V(Width, Height).Add(s.Margin).Sub(s.Inset.Max.Mul(unit))
 }
 
+// Pixels returns where a part of the page is in the window.
+func (s *Sheet) Pixels(corner, size paint.Vec) Box {
+	return Box{s.pixel(corner), s.pixel(corner.Add(size))}
+}
+
 // Offer notes a part of the page as a target, and returns its pixels.
 func (s *Sheet) Offer(label string, corner, size paint.Vec) Box {
-	box := Box{s.pixel(corner), s.pixel(corner.Add(size))}
+	box := s.Pixels(corner, size)
 	s.Targets = append(s.Targets, Target{Label: label, Box: box})
 	return box
 }

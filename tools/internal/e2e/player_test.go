@@ -30,6 +30,7 @@ type status struct {
 		Members []struct{ Ready bool }
 		Chat    []remark
 	}
+	World  worldStatus
 	Viewer struct {
 		File, Warning string
 		Last          int

@@ -68,6 +68,8 @@ type Controls struct {
 	Device ui.Device
 	// Slider is where a press begins to slide, and does nothing else.
 	Slider ui.Box
+	// Island is where a tap is a click, even in a fight.
+	Island ui.Box
 	// Chat gives a touch screen its chat button.
 	Chat bool
 
@@ -105,7 +107,7 @@ func (c *Controls) Update(f Frame, fighting bool) (in ui.Input) {
 	if len(f.Touches) > 0 {
 		c.Device = ui.Touch
 	}
-	c.touch.update(&in, &f, fighting, c.Chat, c.Slider)
+	c.touch.update(&in, &f, fighting, c.Chat, c.Slider, c.Island)
 
 	if fresh := in.Actions & held; fresh != 0 {
 		c.repeated, c.repeatAt = fresh, f.Time.Add(repeatAfter)

@@ -120,6 +120,7 @@ const (
 	tapping role = iota
 	dragging
 	sliding
+	poking // the island
 	escaping
 	talking
 	steering
@@ -140,12 +141,12 @@ type touchScreen struct {
 	held, pressed rules.Input
 }
 
-func (t *touchScreen) update(in *ui.Input, f *Frame, fighting, chat bool, slider ui.Box) {
+func (t *touchScreen) update(in *ui.Input, f *Frame, fighting, chat bool, slider, island ui.Box) {
 	t.held, t.pressed = 0, 0
 	for _, touch := range f.Touches {
 		i := slices.IndexFunc(t.fingers, func(one finger) bool { return one.id == touch.ID })
 		if touch.Phase == Began && i < 0 && !f.Screen.Upright() {
-			i, t.fingers = len(t.fingers), append(t.fingers, land(touch, f.Screen, fighting, chat, slider))
+			i, t.fingers = len(t.fingers), append(t.fingers, land(touch, f.Screen, fighting, chat, slider, island))
 		}
 		if i < 0 {
 			continue
@@ -158,7 +159,7 @@ func (t *touchScreen) update(in *ui.Input, f *Frame, fighting, chat bool, slider
 		}
 		switch {
 		case touch.Phase != Ended:
-		case one.role == tapping && !fighting:
+		case one.role == tapping && !fighting, one.role == poking:
 			in.Actions, in.Pointer = in.Actions|ui.Click, one.origin
 		case one.role == escaping && f.Screen.escape(fighting).distance(touch.At) < reach:
 			in.Actions |= ui.Back
@@ -174,7 +175,7 @@ func (t *touchScreen) update(in *ui.Input, f *Frame, fighting, chat bool, slider
 	}
 }
 
-func land(touch Touch, s Screen, fighting, chat bool, slider ui.Box) finger {
+func land(touch Touch, s Screen, fighting, chat bool, slider, island ui.Box) finger {
 	f := finger{id: touch.ID, origin: touch.At, at: touch.At}
 	switch {
 	case s.escape(fighting).distance(touch.At) < reach:
@@ -184,6 +185,8 @@ func land(touch Touch, s Screen, fighting, chat bool, slider ui.Box) finger {
 	case slider.Holds(touch.At):
 		f.role = sliding
 	case !fighting:
+	case island.Holds(touch.At):
+		f.role = poking
 	case touch.At.X >= s.Size.X/2:
 		f.role = pressing
 	default:

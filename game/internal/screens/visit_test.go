@@ -1,0 +1,134 @@
+//go:build !js
+
+package screens
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/retick/retick/game/internal/draw"
+	"github.com/retick/retick/game/internal/settings"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/game/internal/wilds"
+	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/lobby/server"
+	"github.com/retick/retick/netplay/world"
+)
+
+// atGate opens a window at the open world's menu, with a line typed.
+func (t *table) atGate(name, profile, line string) *player {
+	p := t.open(ebitenrun.Launch{Name: name, Profile: profile, Server: t.server})
+	t.Cleanup(func() {
+		if p.visit != nil {
+			p.visit.leave()
+		}
+	})
+	p.choose("Open world")
+	p.focus("Line")
+	p.update(ui.Input{Typed: line})
+	return p
+}
+
+func TestFriendsMeetInALineAndLeave(t *testing.T) {
+	table := onlineTable(t, server.World(wilds.Game()))
+	ada, guest := table.atGate("Ada", "ada", " Line 12"), table.atGate("", "guest", "12")
+	ada.choose("Hero", "Enter")
+	ada.expect("world-entering", "Entering the world")
+	ada.await("world")
+	guest.choose("Enter")
+	guest.await("world")
+	ada.until("the guest", func() bool { return len(ada.visit.describe().Players) == 1 })
+	if w := ada.visit.describe(); w.Line != 12 || w.Hero != "Bram" || w.Players[0].Name != "Player 2" {
+		t.Errorf("Ada sees %+v", w)
+	}
+
+	guest.update(ui.Input{Digit: 2})
+	ada.press(ui.Accept)
+	ada.update(ui.Input{Typed: "over here", Actions: ui.Accept})
+	ada.until("both remarks", func() bool { return len(ada.visit.chat.remarks) == 2 })
+	ada.expect("world", "|Ada|over here|", "|Player 2|Nice!|")
+	if table.frames(3); len(ada.visit.chat.remarks) != 2 || ada.visit.scene.Emotes[2] != draw.EmoteOf("nice") {
+		t.Errorf("Ada has heard %+v, and sees the emotes %v", ada.visit.chat.remarks, ada.visit.scene.Emotes)
+	}
+
+	// The switches answer to their keys and buttons only while they show.
+	ada.update(ui.Input{Digit: 7})
+	ada.press(ui.Stats)
+	ada.update(ui.Input{Digit: 8})
+	ada.click(remedyButton(&ada.sheet, 2))
+	ada.expect("world", "kbit/s", "|Prediction|On|Interpolation|Off|Lag compensation|Off|")
+	ada.press(ui.Back)
+	ada.choose("Interpolation")
+	if ada.expect("world-menu", "Line 12", "Players: 2 of 40"); ada.switches != (world.Switches{NoCompensation: true}) {
+		t.Errorf("the switches are %+v", ada.switches)
+	}
+	for _, text := range [...]string{"Chapter 1 of", "Stampede", "|Controls|Keys|"} {
+		ada.choose("Show")
+		ada.expect("world-menu", text)
+	}
+
+	ada.choose("Leave the world")
+	ada.expect("world-leaving", "Saving your hero")
+	ada.await("title")
+	guest.until("Ada gone", func() bool { return slices.Equal(guest.visit.describe().Members, []string{"Player 2"}) })
+	ada.choose("Open world")
+	ada.expect("world-gate", "|Hero|Bram|")
+	if saved, err := settings.Load(); saved.Hero != "Kestrel" || err != nil {
+		t.Errorf("the guest came last as Kestrel, but the settings have %q, %v", saved.Hero, err)
+	}
+
+	table.atGate("Twin", "guest", "").choose("Enter")
+	guest.await("message")
+	guest.expect("message", "Playing elsewhere", "--profile NAME", "Try again")
+}
+
+func TestTheGateKeepsWhatWasTypedWhenItFails(t *testing.T) {
+	table := onlineTable(t)
+	p := table.atGate("Ada", "", "0")
+	p.choose("Enter")
+	p.expect("world-gate", "give a number from 1 to 999")
+	p.focus("Line")
+	p.update(ui.Input{Actions: ui.Erase | ui.Accept, Typed: "5"})
+	p.await("message")
+	p.expect("message", "No open world here")
+	p.choose("Back")
+	p.expect("world-gate", "|Line|5|")
+
+	silent := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
+	t.Cleanup(silent.Close)
+	p.focus("Server")
+	p.update(ui.Input{Pasted: silent.URL})
+	p.choose("Enter", "Cancel")
+	p.focus("Server")
+	p.update(ui.Input{Pasted: notALobby(t)})
+	p.choose("Enter")
+	p.await("message")
+	p.expect("message", "Server unreachable", "Try again")
+}
+
+func TestTheWorldByItsFlags(t *testing.T) {
+	newTable(t)
+	for args, want := range map[string]*lobby.Visit{
+		"": nil, "--no-prediction": nil, "--world": {}, "--line １２": {Line: 12}, "--world --line= --hero RIME": {Options: "RIME"},
+	} {
+		cfg, err := configured(strings.Fields(args)...)
+		if err != nil || (cfg.World == nil) != (want == nil) || want != nil && *cfg.World != *want {
+			t.Errorf("%q leads to %+v, %v", args, cfg.World, err)
+		}
+	}
+	if cfg, _ := configured("--no-interpolation", "--no-compensation"); cfg.Switches != (world.Switches{NoInterpolation: true, NoCompensation: true}) {
+		t.Errorf("the switches are %+v", cfg.Switches)
+	}
+	for args, want := range map[string]string{
+		"--line 1000": "from 1 to 999", "--line x": `no line "x"`, "--hero colossus": "use one of kestrel",
+		"--world --join K7PM": "give none of", "--world --players 2": "one player a window",
+	} {
+		if _, err := configured(strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", args, err, want)
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package screens
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/retick/retick/game/internal/draw"
+	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/game/internal/wilds"
+	"github.com/retick/retick/netplay/world"
+)
+
+// worldMenu is the menu over the open world, which goes on beneath it.
+type worldMenu struct {
+	*visit
+	menu ui.Menu
+	page int
+}
+
+// worldPages are the cards that the menu can show.
+var worldPages = [...]struct {
+	name string
+	draw func(*visit, *ui.Sheet)
+}{
+	{"Players", (*visit).drawPlayers},
+	{"Story", (*visit).drawStory},
+	{"Moves", func(v *visit, s *ui.Sheet) { v.app.drawMoveList(s, v.view.World.Hero.Hero, 0, 1, 0) }},
+	{"Controls", func(v *visit, s *ui.Sheet) { v.app.drawControls(s, menuCard.middle().Sub(controlsSize.Mul(0.5)), 1) }},
+}
+
+func (m *worldMenu) name() string { return "world-menu" }
+
+func (m *worldMenu) update(in *ui.Input) {
+	a := m.app
+	items := []ui.Item{
+		{Label: "Resume", Press: a.back},
+		{Label: "Show", Value: worldPages[m.page].name, Turn: func(step int) { m.page = turn(m.page, step, len(worldPages)) }},
+		m.chat.item(),
+		a.statsItem(),
+	}
+	for i, remedy := range remedies {
+		items = append(items, ui.Item{Label: remedy.label, Value: onOff(m.remedyOn(i)), Hint: remedy.about, Turn: func(int) { m.flip(i) }})
+	}
+	m.menu.Rows = 9
+	a.run(&m.menu, in, a.back, append(items,
+		ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
+		ui.Item{Label: "Leave the world", Hint: "Your hero is saved.", Press: m.leave},
+	)...)
+}
+
+func (m *worldMenu) draw(s *ui.Sheet) {
+	const middle, top = besideLeft + besideWidth/2, 90
+	s.Dim(0.82)
+	note, style := "The world does not pause.", ui.Small
+	if wait := m.view.Message(); wait != "" {
+		note, style.Color = wait, paint.Gold
+	}
+	s.Say(fmt.Sprint("Line ", m.view.World.Line), paint.V(middle, top-60), ui.Centred(ui.Heading))
+	sayWithin(s, note, paint.V(middle, top-22), besideWidth, ui.Centred(style))
+	m.menu.Draw(s, paint.V(besideLeft, top), besideWidth)
+	worldPages[m.page].draw(m.visit, s)
+}
+
+// drawPlayers lists the whole line by experience, in two columns if it takes them.
+func (v *visit) drawPlayers(s *ui.Sheet) {
+	const rows, pitch = world.MaxPlayers / 2, 19.5
+	here, p := v.view.World, areaAt(menuCard.corner.X, 40, menuCard.size.X, 460)
+	s.Panel(p.corner, p.size)
+	s.Say(fmt.Sprintf("Players: %d of %d", len(here.Members), world.MaxPlayers), p.at(16, 26), ui.Tinted(ui.Strong, paint.Gold))
+	s.Text("Level and experience", p.at(p.size.X-16, 26), rightAligned(ui.Small))
+	width := p.size.X
+	if len(here.Members) > rows {
+		width /= 2
+	}
+	for i, member := range draw.Ranking(nil, here.Members) {
+		at, style := p.at(16+(width-6)*float32(i/rows), 62+pitch*float32(i%rows)), paint.Style{Size: 14, Color: paint.Paper}
+		if member.ID == here.Self {
+			style.Font, style.Color = paint.Bold, paint.Gold
+		} else if member.Away {
+			style.Color = paint.Paper.Fade(0.45)
+		}
+		s.Text(strconv.Itoa(i+1), at.Add(paint.V(14, 0)), rightAligned(style))
+		s.Say(s.Shorten(member.Name, width-128, style), at.Add(paint.V(21, 0)), style)
+		s.Text(strconv.Itoa(wilds.Level(member.Score)), at.Add(paint.V(width-86, 0)), rightAligned(style))
+		score := strconv.Itoa(int(member.Score))
+		s.Text(score, at.Add(paint.V(width-32, 0)), rightAligned(fitted(s, score, 50, style)))
+	}
+}
+
+// drawStory tells the chapter, and what the player has done in it all.
+func (v *visit) drawStory(s *ui.Sheet) {
+	hero, p := &v.view.World.Hero, menuCard
+	chapter, width := hero.News.Chapter.Table(), p.size.X-40
+	s.Panel(p.corner, p.size)
+	s.Say(fmt.Sprintf("Chapter %d of %d", hero.News.Chapter+1, wilds.Chapters), p.at(20, 26), ui.Tinted(ui.Small, paint.Gold))
+	s.Say(chapter.Title, p.at(20, 56), paint.Style{Font: paint.Display, Size: 28, Color: paint.Paper})
+	s.Paragraph(chapter.Text, p.at(20, 94), width, paint.Style{Size: 17, Color: paint.Paper})
+
+	rows := [][2]string{{"In this chapter", chapter.Change}, {"Slain on all lines", fmt.Sprint(hero.News.Slain)}}
+	if next := hero.News.Chapter + 1; next < wilds.Chapters {
+		rows = append(rows, [2]string{"Next chapter at", fmt.Sprint(next.Table().From)})
+	}
+	rows = append(rows, [2]string{"Your monsters", fmt.Sprint(hero.Kills)}, [2]string{"Your bosses", fmt.Sprint(hero.Bosses)})
+	if hero.Temper < wilds.MaxTemper {
+		rows = append(rows, [2]string{"The camp's smith asks", fmt.Sprint(hero.TemperPrice(), " coins")})
+	}
+	for i, row := range rows {
+		y := 186 + 31*float32(i)
+		s.Rect(p.at(20, y-16), paint.V(width, 1), paint.White.Fade(0.12))
+		s.Say(row[0], p.at(20, y), ui.Small)
+		s.Say(row[1], p.at(20+width, y), paint.Style{Font: paint.Bold, Size: 16, Color: paint.Paper, Align: paint.Right})
+	}
+}
