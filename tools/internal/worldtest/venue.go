@@ -47,7 +47,7 @@ type visitor struct {
 
 	venue      *venue
 	network    *netsim.Network
-	near, far  netplay.Transport // the line's end of its link, and its own
+	near       lineEnd
 	firstFrame time.Duration
 }
 
@@ -66,15 +66,15 @@ func newVenue(game swarmGame, number int, link netsim.Link) (*venue, error) {
 // admit adds a player, whose build of the game may differ from the line's.
 func (v *venue) admit(game swarmGame, input func() swarmStick) (*visitor, error) {
 	p := &visitor{venue: v, clockRate: 1, network: netsim.NewNetwork(v.link, v.random.Uint64())}
-	p.near, p.far = p.network.Connect(world.ServerPeer), p.network.Connect(world.ClientPeer)
+	p.near = lineEnd{p.network.Connect(world.ServerPeer), p}
 	p.firstFrame = time.Duration(v.random.IntN(frameSteps)) * venueStep
 	name := fmt.Sprint("Player ", len(v.players)+1)
-	if err := v.line.Join(world.Guest{Key: name, Name: name}, lineEnd{p.near, p}); err != nil {
+	if err := v.line.Join(world.Guest{Key: name, Name: name}, &p.near); err != nil {
 		return nil, err
 	}
 	v.players = append(v.players, p)
 	var err error
-	p.client, err = world.NewClient(game, visitorEnd{p.far, p}, input)
+	p.client, err = world.NewClient(game, visitorEnd{p.network.Connect(world.ClientPeer), p}, input)
 	return p, err
 }
 
@@ -90,7 +90,7 @@ func (v *venue) step(drawn func(*visitor)) error {
 	left := 0
 	for ; left < len(v.leaving) && v.leaving[left].due <= v.now; left++ {
 		d := v.leaving[left]
-		d.to.near.Send(world.ClientPeer, d.lane, d.data)
+		d.to.near.Transport.Send(world.ClientPeer, d.lane, d.data)
 	}
 	v.leaving = slices.Delete(v.leaving, 0, left)
 	for i, p := range v.players {

@@ -7,7 +7,7 @@ import (
 	"github.com/retick/retick/sim/fixed"
 )
 
-// Point is a place or a velocity on a client, where nothing needs to be exact.
+// Point is a place or a velocity, where nothing needs to be exact.
 type Point struct{ X, Y float64 }
 
 // PointOf converts a vector.

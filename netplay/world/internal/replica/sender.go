@@ -154,7 +154,7 @@ func (s *Sender) survey(scene *Scene) {
 	if s.behind {
 		answer = wire.Number(scene.Own.RTT*wire.UpdateRate/time.Second) + 2
 	}
-	near := square(s.near)
+	near, eye := square(s.near), PointOf(scene.Eye)
 	for id := range scene.Actors {
 		a, t := &scene.Actors[id], &s.tracks[id]
 		inView := t.inView()
@@ -162,8 +162,8 @@ func (s *Sender) survey(scene *Scene) {
 		if !inView {
 			reach *= enterPercent * enterPercent / 1e4
 		}
-		dx, dy := a.Pos.X.Float()-scene.Eye.X.Float(), a.Pos.Y.Float()-scene.Eye.Y.Float()
-		distance := dx*dx + dy*dy
+		offset := PointOf(a.Pos).Minus(eye)
+		distance := offset.dot(offset) // squared, as near and reach are
 		visible := a.Shown && distance <= reach && a.Traits[wire.OwnerAt] != s.self
 		if visible == inView && distance > near && n < t.due {
 			continue
@@ -173,8 +173,15 @@ func (s *Sender) survey(scene *Scene) {
 			t.check(id, n)
 			continue
 		}
-		stale := min(n-t.checked, 10*wire.UpdateRate)
-		s.errands = append(s.errands, errand{uint16(id), fresh, visible, float32(stale) / float32(math.Sqrt(distance)+200)})
+		if inView {
+			// A key that is long out of date may have carried it onto the screen.
+			x, y := t.sent.Course(n)
+			shown := Point{float64(x) / wire.UpdateRate, float64(y) / wire.UpdateRate}.Minus(eye)
+			distance = min(distance, shown.dot(shown))
+		}
+		// What is twice as far waits four times as long, but nothing on screen waits much.
+		stale := min(n-t.checked, 20*wire.UpdateRate)
+		s.errands = append(s.errands, errand{uint16(id), fresh, visible, float32(float64(stale) / (distance + near/9 + 1))})
 	}
 }
 
