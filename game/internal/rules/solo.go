@@ -114,9 +114,6 @@ func (g *Stage) Step(o *Solo, in Input, foe *fixed.Vec) {
 	g.unseat(o)
 }
 
-// Ready is [State.Ready] for a solo.
-func (g *Stage) Ready(o *Solo, slot Slot) bool { return g.seat(o, nil).Ready(0, slot) }
-
 // Hit lands a hit from a foe on a solo that is not Intangible, and knocks it out if
 // that takes the last of its health. It returns Struck, Blocked or Parried.
 func (g *Stage) Hit(o *Solo, hit Hit, foe fixed.Vec, toward Side) EffectKind {
