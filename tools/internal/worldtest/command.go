@@ -44,7 +44,7 @@ type checkResult struct {
 
 // Run runs every check, whatever the others find, and then the scene.
 func (c *Command) Run(ctx context.Context, console *report.Console) error {
-	return c.run(ctx, console, slices.Concat(engineChecks))
+	return c.run(ctx, console, slices.Concat(engineChecks, ruleChecks, serviceChecks))
 }
 
 func (c *Command) run(ctx context.Context, console *report.Console, checks []check) error {
