@@ -87,6 +87,9 @@ func Play(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rt
 			return trace, err
 		}
 		status := match.Status()
+		if status.Absent != 0 && sim.Frame(len(trace.Confirmed)) < frames {
+			return trace, fmt.Errorf("the match broke up at frame %d: try a better link", status.Confirmed)
+		}
 		for f := sim.Frame(len(trace.Confirmed)); f < min(status.Confirmed, frames); f++ {
 			trace.Used, trace.Confirmed = withChange(trace.Used, watch.seen[f]), append(trace.Confirmed, time.Now())
 			delete(watch.seen, f)
@@ -94,10 +97,9 @@ func Play(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rt
 		for lost := int(match.Stats().StalledTicks); len(trace.Stalled) < lost; {
 			trace.Stalled = append(trace.Stalled, time.Now())
 		}
-		if status.Confirmed >= frames {
+		// The other side cannot have played this far without confirming all its frames.
+		if status.Confirmed > frames+window+inputDelay {
 			match.Leave()
-		} else if status.Absent != 0 {
-			return trace, fmt.Errorf("the match broke up at frame %d: try a better link", status.Confirmed)
 		}
 		timer.Reset(max(match.UntilTick(), time.Millisecond))
 	}
