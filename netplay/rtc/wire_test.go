@@ -104,3 +104,22 @@ func TestEachPacketLeavesByItselfInABlackout(t *testing.T) {
 		return string(p.Data) == "fresh"
 	})
 }
+
+// With pion's own timer, which starts at 1 s and doubles, the eighth try would
+// come after two minutes.
+func TestAReliablePacketIsRetriedSteadilyInABlackout(t *testing.T) {
+	const size, enough = 1000, 8
+	var dark atomic.Bool
+	var tries atomic.Int32
+	n := newNetwork(t, func(_, _ netplay.PeerID, datagram int) (time.Duration, bool) {
+		if dark.Load() && datagram > size {
+			tries.Add(1)
+		}
+		return 0, dark.Load()
+	})
+	a, _ := n.join(0, 0), n.join(1, 0)
+
+	dark.Store(true)
+	a.Send(1, netplay.Reliable, make([]byte, size))
+	n.tick(func() bool { return tries.Load() >= enough })
+}
