@@ -36,10 +36,11 @@ type conn struct {
 
 	cleanups []func() // undo what listen did
 
-	route  route
-	opened atomic.Int32 // lanes
-	silent atomic.Bool
-	broken atomic.Pointer[error]
+	route      route
+	opened     atomic.Int32  // lanes
+	unanswered atomic.Uint32 // lossy packets offered since anything arrived
+	silent     atomic.Bool
+	broken     atomic.Pointer[error]
 
 	// Only the link's goroutine uses these.
 	described      bool // the remote description is set
@@ -100,6 +101,7 @@ func (c *conn) arrived(lane netplay.Lane, data []byte) {
 	if len(data) == 0 || c.refusing() {
 		return
 	}
+	c.unanswered.Store(0)
 	if !c.inbox.push(lane, data) {
 		c.fail(errFlooded)
 	}
@@ -119,7 +121,7 @@ func (c *conn) send(lane netplay.Lane, data []byte) {
 	}
 	channel := c.lanes[lane]
 	queued := channel.BufferedAmount()
-	if lane == netplay.Lossy && queued > lossyBacklog {
+	if lane == netplay.Lossy && (withheld(c.unanswered.Add(1)) || queued > lossyBacklog) {
 		return
 	}
 	if queued > reliableBacklog {

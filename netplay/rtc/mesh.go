@@ -151,7 +151,8 @@ func (m *Mesh) Deliver(s Signal) {
 }
 
 // Send implements [netplay.Transport]. It discards a packet that is empty or
-// larger than [netplay.MaxPacketSize].
+// larger than [netplay.MaxPacketSize]. In a browser, once ten lossy packets have
+// gone to a peer with nothing in return, only one in seven goes until it is heard.
 func (m *Mesh) Send(to netplay.PeerID, lane netplay.Lane, data []byte) {
 	if len(data) == 0 || len(data) > netplay.MaxPacketSize || lane > netplay.Reliable {
 		return

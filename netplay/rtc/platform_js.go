@@ -14,6 +14,11 @@ import (
 // or two, and delays nothing behind it.
 const lossyBacklog = 1 << 10
 
+// withheld thins out the lossy packets to a silent peer. Under half a second into
+// a blackout a browser cuts its congestion window to one datagram. If that is full
+// of lost packets, nothing leaves until a timer that doubles each time.
+func withheld(unanswered uint32) bool { return unanswered > 10 && unanswered%7 != 0 }
+
 // route is whether the chosen pair of candidates has a relay in it. Not every
 // browser says when that changes, so it is asked now and then.
 type route struct {

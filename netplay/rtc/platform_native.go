@@ -27,6 +27,9 @@ const reliableInFlight = 128 << 10
 // the congestion window, so none of them is waiting.
 const lossyBacklog = 48 << 10
 
+// withheld spares no packet, since pion's congestion window is kept open.
+func withheld(uint32) bool { return false }
+
 func newAPI(cfg Config) *webrtc.API {
 	var s webrtc.SettingEngine
 	s.LoggerFactory = &logging.DefaultLoggerFactory{Writer: io.Discard}
@@ -35,7 +38,7 @@ func newAPI(cfg Config) *webrtc.API {
 	s.SetSCTPMaxMessageSize(netplay.MaxPacketSize)
 
 	// A match limits its own traffic. SCTP's congestion control would only
-	// hold fresh inputs back, for nearly 2 s after a blackout.
+	// hold fresh inputs back after a blackout, and its backoff a lost state.
 	s.SetSCTPMinCwnd(reliableInFlight + lossyBacklog + netplay.MaxPacketSize)
 	s.SetSCTPRTOMax(300 * time.Millisecond)
 

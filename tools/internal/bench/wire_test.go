@@ -39,7 +39,7 @@ func TestWireFiguresOfAKnownRun(t *testing.T) {
 
 	resume := float64(400*time.Millisecond+time.Second/tickRate) / 1e6
 	want := WireFigures{
-		From:         [2]direction{{PacketsPerS: 0.25, BytesPerS: 30, Changes: 2, AgeP50Ms: 5, AgeP99Ms: 30}},
+		From:         [2]direction{{PacketsPerS: 0.25, BytesPerS: 30, Largest: 140, Changes: 2, AgeP50Ms: 5, AgeP99Ms: 30}},
 		StalledTicks: 2, Blackouts: 1, ResumeP50Ms: resume, ResumeMaxMs: resume,
 	}
 	if got, err := tap.figures(traces, 50*time.Millisecond); got != want || err != nil {

@@ -27,6 +27,7 @@ type WireFigures struct {
 type direction struct {
 	PacketsPerS float64 `json:"udp_packets_per_s"`
 	BytesPerS   float64 `json:"udp_bytes_per_s"`
+	Largest     int     `json:"largest_udp_packet"`
 	Changes     int     `json:"changes"`
 	AgeP50Ms    float64 `json:"age_p50_ms"`
 	AgeP99Ms    float64 `json:"age_p99_ms"`
@@ -35,7 +36,7 @@ type direction struct {
 func (f WireFigures) String() string {
 	var text strings.Builder
 	for id, d := range f.From {
-		fmt.Fprintf(&text, "from peer %d  %.0f UDP packets and %.0f bytes a second, with IP and UDP headers\n", id, d.PacketsPerS, d.BytesPerS)
+		fmt.Fprintf(&text, "from peer %d  %.0f UDP packets and %.0f bytes a second, the largest of %d, with IP and UDP headers\n", id, d.PacketsPerS, d.BytesPerS, d.Largest)
 		fmt.Fprintf(&text, "             %d input changes, older than the link's delay by %.1f ms (p50) and %.1f ms (p99)\n", d.Changes, d.AgeP50Ms, d.AgeP99Ms)
 	}
 	fmt.Fprintf(&text, "stalled      %d ticks\n", f.StalledTicks)
@@ -53,7 +54,7 @@ func (t *wiretap) figures(traces [2]Trace, delay time.Duration) (f WireFigures, 
 		d := &f.From[id]
 		for _, sent := range t.sent[id] {
 			if measured(sent.at) {
-				d.PacketsPerS, d.BytesPerS = d.PacketsPerS+1, d.BytesPerS+float64(sent.size)
+				d.PacketsPerS, d.BytesPerS, d.Largest = d.PacketsPerS+1, d.BytesPerS+float64(sent.size), max(d.Largest, sent.size)
 			}
 		}
 		d.PacketsPerS, d.BytesPerS = d.PacketsPerS/end.Sub(start).Seconds(), d.BytesPerS/end.Sub(start).Seconds()
