@@ -24,7 +24,7 @@ func TestEveryCueIsAudibleAndEndsWithoutAClick(t *testing.T) {
 }
 
 func TestStreamPans(t *testing.T) {
-	data, err := io.ReadAll(newStream([]float32{0, 1, 0}, 0.5, -1))
+	data, err := io.ReadAll(new(newStream([]float32{0, 1, 0}, 0.5, -1)))
 	if err != nil || len(data) != 3*frameSize {
 		t.Fatalf("read %d bytes, error %v", len(data), err)
 	}
@@ -41,6 +41,42 @@ func TestNoDeviceIsSilent(t *testing.T) {
 		s.Stop(voice)
 		if voice != 0 {
 			t.Errorf("voice %d plays with no device", voice)
+		}
+	}
+}
+
+// deck is a player that, like oto's, plays nothing new until it has sought.
+type deck struct {
+	*stream
+	playing, spent bool
+}
+
+func (d *deck) Play()                { d.playing, d.spent = !d.spent, true }
+func (d *deck) PauseAndStopReading() { d.playing = false }
+
+func (d *deck) Seek(offset int64, whence int) (int64, error) {
+	d.spent = false
+	return d.stream.Seek(offset, whence)
+}
+
+func TestACueTakesTheOldestPlayerAndAllocatesNothing(t *testing.T) {
+	s, d := &Speaker{volume: 1}, &device{err: func() error { return nil }}
+	var decks [maxVoices]deck
+	for i := range decks {
+		decks[i].stream, d.players[i] = &d.streams[i], &decks[i]
+	}
+	d.clips[Hit], d.clips[MenuMove] = make([]float32, 3), make([]float32, 5)
+	s.device.Store(d)
+
+	first := s.Play(MenuMove, 0)
+	if n := testing.AllocsPerRun(maxVoices-1, func() { s.Play(Hit, 0) }); n > 0 {
+		t.Errorf("a cue allocates %v times", n)
+	}
+	s.Stop(first) // whose player has another cue by now
+	s.Stop(first + 1)
+	for i, deck := range decks {
+		if want := Voice(i) != (first+1)%maxVoices; deck.playing != want || len(deck.rest) != len(d.clips[Hit]) {
+			t.Errorf("player %d: playing is %v, with %d samples", i, deck.playing, len(deck.rest))
 		}
 	}
 }

@@ -6,6 +6,7 @@
 package sound
 
 import (
+	"io"
 	"log/slog"
 	"sync"
 	"sync/atomic"
@@ -21,20 +22,32 @@ const (
 	// on plain HTTP has only ScriptProcessorNode, which demands a power of two.
 	bufferSamples = 2048
 	latency       = (bufferSamples*time.Second + sampleRate - 1) / sampleRate // oto rounds down
+
+	readAhead = 4 * bufferSamples * frameSize // bytes, for each player
 )
 
 // Speaker plays cues. Its methods are for one goroutine, never block on the
 // device, and do nothing on a nil Speaker.
 type Speaker struct {
-	device  atomic.Pointer[device] // nil until it works
-	volume  float32
-	latest  Voice
-	players [maxVoices]*oto.Player
+	device atomic.Pointer[device] // nil until it works
+	volume float32
+	latest Voice
 }
 
+// device reuses its players. oto keeps a finished one until the next collection,
+// and copies the list of them all for each buffer that it mixes.
 type device struct {
-	context *oto.Context
+	err     func() error
 	clips   [cues][]float32
+	players [maxVoices]player
+	streams [maxVoices]stream // that each player reads
+}
+
+// player is an [oto.Player].
+type player interface {
+	Play()
+	PauseAndStopReading()
+	io.Seeker
 }
 
 // Voice is one playing of a cue. The zero value is none.
@@ -63,7 +76,12 @@ func (s *Speaker) connect() {
 		slog.Info("playing without sound", "reason", err)
 		return
 	}
-	d := &device{context: context}
+	d := &device{err: context.Err}
+	for i := range d.players {
+		player := context.NewPlayer(&d.streams[i])
+		player.SetBufferSize(readAhead)
+		d.players[i] = player
+	}
 	for cue := range cues {
 		d.clips[cue] = synthesise(recipes[cue])
 		time.Sleep(time.Millisecond) // a browser has one thread, and must draw meanwhile
@@ -85,22 +103,25 @@ func (s *Speaker) Play(cue Cue, pan float32) Voice {
 		return 0
 	}
 	d := s.device.Load()
-	if d == nil || d.context.Err() != nil {
+	if d == nil || d.err() != nil {
 		return 0
 	}
-	if s.latest >= maxVoices {
-		s.Stop(s.latest + 1 - maxVoices)
-	}
 	s.latest++
-	player := d.context.NewPlayer(newStream(d.clips[cue], s.volume, pan))
+	oldest := s.latest % maxVoices
+	player := d.players[oldest]
+	player.PauseAndStopReading()
+	d.streams[oldest] = newStream(d.clips[cue], s.volume, pan)
+	// Seeking empties the player's buffer of the cue before.
+	if _, err := player.Seek(0, io.SeekStart); err != nil {
+		return 0
+	}
 	player.Play()
-	s.players[s.latest%maxVoices] = player
 	return s.latest
 }
 
 // Stop cuts a voice short, if it is still playing.
 func (s *Speaker) Stop(voice Voice) {
 	if s != nil && voice != 0 && s.latest-voice < maxVoices {
-		s.players[voice%maxVoices].Pause()
+		s.device.Load().players[voice%maxVoices].PauseAndStopReading()
 	}
 }
