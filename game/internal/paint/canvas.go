@@ -21,6 +21,7 @@ type Canvas struct {
 	indices  []uint32
 	outline  []Vec // scratch
 	opposite []Vec // scratch
+	room     int   // the most vertices that Ebitengine has been given
 }
 
 // Begin starts drawing on dst, in its pixels, with Y down.
@@ -57,8 +58,19 @@ func (c *Canvas) Scale() float32 { return c.scale }
 // turn, so call it before drawing on the target in any other way.
 func (c *Canvas) End() {
 	options := ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha, DisableMipmaps: true}
-	c.dst.DrawTriangles32(c.vertices, c.indices, glyphs.texture(), &options)
+	c.dst.DrawTriangles32(c.batch(), c.indices, glyphs.texture(), &options)
 	c.vertices, c.indices = c.vertices[:0], c.indices[:0]
+}
+
+// batch returns the vertices, with unused ones when they outnumber all before.
+// Ebitengine grows its copy to the exact size, which would allocate it anew in
+// each frame of a spreading explosion.
+func (c *Canvas) batch() []ebiten.Vertex {
+	if len(c.vertices) <= c.room {
+		return c.vertices
+	}
+	c.room = cap(c.vertices)
+	return c.vertices[:c.room]
 }
 
 func (c *Canvas) pixel(p Vec) Vec { return c.origin.Add(p.Mul(c.scale)) }

@@ -80,3 +80,19 @@ func TestSteadyDrawingAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a frame", allocations)
 	}
 }
+
+func TestAGrowingPictureSeldomOutgrowsEbitenginesCopy(t *testing.T) {
+	var c Canvas
+	most, growths := 0, 0
+	for range 5000 {
+		c.vertex(Vec{}, Color{})
+		if n := len(c.batch()); n < len(c.vertices) {
+			t.Fatalf("%d of %d vertices are drawn", n, len(c.vertices))
+		} else if n > most {
+			most, growths = n, growths+1
+		}
+	}
+	if growths > 30 {
+		t.Errorf("the copy grew %d times", growths)
+	}
+}
