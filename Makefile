@@ -82,10 +82,11 @@ cross:
 		GOOS=js GOARCH=wasm go test -exec $(WASM) $$tests || exit 1; \
 	done
 
-# The cost of a deep rollback in Arena, native and in WebAssembly. Needs node.
+# The engine's tick and Arena's worst rollback, native and in WebAssembly. Needs node.
+BENCH := -vet=off -p 1 ./tools/internal/bench ./game -run '^$$' -count 5 -bench 'Tick/^4KiB/=[24]/false|Rollback48|Replay'
 bench:
-	go test ./game -run '^$$' -bench . -count 5
-	GOOS=js GOARCH=wasm go test -exec $(WASM) ./game -run '^$$' -bench . -count 5
+	go test $(BENCH)
+	GOOS=js GOARCH=wasm go test -exec $(WASM) $(BENCH)
 
 clean:
 	rm -rf bin dist $(BUNDLE) $(PAGES)/*

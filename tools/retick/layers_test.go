@@ -34,7 +34,7 @@ var heavy = map[string][]string{
 	"github.com/nats-io/nats-server/v2/server": {"netplay/lobby/store", "tools"},
 }
 
-// A game's page does without these, which would add 2 MB to its download.
+// A game's page does without these, which would swell its download and never run.
 var (
 	pages       = []string{"netplay/ebitenrun", "game/cmd", "game/examples"}
 	desktopOnly = []string{"github.com/pion", "net/http", "crypto/tls"}
