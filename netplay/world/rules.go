@@ -38,7 +38,7 @@ type Player[H any] struct {
 	Member
 	Hero H
 
-	saw int64 // the tick that its screen showed when its latest input was read
+	saw int64 // as its client claims; 0 for the present
 }
 
 // EntityID names an entity, from 0 to below MaxEntities. The rules choose it, and may
@@ -78,9 +78,17 @@ type Tick[H any, L comparable] struct {
 // Show puts an entity in the world for this tick. One that is not shown is gone.
 func (t *Tick[H, L]) Show(e Entity[L]) { t.stage.show(t.Count, e) }
 
-// Seen returns where an entity was on p's screen when p gave its latest input, but at
-// most 500 ms ago. Test p's attacks against that. It is false for an entity that had
-// yet to appear, or has since gone or teleported.
+// Saw returns the tick that p's screen showed when p gave its latest input: one before
+// this, and at most 500 ms before. Judge a dodge by the attacks of that tick.
+func (t *Tick[H, L]) Saw(p *Player[H]) int64 {
+	if p.saw == 0 {
+		return t.Count - 1
+	}
+	return min(max(p.saw, t.Count-t.stage.memory()), t.Count-1)
+}
+
+// Seen returns where an entity was on that tick. Test p's attacks against that. It is
+// false for an entity that had yet to appear, or has since gone or teleported.
 func (t *Tick[H, L]) Seen(p *Player[H], id EntityID) (fixed.Vec, bool) {
-	return t.stage.past(t.Count, p.saw, id)
+	return t.stage.past(t.Count, t.Saw(p), id)
 }

@@ -87,14 +87,13 @@ func (s *stage[L]) end(count int64) {
 	s.row = (s.row + 1) % len(s.places)
 }
 
-// past returns where an entity was on the tick saw, or on the nearest one that is kept.
-func (s *stage[L]) past(count, saw int64, id EntityID) (fixed.Vec, bool) {
-	back := 1
-	if saw != 0 {
-		back = int(min(max(count-saw, 1), int64(len(s.places)-1)))
-	}
-	if int(id) >= len(s.actors) || !s.actors[id].Shown || s.roles[id].since > count-int64(back) {
+// memory returns how many ticks back places are kept.
+func (s *stage[L]) memory() int64 { return int64(len(s.places) - 1) }
+
+// past returns, during the tick count, where an entity was on an earlier one.
+func (s *stage[L]) past(count, then int64, id EntityID) (fixed.Vec, bool) {
+	if int(id) >= len(s.actors) || !s.actors[id].Shown || s.roles[id].since > then {
 		return fixed.Vec{}, false
 	}
-	return s.places[(s.row+len(s.places)-back)%len(s.places)][id], true
+	return s.places[(s.row+len(s.places)-int(count-then))%len(s.places)][id], true
 }

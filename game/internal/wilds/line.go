@@ -16,9 +16,8 @@ const (
 	boltIDs = bossID + soloIDs
 	dropIDs = boltIDs + maxBolts
 	heroIDs = dropIDs + maxDrops
-	clockID = heroIDs + world.MaxPlayers*soloIDs
 
-	_ = uint(world.MaxEntities - 1 - clockID)
+	_ = uint(world.MaxEntities - heroIDs - world.MaxPlayers*soloIDs)
 )
 
 // Laws are the numbers that a line is run by. Times are in ticks.
@@ -116,7 +115,6 @@ func (r *Rules) Step(t *tick) {
 	r.stepBoss(t)
 	r.stepBolts(t)
 	r.stepDrops(t)
-	showClock(t)
 
 	news := News{Chapter: chapter, Slain: uint32(min(t.Story[StorySlain], maxTotal)), Boss: r.bossNews()}
 	for _, p := range t.Players {

@@ -21,26 +21,10 @@ func (r *Rules) attack(a attack, t *tick) {
 	r.attacks[t.Count%memory] = append(r.attacks[t.Count%memory], a)
 }
 
-// showClock shows an entity, far beyond anyone's sight, whose place tells the tick.
-// Where a player saw it is then when.
-func showClock(t *tick) {
-	t.Show(entity{ID: clockID, Pos: fixed.V(int32(t.Count%memory), -8000), Within: 1})
-}
-
-// saw returns the tick that p's screen showed. It is one whose Step is over.
-func saw(p *player, t *tick) int64 {
-	last := t.Count - 1
-	hand, ok := t.Seen(p, clockID)
-	if !ok {
-		return last
-	}
-	return last - (last-int64(hand.X.Round())+memory)%memory
-}
-
 // suffer has a hero face the attacks that its player's screen has shown since its
 // last input. So a dodge or a block that looked in time was in time, whatever the lag.
 func (r *Rules) suffer(p *player, t *tick) {
-	s, h, seen := &r.seats[p.ID], &p.Hero, saw(p, t)
+	s, h, seen := &r.seats[p.ID], &p.Hero, t.Saw(p)
 	from := max(s.judged+1, t.Count-memory, 0)
 	if s.judged = max(s.judged, seen); p.Away || InCamp(h.Pos) {
 		return

@@ -46,14 +46,18 @@ type version struct {
 
 // track is what one client has been told of one entity.
 type track struct {
-	due     wire.Number // the next update in which it is looked at, if it is far
 	checked wire.Number // the last at which sent was right
 	written wire.Number // the last that carried sent
 	sent    version
 	acked   version
 }
 
-func (t *track) inView() bool { return t.sent.serial > 0 && !t.sent.Gone }
+// gist is as much of a track as most updates need, apart so that it stays in the cache.
+type gist struct {
+	due    wire.Number // the next update in which it is looked at, if it is far
+	inView bool        // by the last key sent
+	live   bool        // in view, or not yet known to have gone
+}
 
 // flight is a packet that may yet be acknowledged.
 type flight struct {
@@ -86,6 +90,7 @@ type Sender struct {
 	self    uint8
 	near    fixed.Num
 	tracks  []track
+	gists   []gist
 	errands []errand
 	behind  bool
 
@@ -145,7 +150,8 @@ func (s *Sender) Send(scene *Scene, budget, overhead int, send func([]byte)) {
 
 // survey lists the entities that the client has wrong, or may have.
 func (s *Sender) survey(scene *Scene) {
-	s.tracks = append(s.tracks, make([]track, len(scene.Actors)-len(s.tracks))...)
+	more := len(scene.Actors) - len(s.tracks)
+	s.tracks, s.gists = append(s.tracks, make([]track, more)...), append(s.gists, make([]gist, more)...)
 	s.errands = s.errands[:0]
 	n := scene.Number
 	// A link with room gets a key again in each update until it acknowledges one.
@@ -156,8 +162,11 @@ func (s *Sender) survey(scene *Scene) {
 	}
 	near, eye := square(s.near), PointOf(scene.Eye)
 	for id := range scene.Actors {
-		a, t := &scene.Actors[id], &s.tracks[id]
-		inView := t.inView()
+		a, t, g := &scene.Actors[id], &s.tracks[id], &s.gists[id]
+		if !a.Shown && !g.live {
+			continue
+		}
+		inView := g.inView
 		reach := square(a.Reach)
 		if !inView {
 			reach *= enterPercent * enterPercent / 1e4
@@ -165,12 +174,12 @@ func (s *Sender) survey(scene *Scene) {
 		offset := PointOf(a.Pos).Minus(eye)
 		distance := offset.dot(offset) // squared, as near and reach are
 		visible := a.Shown && distance <= reach && a.Traits[wire.OwnerAt] != s.self
-		if visible == inView && distance > near && n < t.due {
+		if visible == inView && (!g.live || distance > near && n < g.due) {
 			continue
 		}
 		fresh := visible != inView || visible && strays(&t.sent.Key, a, n)
 		if !fresh && (t.sent.serial == t.acked.serial || n < t.written+answer) {
-			t.check(id, n)
+			s.check(id, n)
 			continue
 		}
 		if inView {
@@ -188,8 +197,10 @@ func (s *Sender) survey(scene *Scene) {
 func square(n fixed.Num) float64 { return n.Float() * n.Float() }
 
 // check notes that the client's key is right at n. Far entities take turns.
-func (t *track) check(id int, n wire.Number) {
-	t.checked, t.due = n, n+farEvery-(n+wire.Number(id))%farEvery
+func (s *Sender) check(id int, n wire.Number) {
+	t := &s.tracks[id]
+	t.checked = n
+	s.gists[id] = gist{n + farEvery - (n+wire.Number(id))%farEvery, !t.sent.Gone, !t.sent.Gone || t.sent.serial != t.acked.serial}
 }
 
 func strays(key *wire.Key, a *Actor, n wire.Number) bool {
@@ -230,7 +241,7 @@ func (s *Sender) add(f *flight, scene *Scene, e errand, limit int) bool {
 			pixel := func(at fixed.Num) int16 { return int16(min(at.Round(), math.MaxInt16)) }
 			v.X, v.Y, v.VX, v.VY, v.Traits = pixel(a.Pos.X), pixel(a.Pos.Y), a.VX, a.VY, a.Traits
 		}
-		if e.visible && t.inView() {
+		if e.visible && s.gists[e.id].inView {
 			v.Span = uint8(min(n-t.checked, wire.MaxSpan))
 		}
 	}
@@ -242,7 +253,7 @@ func (s *Sender) add(f *flight, scene *Scene, e errand, limit int) bool {
 		return false
 	}
 	t.sent, t.written = v, n
-	t.check(int(e.id), n)
+	s.check(int(e.id), n)
 	f.records = append(f.records, flown{e.id, v})
 	return true
 }
