@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/probe/probetest"
 	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/netplay/netplaytest"
-	"github.com/retick/retick/netplay/netplaytest/fleet"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/sim"
 )
@@ -229,7 +229,7 @@ func TestChaos(t *testing.T) {
 		seeds = append(seeds, seed)
 	}
 	for _, seed := range seeds {
-		if _, err := netplaytest.Run(fleet.Probe(netplaytest.Chaos(seed, 0, 0))); err != nil {
+		if _, err := netplaytest.Run(probetest.Of(netplaytest.Chaos(seed, 0, 0))); err != nil {
 			t.Errorf("%v\nrun it again with: retick netplay-test --chaos --seed %d", err, seed)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/internal/probe"
+	"github.com/retick/retick/netplay/internal/probe/probetest"
 	"github.com/retick/retick/netplay/netplaytest"
-	"github.com/retick/retick/netplay/netplaytest/fleet"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/sim"
 )
@@ -52,8 +52,8 @@ func FuzzParseFault(f *testing.F) {
 }
 
 func TestASeedGivesOneRun(t *testing.T) {
-	a, errA := netplaytest.Run(fleet.Probe(netplaytest.Chaos(7, 0, 0)))
-	b, errB := netplaytest.Run(fleet.Probe(netplaytest.Chaos(7, 0, 0)))
+	a, errA := netplaytest.Run(probetest.Of(netplaytest.Chaos(7, 0, 0)))
+	b, errB := netplaytest.Run(probetest.Of(netplaytest.Chaos(7, 0, 0)))
 	if errA != nil || errB != nil || !reflect.DeepEqual(a, b) || a.Peers[0].Stats.Rollbacks == 0 {
 		t.Errorf("%+v, %v; then %+v, %v", a, errA, b, errB)
 	}
@@ -136,7 +136,7 @@ func TestOracleCatchesAMatchThatDoesNotRecover(t *testing.T) {
 }
 
 func TestOracleCatchesAReplayThatIsNotTheMatch(t *testing.T) {
-	game, cfg := fleet.Probe(netplaytest.Scenario{Ticks: 200, Machines: []sim.SeatSet{1, 2}})
+	game, cfg := probetest.Of(netplaytest.Scenario{Ticks: 200, Machines: []sim.SeatSet{1, 2}})
 	// The rules change once the match is over, so only the re-simulation differs.
 	late := &lateLeak{}
 	game.Rules, cfg.Record = late, true

@@ -12,7 +12,6 @@ import (
 	"github.com/retick/retick/game"
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/netplaytest"
-	"github.com/retick/retick/netplay/netplaytest/fleet"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/netplay/rtc/rtctest"
 	"github.com/retick/retick/sim"
@@ -85,7 +84,7 @@ type outcome struct {
 func (c *Netplay) runSeed(seed uint64, progress func(tick int)) outcome {
 	scenario := c.scenario(seed)
 	if c.probes() {
-		probe, cfg := fleet.Probe(scenario)
+		probe, cfg := ledgerRun(scenario)
 		return play(c, probe, cfg, progress)
 	}
 	return play(c, game.New(), netplaytest.Config[game.State, game.Input, game.Effect]{
