@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby/internal/host"
+	"github.com/retick/retick/netplay/lobby/internal/relay"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/rtc"
 	"github.com/retick/retick/netplay/world"
@@ -54,8 +56,25 @@ func (s *Server) connector() func(asked string, signal func(wire.Signal)) (host.
 			}
 		}})}
 		l.Link(rtc.Peer{ID: world.ClientPeer})
-		return l, s.ice(asked, rand.Text())
+		return l, s.worldICE(public, asked)
 	}
+}
+
+// worldICE leaves out STUN, which a line has no use for, and this server's TURN over UDP.
+// Chromium takes all that comes from such a server's address for that server's, and the
+// line has the same one.
+//
+// Only a player who knows a server behind a NAT by name needs the relay to get there by UDP.
+func (s *Server) worldICE(public, asked string) wire.ICE {
+	name := (&url.URL{Host: asked}).Hostname()
+	addr, _ := netip.ParseAddr(name)
+	direct := s.cfg.Loopback || name == "localhost" || addr.Is4() || relay.IsPublic(netip.MustParseAddr(public))
+	all := s.ice(asked, rand.Text())
+	all.Servers = slices.DeleteFunc(all.Servers, func(server wire.ICEServer) bool {
+		url := server.URLs[0]
+		return !needsCredential(url) || direct && strings.HasSuffix(url, "=udp") && !slices.Contains(s.cfg.ICE.Outside, url)
+	})
+	return all
 }
 
 // announced returns the addresses that a player is to try. One that it has reached the

@@ -35,6 +35,24 @@ func TestALineIsAnnouncedAtThePublicAddressAndTheOneAskedFor(t *testing.T) {
 	}
 }
 
+func TestAPlayerIsToldOfNoUDPServerAtItsLinesAddress(t *testing.T) {
+	s := listen(t, Config{Addr: "127.0.0.1:0"})
+	for _, c := range []struct{ public, asked, want string }{
+		{"192.0.2.1", "example.com", "tcp"},
+		{"10.0.0.5", "192.0.2.1:8080", "tcp"},
+		{"10.0.0.5", "localhost:8080", "tcp"},
+		{"10.0.0.5", "example.com", "udptcp"},
+	} {
+		got := ""
+		for _, server := range s.worldICE(c.public, c.asked).Servers {
+			got += server.URLs[0][len(server.URLs[0])-len("udp"):]
+		}
+		if got != c.want {
+			t.Errorf("%+v got %q", c, got)
+		}
+	}
+}
+
 func TestOneClientsVisitsAreLimited(t *testing.T) {
 	t.Parallel()
 	s := listen(t, Config{Loopback: true, ClientSockets: 4, Games: []Game{World(toyworld.Game), ranked}})

@@ -75,16 +75,21 @@ func TestThroughAnyNAT(t *testing.T) {
 	}
 }
 
-// The server runs in the host's home, whose router forwards one port and turns no
-// packet round. The guest's NAT is symmetric.
-func TestServerBehindTheHostsNAT(t *testing.T) {
-	internet := newSubnet(t, "203.0.113")
-	home, away := internet.home(10, "192.168.1"), internet.home(20, "192.168.2")
+// forwardedHome returns a machine whose router, 203.0.113.10, forwards it port 8080 and
+// turns no packet round.
+func forwardedHome(internet subnet) *machine {
+	home := internet.home(10, "192.168.1")
 	home.router.run("nft", `add chain ip home prerouting { type nat hook prerouting priority dstnat; };
 		add rule ip home prerouting iifname "eth0" meta l4proto { tcp, udp } th dport 8080 dnat to 192.168.1.2;
 		insert rule ip home forward ct status dnat accept`)
+	return home.add(2)
+}
+
+// The server runs in the host's home, and the guest's NAT is symmetric.
+func TestServerBehindTheHostsNAT(t *testing.T) {
+	internet := newSubnet(t, "203.0.113")
+	host, away := forwardedHome(internet), internet.home(20, "192.168.2")
 	away.router.run("nft", symmetric)
-	host := home.add(2)
 	host.serveWith("--public-address", "203.0.113.10")
 	botsMeet(t, [2]*machine{host, away.add(2)}, [2]string{"localhost:8080", "203.0.113.10:8080"}, true)
 }
