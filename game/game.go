@@ -1,5 +1,8 @@
 // Package game is Arena, the fighting game that ships with Retick, as tools and
-// servers see it: its rules, its modes and a bot. It links no graphics.
+// servers see it: its rules, its modes, its open world and bots. It links no graphics.
+//
+// Its types stand for Arena's own, so that they can be type arguments. Their fields and
+// methods change with Arena's revision, and are not part of this API.
 package game
 
 import (

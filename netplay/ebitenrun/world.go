@@ -26,7 +26,6 @@ type WorldSession[H any, I, L comparable] struct {
 	game  world.Game[H, I, L]
 	input func() I
 	leave context.CancelFunc
-	start time.Time
 
 	// Only the game's goroutine touches these.
 	view    WorldView[H, L]
@@ -82,7 +81,7 @@ func (v *WorldView[H, L]) Message() string {
 // holds the zero input.
 func EnterWorld[H any, I, L comparable](game world.Game[H, I, L], launch Launch, visit lobby.Visit, input func() I) *WorldSession[H, I, L] {
 	ctx, cancel := context.WithCancel(process)
-	s := &WorldSession[H, I, L]{game: game, input: input, leave: cancel, start: time.Now()}
+	s := &WorldSession[H, I, L]{game: game, input: input, leave: cancel}
 	s.view.Server, _ = lobby.ParseServer(launch.server()) // entering reports the error
 	drivers.Go(func() {
 		defer cancel()
@@ -149,7 +148,7 @@ func (s *WorldSession[H, I, L]) step() *world.View[H, L] {
 	if s.client == nil || s.clientErr != nil {
 		return nil
 	}
-	if s.clientErr = s.client.Update(time.Since(s.start)); s.clientErr != nil {
+	if s.clientErr = s.client.Update(time.Now()); s.clientErr != nil {
 		return nil
 	}
 	return s.client.View()

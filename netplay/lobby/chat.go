@@ -13,8 +13,8 @@ const (
 	chatSlack = 50 * time.Millisecond
 )
 
-// Line is something that a member said. Show it as text, never as markup.
-type Line struct {
+// Remark is something that a member said. Show it as text, never as markup.
+type Remark struct {
 	// Number counts the lines that this machine has heard, from 1.
 	Number int
 	From   Member // its ID, Name and Seats
@@ -24,7 +24,7 @@ type Line struct {
 }
 
 type chat struct {
-	lines               []Line
+	lines               []Remark
 	nextLine, nextEmote time.Time
 }
 
@@ -56,10 +56,10 @@ func (r *Room) say(c wire.Chat, next *time.Time) error {
 
 // Chat returns the lines whose Number is above after, this machine's own among
 // them. The last 100 are kept.
-func (r *Room) Chat(after int) []Line {
+func (r *Room) Chat(after int) []Remark {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if i := slices.IndexFunc(r.chat.lines, func(l Line) bool { return l.Number > after }); i >= 0 {
+	if i := slices.IndexFunc(r.chat.lines, func(l Remark) bool { return l.Number > after }); i >= 0 {
 		return slices.Clone(r.chat.lines[i:])
 	}
 	return nil
@@ -72,7 +72,7 @@ func (r *Room) hear(c wire.Chat) {
 		return
 	}
 	from, lines := r.state.Members[i], r.chat.lines
-	line := Line{Number: 1, From: Member{ID: MemberID(from.Key), Name: from.Name, Seats: from.Seats}, Text: c.Clean().Text, Emote: c.Emote}
+	line := Remark{Number: 1, From: Member{ID: MemberID(from.Key), Name: from.Name, Seats: from.Seats}, Text: c.Clean().Text, Emote: c.Emote}
 	if len(lines) > 0 {
 		line.Number += lines[len(lines)-1].Number
 	}

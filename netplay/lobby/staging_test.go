@@ -74,7 +74,7 @@ func TestChat(t *testing.T) {
 	for _, r := range []*Room{ada, bo} {
 		s.until("both have come", func() bool { return len(r.Chat(0)) == 2 })
 		from := Member{ID: 1, Name: "Ada", Seats: 1}
-		if got := r.Chat(0); got[0] != (Line{1, from, "good luck", false}) || !slices.Equal(r.Chat(1), []Line{{2, from, "gg", true}}) {
+		if got := r.Chat(0); got[0] != (Remark{1, from, "good luck", false}) || !slices.Equal(r.Chat(1), []Remark{{2, from, "gg", true}}) {
 			t.Errorf("the chat is %+v", got)
 		}
 	}

@@ -67,8 +67,8 @@ func (c cluster) play(link *WorldLink, input, want toyworld.Input) {
 	c.Helper()
 	client, _ := world.NewClient(toyworld.Game, link, func() toyworld.Input { return input })
 	client.SetSwitches(world.Switches{NoPrediction: true})
-	for start, frames := time.Now(), time.Tick(5*time.Millisecond); ; <-frames {
-		if err := errors.Join(client.Update(time.Since(start)), c.ctx.Err()); err != nil {
+	for frames := time.Tick(5 * time.Millisecond); ; <-frames {
+		if err := errors.Join(client.Update(time.Now()), c.ctx.Err()); err != nil {
 			c.Fatalf("waiting for %+v with %+v: %v", want, client.View(), err)
 		} else if v := client.View(); v != nil && v.Hero.Steps == want.Steps && v.Hero.Gold == want.Gold {
 			return

@@ -40,10 +40,12 @@ type Client[H any, I, L comparable] struct {
 	input    func() I
 	switches Switches
 
-	now, quiet time.Duration
-	started    bool
-	leaving    bool
-	err        error
+	epoch   time.Time
+	now     time.Duration // since epoch
+	quiet   time.Duration
+	started bool
+	leaving bool
+	err     error
 
 	origin   int64           // the tick of update number 0
 	mirror   *replica.Mirror // nil until the welcome
@@ -57,6 +59,7 @@ type Client[H any, I, L comparable] struct {
 	roster   wire.Roster
 	lastRate rateMark
 	updates  int
+	remarks  int
 
 	view View[H, L]
 
@@ -127,16 +130,16 @@ func (c *Client[H, I, L]) Leave() {
 	c.leaving = true
 }
 
-// Update reads the line's packets, runs the hero, and brings the view up to now, a time
-// on any steady clock. Call it once a display frame. An error is final.
-func (c *Client[H, I, L]) Update(now time.Duration) error {
+// Update reads the line's packets, runs the hero, and brings the view up to now. Call it
+// at least once a display frame. An error is final.
+func (c *Client[H, I, L]) Update(now time.Time) error {
 	if c.err != nil {
 		return c.err
 	}
 	if !c.started {
-		c.started, c.now, c.lastRate.at = true, now, now
+		c.started, c.epoch = true, now
 	}
-	elapsed := max(now-c.now, 0)
+	elapsed := max(now.Sub(c.epoch)-c.now, 0)
 	c.now += elapsed
 	c.quiet += min(elapsed, longestFrame)
 

@@ -75,7 +75,9 @@ func Example() {
 	}
 
 	const frame = time.Second / 120
-	for now := time.Duration(0); now < 2*time.Second; now += frame {
+	now := time.Now()
+	for range 240 {
+		now = now.Add(frame)
 		network.Advance(frame)
 		line.Update(now)
 		if err := client.Update(now); err != nil {

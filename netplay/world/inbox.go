@@ -123,8 +123,8 @@ func (c *Client[H, I, L]) readRemark(packet []byte) {
 	if r.Decode(packet, wire.KindRemark) != nil {
 		return
 	}
-	if len(c.view.Chat) == keptRemarks {
+	if c.remarks++; len(c.view.Chat) == keptRemarks {
 		c.view.Chat = slices.Delete(c.view.Chat, 0, 1)
 	}
-	c.view.Chat = append(c.view.Chat, Remark{From: PlayerID(r.From), Name: r.Name, Text: r.Text, At: c.now})
+	c.view.Chat = append(c.view.Chat, Remark{c.remarks, PlayerID(r.From), r.Name, r.Text})
 }

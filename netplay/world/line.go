@@ -30,7 +30,8 @@ type Line[H any, I, L comparable] struct {
 	rules   Rules[H, L]
 
 	clock   sim.Clock
-	now     time.Duration
+	epoch   time.Time
+	now     time.Duration // since epoch
 	started bool
 	tick    Tick[H, L]
 	seats   []*seat[H, I] // by ID, as tick.Players is
@@ -129,9 +130,6 @@ func (l *Line[H, I, L]) Has(key string) bool { return l.find(key) != nil }
 // Len counts the players, with those who are away.
 func (l *Line[H, I, L]) Len() int { return len(l.seats) }
 
-// Rules returns what Game.Rules made, for a test to look into.
-func (l *Line[H, I, L]) Rules() Rules[H, L] { return l.rules }
-
 // Remove saves a player for the last time and takes it out. Its client gets ErrRemoved.
 func (l *Line[H, I, L]) Remove(key string) {
 	if s := l.find(key); s != nil {
@@ -147,13 +145,16 @@ func (l *Line[H, I, L]) remove(s *seat[H, I]) {
 }
 
 // Update reads the players' packets, runs the ticks that are due, and sends updates.
-// Now is the time on any steady clock. Past 250 ms since the last call, time is lost.
-func (l *Line[H, I, L]) Update(now time.Duration) {
+// Past 250 ms since the last call, time is lost.
+func (l *Line[H, I, L]) Update(now time.Time) {
 	if !l.started {
-		l.started, l.now = true, now
+		// All lines count from a whole minute, so that their throttles' eras begin together.
+		l.started, l.now = true, now.Sub(now.Truncate(time.Minute))
+		l.epoch = now.Add(-l.now)
 	}
-	due, _ := l.clock.Advance(now - l.now)
-	l.now = max(l.now, now)
+	elapsed := max(now.Sub(l.epoch)-l.now, 0)
+	l.now += elapsed
+	due, _ := l.clock.Advance(elapsed)
 	if due == 0 {
 		return
 	}
@@ -170,13 +171,8 @@ func (l *Line[H, I, L]) Update(now time.Duration) {
 	}
 }
 
-// UntilNext returns how long after now Update next has a tick to run.
-func (l *Line[H, I, L]) UntilNext(now time.Duration) time.Duration {
-	if !l.started {
-		return 0
-	}
-	return max(l.clock.UntilNext()-(now-l.now), 0)
-}
+// UntilTick returns how long after the last Update the next tick is due.
+func (l *Line[H, I, L]) UntilTick() time.Duration { return l.clock.UntilNext() }
 
 func (l *Line[H, I, L]) seconds(n int) int64 { return int64(n * l.game.TickRate) }
 

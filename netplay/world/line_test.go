@@ -170,7 +170,7 @@ func TestChatIsCleanedAndLimited(t *testing.T) {
 	r.run(40*time.Second, func() {
 		b.link.Send(world.ServerPeer, netplay.Reliable, wire.Remark{From: 1, Name: "Ada", Text: "spam"}.Encode(wire.KindSay))
 	})
-	if chat := a.View().Chat; len(chat) != 50 || chat[0].Name != "Bo" || chat[49].At-chat[0].At < 23*time.Second {
+	if chat := a.View().Chat; len(chat) != 50 || chat[0].Name != "Bo" || chat[49].Number > 1+4+2*40 {
 		t.Errorf("a flood left %d remarks, from %+v to %+v", len(chat), chat[0], chat[len(chat)-1])
 	}
 }

@@ -110,7 +110,7 @@ func newRig(t testing.TB, changes ...func(*world.Game[hero, input, look])) *rig 
 	if r.line, err = world.NewLine(r.game, 7, 1<<63|5, rng.New(1)); err != nil {
 		t.Fatal(err)
 	}
-	r.line.Update(0)
+	r.line.Update(time.Time{})
 	return r
 }
 
@@ -145,10 +145,10 @@ func (r *rig) run(length time.Duration, after ...func()) {
 		for _, g := range r.guests {
 			g.network.Advance(r.frame)
 		}
-		r.line.Update(r.now)
+		r.line.Update(time.Time{}.Add(r.now))
 		for _, g := range r.guests {
 			if !g.paused {
-				g.err = g.Update(r.now)
+				g.err = g.Update(time.Time{}.Add(r.now))
 			}
 		}
 		for _, f := range after {

@@ -3,7 +3,7 @@ package world
 import "github.com/retick/retick/sim/fixed"
 
 // Rules are one line's world, and run only on the server. They keep their own state,
-// in any form. Their methods are called from one goroutine.
+// in any form. Their methods are never called concurrently.
 type Rules[H any, L comparable] interface {
 	// Join turns a zero p.Hero into a newcomer, or into the hero that Save described
 	// in saved, which may be an earlier build's. Options is the client's own text,

@@ -30,11 +30,13 @@ type View[H any, L comparable] struct {
 	Stats Stats
 }
 
-// Remark is a line of chat. One from player 0 is a notice from the line.
+// Remark is a line of chat. One from player 0 is a notice from the server. Show it as
+// text, never as markup.
 type Remark struct {
+	// Number counts the remarks that this client has heard, from 1.
+	Number     int
 	From       PlayerID
 	Name, Text string
-	At         time.Duration // on the clock of [Client.Update]
 }
 
 // Stats describes a client's link.

@@ -53,7 +53,7 @@ type remark struct {
 	at    time.Time
 }
 
-func (m *match) hear(lines []lobby.Line) {
+func (m *match) hear(lines []lobby.Remark) {
 	c := &m.chat
 	for _, line := range lines {
 		c.heard = line.Number

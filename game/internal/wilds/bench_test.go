@@ -143,7 +143,7 @@ func replay(b *testing.B, n int, middle, width fixed.Num, recorded []tape) {
 	for range benchTicks {
 		now += frame
 		for _, line := range lines {
-			line.Update(now)
+			line.Update(time.Time{}.Add(now))
 		}
 	}
 	for i := range tapes {

@@ -142,12 +142,12 @@ func (s *scene) run(ticks int) {
 		for _, g := range s.guests {
 			g.network.Advance(frame)
 		}
-		s.line.Update(s.now)
+		s.line.Update(time.Time{}.Add(s.now))
 		for _, g := range s.guests {
 			if g.frozen {
 				continue
 			}
-			if err := g.Update(s.now); err != nil {
+			if err := g.Update(time.Time{}.Add(s.now)); err != nil {
 				s.t.Fatalf("%s at %v: %v", g.key, s.now, err)
 			}
 		}

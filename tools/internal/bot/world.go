@@ -93,7 +93,7 @@ func (c *Command) hunt(ctx context.Context, console *report.Console, h *hunt) er
 	}
 	reached := func() bool { return c.Ticks != 0 && h.Ticks >= int(c.Ticks) || c.Kills != 0 && h.Kills >= int(c.Kills) }
 	start, frames := time.Now(), time.Tick(worldFrame)
-	for err = client.Update(0); err == nil; err = client.Update(time.Since(start)) {
+	for err = client.Update(start); err == nil; err = client.Update(time.Now()) {
 		if h.Ticks > 0 {
 			view := client.View()
 			h.Kills, h.Score = int(view.Hero.Kills)-before, int(view.Hero.Experience)

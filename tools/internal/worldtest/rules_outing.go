@@ -98,10 +98,10 @@ func (o *outing) Step(t *arenaTick) {
 func (o *outing) play(ctx context.Context, limit time.Duration, done func() bool) error {
 	for end := o.now + limit; o.now < end && ctx.Err() == nil; {
 		o.now += outingFrame
-		o.line.Update(o.now)
+		o.line.Update(virtual(o.now))
 		for _, h := range o.hikers {
 			h.network.Advance(outingFrame)
-			if err := h.Update(o.now); err != nil {
+			if err := h.Update(virtual(o.now)); err != nil {
 				return fmt.Errorf("%s, after %v: %w", h.Name, o.now, err)
 			}
 		}

@@ -92,7 +92,7 @@ func BenchmarkFullLines(b *testing.B) {
 				for now < length {
 					now += venueStep
 					for _, v := range lines {
-						v.line.Update(now)
+						v.line.Update(virtual(now))
 					}
 				}
 				if got, want := played[count-1][0].sent, tapes[0].sent; got != want {

@@ -123,7 +123,6 @@ func (m *mine) serve(addr string, hook storetest.Hook) (srv *server.Server, err 
 type digger struct {
 	*world.Client[miner, uint8, uint8]
 	ctx   context.Context
-	start time.Time
 	wants uint8
 }
 
@@ -137,7 +136,7 @@ func (m *mine) enter(srv *server.Server, profile lobby.Profile, line int) (*digg
 	m.mu.Lock()
 	m.cleanups = append(m.cleanups, link.Close)
 	m.mu.Unlock()
-	d := &digger{ctx: m.ctx, start: time.Now()}
+	d := &digger{ctx: m.ctx}
 	if d.Client, err = world.NewClient(mineGame, link, func() uint8 { return d.wants }); err != nil {
 		return nil, err
 	}
@@ -156,7 +155,7 @@ func (m *mine) enterAndDig(srv *server.Server, profile lobby.Profile, line int, 
 
 func (d *digger) await(what string, done func() bool) error {
 	for frames := time.Tick(10 * time.Millisecond); ; <-frames {
-		if err := cmp.Or(d.Update(time.Since(d.start)), d.ctx.Err()); err != nil {
+		if err := cmp.Or(d.Update(time.Now()), d.ctx.Err()); err != nil {
 			return fmt.Errorf("a player waited for %s: %w", what, err)
 		} else if done() {
 			return nil

@@ -32,6 +32,8 @@ type venue struct {
 	random  rng.Source
 }
 
+func virtual(since time.Duration) time.Time { return time.Time{}.Add(since) }
+
 type departure struct {
 	due  time.Duration
 	to   *visitor
@@ -54,12 +56,17 @@ type visitor struct {
 func newVenue(game swarmGame, number int, link netsim.Link) (*venue, error) {
 	v := &venue{link: link, uplink: netsim.NewPath(netsim.Link{Kbit: link.Kbit}, 0), random: rng.New(uint64(number))}
 	v.link.Kbit = 0
+	rules := game.Rules
+	game.Rules = func(seed uint64, random rng.Source) world.Rules[pacer, swarmLook] {
+		made := rules(seed, random)
+		v.swarm = made.(interface{ truth() *swarm }).truth()
+		return made
+	}
 	var err error
 	if v.line, err = world.NewLine(game, number, 1, v.random.Stream(0)); err != nil {
 		return nil, err
 	}
-	v.swarm = v.line.Rules().(interface{ truth() *swarm }).truth()
-	v.line.Update(0)
+	v.line.Update(virtual(0))
 	return v, nil
 }
 
@@ -85,7 +92,7 @@ func (v *venue) step(drawn func(*visitor)) error {
 	for _, p := range v.players {
 		p.network.Advance(venueStep)
 	}
-	v.line.Update(v.now)
+	v.line.Update(virtual(v.now))
 	v.line.Saves()
 	left := 0
 	for ; left < len(v.leaving) && v.leaving[left].due <= v.now; left++ {
@@ -97,7 +104,7 @@ func (v *venue) step(drawn func(*visitor)) error {
 		if v.now%(frameSteps*venueStep) != p.firstFrame {
 			continue
 		}
-		if err := p.client.Update(v.now * p.clockRate); err != nil {
+		if err := p.client.Update(virtual(v.now * p.clockRate)); err != nil {
 			return fmt.Errorf("player %d, after %v: %w", i+1, v.now, err)
 		}
 		if p.client.View() != nil {

@@ -37,8 +37,8 @@ const (
 // Line is a [world.Line] of any game.
 type Line interface {
 	Join(world.Guest, netplay.Transport) error
-	Update(now time.Duration)
-	UntilNext(now time.Duration) time.Duration
+	Update(now time.Time)
+	UntilTick() time.Duration
 	Remove(key string)
 	Len() int
 	Has(key string) bool

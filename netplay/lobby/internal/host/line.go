@@ -141,15 +141,15 @@ next:
 }
 
 func (l *line) tick(stop <-chan struct{}) {
-	start, timer := time.Now(), time.NewTimer(0)
+	timer := time.NewTimer(0)
 	defer timer.Stop()
 	update := func() {
-		before := time.Since(start)
-		l.core.Update(before)
-		after := time.Since(start)
-		l.node.busy.Add(int64(after - before))
+		now := time.Now()
+		l.core.Update(now)
+		took := time.Since(now)
+		l.node.busy.Add(int64(took))
 		// A line that cannot keep up must still leave the lock to its clerk.
-		timer.Reset(max(l.core.UntilNext(after), time.Millisecond))
+		timer.Reset(max(l.core.UntilTick()-took, time.Millisecond))
 	}
 	for {
 		select {

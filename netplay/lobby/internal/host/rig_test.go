@@ -205,7 +205,7 @@ func (s *service) ended(p *player, want error) {
 func (s *service) run(span time.Duration) {
 	for end := time.Now().Add(span); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
 		for _, p := range s.players {
-			p.err = p.Update(time.Duration(time.Now().UnixNano()))
+			p.err = p.Update(time.Now())
 		}
 	}
 }
