@@ -82,7 +82,7 @@ func (h *heralds) draw(w *Wilds, size vec) {
 	shown := 0
 	for _, b := range h.all() {
 		if b.life > 0 && shown < 2 {
-			top.Y += b.draw(c, top, 26, min(size.X/2, 400))
+			top.Y += b.draw(c, top, 26, min(size.X/2, 560))
 			shown++
 		}
 	}

@@ -99,7 +99,7 @@ func (w *Wilds) noticeFortunes(h *wanderer, was, is *wilds.Hero) {
 	chest, head := h.body().at(0.5, 0.6), h.body().at(0.5, 1.3)
 	// In the camp a correction can take back a little of the healing.
 	if lost := int(was.Health - is.Health); lost > 0 && !wilds.InCamp(is.Pos) {
-		w.tallies.add(tally{at: head, sign: "-", amount: lost, color: paint.Red, size: 24})
+		w.tallies.add(tally{at: head, sign: "-", amount: lost, color: paint.Red.Mix(paint.White, 0.2), size: 24})
 		if is.Blocks == was.Blocks {
 			w.sparks.start(blowLook(lost, paint.Red), chest, felt)
 		}

@@ -50,6 +50,7 @@ func (w *Wilds) drawHUD() {
 	room := size.X - 2*margin
 	own, chart := min(340, room*0.37), min(230, room*0.25)
 	c.Gradient(vec{}, xy(size.X, 100), paint.Ink.Fade(0.45), paint.Color{})
+	w.hud.heralds.draw(w, size)
 	w.drawOwnPanel(xy(margin, hudMargin-2), own)
 
 	left, right := margin+own+gap, size.X-margin-chart-gap
@@ -61,7 +62,6 @@ func (w *Wilds) drawHUD() {
 	corner = xy(right+gap, hudMargin)
 	corner.Y += w.drawMinimap(corner, chart) + 4
 	w.drawScores(corner.Add(xy(chart*0.25, 0)), chart*0.75)
-	w.hud.heralds.draw(w, size)
 }
 
 func (w *Wilds) drawOwnPanel(corner vec, width float32) {
@@ -78,7 +78,8 @@ func (w *Wilds) drawOwnPanel(corner vec, width float32) {
 		share = progress(float32(hero.Experience), float32(wilds.ExperienceFor(level)), float32(wilds.ExperienceFor(level+1)))
 	}
 	p.gauge(from, width, top, 4, share, experienceColor)
-	at := p.at(from, top+17)
+	p.bar(from-rowGap, width+rowGap, top+6, 21, paint.Ink.Fade(0.7))
+	at := p.at(from+4, top+17)
 	at.X += words("Level ").count(level).draw(c, at, hudText(14, experienceColor, paint.Left)) + 18
 	drawLoot(c, wilds.Coin, at, 0.6, 0.4)
 	purse := words("").count(int(hero.Coins))
@@ -87,7 +88,7 @@ func (w *Wilds) drawOwnPanel(corner vec, width float32) {
 	}
 	purse.draw(c, at.Add(xy(11, 0)), hudText(14, paint.Gold, paint.Left))
 	if hero.Temper > 0 {
-		words("Weapon +").count(int(hero.Temper)).draw(c, p.at(width, top+17), hudText(14, paint.Paper, paint.Right))
+		words("Weapon +").count(int(hero.Temper)).draw(c, p.at(width-4, top+17), hudText(14, paint.Paper, paint.Right))
 	}
 }
 

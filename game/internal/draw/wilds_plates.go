@@ -33,22 +33,33 @@ func drawGauge(c *paint.Canvas, middle vec, width, health, wound float32, color 
 	c.Rect(corner, xy(width*health, 4), color)
 }
 
-// drawPlates names the players, and the monsters that are in a fight.
-func (w *Wilds) drawPlates() {
+// drawMonsterPlates gives each monster that is in a fight a bar, and a name where there is room.
+func (w *Wilds) drawMonsterPlates() {
 	c := &w.canvas
-	fitHUD(c)
+	var room [16]vec
+	named := room[:0]
 	for _, b := range w.monsters {
-		if l := b.Look; l.Foe() && !l.Has(wilds.Hidden) && (l.Health < 255 || l.Has(wilds.Hunting|wilds.Elite)) {
-			gap, color := float32(14), paint.Paper
-			if l.Has(wilds.Elite) {
-				gap, color = 34, paint.Gold
-			}
-			at := w.overhead(rectOf(l.Body(b.Pos)), gap)
-			drawGauge(c, at, 46, b.health(), b.wound, paint.Red)
+		l := b.Look
+		if !l.Foe() || l.Has(wilds.Hidden) || l.Health == 255 && !l.Has(wilds.Hunting|wilds.Elite) {
+			continue
+		}
+		gap, color := float32(14), paint.Paper
+		if l.Has(wilds.Elite) {
+			gap, color = 34, paint.Gold
+		}
+		at := w.overhead(rectOf(l.Body(b.Pos)), gap)
+		drawGauge(c, at, 46, b.health(), b.wound, paint.Red)
+		if len(named) < len(room) && !slices.ContainsFunc(named, func(p vec) bool { return abs(p.X-at.X) < 58 && abs(p.Y-at.Y) < 20 }) {
+			named = append(named, at)
 			c.Text(l.Monster().Name, at.Sub(xy(0, 11)), hudText(11, color, paint.Centre))
 		}
 	}
+}
 
+// drawPlates names the monsters and the players.
+func (w *Wilds) drawPlates() {
+	fitHUD(&w.canvas)
+	w.drawMonsterPlates()
 	var room [world.MaxPlayers + 1]rect
 	taken := room[:0]
 	// The viewer's plate keeps its place, and is drawn last.

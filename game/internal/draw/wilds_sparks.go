@@ -108,7 +108,12 @@ func (t *tallies) draw(c *paint.Canvas, cam *camera) {
 		}
 		opacity := progress(one.left, 0, 0.3)
 		at := cam.pixel(one.at).Mul(1 / c.Scale()).Sub(xy(0, 46*easeOut(1-one.left/tallySeconds)))
-		style := paint.Style{Font: paint.Display, Size: one.size, Color: one.color.Fade(opacity), Shadow: paint.Ink.Fade(opacity), Align: paint.Centre}
-		words(one.sign).count(one.amount).and(one.unit).draw(c, at, style)
+		style := paint.Style{Font: paint.Display, Size: one.size, Color: paint.Ink.Fade(opacity * opacity), Align: paint.Centre}
+		text := words(one.sign).count(one.amount).and(one.unit)
+		for _, corner := range [...]vec{xy(-1, -1), xy(1, -1), xy(1, 1), xy(-1, 1)} { // an outline, for any sky
+			text.draw(c, at.Add(corner.Mul(1.3)), style)
+		}
+		style.Color = one.color.Fade(opacity)
+		text.draw(c, at, style)
 	}
 }

@@ -86,6 +86,32 @@ func TestAnyViewDrawsWithoutAllocating(t *testing.T) {
 	}
 }
 
+// A frame's triangles, but for the scenery, with a full line in one place, among 30 monsters of 120 in sight.
+func BenchmarkCrowd(b *testing.B) {
+	o := newOuting()
+	for id := range world.EntityID(120) {
+		e := mossling(id, meadow+fixed.Int(int32(id)*100/3-2000))
+		e.Look.Row, e.Look.Flags = uint8(id)%uint8(wilds.Monsters), wilds.Hunting
+		o.Entities = append(o.Entities, e)
+	}
+	for id := uint8(2); id <= world.MaxPlayers; id++ {
+		e := mossling(200+world.EntityID(id), meadow+fixed.Int(20*int32(id)-400))
+		e.Look.Kind, e.Look.Row, e.Look.Player = wilds.KindHero, id%uint8(rules.Heroes), id
+		o.Entities = append(o.Entities, e)
+	}
+	o.Pos = o.Hero.Pos
+	for dst := ebiten.NewImage(1280, 720); o.now < 1; { // until all have appeared, and the buffers have grown
+		o.Draw(dst, &o.wildsView, o.now+0.25)
+	}
+	empty := o.canvas
+	b.ReportAllocs()
+	for b.Loop() {
+		o.canvas = empty
+		o.next()
+		o.drawForeground()
+	}
+}
+
 func TestOnlyWhatIsOnScreenIsDrawn(t *testing.T) {
 	o := newOuting()
 	for id := range world.EntityID(400) {

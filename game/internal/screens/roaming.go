@@ -27,7 +27,7 @@ var remedies = [...]struct {
 }{
 	{"Prediction", "7", "Your hero moves before the server answers.", func(s *world.Switches) *bool { return &s.NoPrediction }},
 	{"Interpolation", "8", "Others glide between updates, a little in the past.", func(s *world.Switches) *bool { return &s.NoInterpolation }},
-	{"Lag compensation", "9", "Your attacks hit what your screen showed.", func(s *world.Switches) *bool { return &s.NoCompensation }},
+	{"Compensation", "9", "Despite lag, you hit what your screen showed.", func(s *world.Switches) *bool { return &s.NoCompensation }},
 }
 
 const firstRemedyDigit = 7
@@ -74,14 +74,16 @@ func (r *roaming) draw(s *ui.Sheet) {
 
 // networkPanel lies on the ground, between the touch controls.
 func networkPanel(s *ui.Sheet) area {
-	const width, height = 516, 74
+	const width, height = 490, 74
 	_, to := s.Clear()
 	return areaAt((ui.Width-width)/2, to.Y-height-3, width, height)
 }
 
 func remedyButton(s *ui.Sheet, i int) area {
-	edges := [...]float32{6, 158, 324, 516}
-	return area{networkPanel(s).at(edges[i], 28), paint.V(edges[i+1]-edges[i]-6, 40)}
+	const gap = 6
+	panel := networkPanel(s)
+	pitch := (panel.size.X - gap) / float32(len(remedies))
+	return area{panel.at(gap+pitch*float32(i), 28), paint.V(pitch-gap, 40)}
 }
 
 func (r *roaming) drawNetwork(s *ui.Sheet) {

@@ -60,7 +60,7 @@ func TestFriendsMeetInALineAndLeave(t *testing.T) {
 	ada.press(ui.Stats)
 	ada.update(ui.Input{Digit: 8})
 	ada.click(remedyButton(&ada.sheet, 2))
-	ada.expect("world", "kbit/s", "|Prediction|On|Interpolation|Off|Lag compensation|Off|")
+	ada.expect("world", "kbit/s", "|Prediction|On|Interpolation|Off|Compensation|Off|")
 	ada.press(ui.Back)
 	ada.choose("Interpolation")
 	if ada.expect("world-menu", "Line 12", "Players: 2 of 40"); ada.switches != (world.Switches{NoCompensation: true}) {

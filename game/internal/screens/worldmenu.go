@@ -64,17 +64,17 @@ func (m *worldMenu) draw(s *ui.Sheet) {
 
 // drawPlayers lists the whole line by experience, in two columns if it takes them.
 func (v *visit) drawPlayers(s *ui.Sheet) {
-	const rows, pitch = world.MaxPlayers / 2, 19.5
+	const rows = world.MaxPlayers / 2
 	here, p := v.view.World, areaAt(menuCard.corner.X, 40, menuCard.size.X, 460)
 	s.Panel(p.corner, p.size)
 	s.Say(fmt.Sprintf("Players: %d of %d", len(here.Members), world.MaxPlayers), p.at(16, 26), ui.Tinted(ui.Strong, paint.Gold))
 	s.Text("Level and experience", p.at(p.size.X-16, 26), rightAligned(ui.Small))
-	width := p.size.X
+	width, pitch, size := p.size.X, min(390/float32(max(len(here.Members), 1)), 30), float32(17)
 	if len(here.Members) > rows {
-		width /= 2
+		width, pitch, size = width/2, 390.0/rows, 14
 	}
 	for i, member := range draw.Ranking(nil, here.Members) {
-		at, style := p.at(16+(width-6)*float32(i/rows), 62+pitch*float32(i%rows)), paint.Style{Size: 14, Color: paint.Paper}
+		at, style := p.at(18+(width-8)*float32(i/rows), 62+pitch*float32(i%rows)), paint.Style{Size: size, Color: paint.Paper}
 		if member.ID == here.Self {
 			style.Font, style.Color = paint.Bold, paint.Gold
 		} else if member.Away {

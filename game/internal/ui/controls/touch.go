@@ -185,7 +185,7 @@ func land(touch Touch, s Screen, fighting, chat bool, slider, island ui.Box) fin
 	case slider.Holds(touch.At):
 		f.role = sliding
 	case !fighting:
-	case island.Holds(touch.At):
+	case island.Holds(touch.At) && s.buttonAt(touch.At) == 0:
 		f.role = poking
 	case touch.At.X >= s.Size.X/2:
 		f.role = pressing

@@ -51,6 +51,16 @@ func TestTwoThumbs(t *testing.T) {
 	c.expect(t, "pushing up", 0, 1, rules.Jump, rules.Jump)
 }
 
+func TestTheIslandTakesTapsButNoButtons(t *testing.T) {
+	c, at := newControls(), paint.V(1000, 1050)
+	c.Island = ui.Box{Min: paint.V(900, 900), Max: phone.Size}
+	if in := c.feel(inFight, Touch{1, Began, at}, Touch{1, Ended, at}); in.Actions != ui.Click || in.Pointer != at {
+		t.Errorf("a tap: %+v", in)
+	}
+	c.feel(inFight, Touch{1, Began, at}, Touch{1, Moved, at.Add(paint.V(200, 0))}, Touch{2, Began, on(rules.Block)})
+	c.expect(t, "a drag from the island, and a button over it", 0, 1, rules.Block, rules.Block)
+}
+
 func TestTapsAndDragsInAMenu(t *testing.T) {
 	c, at := newControls(), paint.V(1200, 600)
 	if in := c.feel(inMenu, Touch{1, Began, at}, Touch{1, Ended, at.Add(paint.V(9, 9))}); in.Actions != ui.Click || in.Pointer != at {
