@@ -41,9 +41,15 @@ func drawChevron(c *paint.Canvas, point, along vec, color paint.Color) {
 	}
 }
 
-// drawWarning marks an area that is about to be hit. Its floor fills from the
-// middle as the time runs out, at a ripeness of 1.
+// drawWarning is drawDanger, with a sign above it.
 func drawWarning(c *paint.Canvas, area rect, ripeness float32, color paint.Color, now float64) {
+	drawDanger(c, area, ripeness, color, now)
+	drawCaution(c, area.at(0.5, 0).Sub(xy(0, 16)), ripeness, color)
+}
+
+// drawDanger marks an area that is about to be hit. Its floor fills from the
+// middle as the time runs out, at a ripeness of 1.
+func drawDanger(c *paint.Canvas, area rect, ripeness float32, color paint.Color, now float64) {
 	size, corner := area.size(), area.at(0, 1)
 	strength := 0.55 + 0.35*ripeness + 0.1*wave(now, 6, 0)
 	c.Gradient(corner, size, color.Fade(0.08*strength), color.Fade(0.42*strength))
@@ -54,7 +60,6 @@ func drawWarning(c *paint.Canvas, area rect, ripeness float32, color paint.Color
 	c.Rect(floor.Sub(xy(2, 2)), xy(size.X+4, 12), paint.Ink.Fade(0.75))
 	c.Rect(floor, xy(size.X, 8), color.Fade(0.75))
 	c.Rect(floor.Add(xy(size.X*(1-ripeness)/2, 0)), xy(size.X*ripeness, 8), color.Mix(paint.White, 0.7))
-	drawCaution(c, area.at(0.5, 0).Sub(xy(0, 16)), ripeness, color)
 }
 
 // drawCaution draws a warning sign from the middle of its foot.

@@ -75,10 +75,10 @@ func (b *being) drawUnderfoot(c *paint.Canvas, now float64) {
 	c.Ellipse(xy(feet.X, b.floor+3), xy(length(row.Body.Max.X)+8, 4.5).Mul(near), paint.Ink.Fade(0.6*near))
 	if ripeness, is := b.windingUp(); is {
 		if area, sweeps := row.Threat(b.Pos, b.Look.Facing); sweeps {
-			drawWarning(c, rectOf(area), ripeness, paint.Red, now)
-		} else {
-			drawCaution(c, rectOf(b.Look.Body(b.Pos)).at(0.5, 1).Sub(xy(0, 48)), ripeness, paint.Red)
+			drawDanger(c, rectOf(area), ripeness, paint.Red, now)
 		}
+		// Over the area, the sign would be behind the very hero that it warns.
+		drawCaution(c, rectOf(b.Look.Body(b.Pos)).at(0.5, 1).Sub(xy(0, 44)), ripeness, paint.Red)
 	}
 }
 

@@ -144,7 +144,7 @@ func (w *Wilds) drawScores(corner vec, width float32) {
 	const most, pitch = 4, 15
 	c, ranking := &w.canvas, w.hud.ranking
 	rows := min(len(ranking), most)
-	c.RoundRect(corner, xy(width, float32(rows)*pitch+24), 7, paint.Ink.Fade(0.6))
+	c.RoundRect(corner, xy(width, float32(rows)*pitch+24), 7, paint.Ink.Fade(0.72))
 	words("Line ").count(w.view.Line).draw(c, corner.Add(xy(8, 11)), hudText(13, paint.Paper, paint.Left))
 	note, color := words("").count(len(ranking)).and(" / ").count(world.MaxPlayers), guardBarColor
 	if w.hud.saved > 0 {

@@ -15,7 +15,7 @@ var regionColors = [rules.Maps]paint.Color{
 func (w *Wilds) drawMinimap(corner vec, width float32) float32 {
 	const reach, inset, height = 1800, 6, 90
 	c, own := &w.canvas, w.heroes[w.view.Self].pos
-	c.RoundRect(corner, xy(width, height), 7, paint.Ink.Fade(0.75))
+	c.RoundRect(corner, xy(width, height), 7, paint.Ink.Fade(0.93))
 	region := &wilds.Regions[regionOf(own.X)]
 	name := region.Name
 	if wilds.InCamp(w.view.Hero.Pos) {
