@@ -68,7 +68,7 @@ lint:
 # The packages that start goroutines. Needs a C compiler.
 race:
 	CGO_ENABLED=1 go test -vet=off -race ./netplay/rtc/... ./netplay/lobby/... ./netplay/ebitenrun/... ./web/... \
-		./tools/retick ./tools/internal/bot ./tools/internal/serve
+		./tools/retick ./tools/internal/bot ./tools/internal/rtctest ./tools/internal/serve
 
 # The pinned hashes and replays on four processors. Needs qemu-aarch64 and node.
 PORTABLE := -vet=off ./rng/... ./sim/... ./rollback/replay ./netplay/internal/wire

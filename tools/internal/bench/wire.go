@@ -11,9 +11,9 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/netplay/rtc"
-	"github.com/retick/retick/netplay/rtc/rtctest"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/tools/internal/report"
+	"github.com/retick/retick/tools/internal/rtctest"
 )
 
 const (

@@ -13,11 +13,11 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/netplaytest"
 	"github.com/retick/retick/netplay/netsim"
-	"github.com/retick/retick/netplay/rtc/rtctest"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/plot"
 	"github.com/retick/retick/tools/internal/report"
+	"github.com/retick/retick/tools/internal/rtctest"
 )
 
 // Netplay is the netplay-test command.

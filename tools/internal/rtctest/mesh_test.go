@@ -1,6 +1,6 @@
 //go:build !js
 
-package rtc_test
+package rtctest_test
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/rtc"
-	"github.com/retick/retick/netplay/rtc/rtctest"
+	"github.com/retick/retick/tools/internal/rtctest"
 )
 
 type testNetwork struct {

@@ -1,6 +1,6 @@
 //go:build !js
 
-package rtc_test
+package rtctest_test
 
 import (
 	"sync/atomic"
