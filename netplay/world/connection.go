@@ -151,7 +151,10 @@ func (l *Line[H, I, L]) tellRoster(due bool) {
 
 func (l *Line[H, I, L]) sendUpdates() {
 	period := l.game.period()
-	for _, s := range l.seats {
+	// Who goes first keeps changing, or a full uplink would always drop one player's packets.
+	const stride = 101 // a prime above MaxPlayers
+	for i := range l.seats {
+		s := l.seats[(int64(i)+l.tick.Count/period*stride)%int64(len(l.seats))]
 		since := l.tick.Count - s.origin
 		if s.sender == nil || since%period != 0 || !s.link.Up(ClientPeer) {
 			continue

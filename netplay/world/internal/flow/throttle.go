@@ -53,7 +53,7 @@ type Throttle struct {
 // NewThrottle returns the throttle of a link that opened at now.
 func NewThrottle(now time.Duration) Throttle {
 	return Throttle{
-		rate: firstRate, filledAt: now - interval, answerAt: now,
+		rate: firstRate, filledAt: now - interval, sentAt: now - knockGap, answerAt: now,
 		bases: [2]time.Duration{never, never}, from: now, least: never, changedAt: now - window,
 	}
 }
@@ -72,6 +72,11 @@ func (t *Throttle) Budget(now time.Duration, behind bool) (int, bool) {
 	t.filledAt = now
 	if now-t.answerAt > unanswered+t.smooth {
 		return 0, now-t.sentAt >= knockGap
+	}
+	// The link's own round trip is measured before anything is loaded on it. Otherwise a
+	// crowd that came at once would take the queue that it made for the route.
+	if t.bases[0] == never {
+		return 0, now-t.sentAt > 3*interval/2
 	}
 	enough := t.tokens >= worthwhile || !behind && t.tokens >= 1.5*Overhead
 	t.limited = t.limited || behind || !enough

@@ -123,7 +123,7 @@ type Scene struct {
 }
 
 // Send writes an update within a budget of bytes, in which each packet counts overhead
-// more than its length. The hero goes whatever the budget.
+// more than its length. The hero goes whatever the budget, and may overdraw it.
 func (s *Sender) Send(scene *Scene, budget, overhead int, send func([]byte)) {
 	s.survey(scene)
 	// In order of ID, the IDs cost least. That will do unless some will be left out.
@@ -137,7 +137,11 @@ func (s *Sender) Send(scene *Scene, budget, overhead int, send func([]byte)) {
 	// A further packet is worth sending only if it carries more than it costs.
 	for part := 0; part == 0 || part < MaxPackets && len(rest) > 0 && budget >= 2*overhead; part++ {
 		f := s.begin(scene, part == 0)
-		for len(rest) > 0 && s.add(f, scene, rest[0], min(budget-overhead, wire.MaxPacket)) {
+		limit := budget - overhead
+		if s.behind { // however large the hero, it must not crowd out all else for good
+			limit = max(limit, s.encoder.Len()+limit/2)
+		}
+		for len(rest) > 0 && s.add(f, scene, rest[0], min(limit, wire.MaxPacket)) {
 			rest = rest[1:]
 		}
 		packet := s.encoder.Finish()
@@ -182,11 +186,16 @@ func (s *Sender) survey(scene *Scene) {
 			s.check(id, n)
 			continue
 		}
-		if inView {
-			// A key that is long out of date may have carried it onto the screen.
-			x, y := t.sent.Course(n)
-			shown := Point{float64(x) / wire.UpdateRate, float64(y) / wire.UpdateRate}.Minus(eye)
-			distance = min(distance, shown.dot(shown))
+		// It is as urgent as the nearest place where the client may be showing it.
+		for _, key := range [...]*version{&t.sent, &t.acked} {
+			if key.serial > 0 && !key.Gone {
+				x, y := key.Course(n)
+				shown := Point{float64(x) / wire.UpdateRate, float64(y) / wire.UpdateRate}.Minus(eye)
+				distance = min(distance, shown.dot(shown))
+			}
+		}
+		if !visible { // the client may have a key between those two
+			distance = min(distance, near)
 		}
 		// What is twice as far waits four times as long, but nothing on screen waits much.
 		stale := min(n-t.checked, 20*wire.UpdateRate)

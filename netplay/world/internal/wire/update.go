@@ -128,6 +128,9 @@ func (e *Encoder) Add(id uint16, key, base *Key, limit int) bool {
 	return true
 }
 
+// Len returns the bytes that the packet would take if it ended here.
+func (e *Encoder) Len() int { return e.w.size() }
+
 // Finish returns the packet, which is valid until the next Begin.
 func (e *Encoder) Finish() []byte {
 	e.w.flag(false)
