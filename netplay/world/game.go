@@ -51,7 +51,8 @@ type Game[H any, I, L comparable] struct {
 	// Physics makes the map of a seed, on the server and on each client.
 	Physics func(seed uint64) Physics[H, I]
 	// Rules starts a line, on the server. The seed is the same for all lines and
-	// outlasts a restart. The random source is this line's own.
+	// outlasts a restart. Clients know it, so draw secrets from the random source,
+	// which is this line's own.
 	Rules func(seed uint64, random rng.Source) Rules[H, L]
 
 	// Clamp turns any input into one that an honest client could send, such as a stick

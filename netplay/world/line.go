@@ -34,7 +34,7 @@ type Line[H any, I, L comparable] struct {
 	now     time.Duration // since epoch
 	started bool
 	tick    Tick[H, L]
-	seats   []*seat[H, I] // by ID, as tick.Players is
+	seats   []*seat[H, I] // in order of ID
 
 	roster wire.Roster // as the clients have it
 	chat   flow.Allowance
@@ -43,9 +43,10 @@ type Line[H any, I, L comparable] struct {
 	shared Story
 
 	// These are only to save allocations.
-	inputs wire.Inputs
-	input  I
-	scene  replica.Scene
+	inputs  wire.Inputs
+	input   I
+	scene   replica.Scene
+	players [MaxPlayers]*Player[H]
 }
 
 // seat is a player, and its link if it has one that is up.
@@ -89,9 +90,9 @@ type Guest struct {
 	Saved   []byte
 }
 
-// Join gives a guest a place, over a link that need not be up yet. It returns ErrFull or
-// the rules' error. A Key that is already here resumes its hero, and its old link's
-// client gets ErrReplaced.
+// Join gives a guest a place, over a link of its own, which need not be up yet. It returns
+// ErrFull or the rules' error. A Key that is already here resumes its hero, and its old
+// link's client gets ErrReplaced.
 func (l *Line[H, I, L]) Join(g Guest, link netplay.Transport) error {
 	s := l.find(g.Key)
 	if s != nil {
@@ -110,7 +111,7 @@ func (l *Line[H, I, L]) Join(g Guest, link netplay.Transport) error {
 		if err := l.rules.Join(&s.Player, g.Options, g.Saved); err != nil {
 			return err
 		}
-		l.seats, l.tick.Players = slices.Insert(l.seats, at, s), slices.Insert(l.tick.Players, at, &s.Player)
+		l.seats = slices.Insert(l.seats, at, s)
 	}
 	s.connection, s.heardAt = connection{link: link}, l.tick.Count
 	return nil
@@ -141,7 +142,7 @@ func (l *Line[H, I, L]) Remove(key string) {
 func (l *Line[H, I, L]) remove(s *seat[H, I]) {
 	l.save(s, true)
 	at := slices.Index(l.seats, s)
-	l.seats, l.tick.Players = slices.Delete(l.seats, at, at+1), slices.Delete(l.tick.Players, at, at+1)
+	l.seats = slices.Delete(l.seats, at, at+1)
 }
 
 // Update reads the players' packets, runs the ticks that are due, and sends updates.
@@ -198,6 +199,11 @@ func (l *Line[H, I, L]) attend(s *seat[H, I]) {
 func (l *Line[H, I, L]) step() {
 	t := &l.tick
 	t.Count++
+	// The rules may have sorted or filtered the last tick's list.
+	t.Players = l.players[:len(l.seats)]
+	for i, s := range l.seats {
+		t.Players[i] = &s.Player
+	}
 	before := t.Story
 	for _, s := range l.seats {
 		moves, n := s.queue.Tick()

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/retick/retick/netplay"
@@ -21,7 +22,7 @@ type Save struct {
 }
 
 func (l *Line[H, I, L]) save(s *seat[H, I], final bool) {
-	save := Save{Key: s.key, Data: l.rules.Save(&s.Player), Final: final}
+	save := Save{Key: s.key, Data: bytes.Clone(l.rules.Save(&s.Player)), Final: final}
 	if len(save.Data) > MaxSaveSize {
 		panic(fmt.Sprintf("world: Rules.Save returned %d bytes: keep it to %d", len(save.Data), MaxSaveSize))
 	}

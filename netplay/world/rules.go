@@ -52,10 +52,11 @@ type Entity[L comparable] struct {
 	// costs nothing to send. One that moves over 100 pixels in a tick has teleported.
 	Pos, Vel fixed.Vec
 	Look     L
-	// Owner, if set, is not sent the entity, since it draws it from its own hero.
+	// Owner, if set, is never sent the entity, since it draws it from its own hero.
+	// So leave it 0 for a shot, or whoever fired will not see it.
 	Owner PlayerID
 	// Within, if above 0, hides the entity from heroes that are farther away than that.
-	// Clients get 0.
+	// It appears at 95% of that. Clients get 0.
 	Within fixed.Num
 }
 
@@ -67,7 +68,8 @@ type Story [8]int64
 type Tick[H any, L comparable] struct {
 	// Count numbers the line's ticks, from 1.
 	Count int64
-	// Players holds the line's players, by ID.
+	// Players holds the line's players in order of ID, which is not an index into it.
+	// One who has left is simply no longer here, and a newcomer may get its ID.
 	Players []*Player[H]
 	// Story holds the totals of all lines, as far as this one knows. Add to it.
 	Story Story
@@ -75,7 +77,8 @@ type Tick[H any, L comparable] struct {
 	stage *stage[L]
 }
 
-// Show puts an entity in the world for this tick. One that is not shown is gone.
+// Show puts an entity in the world for this tick. One that is not shown is gone. It
+// panics if the ID is too high, or has been shown in this tick.
 func (t *Tick[H, L]) Show(e Entity[L]) { t.stage.show(t.Count, e) }
 
 // Saw returns the tick that p's screen showed when p gave its latest input: one before

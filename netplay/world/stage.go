@@ -41,6 +41,9 @@ func (s *stage[L]) show(count int64, e Entity[L]) {
 		s.grow(e.ID)
 	}
 	a, r := &s.actors[e.ID], &s.roles[e.ID]
+	if r.until == count {
+		panic(fmt.Sprintf("world: the rules showed entity %d twice in one tick: give each entity its own ID", e.ID))
+	}
 	if !a.Shown || jumps(a.Pos, e.Pos) {
 		r.since = count
 		a.Traits[wire.WarpAt]++

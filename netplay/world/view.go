@@ -19,11 +19,12 @@ type View[H any, L comparable] struct {
 	// Pos is where to draw the hero: between its two places, with corrections smoothed.
 	Pos fixed.Vec
 
-	// Entities holds the rest of what is in sight, by ID, as it was on the line's tick Count.
+	// Entities holds the rest of what is in sight, in order of ID, as it was on the
+	// line's tick Count.
 	Entities []Entity[L]
 	Count    int64
 
-	Members []Member // by ID
+	Members []Member // in order of ID; empty for the first moments
 	Chat    []Remark // the last 50, oldest first
 	// Saved counts the times that the server has said that the hero's progress is stored.
 	Saved int
