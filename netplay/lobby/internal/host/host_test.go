@@ -217,6 +217,28 @@ func TestANodeTakenForDeadCannotUndoProgress(t *testing.T) {
 	}
 }
 
+func TestAHeroThatHasPlayedElsewhereIsNotResumed(t *testing.T) {
+	simulate(t, func(s *service) {
+		a, b := s.start(), s.start()
+		p := s.enter(a, inLine(ann, 1))
+		s.dig(p, 0, 4)
+		p.link.Close()
+		s.run(3 * time.Second)
+		a.cut.Store(true)
+		p = s.enter(b, inLine(ann, 2))
+		s.dig(p, 0, 9)
+		p.Leave()
+		s.run(time.Second)
+		a.cut.Store(false)
+		p = s.enter(a, inLine(ann, 1))
+		s.has(p, 0, 9)
+		s.dig(p, 0, 11)
+		s.run(31 * time.Second)
+		s.ended(p, nil)
+		s.saved("ann", "11")
+	})
+}
+
 func TestLinesShareOneStoryWhateverAnswersAreLost(t *testing.T) {
 	simulate(t, func(s *service) {
 		a, b := s.start(), s.start()

@@ -39,6 +39,16 @@ func (l *line) take(m message) reply {
 		l.evict(c.Key)
 		return refusal(l.storeHeroes())
 	case s != nil:
+		if c.After != s.id {
+			// It may have played elsewhere, while this node was taken for dead.
+			if hero, err := edit[realm.Hero](l.node.ctx, l.node, l.node.cfg.Heroes, c.Key, nil); err != nil {
+				return refusal(err)
+			} else if hero.Stay != s.id {
+				l.evict(c.Key)
+				l.end(c.Key)
+				return reply{}
+			}
+		}
 		r := l.join(m, s, nil, true)
 		if r == (reply{}) { // it has just left
 			return refusal(l.storeHeroes())
