@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/netplay/netsim"
@@ -75,8 +76,12 @@ func (c *Command) run(ctx context.Context, console *report.Console, checks []che
 	f, err := s.run(ctx, func(line int, at time.Duration) {
 		console.Progress(func() string { return fmt.Sprintf("line %d: %v of %v", line, max(at-warmUp, 0), s.length) })
 	})
+	verdict, detail := "ok", "every figure is within its budget"
 	if err != nil {
+		verdict, detail = "FAILED", strings.ReplaceAll(err.Error(), "\n", "; ")
 		broken = append(broken, fmt.Errorf("the scene: %w", err))
+	} else if !s.standard() {
+		detail = "no player was lost and updates did not queue; the figures have no budget with these flags"
 	}
 	err = errors.Join(broken...)
 	if c.JSON {
@@ -86,15 +91,18 @@ func (c *Command) run(ctx context.Context, console *report.Console, checks []che
 			Checks []checkResult `json:"checks"`
 		}{report.OutcomeOf(err), f, results}))
 	}
-	if console.Clear(); f.UpdatesPerS > 0 {
+	console.Clear()
+	fmt.Fprintf(console.Out, "%-7sthe scene: %s\n", verdict, detail)
+	if f.UpdatesPerS > 0 {
 		fmt.Fprintf(console.Out, `
-lines          %d, for %d players
+players        %d
+lines          %d
 in view        %.0f monsters, %.0f of them within %d px
 a player gets  %.1f kbit/s at most, in %.1f updates a second
 update age     %.0f ms at the 95th percentile, %+.0f ms from the first half to the second
 near monsters  %.2f px out at worst
 far monsters   right again within %.0f ms at the 95th percentile
-`, f.Lines, c.Players, f.inView, f.near, nearPixels, f.KbitPerPlayer, f.UpdatesPerS, f.AgeP95, f.AgeGrowth, f.NearError, f.FarLagP95)
+`, c.Players, f.Lines, f.inView, f.near, nearPixels, f.KbitPerPlayer, f.UpdatesPerS, f.AgeP95, f.AgeGrowth, f.NearError, f.FarLagP95)
 	}
 	return err
 }

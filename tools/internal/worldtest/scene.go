@@ -22,6 +22,8 @@ const (
 	mostErrorPixels = 2
 	updateRate      = 15
 	mostFarLag      = time.Second / 3
+	// longestWrong holds every monster, where a percentile would hide a few that are stuck.
+	longestWrong = 2 * time.Second
 	// mostGrowth is how much the 95th percentile may rise from the first half to the second.
 	mostGrowth = 5 * time.Millisecond
 	// mostQueue is what any scene may add to the link's own delay, at the median.
@@ -49,19 +51,20 @@ type sceneFigures struct {
 	NearError     float64 `json:"near_error_px"`
 	FarLagP95     float64 `json:"far_lag_p95_ms"`
 
-	medianAge time.Duration
+	medianAge, longestLag time.Duration
 	// These are means over the updates.
 	inView, near float64
 }
 
 // tally gathers what players were shown.
 type tally struct {
-	ages      [2][]time.Duration // in each half
-	farLags   []time.Duration
-	nearError float64
-	mostBytes int64
-	inView    int
-	near      int
+	ages       [2][]time.Duration // in each half
+	farLags    []time.Duration
+	longestLag time.Duration
+	nearError  float64
+	mostBytes  int64
+	inView     int
+	near       int
 }
 
 // witness holds one player's view against the truth.
@@ -96,7 +99,8 @@ func (s scene) run(ctx context.Context, progress func(line int, at time.Duration
 		Lines: lines, KbitPerPlayer: round(float64(t.mostBytes) * 8 / 1000 / seconds),
 		AgeP95: ms(percentile(ages, 95)), AgeGrowth: ms(percentile(t.ages[1], 95) - percentile(t.ages[0], 95)),
 		UpdatesPerS: round(updates / float64(s.players) / seconds), NearError: round(t.nearError), FarLagP95: ms(percentile(t.farLags, 95)),
-		medianAge: percentile(ages, 50), inView: float64(t.inView) / updates, near: float64(t.near) / updates,
+		medianAge: percentile(ages, 50), longestLag: t.longestLag,
+		inView: float64(t.inView) / updates, near: float64(t.near) / updates,
 	}
 	return f, s.judge(f)
 }
@@ -155,6 +159,14 @@ func (s scene) runLine(ctx context.Context, number, waiting int, t *tally, progr
 			progress(number, v.now)
 		}
 	}
+	// What is still wrong has been so for at least this long.
+	for _, w := range witnesses {
+		for id, wrong := range w.wrong {
+			if wrong {
+				t.farLags = append(t.farLags, timeOfTick(w.count-w.rightAt[id]))
+			}
+		}
+	}
 	return len(v.players), nil
 }
 
@@ -183,9 +195,12 @@ func (w *witness) compare(view *world.View[pacer, swarmLook], truth *moment, t *
 		if w.wrong[id] = !right; right {
 			w.rightAt[id] = view.Count
 		}
+		t.longestLag = max(t.longestLag, timeOfTick(view.Count-w.rightAt[id]))
 	}
 	w.count = view.Count
 }
+
+func (s scene) standard() bool { return s.players <= standardPlayers && s.link == standardLink }
 
 // judge holds any scene to not queueing, and the standard one to its budgets.
 func (s scene) judge(f sceneFigures) error {
@@ -199,7 +214,7 @@ func (s scene) judge(f sceneFigures) error {
 		require(got <= float64(limit.Milliseconds()), format, got, float64(limit.Milliseconds()))
 	}
 	atMost("updates queue: half arrive over %.0f ms old, and the limit is %.0f", f.medianAge.Seconds()*1000, s.link.RTT/2+s.link.Jitter+mostQueue)
-	if s.players > standardPlayers || s.link != standardLink {
+	if !s.standard() {
 		return errors.Join(broken...)
 	}
 	// Chance decides how many updates are lost: allow four standard deviations.
@@ -210,6 +225,7 @@ func (s scene) judge(f sceneFigures) error {
 	require(f.UpdatesPerS >= leastRate, "%.1f updates arrived a second, and the least is %.1f", f.UpdatesPerS, leastRate)
 	require(f.NearError <= mostErrorPixels, "a near monster was %.1f px out, and the limit is %.0f", f.NearError, mostErrorPixels)
 	atMost("a far monster stayed wrong for %.0f ms, and the limit is %.0f", f.FarLagP95, mostFarLag)
+	atMost("one monster stayed wrong for %.0f ms, and the limit is %.0f", f.longestLag.Seconds()*1000, longestWrong)
 	atMost("updates were %.0f ms old, and the limit is %.0f", f.AgeP95, mostAge)
 	atMost("updates aged by %.0f ms over the run, and the limit is %.0f", f.AgeGrowth, mostGrowth)
 	return errors.Join(broken...)

@@ -39,6 +39,21 @@ func TestStandardSceneKeepsItsBudgets(t *testing.T) {
 	}
 }
 
+// A line's players all come at once when its server has restarted.
+func TestACrowdThatFillsTheUplinkAtOnceLosesNoOneAndDoesNotQueue(t *testing.T) {
+	if _, err := playScene(t, scene{newSwarmGame(), linePlayers, 5 * time.Second, standardLink}); err != nil {
+		t.Error(err)
+	}
+}
+
+// misplaced has its first monster elsewhere than it shows it.
+type misplaced struct{ *swarm }
+
+func (m misplaced) Step(t *world.Tick[pacer, swarmLook]) {
+	m.swarm.Step(t)
+	m.at(t.Count).monsters[0].X += fixed.Int(5)
+}
+
 // flickering changes every monster's look on every tick.
 type flickering struct{ *swarm }
 
@@ -53,6 +68,11 @@ func TestSceneFindsPlantedFaults(t *testing.T) {
 	for cause, plant := range map[string]func(*swarmGame){
 		"a near monster was":    func(g *swarmGame) { g.Near = fixed.Int(300) },
 		"monsters were in view": func(g *swarmGame) { g.Sight = fixed.Int(1500) },
+		"one monster stayed wrong": func(g *swarmGame) {
+			g.Rules = func(seed uint64, random rng.Source) world.Rules[pacer, swarmLook] {
+				return misplaced{newSwarm(seed, random).(*swarm)}
+			}
+		},
 		"a player received": func(g *swarmGame) {
 			g.Rules = func(seed uint64, random rng.Source) world.Rules[pacer, swarmLook] {
 				return flickering{newSwarm(seed, random).(*swarm)}

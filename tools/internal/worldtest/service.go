@@ -12,29 +12,34 @@ import (
 
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/lobby/store/storetest"
-	"github.com/retick/retick/netplay/world"
 )
 
 var serviceChecks = []check{
-	{"player cap and overflow", inMine(checkOverflow, nil)},
+	{"player cap and overflow", inMine(overflowAt(linePlayers), nil)},
 	{"duplicate report", inMine(checkDuplicateReport, nil)},
 	{"restart", inMine(checkRestart, nil)},
 }
 
-// checkOverflow has one player more than a line holds come at once.
-func checkOverflow(m *mine) (string, error) {
+// linePlayers is the cap that is promised. It is not the engine's constant, which it checks.
+const linePlayers = 40
+
+func overflowAt(limit int) func(*mine) (string, error) {
+	return func(m *mine) (string, error) { return checkOverflow(m, limit) }
+}
+
+// checkOverflow has one player more than a line may hold come at once.
+func checkOverflow(m *mine, limit int) (string, error) {
 	srv, err := m.serve("", nil)
 	if err != nil {
 		return "", err
 	}
-	var players [world.MaxPlayers + 1]*digger
-	var errs [len(players)]error
+	players, errs := make([]*digger, limit+1), make([]error, limit+1)
 	var crowd sync.WaitGroup
 	for i := range players {
 		crowd.Go(func() { players[i], errs[i] = m.enter(srv, lobby.NewProfile(), 0) })
 	}
 	crowd.Wait()
-	if err := cmp.Or(errs[:]...); err != nil {
+	if err := cmp.Or(errs...); err != nil {
 		return "", err
 	}
 	lines := map[int]int{}
@@ -44,8 +49,8 @@ func checkOverflow(m *mine) (string, error) {
 			leaver = p
 		}
 	}
-	if !maps.Equal(lines, map[int]int{1: world.MaxPlayers, 2: 1}) {
-		return "", fmt.Errorf("%d players were put in lines as %v", len(players), lines)
+	if !maps.Equal(lines, map[int]int{1: limit, 2: 1}) {
+		return "", fmt.Errorf("of %d players %d got line 1, which holds %d, and %d line 2", len(players), lines[1], limit, lines[2])
 	}
 	ask := func(want int) error {
 		friend, err := m.enter(srv, lobby.NewProfile(), 1)

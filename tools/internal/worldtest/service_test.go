@@ -38,9 +38,10 @@ func TestServiceChecksFindPlantedFaults(t *testing.T) {
 		fault func(*server.Config)
 		want  string
 	}{
-		"no second line":        {checkOverflow, func(cfg *server.Config) { cfg.MaxLines = 1 }, "the server is full"},
-		"reports are forgotten": {checkDuplicateReport, garble(`"runs"`, `"lost"`), "a story of 13"},
-		"saves are not kept":    {checkRestart, garble(`"saved"`, `"lost"`), "has 0 after a crash"},
+		"one too many in a line": {overflowAt(linePlayers - 1), nil, "40 got line 1, which holds 39"},
+		"no second line":         {overflowAt(linePlayers), func(cfg *server.Config) { cfg.MaxLines = 1 }, "the server is full"},
+		"reports are forgotten":  {checkDuplicateReport, garble(`"runs"`, `"lost"`), "a story of 13"},
+		"saves are not kept":     {checkRestart, garble(`"saved"`, `"lost"`), "has 0 after a crash"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
