@@ -164,6 +164,10 @@ func (s *WorldSession[H, I, L]) onInput() (neutral I) {
 
 // run returns when the session is left, or fails.
 func (s *WorldSession[H, I, L]) run(ctx context.Context, launch Launch, visit lobby.Visit) error {
+	// A fault in the game itself would otherwise pass for a server of another version.
+	if _, err := world.NewClient(s.game, new(lobby.WorldLink), s.onInput); err != nil {
+		return err
+	}
 	profile, err := lobby.LoadProfile(s.game.Name, launch.Profile)
 	if err != nil && launch.Profile == "" {
 		slog.Warn("playing a hero that this machine will forget", "reason", err)

@@ -4,6 +4,7 @@ package ebitenrun
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -91,4 +92,15 @@ func TestAWorldSessionReconnectsByItself(t *testing.T) {
 	s = hostWorld(t, s.server.Addr().String())
 	s.Cleanup(v.Leave)
 	v.until("it is back", func() bool { return v.Stage == Running && v.Visits == 2 && v.World.Line == 5 })
+}
+
+func TestAWorldSessionNamesAFaultInTheGame(t *testing.T) {
+	newHome(t)
+	game := toyworld.Game
+	game.TickRate = 100
+	s := EnterWorld(game, hostWorld(t, "").here(Launch{}), lobby.Visit{}, nil)
+	until(t, "the session ends", func() bool { return s.Update().Stage == Over })
+	if got := s.Update().Message(); !strings.Contains(got, "Game.TickRate") {
+		t.Errorf("it says %q", got)
+	}
 }
