@@ -54,6 +54,7 @@ e2e: build
 SEEDS := 10000
 soak:
 	go run ./tools/retick netplay-test --chaos --seeds $(SEEDS)
+	go test -vet=off ./game -run EverythingSurvivesRollback -deep
 
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 lint:

@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -94,8 +95,14 @@ func tour(t *testing.T, play func(mode game.Mode, seed uint64, ticks int, see fu
 	}
 }
 
+var deep = flag.Bool("deep", false, "roll back 150 ticks on every tick, as make soak does")
+
 func TestEverythingSurvivesRollback(t *testing.T) {
-	for _, depth := range []int{1, 12, 150} {
+	depths := []int{1, 12}
+	if *deep {
+		depths = []int{150}
+	}
+	for _, depth := range depths {
 		t.Run(fmt.Sprint("depth ", depth), func(t *testing.T) {
 			tour(t, func(mode game.Mode, seed uint64, ticks int, see func(*game.State)) error {
 				result, err := rollbacktest.Run(game.New(), rollbacktest.Config[game.State, game.Input]{
