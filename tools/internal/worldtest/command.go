@@ -81,7 +81,7 @@ func (c *Command) run(ctx context.Context, console *report.Console, checks []che
 		verdict, detail = "FAILED", strings.ReplaceAll(err.Error(), "\n", "; ")
 		broken = append(broken, fmt.Errorf("the scene: %w", err))
 	} else if !s.standard() {
-		detail = "no player was lost and updates did not queue; the figures have no budget with these flags"
+		detail = fmt.Sprintf("no player was lost, and half the updates came within %d ms; with these flags nothing else is judged", f.medianAge.Milliseconds())
 	}
 	err = errors.Join(broken...)
 	if c.JSON {

@@ -40,7 +40,7 @@ func TestStandardSceneKeepsItsBudgets(t *testing.T) {
 }
 
 // A line's players all come at once when its server has restarted.
-func TestACrowdThatFillsTheUplinkAtOnceLosesNoOneAndDoesNotQueue(t *testing.T) {
+func TestACrowdThatFillsTheUplinkAtOnceLosesNoOneAndKeepsUp(t *testing.T) {
 	if _, err := playScene(t, scene{newSwarmGame(), linePlayers, 5 * time.Second, standardLink}); err != nil {
 		t.Error(err)
 	}
