@@ -1,6 +1,7 @@
 package wilds
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/retick/retick/game/internal/rules"
@@ -183,4 +184,31 @@ func TestDropsExpireAndTheOldestMakesRoom(t *testing.T) {
 	want(t, "drops", len(g.View().Entities), maxDrops)
 	s.run(Coin.Table().Life)
 	want(t, "drops after a coin's life", len(g.View().Entities), 1)
+}
+
+func TestALedgeIsNoShelterBehindHuntersThatCannotReachIt(t *testing.T) {
+	s := emptyScene(t)
+	ledge := s.land.Platforms[len(Regions)]
+	x := (ledge.Left + ledge.Right) / 2
+	g := s.join("", x)
+	for id := range world.EntityID(maxHunters) {
+		s.put(id, Mossling, x+px(150))
+	}
+	s.until("the pack", second, func() bool { return s.seats[g.ID].hunters == maxHunters })
+	g.Hero.Pos.Y = ledge.Top
+	s.put(maxHunters, Gloomwing, x+px(100))
+	s.until("the flyer's dive", 10*second, func() bool { return g.lost() > 0 })
+}
+
+// Or three that strain at their leashes would keep all others off a hero for good.
+func TestAMonsterAtItsLeashHitsItsPreyOrLetsGo(t *testing.T) {
+	for kind := range Monsters {
+		for _, past := range [...]int32{30, 66, 116, 176, 400} {
+			s := emptyScene(t)
+			g := s.join("", field+leash+px(past))
+			m := s.put(0, kind, field)
+			m.pos.X, m.prey, m.hidden = field+leash, g.ID, false
+			s.until(fmt.Sprintf("the end of a %s's hunt, %d px short", kind.Table().Name, past), 5*second, func() bool { return g.lost() > 0 || m.prey == 0 })
+		}
+	}
 }

@@ -20,7 +20,7 @@ const (
 // think chooses what a free monster does next.
 func (r *Rules) think(m *monster, t *tick) {
 	row := m.kind.Table()
-	if prey := r.seats[m.prey].prey; prey == nil || !m.senses(prey.Hero.Pos, row.Notice+giveUp, 3*sameStep) {
+	if prey := r.seats[m.prey].prey; prey == nil || !m.follows(&prey.Hero) {
 		m.prey = 0
 		best := fixed.Max
 		for _, p := range t.Players {
@@ -43,13 +43,28 @@ func (r *Rules) think(m *monster, t *tick) {
 	}
 }
 
+// follows reports whether a monster keeps after its prey. It waits out a jump, but lets
+// go of a hero that stands out of its reach, so that others can take its place.
+func (m *monster) follows(h *Hero) bool {
+	row, above := m.kind.Table(), 3*sameStep
+	if h.Grounded && !row.Flies {
+		above = sameStep
+	}
+	return m.senses(h.Pos, row.Notice+giveUp, above)
+}
+
 // senses reports whether a place is near enough, and one that the monster could attack.
 func (m *monster) senses(pos fixed.Vec, across, above fixed.Num) bool {
 	row, gap := m.kind.Table(), pos.Sub(m.pos)
 	if row.Flies {
 		gap.Y = (gap.Y + hover).Abs() / 2
 	}
-	return gap.X.Abs() < across && gap.Y > -sameStep/2 && gap.Y < above && (pos.X-within(m.bounds, pos).X).Abs() < row.Range+giveUp/2
+	// At the end of its leash a dash gains it nothing.
+	reach := row.Range
+	if row.Bolt.Form == rules.NoShot {
+		reach = min(reach, row.Reach.Max.X)
+	}
+	return gap.X.Abs() < across && gap.Y > -sameStep/2 && gap.Y < above && (pos.X-within(m.bounds, pos).X).Abs() < reach
 }
 
 func (m *monster) hunt(prey fixed.Vec, now int64) {
