@@ -36,19 +36,19 @@ var chapters = [...]Chapter{
 	},
 	{
 		Title: "Eyes in the Storm", Text: "Something has noticed the thinning herds. The clouds open, and look down.",
-		Change: "Stormeyes roam", From: 250, Kinds: Monsters, Bosses: 1,
+		Change: "Stormeyes roam", From: 2000, Kinds: Monsters, Bosses: 1,
 	},
 	{
 		Title: "The Pale King", Text: "The beasts were only fleeing. What drove them from the mountain has come down after them.",
-		Change: "The Pale King comes in turn", From: 1500, Kinds: Monsters, Bosses: 2,
+		Change: "The Pale King comes in turn", From: 10_000, Kinds: Monsters, Bosses: 2,
 	},
 	{
 		Title: "The King's Own", Text: "He crowns the fiercest of the fallen and sends them back. They remember you.",
-		Change: "Elite monsters roam", From: 6000, Kinds: Monsters, Bosses: 2, Elites: 10,
+		Change: "Elite monsters roam", From: 50_000, Kinds: Monsters, Bosses: 2, Elites: 10,
 	},
 	{
 		Title: "First Light", Text: "Lanterns burn from the lake to the spire. The wilds will never be tame, but they fear you now.",
-		Change: "Half as much experience again", From: 25000, Kinds: Monsters, Bosses: 2, Elites: 15, Bounty: 50,
+		Change: "Half as much experience again", From: 250_000, Kinds: Monsters, Bosses: 2, Elites: 15, Bounty: 50,
 	},
 }
 
