@@ -1,8 +1,6 @@
 package wilds
 
 import (
-	"math/bits"
-
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/netplay/world"
 	"github.com/retick/retick/sim/fixed"
@@ -81,13 +79,12 @@ func (b *boss) end(now int64) {
 }
 
 // admit gives the boss a raid's health again for each player after the first who
-// strikes it. The share that is left stays as it was.
+// strikes it. The share that is left stays as it was. It goes by how many they are, so
+// one who leaves and comes back adds nothing.
 func (b *boss) admit(id world.PlayerID) {
-	if b.helpers != 0 && !b.helpers.has(id) {
-		full := min(b.full+int32(b.Hero.Table().Health), world.MaxPlayers*int32(b.Hero.Table().Health))
-		b.health, b.full = int32(int64(b.health)*int64(full)/int64(b.full)), full
-	}
 	b.helpers.add(id)
+	full := max(b.full, int32(b.helpers.len())*int32(b.Hero.Table().Health))
+	b.health, b.full = int32(int64(b.health)*int64(full)/int64(b.full)), full
 }
 
 func (r *Rules) fight(t *tick) {
@@ -155,7 +152,7 @@ func (r *Rules) fellBoss(t *tick) {
 	b := &r.boss
 	t.Story[StoryBosses]++
 	r.reward(b.helpers, bossWorth, func(p *Progress) *int32 { return &p.Bosses }, t)
-	relics := min(1+bits.OnesCount64(uint64(b.helpers))/3, maxRelics)
+	relics := min(1+b.helpers.len()/3, maxRelics)
 	for i := range relics {
 		r.leave(Relic, fixed.Vec{X: b.Pos.X + fixed.Num(2*i+1-relics)*relicsApart/2}, 1, t.Count)
 	}

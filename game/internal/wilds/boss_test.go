@@ -55,10 +55,10 @@ func TestEachBossUsesAllItsMovesAndKeepsToItsLair(t *testing.T) {
 
 func TestBossGrowsWithItsFoesAndPaysThemAll(t *testing.T) {
 	s := emptyScene(t)
-	s.BossFirst = 1
+	s.BossFirst, s.Taken = 1, Cap{}
 	a, b, idle := s.join("kestrel", Lairs[0]-px(100)), s.join("kestrel", Lairs[0]+px(100)), s.join("kestrel", CampX)
 	for _, g := range []*guest{a, b} {
-		g.Hero.Safe, g.Hero.Temper, g.mind = 60*second, MaxTemper, NewBot(uint64(g.ID)).Input
+		g.Hero.Temper, g.mind = MaxTemper, NewBot(uint64(g.ID)).Input
 	}
 	s.until("both blows", 10*second, func() bool { return s.boss.helpers.has(a.ID) && s.boss.helpers.has(b.ID) })
 	want(t, "its full health", s.boss.full, 2*5400)
@@ -68,4 +68,22 @@ func TestBossGrowsWithItsFoesAndPaysThemAll(t *testing.T) {
 	s.until("its body's going", 2*bossLies, func() bool { return a.sees(bossID) == nil })
 	want(t, "coins from its one relic", a.Hero.Coins+b.Hero.Coins, Relic.Table().Coins)
 	want(t, "bosses", a.Hero.Bosses+b.Hero.Bosses, 2)
+}
+
+func TestBossDoesNotGrowForOneWhoComesBack(t *testing.T) {
+	s := emptyScene(t)
+	s.BossFirst, s.Taken = 1, Cap{}
+	strike := func() *guest {
+		g := s.join("kestrel", Lairs[0]-px(100))
+		g.mind = NewBot(1).Input
+		s.until("its blow", 10*second, func() bool { return s.boss.helpers.has(g.ID) })
+		return g
+	}
+	strike().mind = nil
+	for range 3 {
+		g := strike()
+		g.frozen = true
+		s.line.Remove(g.key)
+	}
+	want(t, "its full health", s.boss.full, 2*5400)
 }

@@ -15,7 +15,7 @@ import (
 const Name = "arena-world"
 
 // revision must rise whenever physics or NewLand changes, or what a Look means.
-const revision = 1
+const revision = 2
 
 type (
 	// View is what a client shows.

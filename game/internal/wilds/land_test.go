@@ -66,7 +66,7 @@ func TestPinnedPhysics(t *testing.T) {
 			}
 		}
 	}
-	want(t, "the revision and its hash", fmt.Sprintf("%d %016x", revision, digest.Sum64()), "1 dc59a82c09e1ffe7")
+	want(t, "the revision and its hash", fmt.Sprintf("%d %016x", revision, digest.Sum64()), "2 dc59a82c09e1ffe7")
 }
 
 func TestClampKeepsOnlyWhatAnHonestClientSends(t *testing.T) {

@@ -1,6 +1,8 @@
 package wilds
 
 import (
+	"math/bits"
+
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/netplay/world"
 	"github.com/retick/retick/rng"
@@ -66,6 +68,7 @@ type seat struct {
 type playerSet uint64
 
 func (s playerSet) has(id world.PlayerID) bool { return s>>id&1 != 0 }
+func (s playerSet) len() int                   { return bits.OnesCount64(uint64(s)) }
 func (s *playerSet) add(id world.PlayerID)     { *s |= 1 << id }
 func (s *playerSet) remove(id world.PlayerID)  { *s &^= 1 << id }
 
@@ -78,12 +81,12 @@ func newRules(seed uint64, random rng.Source) *Rules {
 
 // Join implements world.Rules.
 func (r *Rules) Join(p *player, options string, saved []byte) error {
-	hero, progress, err := load(options, saved)
+	hero, err := load(options, saved, fixed.Vec{X: CampX + px(r.random.Between(-160, 160))})
 	if err != nil {
 		return err
 	}
-	p.Hero = Hero{Solo: rules.NewSolo(hero, fixed.Vec{X: CampX + px(r.random.Between(-160, 160))}), Progress: progress}
-	p.Hero.Safe, p.Score = safeTicks, progress.Experience
+	p.Hero = hero
+	p.Hero.Safe, p.Score = safeTicks, hero.Experience
 
 	// The ID may have been another's, whose credit and foes do not pass on.
 	r.seats[p.ID] = seat{}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	safeTicks = 2 * second // after a hero comes or wakes
+	safeTicks = 2 * second // after a hero comes or wakes, unless it attacks
 
 	aimStep   = 8 * fixed.One
 	aimReach  = 100 // steps
@@ -47,6 +47,11 @@ func (p physics) Move(h *Hero, in Input) {
 		p.stage.Step(&h.Solo, in.Buttons, &foe)
 	default:
 		p.stage.Step(&h.Solo, in.Buttons, nil)
+	}
+
+	// Or one who kept coming back could fight and never be hit.
+	if h.Stance == rules.Attacking {
+		h.Safe = 0
 	}
 
 	switch {

@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/sim/fixed"
 )
 
-const saveVersion = 1
+const saveVersion = 2
 
 // save is a player's record, as JSON. It names the hero, so the table may be reordered.
 type save struct {
@@ -21,6 +22,16 @@ type save struct {
 	Kills      int32  `json:"kills"`
 	Bosses     int32  `json:"bosses"`
 	Temper     uint8  `json:"temper"`
+	Left       *post  `json:"left,omitempty"` // nil in format 1, and for a hero that had fallen
+}
+
+// post is where a hero stood, and in what state. It comes back just so, or else
+// leaving would be a cure and a way home.
+type post struct {
+	X      int32 `json:"x"`
+	Y      int32 `json:"y"`
+	Health int16 `json:"health"`
+	Meter  int16 `json:"meter"`
 }
 
 var errDamagedSave = errors.New("this profile's saved hero is damaged: play with another profile")
@@ -28,24 +39,40 @@ var errDamagedSave = errors.New("this profile's saved hero is damaged: play with
 // Save implements world.Rules.
 func (*Rules) Save(p *player) []byte {
 	h := &p.Hero
-	data, _ := json.Marshal(save{saveVersion, h.Hero.Table().Name, h.Experience, h.Coins, h.Kills, h.Bosses, h.Temper}) // plain fields cannot fail
+	s := save{saveVersion, h.Hero.Table().Name, h.Experience, h.Coins, h.Kills, h.Bosses, h.Temper, nil}
+	if h.Stance != rules.Out {
+		s.Left = &post{h.Pos.X.Round(), h.Pos.Y.Round(), h.Health, h.Meter}
+	}
+	data, _ := json.Marshal(s) // plain fields cannot fail
 	return data
 }
 
-// load returns the hero that a player asks for, and the progress of its save, if any.
-func load(options string, saved []byte) (rules.HeroID, Progress, error) {
+// load returns the hero that a player asks for, as its save left it or else at camp.
+func load(options string, saved []byte, camp fixed.Vec) (Hero, error) {
 	var s save
 	if len(saved) > 0 {
 		// A field of another type is an error, but leaves the version readable.
 		switch err := json.Unmarshal(saved, &s); {
 		case s.Version > saveVersion:
-			return 0, Progress{}, fmt.Errorf("this profile's hero was saved in format %d, and this server reads only %d: update the server", s.Version, saveVersion)
+			return Hero{}, fmt.Errorf("this profile's hero was saved in format %d, and this server reads only %d: update the server", s.Version, saveVersion)
 		case err != nil, s.Version < 1, s.Temper > MaxTemper,
 			min(s.Experience, s.Coins, s.Kills, s.Bosses) < 0, max(s.Experience, s.Coins, s.Kills, s.Bosses) > maxTotal:
-			return 0, Progress{}, errDamagedSave
+			return Hero{}, errDamagedSave
 		}
 	}
 	last, _ := rules.ParseHero(s.Hero) // the first, for a newcomer or a hero that is no more
-	hero, err := rules.ParseHero(cmp.Or(strings.TrimSpace(options), last.Table().Name))
-	return hero, Progress{s.Experience, s.Coins, s.Kills, s.Bosses, s.Temper}, err
+	id, err := rules.ParseHero(cmp.Or(strings.TrimSpace(options), last.Table().Name))
+	if err != nil {
+		return Hero{}, err
+	}
+	h := Hero{Solo: rules.NewSolo(id, camp), Progress: Progress{s.Experience, s.Coins, s.Kills, s.Bosses, s.Temper}}
+	// Another build may have had a larger map or a sturdier hero, so these are clamped.
+	if at := s.Left; at != nil {
+		h.Solo = rules.NewSolo(id, fixed.V(min(max(at.X, 0), Width.Floor()), min(max(at.Y, 0), Height.Floor())))
+		// Another hero gets the same share of its health, rounded down.
+		full := int32(h.Health)
+		h.Health = int16(min(max(int32(at.Health)*full/int32(last.Table().Health), 1), full))
+		h.Meter = min(max(at.Meter, 0), rules.MaxMeter)
+	}
+	return h, nil
 }

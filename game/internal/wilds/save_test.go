@@ -6,11 +6,12 @@ import (
 
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/rng"
+	"github.com/retick/retick/sim/fixed"
 )
 
 const firstFormat = `{"version":1,"hero":"Sorrel","experience":1234,"coins":56,"kills":78,"bosses":2,"temper":3}`
 
-func TestSaveOfTheFirstFormatLoadsAndIsWrittenBack(t *testing.T) {
+func TestSaveOfTheFirstFormatLoads(t *testing.T) {
 	r, p := newRules(1, rng.New(1)), &player{}
 	p.ID = 1
 	if err := r.Join(p, "", []byte(firstFormat)); err != nil {
@@ -19,7 +20,64 @@ func TestSaveOfTheFirstFormatLoadsAndIsWrittenBack(t *testing.T) {
 	want(t, "the progress", p.Hero.Progress, Progress{Experience: 1234, Coins: 56, Kills: 78, Bosses: 2, Temper: 3})
 	want(t, "the score", p.Score, 1234)
 	want(t, "in the camp", InCamp(p.Hero.Pos), true)
-	want(t, "the save", string(r.Save(p)), firstFormat)
+	want(t, "its health", p.Hero.Health, p.Hero.Hero.Table().Health)
+}
+
+func TestSaveOfTheSecondFormatLoadsAndIsWrittenBack(t *testing.T) {
+	const saved = `{"version":2,"hero":"Sorrel","experience":1234,"coins":56,"kills":78,"bosses":2,"temper":3,"left":{"x":900,"y":150,"health":77,"meter":40}}`
+	r, p := newRules(1, rng.New(1)), &player{}
+	if err := r.Join(p, "", []byte(saved)); err != nil {
+		t.Fatal(err)
+	}
+	want(t, "the save", string(r.Save(p)), saved)
+}
+
+func TestLeavingIsNoCureAndNoWayHome(t *testing.T) {
+	s := emptyScene(t)
+	ledge := s.land.Platforms[len(Regions)]
+	g, place := s.join("kestrel", field), fixed.Vec{X: ledge.Left + px(50), Y: ledge.Top}
+	g.Hero.Pos, g.Hero.Health = place, 100
+	saved := s.Save(g.player)
+	// Through every hero and back, which must not round its way to health.
+	for _, hero := range [...]string{"kestrel", "bram", "rime", "sorrel", "vesper", "cinder", "kestrel"} {
+		g = s.enter(hero, saved)
+		s.run(second / 2)
+		want(t, hero+"'s place", g.View().Hero.Pos, place)
+		share := 100 * int32(g.Hero.Hero.Table().Health) / int32(rules.HeroID(0).Table().Health)
+		if health := int32(g.Hero.Health); health > share || health < share-6 {
+			t.Errorf("%s has %d health, want about %d", hero, health, share)
+		}
+		saved = s.Save(g.player)
+	}
+
+	s.stage.KnockOut(&g.Hero.Solo)
+	g = s.enter("", s.Save(g.player))
+	want(t, "one that had fallen is well, in the camp", InCamp(g.Hero.Pos) && g.lost() == 0, true)
+}
+
+func TestASavedPlaceIsBroughtWithinTheWorld(t *testing.T) {
+	for left, place := range map[string]fixed.Vec{
+		`{"x":2000000000,"y":-5,"health":32767,"meter":32767}`: {X: Width},
+		`{"x":-70000,"y":70000,"health":-9,"meter":-1}`:        {Y: Height},
+	} {
+		h, err := load("bram", []byte(`{"version":2,"left":`+left+`}`), fixed.Vec{})
+		if err != nil || h.Pos != place || h.Health < 1 || h.Health > h.Hero.Table().Health || h.Meter < 0 || h.Meter > rules.MaxMeter {
+			t.Errorf("%s gives %+v, %v", left, h.Fighter, err)
+		}
+	}
+}
+
+func TestAnAttackEndsTheSafetyOfOneWhoComesBack(t *testing.T) {
+	s := emptyScene(t)
+	g := s.join("", field)
+	g.frozen = true
+	s.until("its absence", 3*second, func() bool { return g.Away })
+	g.frozen = false
+	s.run(second / 2)
+	want(t, "back, and safe", !g.Away && g.Hero.Intangible(), true)
+	g.buttons = rules.Light
+	s.until("its attack", second, func() bool { return g.Hero.Stance == rules.Attacking })
+	want(t, "safe", g.Hero.Intangible(), false)
 }
 
 func TestOptionsChooseTheHero(t *testing.T) {
@@ -30,9 +88,9 @@ func TestOptionsChooseTheHero(t *testing.T) {
 		{" ", firstFormat, "Sorrel"},
 		{"", `{"version":1,"hero":"Retired"}`, "Kestrel"},
 	} {
-		hero, _, err := load(c.options, []byte(c.saved))
-		if err != nil || hero.Table().Name != c.hero {
-			t.Errorf("%+v gives %s, %v", c, hero.Table().Name, err)
+		h, err := load(c.options, []byte(c.saved), fixed.Vec{})
+		if err != nil || h.Hero.Table().Name != c.hero {
+			t.Errorf("%+v gives %s, %v", c, h.Hero.Table().Name, err)
 		}
 	}
 }
@@ -41,14 +99,14 @@ func TestBadOptionsAndSavesAreRefusedWithTheCause(t *testing.T) {
 	for _, c := range []struct{ options, saved, cause string }{
 		{"gandalf", "", "kestrel, bram"},
 		{"colossus", "", "no hero"},
-		{"", `{"version":2,"coins":{"gold":1}}`, "update the server"},
+		{"", `{"version":3,"coins":{"gold":1}}`, "update the server"},
 		{"", firstFormat[:40], "damaged"},
 		{"", `{}`, "damaged"},
 		{"", `{"version":1,"coins":-1}`, "damaged"},
 		{"", `{"version":1,"kills":2000000000}`, "damaged"},
 		{"", `{"version":1,"temper":11}`, "damaged"},
 	} {
-		if _, _, err := load(c.options, []byte(c.saved)); err == nil || !strings.Contains(err.Error(), c.cause) {
+		if _, err := load(c.options, []byte(c.saved), fixed.Vec{}); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%+v gives %v", c, err)
 		}
 	}

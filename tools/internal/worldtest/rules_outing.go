@@ -84,10 +84,12 @@ func (o *outing) Join(p *arenaPlayer, options string, saved []byte) error {
 	return o.arenaRules.Join(p, options, saved)
 }
 
+func (o *outing) Act(p *arenaPlayer, t *arenaTick) {
+	p.Hero.Safe = math.MaxUint16
+	o.arenaRules.Act(p, t)
+}
+
 func (o *outing) Step(t *arenaTick) {
-	for _, p := range t.Players {
-		p.Hero.Safe = math.MaxUint16
-	}
 	if o.arrange != nil {
 		o.arrange(t)
 	}
