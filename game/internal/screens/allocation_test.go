@@ -10,8 +10,11 @@ import (
 	"time"
 
 	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/game/internal/ui/controls"
+	"github.com/retick/retick/game/internal/wilds"
 	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/lobby/server"
 )
 
 // allocations counts what the project's code has allocated so far in frames and in
@@ -35,7 +38,8 @@ func allocations() map[string]int64 {
 			if strings.HasSuffix(frame.Function, "(*tape).Write") {
 				break
 			}
-			inFrame := strings.Contains(frame.Function, "screens.(*App).") || strings.HasSuffix(frame.Function, ".drive")
+			inFrame := strings.Contains(frame.Function, "screens.(*App).") || strings.HasSuffix(frame.Function, ".drive") ||
+				strings.Contains(frame.Function, "ebitenrun.(*WorldSession[")
 			if inFrame && strings.HasPrefix(owner.Function, "github.com/retick/") {
 				lines[fmt.Sprint(owner.File, ":", owner.Line)] += record.AllocObjects
 				break
@@ -53,7 +57,7 @@ func (t *table) expectSteady() {
 	const spells, frames = 3, 12
 	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
 	runtime.MemProfileRate = 1
-	busy, before, first := map[string]int{}, allocations(), t.players[0].match.view.Status.Frame
+	busy, before, first := map[string]int{}, allocations(), t.players[0].ticks()
 	for range spells {
 		for range frames {
 			time.Sleep(time.Second / 60)
@@ -72,9 +76,17 @@ func (t *table) expectSteady() {
 		}
 		before = after
 	}
-	if p := t.players[0]; !p.showsFight() || p.match.view.Status.Frame == first {
+	if p := t.players[0]; !p.showsFight() || p.ticks() == first {
 		t.Errorf("screen %s stood at frame %d", p.top().name(), first)
 	}
+}
+
+// ticks says how far the match or the world has come.
+func (p *player) ticks() int64 {
+	if p.inWorld() {
+		return p.visit.view.World.Count
+	}
+	return int64(p.match.view.Status.Frame)
 }
 
 func (p *player) awaitBlows() {
@@ -107,5 +119,22 @@ func TestAnOnlineFightAllocatesNothingSteadily(t *testing.T) {
 	ada.awaitBlows()
 	bo.say("Good luck")
 	ada.until("the remark", func() bool { return len(ada.match.chat.recent(remarkLife)) > 0 })
+	table.expectSteady()
+}
+
+func TestTheOpenWorldAllocatesNothingSteadily(t *testing.T) {
+	table := onlineTable(t, server.World(wilds.Game()))
+	ada, bo := table.atGate("Ada", "ada", ""), table.atGate("Bo", "bo", "")
+	ada.choose("Enter")
+	bo.choose("Enter")
+	ada.await("world")
+	bo.await("world")
+	bo.update(ui.Input{Digit: 1})
+	ada.until("Bo, his greeting and a monster", func() bool {
+		w := ada.visit.describe()
+		return len(w.Players) > 0 && len(w.Chat) > 0 && len(ada.visit.view.World.Entities) > 1
+	})
+	from := ada.ticks()
+	ada.until("the clients' histories full", func() bool { return ada.ticks() > from+3*rules.TickRate })
 	table.expectSteady()
 }

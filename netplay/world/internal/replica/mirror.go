@@ -67,7 +67,7 @@ func (m *Mirror) Take(packet []byte) (*wire.Update, error) {
 // keep inserts an item into a list that holds only the last `kept`.
 func keep[T any](list []T, at int, item T) []T {
 	if len(list) < kept {
-		return slices.Insert(list, at, item)
+		return slices.Insert(slices.Grow(list, kept-len(list)), at, item)
 	}
 	if at > 0 {
 		copy(list, list[1:at])
