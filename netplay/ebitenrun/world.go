@@ -34,6 +34,7 @@ type WorldSession[H any, I, L comparable] struct {
 	mu        sync.Mutex
 	stage     Stage
 	err       error
+	saved     bool
 	visits    int
 	switches  world.Switches
 	client    *world.Client[H, I, L] // nil while there is no connection
@@ -48,6 +49,9 @@ type WorldView[H any, L comparable] struct {
 	Stage Stage
 	// Err says, in words for a player, why the session is Over. It is nil after Leave.
 	Err error
+	// Saved says, once the session is Over after Leave, that the server has stored the
+	// hero. If it is false, the server did not say so within 3 s.
+	Saved bool
 	// Visits counts the connections that have come as far as Running. With each, the
 	// line, the IDs, the chat and the count of saves may all start afresh.
 	Visits int
@@ -86,15 +90,16 @@ func EnterWorld[H any, I, L comparable](game world.Game[H, I, L], launch Launch,
 	drivers.Go(func() {
 		defer cancel()
 		err := s.run(ctx, launch, visit)
+		saved := errors.Is(err, world.ErrLeft)
 		if ctx.Err() != nil {
 			err = nil
-			slog.Info("left")
+			slog.Info("left", "saved", saved)
 		} else {
 			slog.Warn("the session ended", "reason", err)
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.stage, s.err = Over, err
+		s.stage, s.err, s.saved = Over, err, saved
 	})
 	return s
 }
@@ -116,7 +121,7 @@ func (s *WorldSession[H, I, L]) Update() *WorldView[H, L] {
 			s.visits++
 		}
 	}
-	s.view.Stage, s.view.Err, s.view.Visits = s.stage, s.err, s.visits
+	s.view.Stage, s.view.Err, s.view.Saved, s.view.Visits = s.stage, s.err, s.saved, s.visits
 	return &s.view
 }
 

@@ -75,7 +75,7 @@ func TestAWorldSessionPlaysIsReplacedAndLeaves(t *testing.T) {
 	}
 
 	second.Leave()
-	second.until("it has left", func() bool { return second.Stage == Over && second.WorldView.Err == nil })
+	second.until("it has left", func() bool { return second.Stage == Over && second.WorldView.Err == nil && second.Saved })
 	s.visit(Launch{}, lobby.Visit{}, toyworld.Input{}).has(0, 2)
 
 	refused := s.visit(Launch{Profile: "other"}, lobby.Visit{Options: "refuse"}, toyworld.Input{})

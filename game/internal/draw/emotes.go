@@ -39,14 +39,9 @@ var emotes = [...]struct {
 }
 
 // EmoteOf returns the emote that a word stands for, or NoEmote.
-func EmoteOf(word string) Emote { return findEmote(Emote.Word, word) }
-
-// EmoteLabelled returns the emote that says just this, or NoEmote.
-func EmoteLabelled(label string) Emote { return findEmote(Emote.Label, label) }
-
-func findEmote(key func(Emote) string, text string) Emote {
+func EmoteOf(word string) Emote {
 	for e := Emote(1); e <= Emotes; e++ {
-		if key(e) == text {
+		if e.Word() == word {
 			return e
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -41,13 +42,15 @@ type visit struct {
 	emoted [world.MaxPlayers + 1]time.Time
 }
 
+// A line carries only text, so an emote travels as this and its word.
+const emoteCommand = "/emote "
+
 func (a *App) enterWorld(asked lobby.Visit) {
 	v := &visit{app: a, asked: asked, base: len(a.stack)}
 	v.session = ebitenrun.EnterWorld(wilds.Game(), a.launch, asked, v.input)
 	v.session.SetSwitches(a.switches)
 	v.view = v.session.Update()
-	// A line carries only text, so an emote travels as its label.
-	v.chat = chat{app: a, say: v.session.Say, emote: func(e draw.Emote) error { return v.session.Say(e.Label()) }}
+	v.chat = chat{app: a, say: v.session.Say, emote: func(e draw.Emote) error { return v.session.Say(emoteCommand + e.Word()) }}
 	a.visit = v
 	a.push(&passage{visit: v})
 }
@@ -80,8 +83,16 @@ func (v *visit) update(in *ui.Input) {
 	}
 	switch {
 	case v.view.Stage == ebitenrun.Over:
-		if v.end(); !v.leaving {
+		switch v.end(); {
+		case !v.leaving:
 			a.push(v.failure())
+		case v.view.Saved:
+			a.notices.add("Your hero is saved.")
+		default:
+			a.push(&message{
+				app: a, title: "Save not confirmed", text: "The server did not say that it has stored your hero.",
+				advice: "If it has not, you come back as you were last saved.",
+			})
 		}
 		*in = ui.Input{Device: in.Device} // it was meant for the screen that has gone
 		return
@@ -111,11 +122,14 @@ func (v *visit) arrive(in *ui.Input) {
 	if v.asked.Line != 0 && here.Line != v.asked.Line {
 		a.notices.add(detourText(v.asked.Line, here.Line, first))
 	}
-	v.scene, v.number, v.asked.Line = draw.NewWilds(a.speaker), v.view.Visits, here.Line
+	v.scene, v.number, v.asked.Line, v.heard = draw.NewWilds(a.speaker), v.view.Visits, here.Line, world.Remark{}
 	if !first {
 		return
 	}
 	v.began, a.hero = time.Now(), here.Hero.Hero.Table().Name
+	if asked, err := rules.ParseHero(v.asked.Options); err == nil && asked != here.Hero.Hero {
+		a.notices.add(fmt.Sprintf("%s was still in the world. To be %s, leave it and enter again.", a.hero, asked.Table().Name))
+	}
 	remember(func(s *settings.Settings) { s.Hero = a.hero })
 	a.keepServer(v.view.Server)
 	a.keep(v.base)
@@ -131,7 +145,11 @@ func (v *visit) hear() {
 			v.app.notices.add(said.Text)
 			continue
 		}
-		r := remark{from: lobby.Member{Name: nameOf(said.From, said.Name)}, own: said.From == here.Self, text: said.Text, emote: draw.EmoteLabelled(said.Text), at: time.Now()}
+		r := remark{from: lobby.Member{Name: nameOf(said.From, said.Name)}, own: said.From == here.Self, text: said.Text, at: time.Now()}
+		if word, ok := strings.CutPrefix(said.Text, emoteCommand); ok && draw.EmoteOf(word) != draw.NoEmote {
+			r.emote = draw.EmoteOf(word)
+			r.text = r.emote.Label()
+		}
 		v.chat.heard++
 		v.chat.add(r)
 		if int(said.From) < len(v.emoted) && r.emote != draw.NoEmote && (r.own || !v.app.mute) {

@@ -55,6 +55,12 @@ func TestFriendsMeetInALineAndLeave(t *testing.T) {
 		t.Errorf("Ada has heard %+v, and sees the emotes %v", ada.visit.chat.remarks, ada.visit.scene.Emotes)
 	}
 
+	guest.until("its turn to speak", func() bool { return guest.visit.chat.say("Thanks") == nil })
+	ada.until("the thanks", func() bool { return len(ada.visit.chat.remarks) == 3 })
+	if r := ada.visit.chat.remarks[2]; r.text != "Thanks" || r.emote != draw.NoEmote {
+		t.Errorf("a typed word is heard as %+v", r)
+	}
+
 	// The switches answer to their keys and buttons only while they show.
 	ada.update(ui.Input{Digit: 7})
 	ada.press(ui.Stats)
@@ -74,6 +80,7 @@ func TestFriendsMeetInALineAndLeave(t *testing.T) {
 	ada.choose("Leave the world")
 	ada.expect("world-leaving", "Saving your hero")
 	ada.await("title")
+	ada.expect("title", "Your hero is saved.")
 	guest.until("Ada gone", func() bool { return slices.Equal(guest.visit.describe().Members, []string{"Player 2"}) })
 	ada.choose("Open world")
 	ada.expect("world-gate", "|Hero|Bram|")
@@ -81,9 +88,44 @@ func TestFriendsMeetInALineAndLeave(t *testing.T) {
 		t.Errorf("the guest came last as Kestrel, but the settings have %q, %v", saved.Hero, err)
 	}
 
-	table.atGate("Twin", "guest", "").choose("Enter")
+	twin := table.atGate("Twin", "guest", "")
+	twin.choose("Hero", "Enter")
+	twin.awaitNotice("Kestrel was still in the world. To be Bram, leave it and enter again.")
 	guest.await("message")
 	guest.expect("message", "Playing elsewhere", "--profile NAME", "Try again")
+}
+
+func TestChatGoesOnAfterARestartAndAnUnconfirmedSaveIsTold(t *testing.T) {
+	table := newTable(t)
+	config := server.Config{Loopback: true, Games: []server.Game{server.World(wilds.Game())}}
+	listen := func() *server.Server {
+		srv, err := server.Listen(config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(srv.Close)
+		table.server, config.Addr = srv.URL(), strings.TrimPrefix(srv.URL(), "http://")
+		return srv
+	}
+	srv := listen()
+	ada := table.atGate("Ada", "ada", "")
+	ada.choose("Enter")
+	ada.await("world")
+	// Each connection numbers its remarks afresh, so these two are alike in every field.
+	for n := 1; n <= 2; n++ {
+		if n == 2 {
+			srv = listen()
+		}
+		ada.until("a connection", func() bool { return ada.visit.number == n && len(ada.visit.view.World.Members) > 0 })
+		ada.update(ui.Input{Digit: 1})
+		ada.until("the greeting", func() bool { return len(ada.visit.chat.remarks) == n })
+		srv.Close()
+		ada.until("the loss", func() bool { return ada.visit.view.Stage == ebitenrun.Linking })
+	}
+	ada.press(ui.Back)
+	ada.choose("Leave the world")
+	ada.await("message")
+	ada.expect("message", "Save not confirmed")
 }
 
 func TestTheGateKeepsWhatWasTypedWhenItFails(t *testing.T) {

@@ -45,7 +45,7 @@ func (m *worldMenu) update(in *ui.Input) {
 	m.menu.Rows = 9
 	a.run(&m.menu, in, a.back, append(items,
 		ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
-		ui.Item{Label: "Leave the world", Hint: "Your hero is saved.", Press: m.leave},
+		ui.Item{Label: "Leave the world", Hint: "You come back to this place, as you are now.", Press: m.leave},
 	)...)
 }
 
