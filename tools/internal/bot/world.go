@@ -73,43 +73,56 @@ func (c *Command) hunt(ctx context.Context, console *report.Console, h *hunt) er
 		return err
 	}
 	link, err := lobby.EnterWorld(ctx, opts, lobby.Visit{Line: c.Line, Options: c.Hero})
-	if err != nil {
-		return err
-	}
-	defer link.Close()
-	h.Line = link.Line()
-	console.Note(fmt.Sprint("line ", h.Line))
-
-	var client *world.Client[game.WorldHero, game.WorldInput, game.WorldLook]
-	hunter, before := game.NewHunter(c.Seed), 0
-	client, err = world.NewClient(arena, netsim.WrapBoth(link, c.Link, c.Seed), func() game.WorldInput {
-		if h.Ticks++; h.Ticks == 1 {
-			before = int(client.View().Hero.Kills)
+	for err == nil {
+		h.Line = link.Line()
+		console.Note(fmt.Sprint("line ", h.Line))
+		err = c.huntOver(ctx, link, console, h)
+		link.Close()
+		if dropped := errors.Is(err, world.ErrSilent) || errors.Is(err, world.ErrRemoved); dropped && ctx.Err() == nil {
+			console.Note(fmt.Sprint(err, ": reconnecting"))
+			link, err = link.Redial(ctx)
 		}
+	}
+	h.Saved = errors.Is(err, world.ErrLeft)
+	switch {
+	case errors.Is(err, context.Canceled), h.Saved && cmp.Or(c.Ticks, c.Kills) != 0 && !c.reached(h):
+		return errStopped
+	case h.Saved:
+		return nil
+	}
+	return err
+}
+
+func (c *Command) reached(h *hunt) bool {
+	return c.Ticks != 0 && h.Ticks >= int(c.Ticks) || c.Kills != 0 && h.Kills >= int(c.Kills)
+}
+
+// huntOver plays until one connection ends, and returns why it did.
+func (c *Command) huntOver(ctx context.Context, link *lobby.WorldLink, console *report.Console, h *hunt) (err error) {
+	var client *world.Client[game.WorldHero, game.WorldInput, game.WorldLook]
+	hunter, ticksBefore, otherKills := game.NewHunter(c.Seed), h.Ticks, 0
+	client, err = world.NewClient(game.World(), netsim.WrapBoth(link, c.Link, c.Seed), func() game.WorldInput {
+		if h.Ticks == ticksBefore {
+			otherKills = int(client.View().Hero.Kills) - h.Kills
+		}
+		h.Ticks++
 		return hunter(client.View())
 	})
 	if err != nil {
 		return err
 	}
-	reached := func() bool { return c.Ticks != 0 && h.Ticks >= int(c.Ticks) || c.Kills != 0 && h.Kills >= int(c.Kills) }
 	start, frames := time.Now(), time.Tick(worldFrame)
 	for err = client.Update(start); err == nil; err = client.Update(time.Now()) {
-		if h.Ticks > 0 {
+		if h.Ticks > ticksBefore {
 			view := client.View()
-			h.Kills, h.Score = int(view.Hero.Kills)-before, int(view.Hero.Experience)
+			h.Kills, h.Score = int(view.Hero.Kills)-otherKills, int(view.Hero.Experience)
 			h.BytesPerS = float64(view.Stats.Bytes) / time.Since(start).Seconds()
 			console.Progress(h.describe)
 		}
-		if reached() || ctx.Err() != nil {
+		if c.reached(h) || ctx.Err() != nil {
 			client.Leave()
 		}
 		<-frames
 	}
-	if h.Saved = errors.Is(err, world.ErrLeft); !h.Saved {
-		return err
-	}
-	if cmp.Or(c.Ticks, c.Kills) != 0 && !reached() {
-		return errStopped
-	}
-	return nil
+	return err
 }

@@ -49,6 +49,31 @@ func TestWorldBotHuntsAndKeepsItsProgress(t *testing.T) {
 	}
 }
 
+func TestWorldBotOutlastsARestart(t *testing.T) {
+	t.Parallel()
+	cfg := server.Config{Loopback: true, Games: []server.Game{server.World(game.World())}}
+	listen := func() *server.Server {
+		srv, err := server.Listen(cfg)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(srv.Close)
+		return srv
+	}
+	srv := listen()
+	bot := start(t, Command{Server: srv.URL(), World: true, Line: 3})
+	bot.says("line 3: ")
+	cfg.Addr = srv.Addr().String()
+	srv.Close()
+	bot.says("the server ")
+	listen()
+	bot.says("line 3: ")
+	bot.stop()
+	if got := bot.hunted(nil); !got.Saved {
+		t.Errorf("it ended with %+v", got)
+	}
+}
+
 func TestWorldBotSaysThatAServerHasNoWorld(t *testing.T) {
 	if got := start(t, Command{Server: serve(t), World: true}).hunted(lobby.ErrNoWorld); got.OK {
 		t.Errorf("it printed %+v", got)
