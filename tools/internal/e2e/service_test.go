@@ -114,6 +114,7 @@ func TestAClusterLosesANodeAndANATSServer(t *testing.T) {
 	t.Parallel()
 	servers, url := startNATS(t)
 	a, b := serve(t, "--nats", url), serve(t, "--nats", url)
+	worldOutlived := spreadAWorld(t, a, b)
 	outlive(t, a, b, func() *server {
 		conn, err := nats.Connect(url)
 		check(t, err)
@@ -126,6 +127,7 @@ func TestAClusterLosesANodeAndANATSServer(t *testing.T) {
 		servers[rooms.Cluster.Leader].kill()
 		return b
 	})
+	worldOutlived()
 }
 
 func TestAPulledCableLosesARankedMatch(t *testing.T) {
