@@ -156,6 +156,7 @@ func (c *Client[H, I, L]) Update(now time.Time) error {
 	}
 	if newest == 0 {
 		c.own.ease, c.sendAt = replica.Point{}, c.now
+		c.showHero(0) // the input function may read the view
 	}
 	shown := c.showEntities(replica.Fade(elapsed))
 	if c.err == nil && !c.leaving {

@@ -139,3 +139,22 @@ func TestSeenKnowsNothingOfWhatWasNotThere(t *testing.T) {
 		t.Errorf("seen: %v of what stayed, appeared, teleported, went and never was", got)
 	}
 }
+
+func TestTheFirstInputIsAskedWithTheHeroInView(t *testing.T) {
+	r := newRig(t)
+	r.frame = time.Second / 60
+	r.step = func(t *tick) {
+		for _, p := range t.Players {
+			p.Hero.Gold = 9
+		}
+	}
+	g := r.join("ada", "")
+	var seen []uint8
+	g.Client, _ = world.NewClient(r.game, g.link, func() input {
+		seen = append(seen, g.View().Hero.Gold)
+		return input{}
+	})
+	if r.run(time.Second / 2); len(seen) == 0 || seen[0] != 9 {
+		t.Errorf("the input function saw gold %v", seen)
+	}
+}

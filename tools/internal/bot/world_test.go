@@ -37,7 +37,12 @@ func TestWorldBotHuntsAndKeepsItsProgress(t *testing.T) {
 		t.Fatalf("the first run gave %+v", first)
 	}
 
-	c.Kills = 0
+	c.Kills, c.Ticks = 0, 1
+	if again := start(t, c).hunted(nil); again.Kills != 0 {
+		t.Errorf("a run of one tick counts an earlier run's kills: %+v", again)
+	}
+
+	c.Ticks = 0
 	second := start(t, c)
 	second.says("line 3: ")
 	third := start(t, c)
