@@ -234,6 +234,7 @@ func (a *App) Draw(dst *ebiten.Image) {
 	}
 	s := &a.sheet
 	s.Begin(dst)
+	a.notices.makeRoom(s)
 	if m == a.backdrop && !a.covered() {
 		s.Dim(0.8)
 	}

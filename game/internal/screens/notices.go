@@ -11,6 +11,8 @@ import (
 const (
 	maxNotices = 3
 	noticeLife = 5 * time.Second
+
+	noticeHeight, noticeGap = 32, 3
 )
 
 // notices are short messages that come and go at the foot of any screen.
@@ -38,9 +40,16 @@ func (n *notices) remove(text string) {
 
 func (n *notices) clear() { n.list = nil }
 
-func (n *notices) draw(s *ui.Sheet) {
+// makeRoom comes before the screen is drawn, so that no hint shows half covered.
+func (n *notices) makeRoom(s *ui.Sheet) {
 	n.list = slices.DeleteFunc(n.list, func(old notice) bool { return !old.shown.IsZero() && time.Since(old.shown) > noticeLife })
-	y := ui.Height + s.Margin.Y - 19
+	if len(n.list) > 0 && !n.raised {
+		s.Foot -= noticeHeight + noticeGap
+	}
+}
+
+func (n *notices) draw(s *ui.Sheet) {
+	y := ui.Height + s.Margin.Y - noticeGap - noticeHeight/2
 	if n.raised {
 		_, to := s.Clear()
 		y = to.Y - 87
@@ -53,7 +62,7 @@ func (n *notices) draw(s *ui.Sheet) {
 		opacity := min(max(float32((noticeLife-time.Since(one.shown)).Seconds())*3, 0), 1)
 		style := paint.Style{Font: paint.Bold, Size: 16, Color: paint.Ink.Fade(opacity), Align: paint.Centre}
 		text := s.Clip(one.text, ui.Width-60, style)
-		size := paint.V(s.TextWidth(text, style)+36, 32)
+		size := paint.V(s.TextWidth(text, style)+36, noticeHeight)
 		s.RoundRect(paint.V(ui.Width/2, y).Sub(size.Mul(0.5)), size, 16, paint.Paper.Fade(opacity))
 		s.Say(text, paint.V(ui.Width/2, y), style)
 		if !n.raised {

@@ -66,9 +66,11 @@ func (r *roaming) draw(s *ui.Sheet) {
 	case time.Since(r.began) < lessonTime:
 		drawFooter(s, r.lesson.get(a.controls.Device, func() string { return a.lesson(1) }))
 	}
-	if r.view.Stage == ebitenrun.Linking {
+	if wait := r.holdUp(); r.view.Stage == ebitenrun.Linking {
 		s.Dim(0.4)
-		drawHoldUp(s, r.view.Message(), "Your hero waits for a minute")
+		drawHoldUp(s, wait, "Your hero waits for a minute")
+	} else if wait != "" {
+		drawHoldUp(s, wait, "")
 	}
 }
 

@@ -32,6 +32,7 @@ type visit struct {
 	base    int         // how many screens lie below the visit's own
 	number  int         // of the connection, as the view counts
 	began   time.Time   // when the world first showed
+	updated bool        // this connection has had a rate of updates above 0
 	leaving bool
 
 	pad ebitenrun.Pad[rules.Input]
@@ -101,7 +102,17 @@ func (v *visit) update(in *ui.Input) {
 	}
 	if v.scene != nil {
 		v.hear()
+		v.updated = v.updated || v.view.World.Stats.UpdatesPerSecond > 0
 	}
+}
+
+// holdUp says why the world stands still, or is "". The session takes 5 s of silence to
+// give a connection up, which is too long to leave unexplained.
+func (v *visit) holdUp() string {
+	if v.view.Stage == ebitenrun.Running && v.updated && v.view.World.Stats.UpdatesPerSecond == 0 {
+		return "Waiting for the server"
+	}
+	return v.view.Message()
 }
 
 var nameless = func() (names [world.MaxPlayers + 1]string) {
@@ -123,7 +134,7 @@ func (v *visit) arrive(in *ui.Input) {
 		a.notices.add(detourText(v.asked.Line, here.Line, first))
 	}
 	v.scene, v.number, v.asked.Line, v.heard = draw.NewWilds(a.speaker), v.view.Visits, here.Line, world.Remark{}
-	if !first {
+	if v.updated = false; !first {
 		return
 	}
 	v.began, a.hero = time.Now(), here.Hero.Hero.Table().Name

@@ -80,7 +80,11 @@ func TestFriendsMeetInALineAndLeave(t *testing.T) {
 	ada.choose("Leave the world")
 	ada.expect("world-leaving", "Saving your hero")
 	ada.await("title")
-	ada.expect("title", "Your hero is saved.")
+	if ada.expect("title", "Your hero is saved."); strings.Contains(ada.words(), "Hunt monsters") {
+		t.Error("the menu's hint shows under the notice")
+	}
+	ada.notices.clear()
+	ada.expect("title", "Hunt monsters")
 	guest.until("Ada gone", func() bool { return slices.Equal(guest.visit.describe().Members, []string{"Player 2"}) })
 	ada.choose("Open world")
 	ada.expect("world-gate", "|Hero|Bram|")
@@ -119,11 +123,19 @@ func TestChatGoesOnAfterARestartAndAnUnconfirmedSaveIsTold(t *testing.T) {
 		ada.until("a connection", func() bool { return ada.visit.number == n && len(ada.visit.view.World.Members) > 0 })
 		ada.update(ui.Input{Digit: 1})
 		ada.until("the greeting", func() bool { return len(ada.visit.chat.remarks) == n })
+		if words := ada.words(); !ada.visit.updated && strings.Contains(words, "Waiting for the server") {
+			t.Errorf("a new connection says %q", words)
+		}
+		ada.until("a second of updates", func() bool { return ada.visit.updated })
+		ada.visit.view.World.Stats.UpdatesPerSecond = 0 // of a copy
+		ada.expect("world", "Waiting for the server")
 		srv.Close()
 		ada.until("the loss", func() bool { return ada.visit.view.Stage == ebitenrun.Linking })
 	}
 	ada.press(ui.Back)
-	ada.choose("Leave the world")
+	ada.focus("Leave the world")
+	ada.expect("world-menu", "reconnecting", "as you were last saved")
+	ada.press(ui.Accept)
 	ada.await("message")
 	ada.expect("message", "Save not confirmed")
 }

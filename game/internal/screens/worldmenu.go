@@ -43,9 +43,13 @@ func (m *worldMenu) update(in *ui.Input) {
 		items = append(items, ui.Item{Label: remedy.label, Value: onOff(m.remedyOn(i)), Hint: remedy.about, Turn: func(int) { m.flip(i) }})
 	}
 	m.menu.Rows = 9
+	promise := "You come back to this place, as you are now."
+	if m.holdUp() != "" {
+		promise = "You may come back as you were last saved."
+	}
 	a.run(&m.menu, in, a.back, append(items,
 		ui.Item{Label: "Settings", Press: func() { a.push(newSettings(a)) }},
-		ui.Item{Label: "Leave the world", Hint: "You come back to this place, as you are now.", Press: m.leave},
+		ui.Item{Label: "Leave the world", Hint: promise, Press: m.leave},
 	)...)
 }
 
@@ -53,7 +57,7 @@ func (m *worldMenu) draw(s *ui.Sheet) {
 	const middle, top = besideLeft + besideWidth/2, 90
 	s.Dim(0.82)
 	note, style := "The world does not pause.", ui.Small
-	if wait := m.view.Message(); wait != "" {
+	if wait := m.holdUp(); wait != "" {
 		note, style.Color = wait, paint.Gold
 	}
 	s.Say(fmt.Sprint("Line ", m.view.World.Line), paint.V(middle, top-60), ui.Centred(ui.Heading))

@@ -169,7 +169,9 @@ func (m *Menu) Draw(s *Sheet, corner paint.Vec, width float32) {
 		m.boxes = append(m.boxes, b)
 		if i == m.focus {
 			s.Focus, s.Editing = item.Label, item.Field
-			s.Paragraph(item.Hint, corner.Add(paint.V(width/2, height+12)), width, Centred(Small))
+			if at := corner.Add(paint.V(width/2, height+12)); at.Y+Small.Size/2 <= s.Foot {
+				s.Paragraph(item.Hint, at, width, Centred(Small))
+			}
 		}
 	}
 	if rows < len(m.items) {
