@@ -27,7 +27,7 @@ import (
 )
 
 type commands struct {
-	Serve        serve.Command     `cmd:"" help:"Serve the page, rooms, queues, ranking, STUN and TURN."`
+	Serve        serve.Command     `cmd:"" help:"Serve the page, rooms, queues, ranking, worlds, STUN and TURN."`
 	Doctor       doctor.Command    `cmd:"" help:"Check a server's signalling, STUN and TURN from here."`
 	Load         load.Command      `cmd:"" help:"Fill a server with waiting players, and time joins."`
 	Bot          bot.Command       `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`

@@ -24,9 +24,16 @@ func (m *match[F]) must(t testing.TB, ticks int) figures {
 }
 
 func TestTheBudgetsHold(t *testing.T) {
+	var cleanDepth float64
 	for _, c := range []Command{{Peers: 2}, {Peers: 2, Loss: 5}, {Peers: 4}, {Peers: 4, Loss: 5}} {
 		m := warm[small](t, c)
-		if f := m.must(t, 72000); f.BytesPerS > 1200 || f.PacketsPerS > 80 || f.MeanDepth > 4.1 || f.MeanDepth < 3.9 || f.StalledTicks > 0 {
+		f := m.must(t, 72000)
+		if c.Loss == 0 {
+			cleanDepth = f.MeanDepth
+		} else if f.MeanDepth <= cleanDepth {
+			t.Errorf("%d peers roll back no deeper for their loss", c.Peers)
+		}
+		if f.BytesPerS == 0 || f.PacketsPerS == 0 || f.BytesPerS > 1200 || f.PacketsPerS > 80 || f.MeanDepth > 4.1 || f.MeanDepth < 3.9 || f.StalledTicks > 0 {
 			t.Errorf("%d peers at %v%% loss: %+v", c.Peers, c.Loss, f)
 		}
 		// This counts whole allocations in a minute, and so leaves out the runtime's own.

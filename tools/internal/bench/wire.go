@@ -19,6 +19,8 @@ import (
 const (
 	wireWarmUp   = 2 * tickRate
 	maxWireTicks = 3600 * tickRate
+	// minBlackoutTicks hold a whole blackout and the play after it, wherever the run starts.
+	minBlackoutTicks = 10 * tickRate
 	// After 3 s of silence a mesh dials again, which a cable does not carry.
 	maxBlackout = 2 * time.Second
 	// blackoutGap is the play before each blackout. It is no multiple of SCTP's or
@@ -41,6 +43,8 @@ func (c *Command) validateWire() error {
 		return fmt.Errorf("--blackout is %v: give a time up to %v", c.Blackout, maxBlackout)
 	case c.Ticks != 0 && c.Ticks < tickRate || c.Ticks > maxWireTicks:
 		return fmt.Errorf("--ticks is %d: with --wire, give %d to %d", c.Ticks, tickRate, maxWireTicks)
+	case c.Blackout != 0 && c.Ticks != 0 && c.Ticks < minBlackoutTicks:
+		return fmt.Errorf("--ticks is %d, too few to time a blackout: give at least %d", c.Ticks, minBlackoutTicks)
 	}
 	return nil
 }

@@ -19,6 +19,16 @@ func TestTheWireKeepsToThePacketBudget(t *testing.T) {
 	}
 }
 
+func TestARunTooShortForABlackoutIsRefused(t *testing.T) {
+	c := Command{Peers: 2, State: "4KiB", Wire: true, Blackout: time.Second, Ticks: minBlackoutTicks}
+	if err := c.Validate(); err != nil {
+		t.Error(err)
+	}
+	if c.Ticks--; c.Validate() == nil {
+		t.Errorf("%d ticks are taken", c.Ticks)
+	}
+}
+
 func TestWireFiguresOfAKnownRun(t *testing.T) {
 	began := time.Unix(0, 0)
 	at := func(ms int) time.Time { return began.Add(time.Duration(ms) * time.Millisecond) }
