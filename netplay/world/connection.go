@@ -82,7 +82,7 @@ func (l *Line[H, I, L]) take(s *seat[H, I], p *wire.Inputs, arrived time.Duratio
 		s.throttle.Delivered(l.now, receipt.Bytes)
 	}
 	if receipt.Timed && p.Held < wire.MaxHeld {
-		s.throttle.Timed(l.now, receipt.SentAt, arrived-receipt.SentAt-p.Held)
+		s.throttle.Timed(l.now, receipt.SentAt, arrived-receipt.SentAt-p.Held, receipt.Size)
 	}
 	known := int(int16(uint16(s.queue.Taken()+int64(s.queue.Len())) - p.First))
 	if known < 0 || known >= len(p.List) {

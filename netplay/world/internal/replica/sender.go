@@ -65,6 +65,7 @@ type flight struct {
 	sequence uint16
 	at       time.Duration
 	size     int
+	ahead    int // bytes of the same update that went before it
 	number   wire.Number
 	serial   int32  // of its hero, or 0
 	hero     []byte // valid if serial is set
@@ -133,7 +134,7 @@ func (s *Sender) Send(scene *Scene, budget, overhead int, send func([]byte)) {
 			return cmp.Or(cmp.Compare(b.urgency, a.urgency), cmp.Compare(a.id, b.id))
 		})
 	}
-	rest := s.errands
+	rest, whole := s.errands, budget
 	// A further packet is worth sending only if it carries more than it costs.
 	for part := 0; part == 0 || part < MaxPackets && len(rest) > 0 && budget >= 2*overhead; part++ {
 		f := s.begin(scene, part == 0)
@@ -145,7 +146,7 @@ func (s *Sender) Send(scene *Scene, budget, overhead int, send func([]byte)) {
 			rest = rest[1:]
 		}
 		packet := s.encoder.Finish()
-		f.size = len(packet) + overhead
+		f.size, f.ahead = len(packet)+overhead, whole-budget
 		budget -= f.size
 		send(packet)
 	}
@@ -270,8 +271,10 @@ func (s *Sender) add(f *flight, scene *Scene, e errand, limit int) bool {
 // Receipt is what an acknowledgement says that is new.
 type Receipt struct {
 	Bytes int // with overhead
-	// SentAt is when the newest packet was sent, if Timed.
+	// If Timed, SentAt is when the newest packet was sent, and Size is the bytes of its
+	// update up to its end.
 	SentAt time.Duration
+	Size   int
 	Timed  bool
 }
 
@@ -285,7 +288,7 @@ func (s *Sender) Acknowledge(ack wire.Ack) (r Receipt) {
 		f.open = false
 		r.Bytes += f.size
 		if back == 0 {
-			r.SentAt, r.Timed = f.at, true
+			r.SentAt, r.Size, r.Timed = f.at, f.ahead+f.size, true
 		}
 		if f.serial > s.base.serial {
 			s.base.serial, s.base.number, s.base.hero = f.serial, f.number, append(s.base.hero[:0], f.hero...)
