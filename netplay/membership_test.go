@@ -129,7 +129,7 @@ func TestACutLinkIsRelayed(t *testing.T) {
 				t.Errorf("%s: %+v", fault, peer)
 			}
 		}
-		if result.Peers[1].Stats.Relayed == 0 {
+		if result.Peers[1].Stats.PassedOn == 0 {
 			t.Errorf("%s: seat 1 reports no relay", fault)
 		}
 	}

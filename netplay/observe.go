@@ -41,12 +41,12 @@ func (p *peer) measure() Stats {
 		return s
 	}
 	s.Ping, s.Delay, s.Lead = p.roundTrip(), p.delay, p.lead
-	s.Relayed = p.seatsOf(p.unheard() & p.reaches(staleRecord))
+	s.PassedOn = p.seatsOf(p.unheard() & p.reaches(staleRecord))
 	for m := range p.others().All() {
 		t := &p.members[m]
 		s.LossPercent = max(s.LossPercent, 100*t.meter.loss())
 		if t.word == t.heard {
-			s.Relayed &^= p.cfg.Machines[m]
+			s.PassedOn &^= p.cfg.Machines[m]
 		}
 	}
 	return s

@@ -52,8 +52,8 @@ type Stats struct {
 	// Ping and LossPercent (of incoming packets) are the worst link's.
 	Ping        time.Duration
 	LossPercent float64
-	// Relayed holds the seats whose inputs come through a third machine.
-	Relayed sim.SeatSet
+	// PassedOn holds the seats whose inputs come through a third machine.
+	PassedOn sim.SeatSet
 	// Delay is the input delay in use, in ticks.
 	Delay int
 	// Lead is how many ticks this machine runs ahead of the others.

@@ -17,7 +17,7 @@ func (r Source) AppendBinary(dst []byte) ([]byte, error) {
 	return dst, nil
 }
 
-// MarshalBinary is AppendBinary to nothing.
+// MarshalBinary returns the bytes that [Source.AppendBinary] adds.
 func (r Source) MarshalBinary() ([]byte, error) { return r.AppendBinary(nil) }
 
 // UnmarshalBinary reads what AppendBinary added.

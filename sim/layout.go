@@ -49,8 +49,9 @@ func (g Game[S, I, E]) InputLayout() (*Layout[I], error) {
 	return newLayout[I]("Input", false, MaxInputSize)
 }
 
-// NewLayout compiles the layout of other plain data, without floats, that packs into at
-// most limit bytes. Paths in errors and diffs begin with name.
+// NewLayout compiles the layout of any plain type that has no floats and packs into at
+// most limit bytes. Paths in errors and diffs begin with name. For a game's own types,
+// use [Game.StateLayout] and [Game.InputLayout].
 func NewLayout[T any](name string, limit int) (*Layout[T], error) {
 	return newLayout[T](name, false, limit)
 }

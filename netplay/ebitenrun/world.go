@@ -50,13 +50,14 @@ type WorldView[H any, L comparable] struct {
 	// Err says, in words for a player, why the session is Over. It is nil after Leave.
 	Err error
 	// Saved says, once the session is Over after Leave, that the server has stored the
-	// hero. If it is false, the server did not say so within 3 s.
+	// hero. If it is false, there was no connection or no answer within 3 s.
 	Saved bool
 	// Visits counts the connections that have come as far as Running. With each, the
 	// line, the IDs, the chat and the count of saves may all start afresh.
 	Visits int
 	Server string
-	// World is nil until the session is first Running. While it is not, this is the last picture.
+	// World is nil until the session is first Running. At any later stage but Running,
+	// it is the last picture.
 	World *world.View[H, L]
 }
 
@@ -145,7 +146,8 @@ func (s *WorldSession[H, I, L]) SetSwitches(switches world.Switches) {
 }
 
 // Leave saves the hero and takes it out, or cancels the wait to enter. That happens in
-// the background, so the game may drop the session at once.
+// the background, so the game may drop the session at once, or go on calling Update
+// until it is Over to learn [WorldView.Saved].
 func (s *WorldSession[H, I, L]) Leave() { s.leave() }
 
 // step returns the client's view, if it has one and no error. It needs s.mu.

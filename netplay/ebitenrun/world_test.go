@@ -61,7 +61,7 @@ func TestAWorldSessionPlaysIsReplacedAndLeaves(t *testing.T) {
 	s := hostWorld(t, "")
 	first := s.visit(Launch{Name: "Ann", Link: netsim.Link{RTT: 200 * time.Millisecond}}, lobby.Visit{Line: 5}, toyworld.Input{Steps: 3, Gold: 2})
 	first.has(3, 2)
-	first.until("the whole round trip shows", func() bool { return first.World.Stats.RTT >= 195*time.Millisecond })
+	first.until("the whole round trip shows", func() bool { return first.World.Stats.Ping >= 195*time.Millisecond })
 	if err := first.Say("hello"); err != nil {
 		t.Fatal(err)
 	}

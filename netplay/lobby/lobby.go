@@ -22,7 +22,7 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// The most code points of a player's name, and of a line of chat.
+// The most code points of a player's name, 24, and of a line of chat, 200.
 const (
 	MaxNameLength = wire.MaxNameLength
 	MaxChatLength = wire.MaxChatLength

@@ -12,7 +12,7 @@ import (
 	"github.com/retick/retick/netplay/world"
 )
 
-// MaxLine is the highest number of a world's line.
+// MaxLine is the highest number of a world's line: 999.
 const MaxLine = wire.MaxLine
 
 // Visit says where and how to enter a world.

@@ -79,7 +79,7 @@ type rateMark struct {
 }
 
 // NewClient returns a client that plays over a link to [ServerPeer]. It calls input once
-// a tick.
+// a tick, inside Update, where a bot may read [Client.View].
 func NewClient[H any, I, L comparable](game Game[H, I, L], link netplay.Transport, input func() I) (*Client[H, I, L], error) {
 	c, err := game.compile()
 	if err != nil {
@@ -103,8 +103,8 @@ func (c *Client[H, I, L]) View() *View[H, L] {
 	return &c.view
 }
 
-// Say sends the line's players up to 200 code points, at most twice a second. Text that
-// is blank is not sent.
+// Say sends chat to everyone in the line. It refuses over 200 code points, and a remark
+// within 500 ms of the last. Blank text is not sent.
 func (c *Client[H, I, L]) Say(line string) error {
 	line = text.Clean(line, math.MaxInt)
 	switch length := utf8.RuneCountInString(line); {

@@ -102,7 +102,7 @@ func (c *Client[H, I, L]) readUpdate(packet []byte, arrived time.Duration) {
 	c.own.told = c.hero
 	c.own.answer(applied, u.Waiting)
 	c.playout.Arrived(u.Number, arrived)
-	c.view.Stats.RTT = u.RTT
+	c.view.Stats.Ping = u.RTT
 	c.updates++
 }
 

@@ -99,7 +99,7 @@ func TestClientThatDidNotRunPlaysOn(t *testing.T) {
 	g.paused = false
 	r.run(6 * time.Second)
 	v := g.View()
-	if off := apart(v.Entities[0].Pos, patrol(0, v.Count).Pos); g.err != nil || v.Members[0].Away || off > 2 || r.last.Count-v.Count > 20 || v.Stats.RTT > 120*time.Millisecond {
+	if off := apart(v.Entities[0].Pos, patrol(0, v.Count).Pos); g.err != nil || v.Members[0].Away || off > 2 || r.last.Count-v.Count > 20 || v.Stats.Ping > 120*time.Millisecond {
 		t.Errorf("error %v, %+v, %.1f px out, %d ticks behind, %+v", g.err, v.Members, off, r.last.Count-v.Count, v.Stats)
 	}
 }

@@ -15,7 +15,8 @@ type Rules[H any, L comparable] interface {
 	// Step advances the rest of the world by one tick, after the heroes, and calls
 	// [Tick.Show] for everything in it.
 	Step(t *Tick[H, L])
-	// Save returns a player's progress. Begin it with a version of your own.
+	// Save returns a player's progress. Begin it with a version of your own. More
+	// than [MaxSaveSize] bytes make the line panic.
 	Save(p *Player[H]) []byte
 }
 

@@ -42,7 +42,8 @@ type Remark struct {
 
 // Stats describes a client's link.
 type Stats struct {
-	RTT time.Duration
+	// Ping is the round trip to the line.
+	Ping time.Duration
 	// Delay is how far the entities are held behind the quickest update: 80 to 280 ms.
 	Delay time.Duration
 	// The rates are over the last second. Bytes are payload received.

@@ -46,8 +46,8 @@ func TestDelayFollowsJitterBothWays(t *testing.T) {
 		}
 		if l := parse(t, c.link); l.Jitter == 0 {
 			behind := time.Duration(r.last.Count-g.View().Count) * time.Second / 120
-			if (behind-l.RTT/2-stats.Delay).Abs() > 15*time.Millisecond || (stats.RTT-l.RTT).Abs() > 15*time.Millisecond {
-				t.Errorf("%s: the view is %v behind, and the round trip %v", c.link, behind, stats.RTT)
+			if (behind-l.RTT/2-stats.Delay).Abs() > 15*time.Millisecond || (stats.Ping-l.RTT).Abs() > 15*time.Millisecond {
+				t.Errorf("%s: the view is %v behind, and the round trip %v", c.link, behind, stats.Ping)
 			}
 		}
 	}

@@ -94,7 +94,7 @@ func (r *roaming) drawNetwork(s *ui.Sheet) {
 	s.Island = s.Pixels(panel.corner, panel.size)
 	drawFigures(s, r.figures.get(time.Now().Truncate(statsEvery), func() [][2]string {
 		return [][2]string{
-			{"Ping", fmt.Sprintf("%d ms", stats.RTT.Milliseconds())},
+			{"Ping", fmt.Sprintf("%d ms", stats.Ping.Milliseconds())},
 			{"Delay", fmt.Sprintf("%d ms", stats.Delay.Milliseconds())},
 			{"Updates", fmt.Sprintf("%.0f/s", stats.UpdatesPerSecond)},
 			{"Data", fmt.Sprintf("%.1f kbit/s", stats.BytesPerSecond*8/1000)},

@@ -57,8 +57,8 @@ func panelRows(s *ui.Sheet, m *match) [][2]string {
 		}
 		rows = append(rows, [2]string{"Connection", route})
 	}
-	if stats.Relayed != 0 {
-		rows = append(rows, [2]string{"Passed on", s.Clip(names(&m.roster, stats.Relayed), 110, statValue)})
+	if stats.PassedOn != 0 {
+		rows = append(rows, [2]string{"Passed on", s.Clip(names(&m.roster, stats.PassedOn), 110, statValue)})
 	}
 	return rows
 }
