@@ -10,8 +10,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/pion/stun/v4"
 
@@ -47,9 +49,19 @@ type finding struct {
 
 func judge(name, detail string, err error, mend string) finding {
 	if err != nil {
-		return finding{Name: name, Detail: err.Error(), Mend: mend}
+		return finding{Name: name, Detail: printable(err.Error()), Mend: mend}
 	}
 	return finding{Name: name, OK: true, Detail: detail}
+}
+
+// printable cleans a server's words for the terminal. coturn pads some with zeros.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // Run runs the command.
@@ -148,6 +160,7 @@ func (c *Command) probeAll(servers []rtc.ICEServer) []finding {
 	findings := make([]finding, len(probes))
 	var all sync.WaitGroup
 	for i, p := range probes {
+		p.outside = p.address() != probes[0].address() // the server lists its own first
 		all.Go(func() { findings[i] = p.run() })
 	}
 	all.Wait()

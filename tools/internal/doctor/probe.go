@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pion/logging"
@@ -16,33 +17,67 @@ import (
 
 const loopbackIP = "127.0.0.1"
 
-var errSilent = errors.New("no answer")
+var (
+	errSilent    = errors.New("no answer")
+	errHandshake = errors.New("the TLS handshake failed")
+)
 
 // probe checks one STUN or TURN server.
 type probe struct {
 	uri      *stun.URI
 	timeout  time.Duration
 	loopback bool
+	outside  bool // named by --ice-server, so the other flags do not govern it
 }
 
 func (p probe) address() string { return net.JoinHostPort(p.uri.Host, strconv.Itoa(p.uri.Port)) }
 
 func (p probe) run() finding {
-	transport := map[stun.ProtoType]string{stun.ProtoTypeUDP: "UDP", stun.ProtoTypeTCP: "TCP"}[p.uri.Proto]
-	mend := fmt.Sprintf("Open or forward %s port %d on %s. If that machine has several addresses, give --listen this one. "+
-		"If others reach it, this network blocks it.", transport, p.uri.Port, p.uri.Host)
 	if p.uri.Password == "" {
 		seen, err := p.bind()
-		return judge("STUN at "+p.address(), fmt.Sprint("sees this machine as ", seen), err, mend)
+		return judge("STUN at "+p.address(), fmt.Sprint("sees this machine as ", seen), err, p.mend(err))
+	}
+	transport := p.protocol()
+	if p.overTLS() {
+		transport = "TLS"
 	}
 	from, trip, err := p.relay()
+	return judge(fmt.Sprintf("TURN over %s at %s", transport, p.address()), fmt.Sprintf("relays as %v, in %d ms", from, trip.Milliseconds()), err, p.mend(err))
+}
+
+func (p probe) protocol() string { return strings.ToUpper(p.uri.Proto.String()) }
+
+func (p probe) overTLS() bool { return p.uri.IsSecure() && p.uri.Proto == stun.ProtoTypeTCP }
+
+// mend says what to do about an error.
+func (p probe) mend(err error) string {
 	if refusal, ok := errors.AsType[*stun.TurnError](err); ok {
-		mend = "Check that --turn-secret is the TURN server's own, and that both clocks are right."
-		if code := refusal.ErrorCodeAttr.Code; code == stun.CodeAllocQuotaReached || code == stun.CodeInsufficientCapacity {
-			mend = "The relay has no room. Widen --relay-ports, or try when it is less busy."
-		}
+		return p.mendRefusal(refusal.ErrorCodeAttr.Code)
 	}
-	return judge(fmt.Sprintf("TURN over %s at %s", transport, p.address()), fmt.Sprintf("relays as %v, in %d ms", from, trip.Milliseconds()), err, mend)
+	if _, unknown := errors.AsType[*net.DNSError](err); unknown {
+		return "Check the spelling of " + p.uri.Host + ", and its DNS record."
+	}
+	if errors.Is(err, errHandshake) {
+		return "Check that this port serves TLS, with the whole chain of a current certificate for this name, from an authority that browsers trust."
+	}
+	check := "If that machine has several addresses, give --listen this one."
+	if p.outside {
+		check = "Check --ice-server, and that the server it names is running."
+	}
+	return fmt.Sprintf("Open or forward %s port %d on %s. %s If others reach it, this network blocks it.", p.protocol(), p.uri.Port, p.uri.Host, check)
+}
+
+func (p probe) mendRefusal(code stun.ErrorCode) string {
+	switch code {
+	case stun.CodeUnauthorized, stun.CodeBadRequest: // pion answers a wrong password with the second
+		return "Check that --turn-secret is the TURN server's own, and that both clocks are right."
+	case stun.CodeAllocQuotaReached, stun.CodeInsufficientCapacity:
+		if p.outside {
+			return "The relay has no room. Raise its quotas or widen its ports, or try when it is less busy."
+		}
+		return "The relay has no room. Widen --relay-ports, or try when it is less busy."
+	}
+	return "Have the TURN server relay UDP, to its own address too. In coturn, look at no-udp-relay and denied-peer-ip."
 }
 
 // connect returns a client that gives up after the timeout, and its end.
@@ -82,11 +117,17 @@ func (p probe) dial() (net.PacketConn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.uri.IsSecure() {
-		conn = tls.Client(conn, &tls.Config{ServerName: p.uri.Host})
-		_ = conn.SetDeadline(time.Now().Add(2 * p.timeout))
+	if !p.overTLS() {
+		return turn.NewSTUNConn(conn), nil
 	}
-	return turn.NewSTUNConn(conn), nil
+	// Left to the first request, a refused certificate would look like silence.
+	secure := tls.Client(conn, &tls.Config{ServerName: p.uri.Host})
+	_ = secure.SetDeadline(time.Now().Add(2 * p.timeout))
+	if err := secure.Handshake(); err != nil {
+		conn.Close()
+		return nil, fmt.Errorf("%w: %w", errHandshake, err)
+	}
+	return turn.NewSTUNConn(secure), nil
 }
 
 func (p probe) bind() (net.Addr, error) {
