@@ -172,3 +172,35 @@ func FuzzUpdate(f *testing.F) {
 		}
 	})
 }
+
+func TestALostKeyDoesNotGoToTheBackOfABacklog(t *testing.T) {
+	p := newPair(1, 300)
+	next := func() (packet []byte, carried []flown) {
+		for id := range p.scene.Actors {
+			a := &p.scene.Actors[id]
+			a.Shown, a.Pos, a.Reach = true, fixed.V(1000, 0), fixed.Max
+			a.Traits[wire.LookAt]++
+		}
+		packet = p.update(150)[0]
+		return packet, p.sender.flights[int(p.sender.sequence-1)%len(p.sender.flights)].records
+	}
+	deliver := func() (carried []flown) {
+		packet, carried := next()
+		if _, err := p.mirror.Take(packet); err != nil {
+			t.Fatal(err)
+		}
+		p.sender.Acknowledge(p.mirror.Ack())
+		return carried
+	}
+	for range 200 {
+		deliver()
+	}
+	_, lost := next()
+	waited := 1
+	for !slices.ContainsFunc(deliver(), func(f flown) bool { return f.id == lost[0].id }) && waited < 100 {
+		waited++
+	}
+	if round := len(p.scene.Actors) / len(lost); waited > farEvery || round < 5*farEvery {
+		t.Errorf("it went again after %d updates, and a round of all takes %d", waited, round)
+	}
+}

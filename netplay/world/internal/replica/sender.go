@@ -48,6 +48,7 @@ type version struct {
 type track struct {
 	checked wire.Number // the last at which sent was right
 	written wire.Number // the last that carried sent
+	waited  wire.Number // updates for which sent was due, before it was first written
 	sent    version
 	acked   version
 }
@@ -199,7 +200,12 @@ func (s *Sender) survey(scene *Scene) {
 			distance = min(distance, near)
 		}
 		// What is twice as far waits four times as long, but nothing on screen waits much.
-		stale := min(n-t.checked, 20*wire.UpdateRate)
+		// A key that was lost keeps the wait that earned it its turn.
+		stale := n - t.checked
+		if t.sent.serial != t.acked.serial && n >= t.written+answer {
+			stale += t.waited
+		}
+		stale = min(stale, 20*wire.UpdateRate)
 		s.errands = append(s.errands, errand{uint16(id), fresh, visible, float32(float64(stale) / (distance + near/9 + 1))})
 	}
 }
@@ -261,6 +267,9 @@ func (s *Sender) add(f *flight, scene *Scene, e errand, limit int) bool {
 	}
 	if !s.encoder.Add(e.id, &v.Key, base, limit) {
 		return false
+	}
+	if e.fresh {
+		t.waited = n - t.checked
 	}
 	t.sent, t.written = v, n
 	s.check(int(e.id), n)
