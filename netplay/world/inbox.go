@@ -47,7 +47,7 @@ func (c *Client[H, I, L]) read(packet []byte, arrived time.Duration) {
 	case kind == wire.KindRemark:
 		c.readRemark(packet)
 	case kind == wire.KindSaved:
-		c.view.Saved++
+		c.view.Saves++
 	}
 }
 

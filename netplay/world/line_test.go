@@ -110,21 +110,21 @@ func TestSavesAreAcknowledgedOnlyOnceStored(t *testing.T) {
 	g := r.join("a", "rtt=100ms,loss=10%")
 	r.run(61 * time.Second)
 	saves := r.line.Saves()
-	if len(saves) != 2 || g.View().Saved != 0 {
-		t.Fatalf("a minute made %d saves, and the client counts %d", len(saves), g.View().Saved)
+	if len(saves) != 2 || g.View().Saves != 0 {
+		t.Fatalf("a minute made %d saves, and the client counts %d", len(saves), g.View().Saves)
 	}
 	r.line.Stored(saves[1])
 	r.last.Players[0].Hero.Gold = 4
 	g.Leave()
 	r.run(2 * time.Second)
 	saves = r.line.Saves()
-	if len(saves) != 1 || !saves[0].Final || saves[0].Data[0] != 4 || g.err != nil || g.View().Saved != 1 || r.line.Len() != 0 {
-		t.Fatalf("leaving made %+v; the client has %v and counts %d", saves, g.err, g.View().Saved)
+	if len(saves) != 1 || !saves[0].Final || saves[0].Data[0] != 4 || g.err != nil || g.View().Saves != 1 || r.line.Len() != 0 {
+		t.Fatalf("leaving made %+v; the client has %v and counts %d", saves, g.err, g.View().Saves)
 	}
 	r.line.Stored(saves[0])
 	r.run(time.Second)
-	if !errors.Is(g.err, world.ErrLeft) || g.View().Saved != 2 {
-		t.Errorf("the client has %v and counts %d", g.err, g.View().Saved)
+	if !errors.Is(g.err, world.ErrLeft) || g.View().Saves != 2 {
+		t.Errorf("the client has %v and counts %d", g.err, g.View().Saves)
 	}
 }
 

@@ -26,8 +26,8 @@ type View[H any, L comparable] struct {
 
 	Members []Member // in order of ID; empty for the first moments
 	Chat    []Remark // the last 50, oldest first
-	// Saved counts the times that the server has said that the hero's progress is stored.
-	Saved int
+	// Saves counts the times that the server has said that the hero's progress is stored.
+	Saves int
 	Stats Stats
 }
 

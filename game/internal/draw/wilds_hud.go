@@ -32,10 +32,10 @@ func Ranking(list, members []world.Member) []world.Member {
 
 func (h *wildsHUD) follow(w *Wilds, dt float32, cut bool) {
 	view := w.view
-	if h.saved -= dt; view.Saved > h.saves {
+	if h.saved -= dt; view.Saves > h.saves {
 		h.saved = 3
 	}
-	h.saves, h.ranking = view.Saved, Ranking(h.ranking[:0], view.Members)
+	h.saves, h.ranking = view.Saves, Ranking(h.ranking[:0], view.Members)
 	h.wound = max(h.wound-0.2*dt, float32(view.Hero.News.Boss.Health)/255)
 	h.heralds.follow(w, dt, cut)
 }

@@ -48,7 +48,7 @@ func (v *visit) describe() *worldStatus {
 	here := v.view.World
 	hero := &here.Hero
 	w := &worldStatus{
-		Connected: v.view.Stage == ebitenrun.Running, Line: here.Line, Self: here.Self, Saved: here.Saved, PingMS: here.Stats.Ping.Milliseconds(),
+		Connected: v.view.Stage == ebitenrun.Running, Line: here.Line, Self: here.Self, Saved: here.Saves, PingMS: here.Stats.Ping.Milliseconds(),
 		Hero: hero.Hero.Table().Name, X: here.Pos.X.Round(), Y: here.Pos.Y.Round(), Health: hero.Health,
 		Experience: hero.Experience, Kills: hero.Kills, Slain: hero.News.Slain,
 		Off: []string{}, Players: []entityStatus{}, Monsters: []entityStatus{}, Chat: v.chat.describe(), Typing: v.chat.open,

@@ -141,7 +141,7 @@ func checkRestart(m *mine) (string, error) {
 	for poll := time.Tick(10 * time.Millisecond); srv.Stats().HeroSaves < 2 && m.ctx.Err() == nil; {
 		<-poll
 	}
-	if err := stayer.await("a save", func() bool { return stayer.View().Saved > 0 }); err != nil {
+	if err := stayer.await("a save", func() bool { return stayer.View().Saves > 0 }); err != nil {
 		return "", err
 	}
 

@@ -139,8 +139,8 @@ func TestASaveIsAcknowledgedOnlyOnceStored(t *testing.T) {
 		s.dig(p, 0, 6)
 		s.run(70 * time.Second)
 		p.Leave()
-		if s.run(3 * time.Second); p.View().Saved != 1 || p.err != nil {
-			s.Fatalf("with one save stored, %d are acknowledged, and the client has %v", p.View().Saved, p.err)
+		if s.run(3 * time.Second); p.View().Saves != 1 || p.err != nil {
+			s.Fatalf("with one save stored, %d are acknowledged, and the client has %v", p.View().Saves, p.err)
 		}
 		n.cut.Store(false)
 		s.run(time.Second)
@@ -207,8 +207,8 @@ func TestANodeTakenForDeadCannotUndoProgress(t *testing.T) {
 				s.run(31 * time.Second)
 				s.saved("ann", "9")
 				s.saved("bo", "2")
-				if stale.err == nil || stale.View().Saved != 0 {
-					s.Errorf("the stale hero has %v, and %d saves", stale.err, stale.View().Saved)
+				if stale.err == nil || stale.View().Saves != 0 {
+					s.Errorf("the stale hero has %v, and %d saves", stale.err, stale.View().Saves)
 				}
 				s.ended(bystander, map[int]error{1: world.ErrRemoved}[line])
 				s.has(s.enter(b, bo), 0, 2)
