@@ -60,6 +60,8 @@ func (c *Command) Validate() error {
 		return errRankedTicks
 	case c.Public && c.Create.Name == "":
 		return errors.New("--public needs --create")
+	case c.LateJoin && c.Create.Name == "":
+		return errors.New("--late-join needs --create")
 	}
 	if _, err := findQueue(c.Queue); c.Queue != "" && err != nil {
 		return err

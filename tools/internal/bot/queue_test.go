@@ -106,6 +106,7 @@ func TestWrongUsage(t *testing.T) {
 		"needs --queue":       {Create: flags.Mode{Mode: game.Modes()[0]}, Ranked: true},
 		"leave out --ticks":   {Queue: "1v1", Ranked: true, Ticks: 5},
 		"needs --create":      {Join: "ABCD", Public: true},
+		"--late-join needs":   {Join: "ABCD", LateJoin: true},
 	} {
 		c.Server = "localhost:1"
 		if err := c.Validate(); err == nil || !strings.Contains(err.Error(), want) {

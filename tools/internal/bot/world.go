@@ -28,8 +28,8 @@ func (c *Command) validateWorld() error {
 		return nil
 	case c.Line < 0 || c.Line > lobby.MaxLine:
 		return fmt.Errorf("--line is %d: give 1 to %d", c.Line, lobby.MaxLine)
-	case c.Record != "" || c.Resume != "" || c.LateJoin || c.Delay != (Command{}).Delay:
-		return errors.New("--record, --resume, --late-join and --delay are for matches: leave them out with --world, where --profile resumes a hero")
+	case c.Record != "" || c.Resume != "" || c.Delay != (Command{}).Delay:
+		return errors.New("--record, --resume and --delay are for matches: leave them out with --world, where --profile resumes a hero")
 	}
 	named := func(hero string) bool { return strings.EqualFold(hero, strings.TrimSpace(c.Hero)) }
 	if !named("") && !slices.ContainsFunc(game.Heroes(), named) {
