@@ -1,0 +1,91 @@
+package ebitenrun
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/session"
+	"github.com/retick/retick/sim"
+)
+
+// App is what [Play] needs besides the rules. Controls and Draw are required.
+type App[S any, I, E comparable] struct {
+	// Title is the window's. Empty means the game's name.
+	Title string
+	// Width and Height are the size of the image that Draw gets, which is scaled
+	// to fit the window. 0 means 640 and 480.
+	Width, Height int
+	// Seats is the number of players in a match. 0 means 2.
+	Seats int
+	// Ladder names the server's ranked queue for this game, if it has one.
+	Ladder string
+	// NoForfeit suits rules that deal with [sim.Tick.Absent] themselves, as by giving the
+	// seat to a bot. Otherwise, in a game with a Result, a player who leaves cannot win,
+	// and the last machine in the match does.
+	NoForfeit bool
+	// Launch holds the flags' defaults, such as the Server that a release uses.
+	Launch Launch
+	// Options becomes the [sim.Setup]'s, unless the flag --create gives others.
+	Options string
+	// RunOptions go to [ebiten.RunGameWithOptions], and may be nil.
+	RunOptions *ebiten.RunGameOptions
+
+	Controls Controls[I]
+	// Draw draws a match. It is called once a display frame while the view has states.
+	Draw func(screen *ebiten.Image, v *View[S])
+	// Effect is called once for each effect that the rules emit, however often its
+	// tick is re-simulated. It runs between Draws, and may be nil.
+	Effect func(E)
+}
+
+// complete fills in the defaults, and finds the mistakes that would otherwise show
+// only once a second player had come.
+func (a *App[S, I, E]) complete(game sim.Game[S, I, E]) error {
+	a.Title, a.Seats = cmp.Or(a.Title, game.Name), cmp.Or(a.Seats, 2)
+	a.Width, a.Height = cmp.Or(a.Width, 640), cmp.Or(a.Height, 480)
+	switch {
+	case a.Controls == nil || a.Controls.capacity() == 0:
+		return errors.New("App.Controls is empty: use ebitenrun.Keyboard with a set of keys, or ebitenrun.Poll")
+	case a.Draw == nil:
+		return errors.New("App.Draw is nil: give it a function that draws the view")
+	case a.Width < 0 || a.Height < 0:
+		return fmt.Errorf("App.Width and Height are %d and %d: give a size in pixels", a.Width, a.Height)
+	case a.Ladder != "" && game.Result == nil:
+		return errors.New("App.Ladder needs Game.Result, which says who has won")
+	}
+	_, badState := game.StateLayout()
+	_, badInput := game.InputLayout()
+	return cmp.Or(badState, badInput, game.Check(sim.Setup{Seats: a.Seats, Options: a.Options}))
+}
+
+func (s *shell[S, I, E]) parse(flags *flag.FlagSet) error {
+	flags.BoolVar(&s.local, "local", false, "play on this machine alone, with no server")
+	s.launch = s.app.Launch
+	l, entry := &s.launch, &s.launch.Entry
+	if err := l.Parse(flags); err != nil {
+		return err
+	}
+	l.Name = cmp.Or(l.Name, l.Profile)
+	s.spec = lobby.RoomSpec{Seats: s.app.Seats, Options: s.app.Options}
+	switch entry.Way {
+	case session.Create:
+		s.spec.Options = cmp.Or(entry.Text, s.app.Options)
+	case session.Ranked:
+		entry.Text = cmp.Or(entry.Text, s.app.Ladder)
+	}
+	most := min(s.app.Controls.capacity(), s.app.Seats)
+	switch {
+	case entry.Way == session.Ranked && entry.Text == "":
+		return errors.New("ranked needs the name of a queue")
+	case l.LocalPlayers > most:
+		return fmt.Errorf("players is %d: at most %d can share this machine", l.LocalPlayers, most)
+	case s.local && entry.Way != session.Create:
+		return errors.New("give only one of local, join, watch, queue and replay")
+	}
+	return s.game.Check(sim.Setup{Seats: s.spec.Seats, Options: s.spec.Options})
+}
