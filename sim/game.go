@@ -48,6 +48,12 @@ type Game[S any, I, E comparable] struct {
 
 	Rules Rules[S, I, E]
 
+	// Commands lists the kinds of command that players may send. See [NewCommand].
+	Commands []CommandKind
+	// PlayerSetup, unless nil, is the kind of what each player chooses before playing, such
+	// as a hero or a name. Step gets it as a command, in the player's first frame.
+	PlayerSetup CommandKind
+
 	// Earlier returns the rules as they were at an earlier Revision, so that its
 	// replays still play, or nil if the game no longer has them.
 	Earlier func(revision uint32) Rules[S, I, E]
@@ -100,11 +106,15 @@ func (g Game[S, I, E]) Version() string {
 	if input, err := g.InputLayout(); err == nil {
 		terms = fmt.Appendf(terms, " %d", input.Fingerprint())
 	}
+	terms = append(terms, g.CommandTerms()...)
 	return fmt.Sprintf("%d-%08x", g.Revision, uint32(xxhash.Sum64(terms)))
 }
 
 // Check reports why the game cannot be played with setup, if it cannot.
 func (g Game[S, I, E]) Check(setup Setup) error {
+	if err := g.checkCommandKinds(); err != nil {
+		return err
+	}
 	switch {
 	case g.Name == "" || len(g.Name) > MaxNameSize:
 		return fmt.Errorf("Game.Name has %d bytes: give it 1 to %d", len(g.Name), MaxNameSize)

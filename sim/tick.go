@@ -9,6 +9,9 @@ type Tick[I, E comparable] struct {
 	Inputs []I
 	// Absent holds the seats that have no player. Their inputs are zero.
 	Absent SeatSet
+	// Commands holds this frame's commands: at most one for each seat, lowest first.
+	// Read them with [CommandOf.In].
+	Commands []Command
 	// Effects holds what the step has emitted so far.
 	Effects []E
 }
