@@ -58,11 +58,11 @@ soak:
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet -tags e2e ./...
+	go vet -tags e2e,portable ./...
 	GOOS=js GOARCH=wasm go vet ./rng/... ./sim/... ./rollback/... ./netplay/... ./game/...
 	go run ./tools/retick vet ./game/...
 	GOBIN="$(CURDIR)/bin" go install $(STATICCHECK)
-	bin/staticcheck -tags e2e ./...
+	bin/staticcheck -tags e2e,portable ./...
 	GOOS=js GOARCH=wasm bin/staticcheck ./netplay/... ./game/...
 
 # The packages that start goroutines. Needs a C compiler.
@@ -73,6 +73,11 @@ race:
 # The pinned hashes and replays on four processors. Needs qemu-aarch64 and node.
 PORTABLE := -vet=off ./rng/... ./sim/... ./rollback/replay ./netplay/internal/wire ./netplay/internal/inputs
 PINNED := -vet=off ./game/internal/rules ./game -run Pinned
+# Portable floats compile all that a package imports anew for each processor, so list only light
+# ones. With -trimpath, wasm shares that work with the page.
+FLOATS := -vet=off -tags portable -run Portable ./sim
+# Not bin/retick, which the end-to-end tests may be running meanwhile.
+OWN := bin/cross/retick$(EXE)
 WASM := "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec"
 cross:
 	for tests in '$(PORTABLE)' '$(PINNED)'; do \
@@ -81,6 +86,11 @@ cross:
 		GOARCH=arm64 go test -exec qemu-aarch64 $$tests && \
 		GOOS=js GOARCH=wasm go test -exec $(WASM) $$tests || exit 1; \
 	done
+	go build -o $(OWN) ./tools/retick
+	$(OWN) test $(FLOATS)
+	GOAMD64=v3 $(OWN) test $(FLOATS)
+	GOARCH=arm64 $(OWN) test -exec qemu-aarch64 $(FLOATS)
+	GOOS=js GOARCH=wasm $(OWN) test -trimpath -exec $(WASM) $(FLOATS)
 
 # The engine's tick and Arena's worst rollback, native and in WebAssembly. Needs node.
 BENCH := -vet=off -p 1 ./tools/internal/bench ./game -run '^$$' -count 5 -bench 'Tick/^4KiB/=[24]/false|Rollback48|Replay'

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,6 +21,7 @@ import (
 	"github.com/retick/retick/tools/internal/doctor"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/load"
+	"github.com/retick/retick/tools/internal/portable"
 	"github.com/retick/retick/tools/internal/replays"
 	"github.com/retick/retick/tools/internal/report"
 	"github.com/retick/retick/tools/internal/serve"
@@ -44,6 +46,8 @@ type commands struct {
 	Bench        bench.Command     `cmd:"" help:"Measure the engine on the standard workload."`
 	Balance      balance.Command   `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 
+	Build         portable.Build     `cmd:"" passthrough:"" help:"Run go build so that floats give the same bits on every processor."`
+	Test          portable.Test      `cmd:"" passthrough:"" help:"Run go test so that floats give the same bits on every processor."`
 	Web           site.Command       `cmd:"" help:"Build a game for the browser, into a folder that any host can serve."`
 	Version       version.Command    `cmd:"" help:"Print the versions of this program, Go and Arena. Also --version."`
 	Completion    completion.Command `cmd:"" help:"Print a shell's completion script."`
@@ -90,7 +94,11 @@ func run(ctx context.Context, args []string, console *report.Console) int {
 		fmt.Fprintf(console.Err, "retick: %v\nAdd --help to see the commands and their flags.\n", err)
 		return wrongUsage
 	}
-	if err := command.Run(); err != nil {
+	err = command.Run()
+	if status, ok := errors.AsType[report.Exit](err); ok {
+		return int(status)
+	}
+	if err != nil {
 		console.Note("retick: " + err.Error())
 		return failed
 	}

@@ -132,3 +132,10 @@ func TestBenchPrintsTheContractsFigures(t *testing.T) {
 	expect(t, "bench --peers 3 --ticks 600 --loss 5% --json", held,
 		`^{"ok":true,"ns_per_tick":[1-9].*"floor_ns_per_tick":[1-9].*"allocs_per_tick":.*"bytes_per_s":9.*"packets_per_s":[67].*"mean_depth":[34].*"stalled_ticks":0`)
 }
+
+func TestGosFlagsAndStatusPassThrough(t *testing.T) {
+	expect(t, "test --print -vet=off -exec qemu-aarch64 -hold ./sim", held, `^go test -gcflags=all=\S+ -overlay=.* -vet=off -exec qemu-aarch64 -hold ./sim\n`)
+	if status, _, errs := retick(t, "build -fast ."); status != wrongUsage || !strings.Contains(errs, "not defined: -fast") {
+		t.Errorf("status %d: %s", status, errs)
+	}
+}

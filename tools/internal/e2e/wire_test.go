@@ -23,6 +23,7 @@ import (
 	"github.com/retick/retick/netplay/rtc"
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/tools/internal/bench"
+	"github.com/retick/retick/tools/internal/portable"
 )
 
 var (
@@ -40,10 +41,11 @@ WebAssembly.instantiateStreaming(fetch("built/seat.wasm"), go.importObject).then
 // browserSeat returns a seat of the standard workload that Chromium plays.
 func browserSeat(t *testing.T) bench.Seat {
 	dir := t.TempDir()
-	// With -trimpath it reuses what make build has compiled.
-	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(dir, "seat.wasm"), "./seat")
-	build.Env, build.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
-	check(t, build.Run())
+	// With the page's flags it reuses what make build has compiled.
+	tool := portable.Go{Env: []string{"GOOS=js", "GOARCH=wasm"}, Stderr: os.Stderr}
+	build, err := tool.Prepare(t.Context(), "build", "-trimpath", "-buildvcs=false", "-o", filepath.Join(dir, "seat.wasm"), "./seat")
+	check(t, err)
+	check(t, build.Command(t.Context()).Run())
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	check(t, err)
 

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/retick/retick/tools/internal/portable"
 	"github.com/retick/retick/tools/internal/report"
 	"github.com/retick/retick/web"
 )
@@ -74,7 +75,7 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	site, err := c.build(ctx, &goTool{scratch: scratch, stderr: console.Err})
+	site, err := c.build(ctx, &goTool{portable.Go{Stderr: console.Err}, scratch})
 	if err == nil {
 		site[archiveName] = compress(site[wasmName], c.Out, owned)
 	}

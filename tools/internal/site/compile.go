@@ -6,44 +6,45 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
+
+	"github.com/retick/retick/tools/internal/portable"
 )
 
-// goTool runs the go command. The folder that it runs in chooses the module and,
-// through GOTOOLCHAIN, the toolchain.
+// goTool runs the go command for one site.
 type goTool struct {
-	dir     string
-	env     []string
+	portable.Go
 	scratch string
-	stderr  io.Writer
 }
 
 var forBrowser = []string{"GOOS=js", "GOARCH=wasm"}
 
+func (g *goTool) with(env []string) portable.Go {
+	tool := g.Go
+	tool.Env = slices.Concat(tool.Env, env)
+	return tool
+}
+
 func (g *goTool) run(ctx context.Context, env []string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Stderr = g.dir, g.stderr
-	cmd.Env = append(append(cmd.Environ(), g.env...), env...)
-	out, err := cmd.Output()
+	out, err := g.with(env).Command(ctx, args...).Output()
 	return strings.TrimSpace(string(out)), err
 }
 
 // leaveModule moves to a folder whose go.mod is none of the user's.
 func (g *goTool) leaveModule(dir string) {
-	g.dir, g.env = dir, []string{"GOWORK=off"}
+	g.Dir, g.Env = dir, []string{"GOWORK=off"}
 }
 
 // enter moves to where a package can be built, and returns its name from there.
 func (g *goTool) enter(ctx context.Context, pkg string) (string, error) {
 	if info, err := os.Stat(pkg); err == nil && info.IsDir() {
-		g.dir = pkg // it may be in another module than we are
+		g.Dir = pkg // it may be in another module than we are
 		return ".", nil
 	}
 	importPath, _, versioned := strings.Cut(pkg, "@")
@@ -52,7 +53,7 @@ func (g *goTool) enter(ctx context.Context, pkg string) (string, error) {
 	}
 	// Not go install, which keeps the toolchain that it chose to itself.
 	g.leaveModule(g.scratch)
-	if err := os.WriteFile(filepath.Join(g.dir, "go.mod"), []byte("module site\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(g.Dir, "go.mod"), []byte("module site\n"), 0o600); err != nil {
 		return "", err
 	}
 	if _, err := g.run(ctx, forBrowser, "get", "--", pkg); err != nil {
@@ -82,7 +83,11 @@ func (g *goTool) compile(ctx context.Context, pkg string, site files) (name stri
 	}
 	// With no revision stamped in it, a commit alone makes no player download it again.
 	wasm := filepath.Join(g.scratch, wasmName)
-	if _, err := g.run(ctx, forBrowser, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "--", pkg); err != nil {
+	build, err := g.with(forBrowser).Prepare(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "--", pkg)
+	if err != nil {
+		return "", err
+	}
+	if err := build.Command(ctx).Run(); err != nil {
 		return "", fmt.Errorf("%s does not compile for the browser: %w", importPath, err)
 	}
 	site[wasmName], err = os.ReadFile(wasm)
@@ -102,13 +107,13 @@ func (g *goTool) enterArena(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.dir = o.clone
+	g.Dir = o.clone
 	if o.module != nil {
 		if err := g.enterModule(ctx, o.module); err != nil {
 			return err
 		}
 	}
-	if !exists(g.dir, arenaPackage) {
+	if !exists(g.Dir, arenaPackage) {
 		return errors.New("this program does not know where its source is: run it in a clone of Retick")
 	}
 	return nil
@@ -128,6 +133,6 @@ func (g *goTool) enterModule(ctx context.Context, module *debug.Module) error {
 	if answer.Sum != module.Sum {
 		return fmt.Errorf("%s is not the source that this program was built from: install the program again", answer.Dir)
 	}
-	g.dir = answer.Dir
+	g.Dir = answer.Dir
 	return nil
 }

@@ -8,11 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"runtime/debug"
-	"strings"
 
+	"github.com/retick/retick/tools/internal/report"
 	"github.com/retick/retick/web"
 )
 
@@ -84,16 +83,5 @@ func (o origin) find(dir, title string) (web.Page, error) {
 	return page, nil
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 // quote makes a path one word for the system's shell.
-func quote(path string) string {
-	path = filepath.ToSlash(path)
-	switch {
-	case plainWord.MatchString(path):
-		return path
-	case runtime.GOOS == "windows":
-		return `"` + path + `"`
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-}
+func quote(path string) string { return report.Quote(filepath.ToSlash(path)) }
