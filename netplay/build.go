@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/netplay/internal/inputs"
 	"github.com/retick/retick/netplay/internal/link"
 	"github.com/retick/retick/netplay/internal/membership"
+	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/timesync"
 	"github.com/retick/retick/rollback"
@@ -45,11 +46,13 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 
 	machines, founders := agree.First(len(cfg.Machines)), cfg.founders()
 	setup := fmt.Appendf(nil, "%d %d %q %d %d", cfg.Setup.Seed, cfg.Setup.Seats, cfg.Setup.Options, cfg.Machines, cfg.Vacant)
+	inputTerms := input.Fingerprint() ^ xxhash.Sum64String(game.CommandTerms())
 	p.links = link.New(p.clock, transport{cfg.Transport}, p.self, machines, cfg.Attempt, link.Terms{
 		Game: game.Name, Revision: game.Revision, Rate: uint16(game.Rate()), Content: game.Content,
-		State: states.Fingerprint(), Input: input.Fingerprint(), Setup: xxhash.Sum64(setup),
+		State: states.Fingerprint(), Input: inputTerms, Setup: xxhash.Sum64(setup),
 	})
 	p.log = inputs.NewLog(timeline, input, hooks.Input, cfg.Setup.AllSeats(), cfg.Machines)
+	p.log.Allow(commandRules(game, &cfg))
 	p.log.SetPresent(cfg.Setup.AllSeats()&^p.log.Seats(founders), false, 0)
 
 	p.pacer = timesync.NewPacer(p.clock, cfg.window())
@@ -66,10 +69,15 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		},
 		OnUnstable: func() { p.emit(Event{Kind: Unstable, Frame: timeline.Confirmed()}) },
 	})
+	acks := inputs.NewAcks(p.log, p.self, cfg.window())
+	if game.PlayerSetup != nil {
+		acks.AwaitOpening()
+		p.firstShown = p.log.Head() + 2
+	}
 	p.member = &member{
 		self: p.self, window: cfg.window(), emit: p.emit, clock: p.clock, links: p.links, log: p.log,
 		pacer: p.pacer, group: p.group, sync: p.sync,
-		confirmer: inputs.NewAcks(p.log, p.self, cfg.window()),
+		confirmer: acks,
 		exchange:  inputs.NewExchange(p.clock, p.log, p.self, cfg.window()),
 		bench:     membership.NewBench(p.clock),
 		delay:     timesync.Delay{Ticks: min(len(cfg.Machines)-1, 1)},
@@ -83,7 +91,10 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	if p.ranked, err = newRanked(game, &cfg, p.clock, p.links); err != nil {
 		return nil, err
 	}
-	return &Match[S, I, E]{timeline, p}, nil
+	if err := p.sendPlayerSetups(game.CheckPlayerSetup); err != nil {
+		return nil, err
+	}
+	return &Match[S, I, E]{timeline, p, game.CheckCommand}, nil
 }
 
 // logging returns a Confirm hook that runs the game's, and gives the step to the replay and
@@ -98,12 +109,12 @@ func logging[S any, I comparable](p *peer, layout *sim.Layout[I], confirm func(r
 		}
 		if record := p.cfg.Record; record != nil {
 			record.Checksum(p.sync.Trusted()) // any later state may be wrong, and not yet found out
-			record.Step(packed, c.Absent)
+			record.Step(packed, c.Absent, c.Commands...)
 		}
 		if confirm != nil {
 			confirm(c)
 		}
-		p.ranked.confirmed(packed, c.Absent)
+		p.ranked.confirmed(notary.Step{Inputs: packed, Absent: c.Absent, Commands: c.Commands})
 	}
 }
 

@@ -143,6 +143,7 @@ func (m *member) restarted(player agree.Machine) {
 func (m *member) dropped() {
 	m.group.Dropped()
 	m.bench.Pardon()
+	m.exchange.Outbox.Dropped()
 }
 
 // join starts to play in the view that has admitted this machine. It has been fed the
@@ -161,6 +162,7 @@ func (m *member) join(admit *membership.Admit, fed sim.Frame) {
 		m.exchange.NoteDelivered(other, from)
 	}
 	m.group.Join(admit)
+	m.exchange.Outbox.Return(view.CutOff[m.self])
 	m.resume(from)
 }
 
@@ -169,6 +171,9 @@ func (m *member) join(admit *membership.Admit, fed sim.Frame) {
 func (m *member) goAlone() (from sim.Frame) {
 	all, own, host := m.log.AllSeats(), m.log.Seats(agree.Only(m.self)), m.group.Views.Current().Host
 	from = m.log.Confirmed()
+	if inDoubt := m.exchange.Outbox.ReturnAlone(); inDoubt != 0 {
+		m.emit(Event{Kind: CommandsInDoubt, Frame: from, Seats: inDoubt})
+	}
 	left := all &^ m.log.Dropped() &^ own
 	m.log.SetPresent(all, false, from)
 	if left != 0 {

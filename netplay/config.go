@@ -36,6 +36,10 @@ type Config struct {
 	// higher number than the one before.
 	Attempt uint16
 
+	// PlayerSetups holds what the players at this machine have chosen, in the order of
+	// their seats. Each is a value of Game.PlayerSetup, or zero for none.
+	PlayerSetups []sim.Command
+
 	// Transport may be nil for an offline match.
 	Transport Transport
 

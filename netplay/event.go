@@ -37,11 +37,15 @@ const (
 	// Benched follows Dropped when this machine has kept stalling the others.
 	// Cause says why. It rejoins by itself once it keeps up.
 	Benched
+	// CommandsInDoubt reports that the last commands of Seats before a drop may not have
+	// been played, and are not sent again. It comes only if every other machine vanishes
+	// while this one is rejoining, so that no one can say.
+	CommandsInDoubt
 )
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	names := [...]string{"left", "joined", "host changed", "dropped", "replaced", "resynced", "unstable", "rejected", "benched"}
+	names := [...]string{"left", "joined", "host changed", "dropped", "replaced", "resynced", "unstable", "rejected", "benched", "commands in doubt"}
 	if i := int(k - Left); i < len(names) {
 		return names[i]
 	}
@@ -85,6 +89,8 @@ func (e Event) String() string {
 		return "the game desyncs again and again, so repairs are held back: its Step is not deterministic"
 	case Benched:
 		return fmt.Sprintf("benched until this machine keeps up: %v", e.Cause)
+	case CommandsInDoubt:
+		return fmt.Sprintf("the last commands of seats %v may have been lost with the other machines", e.Seats)
 	case Rejected:
 		return fmt.Sprintf("turned a machine away: %v", e.Err)
 	}

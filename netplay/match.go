@@ -54,6 +54,8 @@ type Hooks[S any, I, E comparable] struct {
 type Match[S any, I, E comparable] struct {
 	timeline *rollback.Timeline[S, I, E]
 	peer     *peer
+
+	checkCommand func(sim.Command) error
 }
 
 // NewMatch returns a match that starts, or joins the running one, as soon as

@@ -155,7 +155,7 @@ func (m *member) packetFor(to agree.Machine, alert bool) []byte {
 	out.Heartbeats.Set = 0
 	if alert {
 		wanted, held := m.group.Gossip(&out.Heartbeats, to)
-		m.exchange.Relay(out, wanted, held)
+		m.exchange.Relay(out, to, wanted, held)
 	}
 	return out.Append(m.links.Buffer())
 }

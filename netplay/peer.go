@@ -32,6 +32,8 @@ type peer struct {
 	leftAt  time.Duration // when it began to leave
 	rejoins int
 	refused int
+	// firstShown is the first frame at which both states to draw have the founders' setups.
+	firstShown sim.Frame
 
 	clock *clock.Clock
 	links *link.Links

@@ -55,9 +55,9 @@ func badHistory(why error) error {
 	return fmt.Errorf("%w: %v", ErrBadHistory, why)
 }
 
-func (r *ranked) confirmed(inputs []byte, absent sim.SeatSet) {
+func (r *ranked) confirmed(step notary.Step) {
 	if r.signer != nil {
-		r.signer.Book().Add(notary.Step{Inputs: inputs, Absent: absent})
+		r.signer.Book().Add(step)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 type Phase uint8
 
 const (
-	// Connecting waits for the other machines before frame 0.
+	// Connecting waits for the other machines, and for their players' setups.
 	Connecting Phase = iota
 	// Joining fetches a running match and catches up with it.
 	Joining
@@ -50,6 +50,8 @@ type Status struct {
 	// Benched, unless zero, says why the others are playing on without this
 	// machine. It is Joining, and is let back in once it keeps up.
 	Benched Slowness
+	// PendingCommands counts this machine's commands that are not yet confirmed.
+	PendingCommands int
 }
 
 // Status returns where the match stands.
@@ -61,6 +63,7 @@ func (p *peer) status() Status {
 	s := Status{
 		Phase: p.role.phase(), Frame: p.log.Head(), Confirmed: p.log.Confirmed(),
 		Local: p.log.Seats(agree.Only(p.self)), Absent: p.log.Dropped(), Host: p.cfg.Machines[p.group.Views.Current().Host].First(),
+		PendingCommands: p.member.exchange.Outbox.Pending(),
 	}
 	silent, countdown := p.group.Countdown()
 	switch p.role {
@@ -76,6 +79,8 @@ func (p *peer) status() Status {
 	case playing:
 		if !p.member.exchange.InControl() && p.rejoins > 0 {
 			s.Phase = Joining
+		} else if s.Frame < p.firstShown {
+			s.Phase = Connecting
 		}
 		if countdown > 0 {
 			s.WaitingFor, s.Countdown = p.log.Seats(silent), countdown

@@ -50,6 +50,9 @@ func (t *Timeline[S, I, E]) load(frame sim.Frame) {
 		}
 	}
 	t.tick.Absent = absent
+	if t.commands != nil {
+		t.tick.Commands = t.commands.load(t.tick.Commands, frame)
+	}
 }
 
 // Run returns a seat's input at frame from, whether the seat is absent there,
@@ -86,12 +89,13 @@ func (p *Progress) misuse(call string, seat sim.Seat, frame sim.Frame) {
 }
 
 // Drop makes a present seat absent from a frame on, which must lie between
-// Confirmed and the seat's Held. Its inputs from there on are forgotten.
+// Confirmed and the seat's Held. Its inputs and commands from there on are forgotten.
 func (t *Timeline[S, I, E]) Drop(seat sim.Seat, from sim.Frame) {
 	if t.dropped.Has(seat) || from < t.confirmed || from > t.held[seat] {
 		t.misuse("Drop", seat, from)
 	}
 	t.held[seat] = from
+	t.commands.forget(seat, from)
 	t.dropped |= 1 << seat
 	t.dirty = min(t.dirty, from)
 }

@@ -139,6 +139,6 @@ func (t *Timeline[S, I, E]) confirmNext() {
 	}
 	t.confirmed++
 	if t.hooks.Confirm != nil {
-		t.hooks.Confirm(Confirmation[S, I]{t.confirmed, t.State(t.confirmed), t.tick.Inputs, t.tick.Absent})
+		t.hooks.Confirm(Confirmation[S, I]{t.confirmed, t.State(t.confirmed), t.tick.Inputs, t.tick.Absent, t.tick.Commands})
 	}
 }

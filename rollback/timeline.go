@@ -40,6 +40,8 @@ type Confirmation[S any, I comparable] struct {
 	State  *S        // the state at Frame
 	Inputs []I       // the inputs of Frame-1
 	Absent sim.SeatSet
+	// Commands holds those that went with the inputs.
+	Commands []sim.Command
 }
 
 // Stats count a timeline's rollbacks. A depth is the ticks re-simulated.
@@ -70,6 +72,7 @@ type Timeline[S any, I, E comparable] struct {
 	effects effectLog[E]
 	stats   Stats
 
+	commands  commandLog // nil until the first, and never again
 	spareTick sim.Tick[I, E]
 }
 
@@ -208,7 +211,7 @@ func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.start, t.confirmed, t.dirty, t.head = frame, frame, frame, frame
 	t.tick.Frame = frame - 1
 	t.restart(s)
-	t.dropped = 0
+	t.dropped, t.commands = 0, t.commands[:0]
 	for seat := range t.tick.Inputs {
 		t.held[seat] = frame
 		*t.streams[seat].at(frame - 1) = entry[I]{}

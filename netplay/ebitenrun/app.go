@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/session"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
@@ -41,6 +42,19 @@ type App[S any, I, E comparable] struct {
 	// Effect is called once for each effect that the rules emit, however often its
 	// tick is re-simulated. It runs between Draws, and may be nil.
 	Effect func(E)
+	// EffectStage, unless nil, hears of each effect twice under one ID: as it starts, and then
+	// as confirmed or, if it was a wrong prediction, as cancelled. Stop its sound then. One
+	// that is still open when its match is left is cancelled. It runs between Draws.
+	EffectStage func(rollback.Effect[E])
+
+	// Update, unless nil, is called once a display frame while this machine plays and no panel
+	// takes the keys. Read the menus of your game there, and send their commands for a seat
+	// in v.Status.Local. An error from send means that nothing was sent.
+	Update func(v *View[S], send func(sim.Seat, sim.Command) error)
+	// PlayerSetup, unless nil, returns a value of Game.PlayerSetup for a person at this machine,
+	// counted from 0. name is the launch's. It is asked once the flags are read, and then once a
+	// display frame between matches. The next match takes the latest answer.
+	PlayerSetup func(player int, name string) sim.Command
 }
 
 // complete fills in the defaults, and finds the mistakes that would otherwise show
@@ -55,6 +69,8 @@ func (a *App[S, I, E]) complete(game sim.Game[S, I, E]) error {
 		return errors.New("App.Draw is nil: give it a function that draws the view")
 	case a.Width < 0 || a.Height < 0:
 		return fmt.Errorf("App.Width and Height are %d and %d: give a size in pixels", a.Width, a.Height)
+	case a.PlayerSetup != nil && game.PlayerSetup == nil:
+		return errors.New("App.PlayerSetup needs Game.PlayerSetup, which says what kind of command it gives")
 	case a.Ladder != "" && game.Result == nil:
 		return errors.New("App.Ladder needs Game.Result, which says who has won")
 	}

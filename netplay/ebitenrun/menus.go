@@ -239,6 +239,9 @@ func (s *menus[S]) ways() []choice {
 func (s *menus[S]) banner() (p panel) {
 	v, m := s.view, s.match
 	if v.Stage != Running || !m.overAt.IsZero() {
+		if m.refusedSetup != nil && v.Stage != Over {
+			p.lines = []string{sentence(m.refusedSetup.Error())}
+		}
 		return p
 	}
 	if message := v.Message(); message != "" {

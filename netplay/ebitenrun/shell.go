@@ -36,6 +36,7 @@ type shell[S any, I, E comparable] struct {
 	view    *View[S]
 	seats   atomic.Uint32 // this machine's, for the Input hook
 	results *resultWatch  // the session's
+	effects openEffects[E]
 	match   summary
 	replay  string // the last match's
 
@@ -55,12 +56,23 @@ func (s *shell[S, I, E]) start() {
 		people := sim.Setup{Seats: min(s.spec.Seats, s.app.Controls.capacity())}.AllSeats()
 		setup := sim.Setup{Seed: rand.Uint64(), Seats: s.spec.Seats, Options: s.spec.Options}
 		unnamed := make([]string, setup.Seats)
-		s.session = Offline(s.game, netplay.Config{Setup: setup, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay}, s.hooks(), unnamed...)
+		s.session = Offline(s.game, netplay.Config{Setup: setup, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay, PlayerSetups: s.playerSetups(people.Len())}, s.hooks(), unnamed...)
 	} else {
 		// An unranked match must not follow a ranked one by itself.
 		s.launch.Staging = s.launch.Entry.Way == session.Ranked
+		s.launch.PlayerSetups = s.playerSetups(s.launch.LocalPlayers)
 		s.session = Online(s.game, s.launch, s.spec, s.hooks())
 	}
+}
+
+func (s *shell[S, I, E]) playerSetups(people int) (setups []sim.Command) {
+	if s.app.PlayerSetup == nil {
+		return s.app.Launch.PlayerSetups
+	}
+	for player := range max(people, 1) {
+		setups = append(setups, s.app.PlayerSetup(player, s.launch.Name))
+	}
+	return setups
 }
 
 func (s *shell[S, I, E]) enter(way session.Way, text string) {
@@ -80,6 +92,7 @@ func (s *shell[S, I, E]) leave() {
 		s.viewer.playback.Leave()
 	}
 	s.session, s.viewer, s.view, s.match, s.dialog = nil, nil, new(View[S]), summary{}, dialog{}
+	s.effects.cancelAll(s.app.EffectStage)
 	s.results = new(resultWatch) // the old session may yet confirm a step
 }
 
@@ -110,6 +123,7 @@ func (s *shell[S, I, E]) onEffect(e rollback.Effect[E]) {
 	if e.Stage == rollback.Started && s.app.Effect != nil {
 		s.app.Effect(e.Value)
 	}
+	s.effects.report(e, s.app.EffectStage)
 }
 
 // Update implements [ebiten.Game].
@@ -156,6 +170,9 @@ func (s *shell[S, I, E]) advance() {
 	v, m := s.view, &s.match
 	s.seats.Store(uint32(v.Status.Local))
 	s.replay = cmp.Or(v.Replay, s.replay)
+	if v.Stage != Running {
+		s.effects.cancelAll(s.app.EffectStage)
+	}
 	if m.number != v.Match {
 		m.begin(v.Match, &v.Roster)
 		s.results.forget()
@@ -171,6 +188,17 @@ func (s *shell[S, I, E]) advance() {
 	}
 	if s.dialog.topic == askToLeave && !s.playing() {
 		s.dialog = dialog{}
+	}
+	s.askApp()
+}
+
+// askApp takes the game's commands during play, and its setups for the next match otherwise.
+func (s *shell[S, I, E]) askApp() {
+	switch {
+	case !s.playing() && s.app.PlayerSetup != nil:
+		s.match.refusedSetup = s.session.SetPlayerSetups(s.playerSetups(s.launch.LocalPlayers)...)
+	case s.playing() && s.app.Update != nil && s.view.Status.Local != 0 && s.dialog.topic == noDialog:
+		s.app.Update(s.view, s.session.Send)
 	}
 }
 

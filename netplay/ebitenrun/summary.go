@@ -28,6 +28,7 @@ type summary struct {
 	overAt         time.Time // zero while there is no outcome to show
 	notice         string
 	noticeAt       time.Time
+	refusedSetup   error // why the next match would take an earlier choice
 }
 
 func (m *summary) begin(number int, roster *lobby.Roster) {
@@ -60,7 +61,7 @@ func (m *summary) noteEvent(event netplay.Event) {
 		m.notice = m.name(event.Seats) + " left"
 	case netplay.Joined:
 		m.notice = m.name(event.Seats) + " came back"
-	case netplay.Resynced, netplay.Unstable, netplay.Rejected:
+	case netplay.Resynced, netplay.Unstable, netplay.Rejected, netplay.CommandsInDoubt:
 		m.notice = sentence(event.String())
 	default:
 		return

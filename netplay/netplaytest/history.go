@@ -2,6 +2,7 @@ package netplaytest
 
 import (
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
@@ -14,6 +15,7 @@ type history struct {
 	absent sim.SeatSet // in the newest frame
 	// absences counts each seat's absent frames, up to the scenario's last.
 	absences [sim.MaxSeats]int
+	commands []rollback.Issued
 }
 
 func (h *history) forget(id netplay.PeerID) {
@@ -23,11 +25,14 @@ func (h *history) forget(id netplay.PeerID) {
 }
 
 // checkHistory holds a confirmed frame against what any machine has been told of it.
-func (n *node[S, I, E]) checkHistory(frame sim.Frame, hash uint64, absent sim.SeatSet) {
+func (n *node[S, I, E]) checkHistory(frame sim.Frame, hash uint64, absent sim.SeatSet, commands []sim.Command) {
 	r, h := n.run, &n.run.history
 	switch known := int(frame) <= len(h.hashes); {
 	case !known:
 		h.hashes, h.absent = append(h.hashes, hash), absent
+		for _, command := range commands {
+			h.commands = append(h.commands, rollback.Issued{Frame: frame - 1, Command: command})
+		}
 		for seat := range absent.All() {
 			if int(frame) <= r.Ticks {
 				h.absences[seat]++

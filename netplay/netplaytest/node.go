@@ -21,6 +21,7 @@ type node[S any, I, E comparable] struct {
 	match     *netplay.Match[S, I, E] // nil while no process runs
 	status    netplay.Status
 	recording *recording[S, I, E]
+	sender    *sender[S, I, E]
 	uptime    uptime
 	condition condition
 	saboteur  saboteur[I]
@@ -49,13 +50,18 @@ func (n *node[S, I, E]) start() {
 	for seat := range n.peer.Seats.All() {
 		players[seat] = r.Player(r.Seed+uint64(n.attempts), seat)
 	}
+	n.sender = n.newSender()
 	game := r.game
 	game.Rules = n
 	n.match, err = netplay.NewMatch(game, netplay.Config{
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
 		Transport: transport, Delay: r.Delay, Window: r.Window, DropAfter: dropAfter, Countdown: countdown, Record: n.record(),
+		PlayerSetups: n.sender.setups,
 	}, netplay.Hooks[S, I, E]{
-		Input:   func(seat sim.Seat, newest *S) I { return players[seat](newest) },
+		Input: func(seat sim.Seat, newest *S) I {
+			n.sender.send(seat, newest)
+			return players[seat](newest)
+		},
 		Confirm: n.onConfirm,
 		Event:   n.onEvent,
 	})
@@ -105,6 +111,7 @@ func (n *node[S, I, E]) retire() {
 		return
 	}
 	n.recording.close()
+	n.sender.pending = n.match.Status().PendingCommands
 	past, s := n.peer.Stats, n.match.Stats()
 	if s.Refused > 0 {
 		n.run.failf(n, "it refused %d packets of honest machines", s.Refused)

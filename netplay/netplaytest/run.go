@@ -17,6 +17,9 @@ type Config[S any, I, E comparable] struct {
 	// Player is shown its machine's newest state. Nil means
 	// [rollbacktest.RandomPlayer].
 	Player rollbacktest.Player[S, I]
+	// Commander sends the commands of a game that has any, and is shown the same state.
+	// Nil means [rollbacktest.RandomCommander].
+	Commander rollbacktest.Commander[S]
 	// Corrupt changes a field for good, differently for each salt. If it is nil, a
 	// Corrupt fault gives one machine wrong inputs for a few frames. Only the
 	// first is then played, since two could lead to the same wrong state.
@@ -40,6 +43,8 @@ type Config[S any, I, E comparable] struct {
 //   - All machines confirm the same frames, even one that is then dropped, unless
 //     the match splits. None is dropped without cause, and none refuses another's
 //     packet.
+//   - Each process's commands are confirmed once each and in order, unless the match
+//     splits. Only those that are pending when it ends may be missing.
 //   - 5 s after the faults and any countdown, every machine that is alive is
 //     playing, and all in one match unless a countdown ran out. A game of under
 //     60 ticks a second gets 300 ticks instead, and each 16 KiB of state adds 1 s.
@@ -64,6 +69,7 @@ func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (R
 		n.retire()
 	}
 	r.checkRecordings()
+	r.checkCommands()
 	return r.result(), r.err
 }
 
@@ -78,6 +84,7 @@ type run[S any, I, E comparable] struct {
 	outbox     *outbox // nil unless a fault needs it
 	salt       uint8
 	recordings []*recording[S, I, E] // one for each process
+	senders    []*sender[S, I, E]    // likewise, of the players
 
 	tick    int
 	elapsed time.Duration
@@ -91,6 +98,9 @@ func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E])
 	}
 	if cfg.Player == nil {
 		cfg.Player = rollbacktest.RandomPlayer[S, I]
+	}
+	if cfg.Commander == nil {
+		cfg.Commander = rollbacktest.RandomCommander(game)
 	}
 	if cfg.Corrupt == nil {
 		seen := 0
@@ -158,7 +168,7 @@ func (r *run[S, I, E]) update() {
 }
 
 func (r *run[S, I, E]) result() Result {
-	result := Result{Ticks: r.tick, Split: r.split, Replay: r.bestReplay()}
+	result := Result{Ticks: r.tick, Split: r.split, Replay: r.bestReplay(), Commands: len(r.history.commands)}
 	for _, n := range r.nodes {
 		peer := n.peer
 		if n.peer.Seats != 0 {

@@ -121,6 +121,8 @@ type Result struct {
 	// Split reports that a side played on by itself: its countdown ran out, or all
 	// who had dropped it died.
 	Split bool
+	// Commands counts those that were confirmed, the players' setups included.
+	Commands int
 	// Replay, with Config.Record, is the file of the machine that has most of the match.
 	Replay []byte
 }

@@ -51,13 +51,13 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 	if c.Frame != n.peer.Frame+1 {
 		r.failf(n, "it confirmed frame %d after frame %d", c.Frame, n.peer.Frame)
 	}
-	n.shadow.tick = sim.Tick[I, E]{Frame: c.Frame - 1, Inputs: c.Inputs, Absent: c.Absent, Effects: n.shadow.tick.Effects[:0]}
+	n.shadow.tick = sim.Tick[I, E]{Frame: c.Frame - 1, Inputs: c.Inputs, Absent: c.Absent, Commands: c.Commands, Effects: n.shadow.tick.Effects[:0]}
 	n.step(n.shadow.straight, &n.shadow.tick)
 	n.peer.Frame, n.peer.Hash, n.shadow.movedAt = c.Frame, r.layout.Hash(c.State), r.tick
 
 	want := r.layout.Hash(n.shadow.straight)
 	r.remember(milestone{c.Frame, want})
-	n.checkHistory(c.Frame, want, c.Absent)
+	n.checkHistory(c.Frame, want, c.Absent, c.Commands)
 	if c.Frame%64 == 1 {
 		r.stateSize = max(r.stateSize, len(r.layout.Append(nil, n.shadow.straight)))
 	}
@@ -83,6 +83,7 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 func (n *node[S, I, E]) onEvent(e netplay.Event) {
 	r := n.run
 	n.peer.Events = append(n.peer.Events, Event{r.tick, e})
+	n.sender.note(e)
 	switch e.Kind {
 	case netplay.Resynced:
 		if !n.shadow.tainted && !n.saboteur.strayed {

@@ -151,7 +151,7 @@ func (s *Session[S, I, E]) newRecording(names []string) *recording {
 func (s *Session[S, I, E]) begin(cfg netplay.Config, r *recording) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	cfg.Delay = s.delay
+	cfg.Delay, cfg.PlayerSetups = s.choices.delay, s.choices.setups
 	s.progress.matches++
 	s.recording = r
 	s.match, err = newMatch(&s.cfg, &s.mu, cfg, r, !s.offline)

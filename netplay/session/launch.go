@@ -35,6 +35,9 @@ type Launch struct {
 	Profile string
 	// LocalPlayers is how many people share this machine. 0 means 1.
 	LocalPlayers int
+	// PlayerSetups holds what those people have chosen, each a value of Game.PlayerSetup. It has no
+	// flag. [Session.SetPlayerSetups] changes them for later matches.
+	PlayerSetups []sim.Command
 	// Staging makes each match wait for [lobby.Room.SetReady]. It has no flag.
 	Staging bool
 	// These four go into each online match's [netplay.Config].

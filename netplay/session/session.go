@@ -58,11 +58,17 @@ type Session[S any, I, E comparable] struct {
 	finder    finder          // nil offline, and until it has entered
 	match     *match[S, I, E] // nil between matches
 	recording *recording      // the newest match's, or nil
-	delay     netplay.Delay
+	choices   choices
 	sitOut    chan struct{} // unless nil, the next match waits for it to be closed
 	updatedAt time.Time
 	paused    bool
 	writeErr  error // of Config.Replay
+}
+
+// choices is what the player has set for the matches to come.
+type choices struct {
+	delay  netplay.Delay
+	setups []sim.Command
 }
 
 // progress is how far a session has come. Invariant: once it is Over, it does not change.
@@ -79,7 +85,7 @@ type progress struct {
 // profile was launched the same way and died in its seat, it takes that seat back
 // instead. Failures come as [View.Err].
 func Online[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], launch Launch, spec lobby.RoomSpec) *Session[S, I, E] {
-	s := newSession(ctx, cfg, launch.Delay)
+	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups)
 	s.start(newRoomFinder(s.cfg, launch, &spec), launch)
 	return s
 }
@@ -92,7 +98,7 @@ func Resume[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], la
 	if !f.claimAny() {
 		return nil, false
 	}
-	s := newSession(ctx, cfg, launch.Delay)
+	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups)
 	s.progress.arrival.resumed = true
 	s.start(f, launch)
 	return s, true
@@ -104,7 +110,7 @@ func Resume[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], la
 //
 // Given the players' names, by seat, it saves a replay too. A name may be empty.
 func Offline[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], match netplay.Config, names ...string) *Session[S, I, E] {
-	s := newSession(ctx, cfg, match.Delay)
+	s := newSession(ctx, cfg, match.Delay, match.PlayerSetups)
 	s.offline = true
 	var r *recording
 	if len(names) > 0 || cfg.Replay != nil {
@@ -127,12 +133,15 @@ func Offline[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], m
 	return s
 }
 
-func newSession[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], delay netplay.Delay) *Session[S, I, E] {
+func newSession[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], delay netplay.Delay, setups []sim.Command) *Session[S, I, E] {
 	cfg.Log = cmp.Or(cfg.Log, slog.Default())
-	s := &Session[S, I, E]{cfg: cfg, parent: ctx, delay: delay, packets: make(chan struct{}, 1)}
+	s := &Session[S, I, E]{cfg: cfg, parent: ctx, choices: choices{delay: delay}, packets: make(chan struct{}, 1)}
 	s.ctx, s.stop = context.WithCancelCause(ctx)
 	if cfg.Background != nil && (cfg.Hooks.Input != nil || cfg.Hooks.Confirm != nil) {
 		s.stop(errors.New("Config.Background is set, so Input and Confirm run outside Update: move them there from Config.Hooks"))
+	}
+	if err := s.SetPlayerSetups(setups...); err != nil {
+		s.stop(err)
 	}
 	return s
 }
@@ -338,7 +347,7 @@ func (s *Session[S, I, E]) SetDelay(delay netplay.Delay) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Reading it back checks its range, which with no match yet nothing else does.
-	if err := s.delay.UnmarshalText([]byte(delay.String())); err != nil || s.match == nil {
+	if err := s.choices.delay.UnmarshalText([]byte(delay.String())); err != nil || s.match == nil {
 		return err
 	}
 	return s.match.engine.SetDelay(delay)

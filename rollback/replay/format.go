@@ -18,8 +18,9 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Version is that of the files that this package writes. It reads every earlier one.
-const Version = 1
+// Version is the newest of the format. This package reads it and every earlier one, and writes
+// the lowest that can hold a match.
+const Version = 2
 
 // Extension ends the name of a replay's file.
 const Extension = ".retick"
@@ -57,6 +58,7 @@ type Header struct {
 	Setup    sim.Setup
 
 	state, input schema
+	commands     commandFields
 }
 
 // storedHeader fixes the JSON, whatever becomes of the exported types.
@@ -70,6 +72,8 @@ type storedHeader struct {
 	Options  string `json:"options"`
 	State    schema `json:"state"`
 	Input    schema `json:"input"`
+
+	Commands commandFields `json:"commands,omitempty"`
 }
 
 // HeaderOf describes a match of a game.
@@ -80,6 +84,7 @@ func HeaderOf[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup) (
 		return Header{}, err
 	}
 	h := Header{Game: game.Name, Revision: game.Revision, Content: game.Content, TickRate: game.Rate(), Setup: setup}
+	h.commands = fieldsOf(game.CommandKinds())
 	err := cmp.Or(h.state.UnmarshalText([]byte(state.String())), h.input.UnmarshalText([]byte(input.String())))
 	return h, err
 }

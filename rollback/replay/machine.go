@@ -52,6 +52,9 @@ func newMachine[S any, I, E comparable](game sim.Game[S, I, E], r *Replay) (_ *m
 	if err := cmp.Or(badState, badInput, game.Check(r.Setup)); err != nil {
 		return nil, err
 	}
+	if err := r.commands.readableAs(game.CommandKinds()); err != nil {
+		return nil, err
+	}
 	m.current = state
 	m.stored, badState = newStored(state, r.state)
 	m.inputs, badInput = newStored(input, r.input)
@@ -85,7 +88,7 @@ func (m *machine[S, I, E]) load(deflated []byte) error {
 func (m *machine[S, I, E]) enter(segment int) error {
 	seg := m.segments[segment]
 	m.place = place{segment, seg.First, m.cursor(seg.runs)}
-	m.tick.Effects = m.tick.Effects[:0]
+	m.tick.Effects, m.tick.Commands = m.tick.Effects[:0], m.tick.Commands[:0]
 	return m.load(seg.state)
 }
 
@@ -100,8 +103,10 @@ func (m *machine[S, I, E]) step() error {
 	if m.frame == seg.Last {
 		return m.enter(m.segment + 1)
 	}
+	m.tick.Commands = m.tick.Commands[:0]
 	if m.at.left == 0 {
 		m.at.nextRun()
+		m.tick.Commands = append(m.tick.Commands, m.at.commands[:m.at.issued]...)
 	}
 	m.at.left--
 	m.tick.Frame, m.tick.Absent, m.tick.Effects = m.frame, m.at.absent, m.tick.Effects[:0]

@@ -129,7 +129,7 @@ func (r *Replay) takeHeader(body []byte) error {
 		h.Seats < 1 || h.Seats > sim.MaxSeats || h.TickRate < 1 || h.TickRate > 1000 || h.Input.size > sim.MaxInputSize {
 		return errMalformed
 	}
-	r.Header = Header{h.Game, h.Revision, h.Content, h.TickRate, sim.Setup{Seed: h.Seed, Seats: h.Seats, Options: h.Options}, h.State, h.Input}
+	r.Header = Header{h.Game, h.Revision, h.Content, h.TickRate, sim.Setup{Seed: h.Seed, Seats: h.Seats, Options: h.Options}, h.State, h.Input, h.Commands}
 	r.segments = []*segment{{}}
 	return nil
 }

@@ -74,18 +74,22 @@ func (r *Recorder) Begin(h Header) {
 		return
 	}
 	r.header, r.inputs = h, make([]byte, h.Setup.Seats*h.input.size)
-	text, _ := json.Marshal(storedHeader{h.Game, h.Revision, h.Content, h.TickRate, h.Setup.Seed, h.Setup.Seats, h.Setup.Options, h.state, h.input})
-	r.chunk = append([]byte(magic), Version)
+	text, _ := json.Marshal(storedHeader{h.Game, h.Revision, h.Content, h.TickRate, h.Setup.Seed, h.Setup.Seats, h.Setup.Options, h.state, h.input, h.commands})
+	r.chunk = append([]byte(magic), h.version())
 	r.write(kindHeader, deflate(nil, text))
 	if r.about != nil {
 		r.write(kindAbout, r.about)
 	}
 }
 
-// Step adds a confirmed step: every seat's packed input, in order.
-func (r *Recorder) Step(inputs []byte, absent sim.SeatSet) {
+// Step adds a confirmed step: every seat's packed input, in order, and any commands.
+func (r *Recorder) Step(inputs []byte, absent sim.SeatSet, commands ...sim.Command) {
 	if r.closed || r.err != nil {
 		return
+	}
+	for _, command := range commands {
+		r.endRun()
+		r.runs = command.Append(append(r.runs, 0))
 	}
 	if r.count == 0 || absent != r.absent || !bytes.Equal(inputs, r.inputs) {
 		r.endRun()

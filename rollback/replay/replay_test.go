@@ -258,7 +258,7 @@ func TestALaterBuildPlaysItWithTheEarlierRules(t *testing.T) {
 	expect(`not of "chess"`)
 
 	newer := slices.Clone(s.file.Bytes())
-	newer[len(magic)]++
+	newer[len(magic)] = Version + 1
 	if _, err := Read(bytes.NewReader(newer)); !strings.Contains(fmt.Sprint(err), "use a newer build") {
 		t.Errorf("a newer format gave %v", err)
 	}

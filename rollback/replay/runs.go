@@ -14,16 +14,24 @@ type cursor struct {
 	left   int // steps of this run
 	absent sim.SeatSet
 	inputs [sim.MaxSeats][sim.MaxInputSize]byte
+
+	kinds    commandFields
+	commands [sim.MaxSeats]sim.Command // of the run's first step
+	issued   int                       // how many of those there are
 }
 
 func (r *Replay) cursor(runs []byte) cursor {
-	return cursor{scanner: scanner{rest: runs}, seats: r.Setup.AllSeats(), size: r.input.size}
+	return cursor{scanner: scanner{rest: runs}, seats: r.Setup.AllSeats(), size: r.input.size, kinds: r.commands}
 }
 
 // nextRun reads a count with a bit for new absences, any such set, the set of seats
-// whose inputs have changed, and those.
+// whose inputs have changed, and those. Before that may come commands, each after a zero.
 func (c *cursor) nextRun() {
+	c.issued = 0
 	head := c.number()
+	for ; head == 0 && !c.bad; head = c.number() {
+		c.nextCommand()
+	}
 	c.left = head >> 1
 	if head&1 != 0 {
 		c.absent = sim.SeatSet(c.bytes(1)[0])
@@ -43,6 +51,8 @@ type Run struct {
 	Absent sim.SeatSet
 	// Inputs holds each seat's, packed, until the next run is yielded.
 	Inputs [][]byte
+	// Commands holds those of its first step, for as long.
+	Commands []sim.Command
 }
 
 // Runs yields the inputs. Two runs in a row may be alike.
@@ -55,7 +65,7 @@ func (r *Replay) Runs() iter.Seq[Run] {
 			}
 			for frame := seg.First; frame < seg.Last; frame += sim.Frame(c.left) {
 				c.nextRun()
-				if !yield(Run{frame, min(c.left, int(seg.Last-frame)), c.absent, inputs}) {
+				if !yield(Run{frame, min(c.left, int(seg.Last-frame)), c.absent, inputs, c.commands[:c.issued]}) {
 					return
 				}
 			}

@@ -59,7 +59,7 @@ func planOf(seed uint64, rate int) plan {
 // changed the state, since that proves nothing.
 //
 // The setup needs only Seats. Inputs come from [RandomPlayer], unless players are
-// given; the seeds then take those in turn.
+// given; the seeds then take those in turn. Commands come from [RandomCommander].
 //
 // The game runs in a [synctest] bubble whose clock leaps between the two runs, so
 // that even a reading of the day shows.

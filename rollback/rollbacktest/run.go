@@ -23,6 +23,8 @@ type Config[S any, I comparable] struct {
 	Absent sim.SeatSet
 	// Player is shown the straight run's state. Nil means [RandomPlayer].
 	Player Player[S, I]
+	// Commander sends the commands of a game that has any. Nil means [RandomCommander].
+	Commander Commander[S]
 	// Progress, if set, is told of each frame that held.
 	Progress func(sim.Frame)
 }
@@ -64,9 +66,10 @@ const (
 
 // step is one step of the straight run.
 type step[I, E comparable] struct {
-	inputs  []I
-	effects []E
-	after   []byte // the packed state
+	inputs   []I
+	commands []sim.Command
+	effects  []E
+	after    []byte // the packed state
 }
 
 type run[S any, I, E comparable] struct {
@@ -77,13 +80,14 @@ type run[S any, I, E comparable] struct {
 	leap   func() // lets time pass
 	inits  int    // how often Init is repeated
 
-	players  [sim.MaxSeats]func(*S) I
-	straight *S // never loaded from bytes
-	frame    sim.Frame
-	packed   []byte       // straight, packed
-	ahead    []step[I, E] // the steps that the timeline has yet to confirm
-	stuck    error        // why the straight run cannot go on
-	changed  bool
+	players    [sim.MaxSeats]func(*S) I
+	commanders [sim.MaxSeats]func(*S) sim.Command
+	straight   *S // never loaded from bytes
+	frame      sim.Frame
+	packed     []byte       // straight, packed
+	ahead      []step[I, E] // the steps that the timeline has yet to confirm
+	stuck      error        // why the straight run cannot go on
+	changed    bool
 
 	timeline *rollback.Timeline[S, I, E]
 	restored *S
@@ -95,6 +99,9 @@ type run[S any, I, E comparable] struct {
 func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I], leap func()) *run[S, I, E] {
 	if cfg.Player == nil {
 		cfg.Player = RandomPlayer[S, I]
+	}
+	if cfg.Commander == nil {
+		cfg.Commander = RandomCommander(game)
 	}
 	cfg.Depth = cmp.Or(cfg.Depth, 12)
 	cfg.Absent &= cfg.Setup.AllSeats()
@@ -125,7 +132,7 @@ func (r *run[S, I, E]) start() (err error) {
 	}
 	r.game.Rules = r.guard
 	for seat := range (r.Setup.AllSeats() &^ r.Absent).All() {
-		r.players[seat] = r.Player(r.Setup.Seed, seat)
+		r.players[seat], r.commanders[seat] = r.Player(r.Setup.Seed, seat), r.Commander(r.Setup.Seed, seat)
 	}
 	r.guard.Init(r.straight, r.Setup)
 	r.packed = r.layout.Append(nil, r.straight)
@@ -179,7 +186,7 @@ func (r *run[S, I, E]) stepStraight() error {
 			return err
 		}
 	}
-	r.ahead = append(r.ahead, step[I, E]{tick.Inputs, tick.Effects, r.packed})
+	r.ahead = append(r.ahead, step[I, E]{tick.Inputs, tick.Commands, tick.Effects, r.packed})
 	return nil
 }
 
@@ -219,9 +226,13 @@ func (r *run[S, I, E]) explore(frames int) error {
 
 // advance steps the straight run on the players' next inputs.
 func (r *run[S, I, E]) advance(tick *sim.Tick[I, E]) {
-	tick.Frame, tick.Effects = r.frame, tick.Effects[:0]
+	tick.Frame, tick.Effects, tick.Commands = r.frame, tick.Effects[:0], tick.Commands[:0]
 	for seat := range (r.Setup.AllSeats() &^ r.Absent).All() {
 		tick.Inputs[seat] = r.players[seat](r.straight)
+		if command := r.commanders[seat](r.straight); command.Name != "" {
+			command.Seat = seat
+			tick.Commands = append(tick.Commands, command)
+		}
 	}
 	r.guard.Step(r.straight, tick)
 	r.frame++
@@ -256,6 +267,9 @@ func (r *run[S, I, E]) confirm() error {
 	r.timeline.Repair(r.restored)
 	for seat := range (r.Setup.AllSeats() &^ r.Absent).All() {
 		r.timeline.Add(seat, want.inputs[seat], 1)
+	}
+	for _, command := range want.commands {
+		r.timeline.AddCommand(frame, command)
 	}
 	r.guard.watched = frame
 	r.timeline.Confirm(frame + 1)

@@ -109,6 +109,9 @@ type View struct {
 	// Effective is the frame by which every change so far has taken effect, and
 	// Floor is the parent's.
 	Effective, Floor sim.Frame
+	// Since is the frame from which each machine was last admitted. CutOff is where its inputs
+	// ended in the last stay in which it gave any, so it can tell which of its commands stand.
+	Since, CutOff Frames
 }
 
 // Founding returns the view at frame 0.
@@ -132,6 +135,11 @@ func (v *View) Next(c *Change) View {
 	text = append(text, byte(c.Drop), byte(c.Join.Set))
 	for m := range c.Moved().All() {
 		next.Effective = max(next.Effective, c.From[m])
+		if c.Join.Set.Has(m) {
+			next.Since[m] = c.From[m]
+		} else if c.From[m] > v.Since[m] {
+			next.CutOff[m] = c.From[m]
+		}
 		next.Incarnation[m] = max(v.Incarnation[m], c.Join.Incarnation[m])
 		text = binary.LittleEndian.AppendUint32(text, uint32(c.From[m]))
 		text = binary.LittleEndian.AppendUint32(text, uint32(c.Join.Incarnation[m]))

@@ -149,7 +149,7 @@ func (f *Follower) Silence() (quiet, left time.Duration, then Outlook) {
 
 // Fits reports whether a feed, to a player or a spectator, fits the match of a log.
 func Fits(feed *Feed, log *inputs.Log, spectator bool) bool {
-	_, ok := log.Count(feed.Runs, log.Everyone())
+	_, ok := log.Count(feed.Runs, log.Everyone(), feed.Start)
 	return ok && log.Machines().Has(feed.Host) && feed.Checked%wire.CheckpointEvery == 0 && !(feed.Benched && spectator)
 }
 
@@ -203,7 +203,7 @@ func (f *Follower) Take(feed *Feed) (news News) {
 	if feed.Lost && feed.Start == f.fed || f.fallenBehind() {
 		f.hasState = false
 	}
-	frames, _ := f.log.Count(feed.Runs, f.log.Everyone())
+	frames, _ := f.log.Count(feed.Runs, f.log.Everyone(), feed.Start)
 	end := min(feed.Start+frames, f.log.Horizon())
 	if !f.hasState || feed.Start > f.fed || end <= f.fed {
 		return news

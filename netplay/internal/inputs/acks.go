@@ -21,6 +21,8 @@ type Acks struct {
 	log    *Log
 	self   agree.Machine
 	window sim.Frame
+	// opening, unless nil, holds the window back while the first frame is not to be predicted.
+	opening *opening
 
 	others  agree.Set
 	ceiling sim.Frame
@@ -38,6 +40,12 @@ func Room(window sim.Frame) int {
 func NewAcks(log *Log, self agree.Machine, window sim.Frame) *Acks {
 	return &Acks{log: log, self: self, window: window}
 }
+
+type opening struct{ frame, window sim.Frame }
+
+// AwaitOpening has the next step wait for every member's input, as it must if that holds
+// the players' setups.
+func (a *Acks) AwaitOpening() { a.opening, a.window = &opening{a.log.Head(), a.window}, 0 }
 
 // SetMembers says whose acknowledgement counts. While the members are deciding on a change,
 // the ceiling keeps the frames that it could affect from being confirmed.
@@ -73,7 +81,14 @@ func (a *Acks) Confirmable() sim.Frame {
 func (a *Acks) MustWait() bool {
 	head := a.log.Head()
 	// All inputs are held up to the confirmed frame, so the first test mostly decides.
-	return head-a.log.Confirmed() >= a.window && (a.log.Full() || a.ceiling <= head-a.window || a.Awaited() != 0)
+	return head-a.log.Confirmed() >= a.window && a.lacksRoom(head)
+}
+
+func (a *Acks) lacksRoom(head sim.Frame) bool {
+	if a.opening != nil && head > a.opening.frame {
+		a.window, a.opening = a.opening.window, nil
+	}
+	return a.log.Full() || a.ceiling <= head-a.window || a.Awaited() != 0
 }
 
 // Awaited returns the members whose inputs or acknowledgement the next step needs.

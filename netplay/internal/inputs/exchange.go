@@ -23,6 +23,11 @@ const (
 	// troubledGap is the longest time between packets while there is trouble. In a game of
 	// few ticks a second, a short run of losses would otherwise pass for silence.
 	troubledGap = 25 * time.Millisecond
+
+	// Commands of up to lightCommands bytes are repeated in every packet, as inputs are. More than
+	// that are repeated at resendRate bytes a second.
+	lightCommands = 256
+	resendRate    = 64 << 10
 )
 
 // Exchange reads this machine's inputs, decides when and what to send to each member, and
@@ -31,6 +36,8 @@ const (
 // Invariant: an input that is held is never overwritten, and a machine's inputs are held
 // without a gap.
 type Exchange struct {
+	Outbox Outbox
+
 	clock  *clock.Clock
 	log    *Log
 	self   agree.Machine
@@ -48,11 +55,20 @@ type Exchange struct {
 
 	runs     []byte    // what the outgoing packet points into
 	furthest sim.Frame // the end of any input that has come
+
+	heavy [agree.MaxMachines][agree.MaxMachines]heavySend // by receiver, and by whose inputs they are
+}
+
+// heavySend is the last packet that had many bytes of a machine's commands. Until it is time to
+// repeat those, packets begin where it ended: a receiver that has lost it ignores them.
+type heavySend struct {
+	end      sim.Frame
+	repeatAt time.Duration
 }
 
 // NewExchange returns the exchange of a machine that predicts up to window ticks.
 func NewExchange(c *clock.Clock, log *Log, self agree.Machine, window sim.Frame) *Exchange {
-	return &Exchange{clock: c, log: log, self: self, window: window, runs: make([]byte, 0, relayBudget)}
+	return &Exchange{Outbox: Outbox{log: log}, clock: c, log: log, self: self, window: window, runs: make([]byte, 0, relayBudget)}
 }
 
 // ReadInput reads the local input that goes with the next step. When the delay has grown
@@ -66,7 +82,7 @@ func (x *Exchange) ReadInput(delay int) {
 	}
 	packed, changed := x.log.codec.read(x.log.formatOf(x.self).seats, count)
 	x.own.add(start, count, packed, changed)
-	if changed {
+	if x.Outbox.waiting > 0 && x.Outbox.place(start) || changed {
 		x.urgent = repeats
 	}
 }
@@ -74,8 +90,9 @@ func (x *Exchange) ReadInput(delay int) {
 // Resume starts a new incarnation. Any frames that it has simulated without its own input
 // get the present one.
 func (x *Exchange) Resume() {
-	if gap := x.log.Head() - x.log.HeldFrom(x.self); gap > 0 {
-		x.log.codec.read(x.log.formatOf(x.self).seats, int(gap))
+	if start := x.log.HeldFrom(x.self); start < x.log.Head() {
+		x.log.codec.read(x.log.formatOf(x.self).seats, int(x.log.Head()-start))
+		x.Outbox.place(start)
 	}
 	x.own.end = -1
 }
@@ -88,6 +105,7 @@ func (x *Exchange) InControl() bool { return x.own.end >= 0 }
 func (x *Exchange) Reset(m agree.Machine) {
 	x.delivered[m] = max(x.log.Confirmed()-sim.Frame(x.log.Window()), 0)
 	x.guessed |= agree.Only(m)
+	clear(x.heavy[m][:])
 }
 
 // NoteDelivered takes a member's word on how far it holds this machine's inputs.
@@ -127,27 +145,42 @@ func (x *Exchange) SendDue(ticks int, news, troubled bool) bool {
 func (x *Exchange) Write(p *Packet, to agree.Machine) {
 	p.Relayed, x.runs = 0, x.runs[:0]
 	start, runs, kept := x.own.since(x.delivered[to])
-	if kept && x.InControl() {
+	if kept && x.InControl() && x.Outbox.end <= start {
 		p.Own = Batch{wire.Short(start), runs}
 	} else {
-		p.Own = x.pack(x.self, max(x.delivered[to], x.log.Oldest()), ownBudget)
+		p.Own = x.pack(to, x.self, max(x.delivered[to], x.log.Oldest()), ownBudget)
 	}
 }
 
 // Relay adds the inputs of some third machines to a packet whose receiver holds them so far.
-func (x *Exchange) Relay(p *Packet, thirds agree.Set, held *agree.Frames) {
+func (x *Exchange) Relay(p *Packet, to agree.Machine, thirds agree.Set, held *agree.Frames) {
 	for m := range thirds.All() {
 		if held[m] >= x.log.Oldest() && held[m] < x.log.HeldFrom(m) {
 			p.Relayed |= agree.Only(m)
-			p.Relays[m] = x.pack(m, held[m], relayBudget)
+			p.Relays[m] = x.pack(to, m, held[m], relayBudget)
 		}
 	}
 }
 
-func (x *Exchange) pack(m agree.Machine, from sim.Frame, budget int) Batch {
-	at := len(x.runs)
-	x.runs = x.log.Pack(x.runs, x.log.formatOf(m), from, x.log.HeldFrom(m), budget)
-	return Batch{wire.Short(from), x.runs[at:]}
+func (x *Exchange) pack(to, of agree.Machine, from sim.Frame, budget int) Batch {
+	at, format := len(x.runs), x.log.formatOf(of)
+	if x.log.limits == nil {
+		x.runs = x.log.Pack(x.runs, format, from, x.log.HeldFrom(of), budget)
+		return Batch{wire.Short(from), x.runs[at:]}
+	}
+	last, now := &x.heavy[to][of], x.clock.Now()
+	if now < last.repeatAt {
+		from = max(from, last.end)
+	}
+	runs, end, commands := x.log.packWithCommands(x.runs, format, from, x.log.HeldFrom(of), budget)
+	if commands > lightCommands {
+		last.end = end
+		if now >= last.repeatAt { // newer commands must not put off the repeat of those before them
+			last.repeatAt = now + time.Duration(commands)*time.Second/resendRate
+		}
+	}
+	x.runs = runs
+	return Batch{wire.Short(from), runs[at:]}
 }
 
 // Take checks a member's packet, its heartbeats aside, and if it fits the match adds its
@@ -195,8 +228,8 @@ func (x *Exchange) takeRelays(p *Packet, from agree.Machine, wanted agree.Set, l
 
 // span returns the frames of a batch, and whether it is well formed and ends by a limit.
 func (x *Exchange) span(of agree.Machine, batch *Batch, limit sim.Frame) (start, end sim.Frame, ok bool) {
-	frames, ok := x.log.Count(batch.Runs, x.log.formatOf(of))
 	start = batch.Start.Near(x.log.HeldFrom(of))
+	frames, ok := x.log.Count(batch.Runs, x.log.formatOf(of), start)
 	return start, start + frames, ok && (frames == 0 || start+frames <= limit)
 }
 

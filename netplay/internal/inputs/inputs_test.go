@@ -49,7 +49,7 @@ func (s side) step() {
 func send(t *testing.T, from, to side, wanted agree.Set) {
 	out, held := Packet{Ack: wire.Short(from.Own())}, to.log.HeldFromEach()
 	from.Write(&out, to.Acks.self)
-	from.Relay(&out, wanted, &held)
+	from.Relay(&out, to.Acks.self, wanted, &held)
 	var in Packet
 	if err := in.Decode(out.Append(nil)); err != nil {
 		t.Fatal(err)

@@ -16,15 +16,16 @@ import (
 )
 
 // Log shows a timeline's inputs by machine, and converts them to and from the wire's runs.
-// The timeline holds the inputs; a Log has no state of its own.
+// The timeline holds the inputs and their commands.
 //
 // Invariant: all the seats of a machine are held up to the same frame.
 type Log struct {
 	*rollback.Progress
 	timeline
 	codec    codec
-	size     int  // of one seat's packed input
-	hasBools bool // so some bytes are no input
+	size     int            // of one seat's packed input
+	hasBools bool           // so some bytes are no input
+	limits   *commandLimits // nil in a game with no commands
 
 	seats    [agree.MaxMachines]sim.SeatSet
 	first    [agree.MaxMachines]sim.Seat // of each machine
@@ -37,6 +38,8 @@ type timeline interface {
 	Step() bool
 	Drop(sim.Seat, sim.Frame)
 	Join(sim.Seat, sim.Frame)
+	AddCommand(sim.Frame, sim.Command)
+	Commands(from, to sim.Frame) []rollback.Issued
 }
 
 // NewLog returns the log of a match with these seats in all, and for each machine. input
@@ -121,6 +124,15 @@ func (f Format) width(inputSize int) int { return f.header() + f.seats.Len()*inp
 // Pack appends the runs from one frame towards another, and stops early once b has reached
 // limit bytes.
 func (l *Log) Pack(b []byte, f Format, from, to sim.Frame, limit int) []byte {
+	if l.limits != nil {
+		b, _, _ = l.packWithCommands(b, f, from, to, limit)
+	} else {
+		b, _ = l.packRuns(b, f, from, to, limit)
+	}
+	return b
+}
+
+func (l *Log) packRuns(b []byte, f Format, from, to sim.Frame, limit int) (_ []byte, end sim.Frame) {
 	for from < to && len(b) < limit {
 		at, end := len(b), min(to, from+math.MaxUint8)
 		b = append(b, 0, 0)[:at+f.header()]
@@ -133,16 +145,22 @@ func (l *Log) Pack(b []byte, f Format, from, to sim.Frame, limit int) []byte {
 		}
 		b[at], from = byte(end-from), end
 	}
-	return b
+	return b, from
 }
 
-// Count checks runs from another machine, and returns how many frames they cover.
-func (l *Log) Count(runs []byte, f Format) (frames sim.Frame, ok bool) {
-	at, width := 0, f.width(l.size)
-	for ; at < len(runs) && runs[at] != 0; at += width {
+// Count checks another machine's runs that begin at start, and returns how many frames they cover.
+func (l *Log) Count(runs []byte, f Format, start sim.Frame) (frames sim.Frame, ok bool) {
+	at, frames := l.countRuns(runs, f)
+	ok = at == len(runs) || at < len(runs) && l.checkCommands(runs[at+1:], f, start, start+frames)
+	return frames, ok && (!l.hasBools || l.unpacks(runs[:at], f))
+}
+
+// countRuns returns where the runs stop, which is past the end if the last is cut short.
+func (l *Log) countRuns(runs []byte, f Format) (at int, frames sim.Frame) {
+	for width := f.width(l.size); at < len(runs) && runs[at] != 0; at += width {
 		frames += sim.Frame(runs[at])
 	}
-	return frames, at == len(runs) && (!l.hasBools || l.unpacks(runs, f))
+	return at, frames
 }
 
 func (l *Log) unpacks(runs []byte, f Format) bool {
@@ -159,24 +177,28 @@ func (l *Log) unpacks(runs []byte, f Format) bool {
 // Unpack adds the frames between from and end to the timeline, out of runs that begin at
 // start and have passed Count.
 func (l *Log) Unpack(runs []byte, f Format, start, from, end sim.Frame) {
-	for at, width := 0, f.width(l.size); from < end; at += width {
-		start += sim.Frame(runs[at])
-		if start <= from {
+	runEnd, next := start, from
+	for at, width := 0, f.width(l.size); next < end; at += width {
+		runEnd += sim.Frame(runs[at])
+		if runEnd <= next {
 			continue
 		}
 		present := f.seats
 		if f.absences {
 			present &^= sim.SeatSet(runs[at+1])
-			l.SetPresent(present, true, from)
-			l.SetPresent(f.seats&^present, false, from)
+			l.SetPresent(present, true, next)
+			l.SetPresent(f.seats&^present, false, next)
 		}
-		count, input := min(start, end)-from, at+f.header()
+		count, input := min(runEnd, end)-next, at+f.header()
 		for rest := f.seats; rest != 0; rest &= rest - 1 {
 			if seat := rest.First(); present.Has(seat) {
 				l.codec.add(seat, runs[input:input+l.size], int(count))
 			}
 			input += l.size
 		}
-		from += count
+		next += count
+	}
+	if l.limits != nil {
+		l.unpackCommands(runs, f, start, from, end)
 	}
 }

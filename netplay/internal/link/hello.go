@@ -25,7 +25,7 @@ type Terms struct {
 	Revision     uint32
 	Rate         uint16
 	Content      uint64
-	State, Input uint64 // the layouts' fingerprints
+	State, Input uint64 // the layouts' fingerprints; Input covers the kinds of command too
 	Setup        uint64 // a hash of the setup and the machines' seats
 }
 
@@ -74,7 +74,7 @@ func (ours *Terms) difference(hello *Hello) string {
 	case theirs.State != ours.State:
 		return "its state layout differs from ours" + upgrade
 	case theirs.Input != ours.Input:
-		return "its input layout differs from ours" + upgrade
+		return "its input layout differs from ours, or its commands do" + upgrade
 	case theirs.Content != ours.Content:
 		return "its content differs from ours" + upgrade
 	case theirs.Rate != ours.Rate:

@@ -47,8 +47,8 @@ func (p *Admit) Append(b []byte) []byte {
 	b = wire.U32(wire.U32(append(b, byte(wire.KindAdmit)), v.ID), v.Parent)
 	b = append(wire.Number(b, v.Epoch), byte(v.Members), byte(v.Host))
 	b = appendChange(wire.Number(wire.Number(b, v.Effective), v.Floor), &v.Last)
-	for _, incarnation := range v.Incarnation {
-		b = wire.Number(b, incarnation)
+	for m, incarnation := range v.Incarnation {
+		b = wire.Number(wire.Number(wire.Number(b, incarnation), v.Since[m]), v.CutOff[m])
 	}
 	for _, id := range p.Past {
 		b = wire.U32(b, id)
@@ -64,7 +64,7 @@ func (p *Admit) Decode(packet []byte) error {
 		Effective: r.Frame(), Floor: r.Frame(), Last: readChange(&r),
 	}
 	for m := range p.View.Incarnation {
-		p.View.Incarnation[m] = r.Incarnation()
+		p.View.Incarnation[m], p.View.Since[m], p.View.CutOff[m] = r.Incarnation(), r.Frame(), r.Frame()
 	}
 	for i := range p.Past {
 		p.Past[i] = agree.ViewID(r.U32())

@@ -81,7 +81,7 @@ func (b *Book) Add(step Step) {
 }
 
 func (b *Book) full() bool {
-	return len(b.log.data) > MaxLog-maxEntry || b.log.frame == MaxSeconds*b.runner.rate
+	return len(b.log.data) > MaxLog-maxEntry-b.runner.commandRoom || b.log.frame == MaxSeconds*b.runner.rate
 }
 
 // upTo returns the marks that are no later than a frame.

@@ -14,12 +14,16 @@ import (
 // from the one before: the frames since the last entry, the absent seats, the
 // seats whose input has changed, and those inputs. A run's length is thus written
 // with the next run, so the log of every earlier frame is a prefix.
+//
+// A step with commands always has an entry. After the frames come two bytes that
+// would change nothing, a count, and the commands; and then the rest as usual.
 const logVersion = 1
 
 // Step is all that one step of a game is given.
 type Step struct {
-	Inputs []byte // packed, of every seat in order
-	Absent sim.SeatSet
+	Inputs   []byte // packed, of every seat in order
+	Absent   sim.SeatSet
+	Commands []sim.Command
 }
 
 // Log writes the steps of a match from frame 0.
@@ -42,9 +46,16 @@ func NewLog(seats, inputSize int) *Log {
 
 // Add appends a step.
 func (l *Log) Add(step Step) {
-	if step.Absent != l.last.Absent || !bytes.Equal(step.Inputs, l.last.Inputs) {
+	if step.Absent != l.last.Absent || !bytes.Equal(step.Inputs, l.last.Inputs) || len(step.Commands) > 0 {
 		start := len(l.data)
-		l.data = append(binary.AppendUvarint(l.data, uint64(l.frame-l.entryAt)), byte(step.Absent), 0)
+		l.data = binary.AppendUvarint(l.data, uint64(l.frame-l.entryAt))
+		if len(step.Commands) > 0 {
+			l.data = append(l.data, byte(l.last.Absent), 0, byte(len(step.Commands)))
+		}
+		for _, command := range step.Commands {
+			l.data = command.Append(l.data)
+		}
+		l.data = append(l.data, byte(step.Absent), 0)
 		changed := len(l.data) - 1
 		for seat, at := 0, 0; at < len(step.Inputs); seat, at = seat+1, at+l.inputSize {
 			if input := step.Inputs[at:][:l.inputSize]; !bytes.Equal(input, l.last.Inputs[at:][:l.inputSize]) {
@@ -94,6 +105,7 @@ func NewReader(log []byte, setup sim.Setup, inputSize int) (*Reader, error) {
 // Next returns the next step, which is valid until the next call. The last run
 // of a log has no end.
 func (r *Reader) Next() (Step, error) {
+	r.step.Commands = r.step.Commands[:0]
 	if len(r.rest) > 0 {
 		gap, size := binary.Uvarint(r.rest)
 		// A varint that ends in 0 is padded, or else puts two entries at one frame.
@@ -110,12 +122,23 @@ func (r *Reader) Next() (Step, error) {
 
 // enter applies an entry, and reports whether a Log could have written it.
 func (r *Reader) enter(entry []byte) bool {
+	if len(entry) > 2 && sim.SeatSet(entry[0]) == r.step.Absent && entry[1] == 0 {
+		entry = r.readCommands(int(entry[2]), entry[3:])
+	}
 	if len(entry) < 2 {
 		return false
 	}
 	absent, changed, rest := sim.SeatSet(entry[0]), sim.SeatSet(entry[1]), entry[2:]
-	if (absent|changed)&^r.seats != 0 || len(rest) < changed.Len()*r.inputSize || changed == 0 && absent == r.step.Absent {
+	if (absent|changed)&^r.seats != 0 || len(rest) < changed.Len()*r.inputSize || changed == 0 && absent == r.step.Absent && len(r.step.Commands) == 0 {
 		return false
+	}
+	// Commands are in order of seat, and only of seats that are present.
+	may := r.seats &^ absent
+	for _, command := range r.step.Commands {
+		if !may.Has(command.Seat) {
+			return false
+		}
+		may &^= 2<<command.Seat - 1
 	}
 	for seat := range r.seats.All() {
 		input := r.step.Inputs[int(seat)*r.inputSize:][:r.inputSize]
@@ -131,6 +154,21 @@ func (r *Reader) enter(entry []byte) bool {
 	}
 	r.rest, r.step.Absent, r.entryAt, r.entries = rest, absent, r.frame, r.entries+1
 	return true
+}
+
+// readCommands returns what follows them, or nil if they are malformed.
+func (r *Reader) readCommands(count int, data []byte) []byte {
+	if count == 0 || count > sim.MaxSeats {
+		return nil
+	}
+	for range count {
+		command, rest, ok := sim.CutCommand(data)
+		if !ok {
+			return nil
+		}
+		r.step.Commands, data = append(r.step.Commands, command), rest
+	}
+	return data
 }
 
 // prefix returns the part of a log that holds the steps up to a frame.

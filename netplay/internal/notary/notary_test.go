@@ -135,6 +135,7 @@ func FuzzLog(f *testing.F) {
 	f.Add([]byte{1, 0x80, 0, 1, 0})
 	f.Add([]byte{1, 0, 1, 0, 0, 0, 0})
 	f.Add([]byte{1, 5, 0, 1, 0, 0})
+	f.Add([]byte{1, 5, 0, 0, 1, 2, 1, 'a', 1, 7, 0, 0, 3, 1, 0})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		reader, err := notary.NewReader(data, setup, inputSize)
 		again := notary.NewLog(setup.Seats, inputSize)

@@ -20,6 +20,8 @@ type Runner struct {
 	start     func() replica
 	inputSize int
 	rate      sim.Frame
+	// commandRoom is the most bytes that commands add to one entry of a log.
+	commandRoom int
 }
 
 // NewRunner refuses a game and parameters that cannot make a ranked match.
@@ -32,7 +34,8 @@ func NewRunner[S any, I, E comparable](game sim.Game[S, I, E], c *Params) (Runne
 	if err := cmp.Or(game.Check(c.Setup), c.validate(), stateErr, inputErr); err != nil {
 		return Runner{}, err
 	}
-	return Runner{inputSize: inputs.Size(), rate: sim.Frame(game.Rate()), start: func() replica {
+	commandRoom := min(len(game.CommandKinds()), 1) * c.Setup.Seats * (sim.MaxCommandSize + sim.MaxCommandNameSize + 8)
+	return Runner{commandRoom: commandRoom, inputSize: inputs.Size(), rate: sim.Frame(game.Rate()), start: func() replica {
 		r := &run[S, I, E]{game: game, states: states, inputs: inputs}
 		r.tick.Inputs = make([]I, c.Setup.Seats)
 		game.Rules.Init(&r.state, c.Setup)
@@ -57,6 +60,7 @@ func (r *run[S, I, E]) step(step Step) error {
 		}
 	}
 	r.tick.Frame, r.tick.Absent, r.tick.Effects = r.frame, step.Absent, r.tick.Effects[:0]
+	r.tick.Commands = append(r.tick.Commands[:0], step.Commands...)
 	r.game.Rules.Step(&r.state, &r.tick)
 	r.frame++
 	return nil

@@ -39,6 +39,10 @@ func (c *checkpoints[S, I, E]) recordSteps(r *replay.Recorder, from, to sim.Fram
 				absent |= 1 << seat
 			}
 		}
-		r.Step(packed, absent)
+		var commands []sim.Command
+		for _, issued := range c.timeline.Commands(from, from+1) {
+			commands = append(commands, issued.Command)
+		}
+		r.Step(packed, absent, commands...)
 	}
 }

@@ -55,7 +55,7 @@ var samples = []struct {
 	{&notary.Signed{Held: agree.Frames{540, 600}, Signatures: signed}, "079c04d804000000000000" + signedHex},
 	{&notary.Recall{ID: 1, Frame: 600, Offset: 8192}, "080100d8048040"},
 	{&notary.History{Recall: notary.Recall{ID: 1, Frame: 600}, Incarnation: 2, Size: 5, Signatures: signed, Data: []byte{1, 2}}, "090100d804000205" + signedHex + "0102"},
-	{&membership.Admit{View: agree.View{ID: 2, Parent: 1, Epoch: 1, Members: 3, Incarnation: join.Join.Incarnation, Last: join, Effective: 300}, Past: [64]agree.ViewID{1}}, "040200000001000000010300ac02000002808004ac020080800400000000000001"},
+	{&membership.Admit{View: agree.View{ID: 2, Parent: 1, Epoch: 1, Members: 3, Incarnation: join.Join.Incarnation, Last: join, Effective: 300, Since: join.From, CutOff: agree.Frames{1: 9}}, Past: [64]agree.ViewID{1}}, "040200000001000000010300ac02000002808004ac02000000808004ac0209" + strings.Repeat("00", 18) + "01"},
 }
 
 func TestPacketsKeepTheirBytes(t *testing.T) {

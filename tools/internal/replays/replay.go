@@ -5,6 +5,7 @@ package replays
 import (
 	"bufio"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -23,7 +24,7 @@ import (
 type Command struct {
 	Info   info   `cmd:"" help:"Say what a replay holds."`
 	Verify verify `cmd:"" help:"Re-simulate a replay of Arena against its checksums."`
-	Dump   dump   `cmd:"" help:"List a replay's inputs."`
+	Dump   dump   `cmd:"" help:"List a replay's inputs and commands."`
 }
 
 type source struct {
@@ -203,6 +204,14 @@ type row struct {
 	change
 	Steps  int      `json:"steps"`
 	Inputs []string `json:"inputs"`
+	// Commands holds those of the first step.
+	Commands []command `json:"commands,omitempty"`
+}
+
+type command struct {
+	Seat sim.Seat `json:"seat"`
+	Name string   `json:"name"`
+	Data string   `json:"data"` // packed, in hex
 }
 
 func (c *dump) Run(console *report.Console) error {
@@ -210,7 +219,10 @@ func (c *dump) Run(console *report.Console) error {
 	r, err := c.read()
 	if err == nil {
 		for run := range r.Runs() {
-			next := row{change{run.Frame, numbers(run.Absent)}, run.Steps, nil}
+			next := row{change{run.Frame, numbers(run.Absent)}, run.Steps, nil, nil}
+			for _, c := range run.Commands {
+				next.Commands = append(next.Commands, command{c.Seat, c.Name, hex.EncodeToString([]byte(c.Data))})
+			}
 			for _, input := range run.Inputs {
 				next.Inputs = append(next.Inputs, r.FormatInput(input))
 			}
@@ -238,6 +250,9 @@ func (c *dump) Run(console *report.Console) error {
 		for _, seat := range row.Absent {
 			row.Inputs[seat] = "absent"
 		}
+		for _, c := range row.Commands {
+			row.Inputs[c.Seat] += fmt.Sprintf(" %q(%s)", c.Name, c.Data)
+		}
 		fmt.Fprintf(out, "\n%d\t%d\t%s", row.Frame, row.Steps, strings.Join(row.Inputs, "\t"))
 	}
 	fmt.Fprintln(out)
@@ -245,5 +260,5 @@ func (c *dump) Run(console *report.Console) error {
 }
 
 func (r row) continuesAs(next row) bool {
-	return r.Frame+sim.Frame(r.Steps) == next.Frame && slices.Equal(r.Absent, next.Absent) && slices.Equal(r.Inputs, next.Inputs)
+	return next.Commands == nil && r.Frame+sim.Frame(r.Steps) == next.Frame && slices.Equal(r.Absent, next.Absent) && slices.Equal(r.Inputs, next.Inputs)
 }

@@ -1,0 +1,70 @@
+package netplay
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/retick/retick/netplay/internal/agree"
+	"github.com/retick/retick/netplay/internal/inputs"
+	"github.com/retick/retick/netplay/internal/notary"
+	"github.com/retick/retick/sim"
+)
+
+// ErrTooManyCommands is wrapped by the error of a [Match.Send] that there is no room for.
+var ErrTooManyCommands = inputs.ErrFull
+
+// Send queues a command of a local seat. Step gets it in one confirmed frame, the same on every
+// machine, after the seat's earlier commands. That holds even if this machine is dropped and
+// rejoins meanwhile. Status.PendingCommands counts those that are still on their way, which
+// [Match.Leave] does not wait for.
+//
+// An error means that nothing was sent. A hook may call Send.
+func (m *Match[S, I, E]) Send(seat sim.Seat, command sim.Command) error {
+	p := m.peer
+	switch local := p.log.Seats(agree.Only(p.self)); {
+	case !local.Has(seat):
+		return fmt.Errorf("cannot send a command for seat %d: this machine has the seats %v", seat, local)
+	case p.role.leaving() || p.role == ended:
+		return errors.New("cannot send a command: the match has been left")
+	}
+	if err := m.checkCommand(command); err != nil {
+		return err
+	}
+	command.Seat = seat
+	return p.member.exchange.Outbox.Add(command)
+}
+
+func commandRules[S any, I, E comparable](game sim.Game[S, I, E], cfg *Config) inputs.CommandRules {
+	rules := inputs.CommandRules{TickRate: game.Rate()}
+	for _, kind := range game.CommandKinds() {
+		rules.Names = append(rules.Names, kind.Name())
+	}
+	if cfg.Ranked != nil {
+		// Nothing is signed once the log is full, so a player who is ahead must not fill it.
+		rules.Quota = notary.MaxLog / 2 / cfg.Setup.Seats
+	}
+	return rules
+}
+
+// sendPlayerSetups makes each local player's setup the first command of their seat.
+func (p *peer) sendPlayerSetups(check func(sim.Command) error) error {
+	setups := p.cfg.PlayerSetups
+	for seat := range p.log.Seats(agree.Only(p.self)).All() {
+		if len(setups) == 0 {
+			break
+		}
+		setup := setups[0]
+		setups = setups[1:]
+		if setup.Name == "" {
+			continue
+		}
+		if err := check(setup); err != nil {
+			return err
+		}
+		setup.Seat = seat
+		if err := p.member.exchange.Outbox.Add(setup); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package inputs
+
+import (
+	"slices"
+
+	"github.com/retick/retick/netplay/internal/wire"
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
+
+// A command is part of its seat's input at one frame, so it is acknowledged, relayed, fed and
+// cut off by a drop just as that is. On the wire, runs that have commands end with a zero
+// count and then those: each is its frame's distance from the first, and the command.
+
+const (
+	// A seat sends at most sendLimit bytes of commands in any limitSeconds of frames, and is
+	// refused past takeLimit. The margin is for a process that has restarted, and so does
+	// not know what its seat has just sent.
+	limitSeconds = 2
+	sendLimit    = 10 << 10
+	takeLimit    = 32 << 10
+
+	// Seats take turns at the frames on which a command may be larger than this. The commands
+	// of any one frame then fit a packet, even with eight seats.
+	largeCommand = sim.MaxPlayerSetupSize
+
+	// runsBesideCommands is the bytes of runs that may go with commands which have used up a
+	// packet's limit. With none, such a packet would hold one frame.
+	runsBesideCommands = 2 << 10
+)
+
+// CommandRules say which commands a match takes. The zero value takes none.
+type CommandRules struct {
+	Names    []string
+	TickRate int
+	// Quota, unless 0, is the most bytes that a member takes of one seat in the whole match.
+	// The seat itself keeps to half of that, again for the sake of a restart.
+	Quota int
+}
+
+// commandLimits is the rules, and how much of the quota each seat has used.
+type commandLimits struct {
+	CommandRules
+	spent [sim.MaxSeats]int
+}
+
+// Allow lets the log take commands.
+func (l *Log) Allow(rules CommandRules) {
+	if len(rules.Names) > 0 {
+		l.limits = &commandLimits{CommandRules: rules}
+	}
+}
+
+// weight returns the most bytes that a command takes in a packet.
+func weight(c sim.Command) int { return c.Size() + 2 }
+
+// fits reports whether it is a command's turn, and its seat keeps within a limit. unlogged
+// holds any earlier commands that the timeline does not have yet.
+func (l *Log) fits(c rollback.Issued, unlogged []rollback.Issued, limit int) bool {
+	if len(c.Data) > largeCommand && int(c.Frame)%l.all.Len() != int(c.Seat) {
+		return false
+	}
+	since, sum := c.Frame-sim.Frame(limitSeconds*l.limits.TickRate)+1, weight(c.Command)
+	for _, list := range [...][]rollback.Issued{l.Commands(since, c.Frame), unlogged} {
+		for _, earlier := range list {
+			if earlier.Seat == c.Seat && earlier.Frame >= since {
+				sum += weight(earlier.Command)
+			}
+		}
+	}
+	return sum <= limit
+}
+
+func (l *Log) addCommand(c rollback.Issued) {
+	l.limits.spent[c.Seat] += weight(c.Command)
+	l.AddCommand(c.Frame, c.Command)
+}
+
+// packWithCommands is Pack for a game that has commands. It also returns where the runs end, and the
+// weight of their commands. Those keep to the limit, but for the first frame of an empty b.
+func (l *Log) packWithCommands(b []byte, f Format, from, to sim.Frame, limit int) (_ []byte, end sim.Frame, total int) {
+	for _, c := range l.Commands(from, to) {
+		if !f.seats.Has(c.Seat) {
+			continue
+		}
+		if len(b)+total+weight(c.Command) > limit && (c.Frame > from || len(b) > 0) {
+			to = c.Frame
+			break
+		}
+		total += weight(c.Command)
+	}
+	b, end = l.packRuns(b, f, from, to, max(limit-total, min(len(b)+runsBesideCommands, limit)))
+	total = 0
+	for _, c := range l.Commands(from, end) {
+		if !f.seats.Has(c.Seat) {
+			continue
+		}
+		if total == 0 {
+			b = append(b, 0)
+		}
+		b, total = c.Append(wire.Number(b, c.Frame-from)), total+weight(c.Command)
+	}
+	return b, end, total
+}
+
+// readCommands reads what follows the zero count of runs that begin at start.
+func readCommands(tail []byte, start sim.Frame) (list []rollback.Issued, ok bool) {
+	for len(tail) > 0 {
+		r := wire.NewReader(tail)
+		c := rollback.Issued{Frame: start + sim.Frame(r.Number(2*rollback.MaxAhead))}
+		c.Command, tail, ok = sim.CutCommand(r.Tail())
+		if !ok {
+			return nil, false
+		}
+		list = append(list, c)
+	}
+	return list, ok
+}
+
+// checkCommands reports whether the commands of the runs from start to end are well formed, and
+// those that are new keep to the limits.
+func (l *Log) checkCommands(tail []byte, f Format, start, end sim.Frame) bool {
+	if l.limits == nil {
+		return false
+	}
+	list, ok := readCommands(tail, start)
+	var fresh []rollback.Issued
+	spent := l.limits.spent
+	for i, c := range list {
+		ordered := i == 0 || c.Frame > list[i-1].Frame || c.Frame == list[i-1].Frame && c.Seat > list[i-1].Seat
+		if !ordered || c.Frame >= end || !f.seats.Has(c.Seat) || !slices.Contains(l.limits.Names, c.Name) {
+			return false
+		}
+		if c.Frame < l.Held(c.Seat) {
+			continue
+		}
+		// A follower may be fed a frame twice, so it cannot keep count.
+		spent[c.Seat] += weight(c.Command)
+		overQuota := l.limits.Quota > 0 && !f.absences && spent[c.Seat] > l.limits.Quota
+		if overQuota || !l.fits(c, fresh, takeLimit) {
+			return false
+		}
+		fresh = append(fresh, c)
+	}
+	return ok
+}
+
+// unpackCommands adds the commands of the frames that Unpack has just added.
+func (l *Log) unpackCommands(runs []byte, f Format, start, from, end sim.Frame) {
+	at, _ := l.countRuns(runs, f)
+	list, _ := readCommands(runs[min(at+1, len(runs)):], start)
+	for _, c := range list {
+		if c.Frame >= from && c.Frame < end {
+			l.addCommand(c)
+		}
+	}
+}
