@@ -6,30 +6,43 @@ import (
 	"github.com/retick/retick/rollback"
 )
 
-// openEffects holds the effects that [App.EffectStage] has heard start and not yet end. A match
-// that is left reports no more, and a looping sound must still be stopped.
-type openEffects[E comparable] []rollback.Effect[E]
-
-func (o *openEffects[E]) report(e rollback.Effect[E], hook func(rollback.Effect[E])) {
-	if hook == nil {
-		return
-	}
-	if e.Stage == rollback.Started {
-		*o = append(*o, e)
-	} else {
-		at := slices.IndexFunc(*o, func(open rollback.Effect[E]) bool { return open.ID == e.ID })
-		if at < 0 {
-			return // it has been cancelled already
-		}
-		*o = slices.Delete(*o, at, at+1)
-	}
-	hook(e)
+// effectStages passes effects to [App.EffectStage]. A match that is left reports no more, yet a
+// looping sound must still be stopped, so it cancels what such a match leaves open.
+//
+// Invariant: the hook hears each effect start once and end once, before its ID is used again.
+type effectStages[E comparable] struct {
+	match       int // of the open ones, as the view counts
+	fresh, open []rollback.Effect[E]
 }
 
-func (o *openEffects[E]) cancelAll(hook func(rollback.Effect[E])) {
-	for len(*o) > 0 {
-		e := (*o)[0]
-		e.Stage = rollback.Cancelled
-		o.report(e, hook)
+// report passes on the effects of one display frame, which are of a match.
+func (s *effectStages[E]) report(match int, running bool, hook func(rollback.Effect[E])) {
+	if match != s.match {
+		s.cancelAll(hook)
 	}
+	s.match = match
+	for _, e := range s.fresh {
+		at := slices.IndexFunc(s.open, func(open rollback.Effect[E]) bool { return open.ID == e.ID })
+		switch {
+		case e.Stage == rollback.Started:
+			s.open = append(s.open, e)
+		case at >= 0:
+			s.open = slices.Delete(s.open, at, at+1)
+		default:
+			continue // it has been cancelled already
+		}
+		hook(e)
+	}
+	s.fresh = s.fresh[:0]
+	if !running {
+		s.cancelAll(hook)
+	}
+}
+
+func (s *effectStages[E]) cancelAll(hook func(rollback.Effect[E])) {
+	for _, e := range s.open {
+		e.Stage = rollback.Cancelled
+		hook(e)
+	}
+	s.open = s.open[:0]
 }

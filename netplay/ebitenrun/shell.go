@@ -36,7 +36,7 @@ type shell[S any, I, E comparable] struct {
 	view    *View[S]
 	seats   atomic.Uint32 // this machine's, for the Input hook
 	results *resultWatch  // the session's
-	effects openEffects[E]
+	effects effectStages[E]
 	match   summary
 	replay  string // the last match's
 
@@ -60,14 +60,14 @@ func (s *shell[S, I, E]) start() {
 	} else {
 		// An unranked match must not follow a ranked one by itself.
 		s.launch.Staging = s.launch.Entry.Way == session.Ranked
-		s.launch.PlayerSetups = s.playerSetups(s.launch.LocalPlayers)
+		copy(s.launch.PlayerSetups[:], s.playerSetups(s.launch.LocalPlayers))
 		s.session = Online(s.game, s.launch, s.spec, s.hooks())
 	}
 }
 
 func (s *shell[S, I, E]) playerSetups(people int) (setups []sim.Command) {
 	if s.app.PlayerSetup == nil {
-		return s.app.Launch.PlayerSetups
+		return s.launch.PlayerSetups[:]
 	}
 	for player := range max(people, 1) {
 		setups = append(setups, s.app.PlayerSetup(player, s.launch.Name))
@@ -123,7 +123,9 @@ func (s *shell[S, I, E]) onEffect(e rollback.Effect[E]) {
 	if e.Stage == rollback.Started && s.app.Effect != nil {
 		s.app.Effect(e.Value)
 	}
-	s.effects.report(e, s.app.EffectStage)
+	if s.app.EffectStage != nil {
+		s.effects.fresh = append(s.effects.fresh, e)
+	}
 }
 
 // Update implements [ebiten.Game].
@@ -162,17 +164,19 @@ func (s *shell[S, I, E]) Update() error {
 func (s *shell[S, I, E]) advance() {
 	if s.session == nil {
 		s.view = s.viewer.playback.Update()
-		return
+	} else {
+		s.advanceSession()
 	}
+	s.effects.report(s.view.Match, s.view.Stage == Running, s.app.EffectStage)
+}
+
+func (s *shell[S, I, E]) advanceSession() {
 	s.app.Controls.observe(s.view.Status.Local.Len())
 	s.session.Pause(s.dialog.topic == askToLeave)
 	s.view = s.session.Update()
 	v, m := s.view, &s.match
 	s.seats.Store(uint32(v.Status.Local))
 	s.replay = cmp.Or(v.Replay, s.replay)
-	if v.Stage != Running {
-		s.effects.cancelAll(s.app.EffectStage)
-	}
 	if m.number != v.Match {
 		m.begin(v.Match, &v.Roster)
 		s.results.forget()

@@ -37,7 +37,7 @@ type Launch struct {
 	LocalPlayers int
 	// PlayerSetups holds what those people have chosen, each a value of Game.PlayerSetup. It has no
 	// flag. [Session.SetPlayerSetups] changes them for later matches.
-	PlayerSetups []sim.Command
+	PlayerSetups [sim.MaxSeats]sim.Command
 	// Staging makes each match wait for [lobby.Room.SetReady]. It has no flag.
 	Staging bool
 	// These four go into each online match's [netplay.Config].

@@ -85,7 +85,7 @@ type progress struct {
 // profile was launched the same way and died in its seat, it takes that seat back
 // instead. Failures come as [View.Err].
 func Online[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], launch Launch, spec lobby.RoomSpec) *Session[S, I, E] {
-	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups)
+	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups[:]...)
 	s.start(newRoomFinder(s.cfg, launch, &spec), launch)
 	return s
 }
@@ -98,7 +98,7 @@ func Resume[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], la
 	if !f.claimAny() {
 		return nil, false
 	}
-	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups)
+	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups[:]...)
 	s.progress.arrival.resumed = true
 	s.start(f, launch)
 	return s, true
@@ -110,7 +110,7 @@ func Resume[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], la
 //
 // Given the players' names, by seat, it saves a replay too. A name may be empty.
 func Offline[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], match netplay.Config, names ...string) *Session[S, I, E] {
-	s := newSession(ctx, cfg, match.Delay, match.PlayerSetups)
+	s := newSession(ctx, cfg, match.Delay, match.PlayerSetups...)
 	s.offline = true
 	var r *recording
 	if len(names) > 0 || cfg.Replay != nil {
@@ -133,7 +133,7 @@ func Offline[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], m
 	return s
 }
 
-func newSession[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], delay netplay.Delay, setups []sim.Command) *Session[S, I, E] {
+func newSession[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], delay netplay.Delay, setups ...sim.Command) *Session[S, I, E] {
 	cfg.Log = cmp.Or(cfg.Log, slog.Default())
 	s := &Session[S, I, E]{cfg: cfg, parent: ctx, choices: choices{delay: delay}, packets: make(chan struct{}, 1)}
 	s.ctx, s.stop = context.WithCancelCause(ctx)
