@@ -14,9 +14,8 @@ const (
 	clock kind = iota
 	random
 	mapOrder
-	fused
-	inexact
 	anyFloat // only in a game that does not set AllowFloats
+	narrowing
 	rawProduct
 	rawQuotient
 	bareNumber
@@ -32,9 +31,8 @@ var kinds = [...]struct{ name, harm, fix string }{
 	clock:       {"clock", "depends on the clock", "count ticks in the state, or use Tick.Frame"},
 	random:      {"random", "differs on every run", "keep an rng.Source in the state, seeded from Setup.Seed"},
 	mapOrder:    {"map-order", "goes in a random order", "sort first, as in slices.Sorted(maps.Keys(m)), or use an array"},
-	fused:       {"float", "can be fused with an addition on some processors", "use fixed.Num, or set Game.AllowFloats and round each product: float64(a*b) + c"},
-	inexact:     {"float", "rounds differently on different processors", "use package sim/fixed, or a table of constants"},
-	anyFloat:    {"float", "is float arithmetic in a game that does not set AllowFloats", "use fixed.Num, or set Game.AllowFloats"},
+	anyFloat:    {"float", "is float arithmetic in a game that does not set AllowFloats", "set Game.AllowFloats and build with retick build, or use fixed.Num"},
+	narrowing:   {"float", "differs in WebAssembly if the float is out of range", "go by way of 64 bits, as in int32(int64(x)), or clamp it with min and max"},
 	rawProduct:  {"fixed", "multiplies two fixed.Nums as integers, which is 65536 times too large", "use a.Mul(b), or convert a plain count in place: a * fixed.Num(n)"},
 	rawQuotient: {"fixed", "divides two fixed.Nums as integers, which gives a plain count", "use a.Div(b), or convert the count: int32(a / b)"},
 	bareNumber:  {"fixed", "is that many 65536ths as a fixed.Num", "write fixed.Int(n) or n * fixed.One, or fixed.Num(n) if you mean it"},

@@ -25,7 +25,7 @@ func (s *scanner) convert(from, to types.Type) {
 		if s.opaque(abstract) {
 			// Such as sort.Interface: its callers are out of sight.
 			s.link(s.in, funcKey(concrete))
-		} else if a, c := funcKey(abstract), funcKey(concrete); a != c && !s.edges[edge{a, c}] {
+		} else if a, c := funcKey(abstract), funcKey(concrete); a != c && !s.edges[edge{From: a, To: c}] {
 			s.link(a, c)
 			for n := range abstract.Signature().Params().Len() + 1 {
 				s.claim(writes(a.param(n)), writes(c.param(n)))

@@ -35,10 +35,6 @@ var harmless = names(
 	ebiten+".(Image.Bounds|Key.*|ColorScale.*|GeoM.(Element|SetElement|Reset|Translate))",
 )
 
-// unrounded holds the exact functions that add to an argument, or may hand it back as it
-// came. Once inlined, they let a product in that argument be fused.
-var unrounded = names("math.(Dim|Modf)", "cmp.Or", ebiten+".GeoM.(SetElement|Translate)")
-
 // hazards holds the libraries' functions that a step must not use. The first match counts.
 var hazards = []struct {
 	kind  kind
@@ -46,7 +42,7 @@ var hazards = []struct {
 }{
 	{clock, names("time.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Time.Local)", "context.With(Timeout|Deadline)*",
 		ebiten+".(Tick|(Actual|Current)(FPS|TPS))")},
-	{inexact, names("math.*", "math/cmplx.*", "math/rand(/v2)?.(Rand|Zipf).*", ebiten+".GeoM.*")},
+	{anyFloat, names("math.*", "math/cmplx.*", "math/rand(/v2)?.(Rand|Zipf).*", ebiten+".GeoM.*")},
 	{random, names("math/rand(/v2)?.*", "crypto/rand.*", "hash/maphash.*")},
 	{mapOrder, names("(golang.org/x/exp/)?maps.(Keys|Values|All)", "sync.Map.Range", "reflect.Value.(MapKeys|MapRange)")},
 	{concurrent, names("sync.WaitGroup.Go", "sync.*.Try*Lock", "context.AfterFunc", "reflect.(Select|Value.(Try)?(Send|Recv))", "runtime.(Gosched|NumGoroutine)")},
@@ -56,7 +52,7 @@ var hazards = []struct {
 
 // The libraries' functions that write through an argument, by its number.
 var writers = [...]*regexp.Regexp{
-	0: names("math/rand(/v2)?.*", "math/big.*.(Sub|Mul|Div|Mod|Quo|Rem|Neg|Abs|Exp|Lsh|Rsh|Sqrt)",
+	0: names("math/rand(/v2)?.*", ebiten+".GeoM.(Translate|Scale|Rotate|Skew|Concat|Invert)", "math/big.*.(Sub|Mul|Div|Mod|Quo|Rem|Neg|Abs|Exp|Lsh|Rsh|Sqrt)",
 		"*.(Add|And|Or|Set*|Store|Swap|CompareAnd*|LoadOr*|LoadAnd*|Write*|Read*|Reset|Push*|Insert*|Move*|Remove|Delete|Clear|Init|Put|Truncate|Encode|Decode)"),
 	1: names("append|copy|clear|delete", "sort.(Sort|Stable|Slice|SliceStable|Ints|Strings|Float64s)",
 		"slices.(Sort|SortFunc|SortStableFunc|Reverse|Delete*|Insert|Compact*|Replace|AppendSeq)", "maps.(Copy|Insert|DeleteFunc)",
@@ -76,6 +72,12 @@ func hazardOf(name key) (kind, bool) {
 		}
 	}
 	return 0, false
+}
+
+// alwaysReported reports whether any use of a library's name is a finding in every game.
+func alwaysReported(name key) bool {
+	kind, ok := hazardOf(name)
+	return ok && kind != anyFloat
 }
 
 // libraryFunction gives a hazard a slot of its own, so that `clock: time.Now`

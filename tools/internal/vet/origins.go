@@ -39,6 +39,8 @@ type local struct {
 	values  []ast.Expr
 	origins []origin
 	traced  bool
+	initial ast.Expr // what a number is declared as
+	changes bool     // that number may change afterwards
 }
 
 // declare notes each local, and all that is ever assigned to it.
@@ -82,7 +84,7 @@ func (s *scanner) local(v *types.Var) *local {
 func (s *scanner) place(e ast.Expr) []origin {
 	e = ast.Unparen(e)
 	if v, ok := s.object(e).(*types.Var); ok && isGlobal(v) {
-		if _, reported := hazardOf(objectKey(v)); reported {
+		if alwaysReported(objectKey(v)) {
 			return nil
 		}
 		return []origin{{kind: globalWrite, name: "the package variable " + v.Name()}}

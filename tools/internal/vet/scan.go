@@ -52,8 +52,10 @@ func scan(pass *analysis.Pass, out *summary, visible map[string]*summary) []find
 		if lit, ok := n.(*ast.FuncLit); ok {
 			count[s.in]++
 			s.literals[lit] = key(fmt.Sprintf("%s.func%d", s.in, count[s.in]))
+			out.Functions = append(out.Functions, s.literals[lit])
 		}
 		s.declare(n)
+		s.noteChanges(n)
 	})
 	s.descend(files, s.visit)
 	return bare
@@ -86,6 +88,7 @@ func (s *scanner) visit(n ast.Node) {
 	}
 	switch n := n.(type) {
 	case *ast.FuncDecl:
+		s.out.Functions = append(s.out.Functions, s.in)
 		s.methodRoot()
 	case *ast.FuncLit:
 		s.mention(n)
@@ -145,11 +148,8 @@ func (s *scanner) report(pos token.Pos, found site) {
 }
 
 func (s *scanner) link(from key, to ...key) {
-	if len(to) == 0 || s.silenced() {
-		return
-	}
 	for _, k := range to {
-		if e := (edge{from, k}); !s.edges[e] {
+		if e := (edge{from, k, s.silenced()}); !s.edges[e] {
 			s.edges[e] = true
 			s.out.Edges = append(s.out.Edges, e)
 		}

@@ -27,8 +27,6 @@ func (k key) short() string    { return path.Base(string(k)) }
 func writes(param key) key  { return param.tagged("writes") }  // its function writes through it
 func returns(param key) key { return param.tagged("returns") } // its function's result points into it
 func shared(slot key) key   { return slot.tagged("shared") }   // it points outside the state
-func summed(slot key) key   { return slot.tagged("summed") }   // its float may feed an addition
-func binary(slot key) key   { return slot.tagged("binary") }   // the parameter is given a constant power of two
 func floating(T key) key    { return T.tagged("floating") }    // the type parameter is given a float
 func built(S key) key       { return S.tagged("built") }       // a sim.Game has this state
 func lenient(S key) key     { return S.tagged("lenient") }     // and sets AllowFloats
@@ -62,6 +60,7 @@ type summary struct {
 	Package, Module string
 	Roots           []root
 	Games           []key // the states of the sim.Games that it builds
+	Functions       []key // those that it declares, closures too
 	Edges           []edge
 	Sites           []site
 	Clauses         []clause
@@ -77,7 +76,10 @@ type root struct {
 }
 
 // An edge says that To can run if From can.
-type edge struct{ From, To key }
+type edge struct {
+	From, To key
+	Allowed  bool // a comment covers it
+}
 
 // A site is a finding if a root reaches In, all of When hold and Unless does not.
 type site struct {

@@ -138,3 +138,43 @@ func TestNothingCheckedIsAnError(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAllowedLibraryStillCallsTheGameBack(t *testing.T) {
+	engine, err := filepath.Abs("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	write := func(name, text string) {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("GOFLAGS", "")
+	write("go.work", fmt.Sprintf("go 1.26.0\nuse (\n.\n./physics\n%q\n)", engine))
+	write("go.mod", "module example.com/pong\ngo 1.26")
+	write("physics/go.mod", "module example.com/physics\ngo 1.26")
+	write("physics/world.go", `package physics
+var calls int
+type World struct{ Listener interface{ Touch() } }
+func (w *World) Step() {`+strings.Repeat("\ncalls++", 5)+"\nw.Listener.Touch() }")
+	const game = `package pong
+import ("example.com/physics"; "github.com/retick/retick/sim")
+type Rules struct{}
+type listener struct{}
+func (listener) Touch() { println() }
+func (Rules) Step(w *physics.World, _ *sim.Tick[bool, bool]) {
+	w.Listener = listener{}
+	w.Step() %s
+}`
+	const callback = `pong.go:5:.*println.*physics.World.Step → .*pong.listener.Touch.*before the match\n$`
+	for comment, want := range map[string]string{
+		"":                              `^physics/world.go:5:.*4 more lines.*where pong.Rules.Step calls physics.World.Step\n` + callback,
+		"//retick:allow it only counts": "^" + callback,
+	} {
+		write("pong.go", fmt.Sprintf(game, comment))
+		if out, err := run(t, Command{Packages: []string{"."}}); !regexp.MustCompile(want).MatchString(out) {
+			t.Errorf("with %q: %v\n%s", comment, err, out)
+		}
+	}
+}

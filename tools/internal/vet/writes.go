@@ -57,7 +57,7 @@ func (s *scanner) hand(pos token.Pos, f key, opaque bool, n int, origins []origi
 	}
 	what := f.short() + "'s write to "
 	if opaque {
-		if _, reported := hazardOf(f); !reported && n < len(writers) && writers[n].MatchString(string(f)) {
+		if !alwaysReported(f) && n < len(writers) && writers[n].MatchString(string(f)) {
 			s.write(pos, what, origins)
 		}
 		return

@@ -30,7 +30,7 @@ func library(s *State) {
 	log.Print()                // want io
 	os.Getenv("HOME")          // want io
 	println()                  // want io
-	s.F = math.Sin(s.F)        // want float: math.Sin rounds differently
+	s.F = math.Sin(s.F)        // want float: math.Sin is float arithmetic
 	s.F += 1                   // want float: does not set AllowFloats
 	s.F = float64(s.F*2) + s.F // want float: does not set AllowFloats
 	lib.Triple(s.F)

@@ -3,48 +3,60 @@ package floats
 
 import (
 	"math"
+	"math/cmplx"
+	"math/rand/v2"
 
 	"github.com/retick/retick/sim"
 )
 
-type Ball struct{ X, V, Shade float64 }
+type Ball struct {
+	X, V  float64
+	N     int32
+	Shade uint8
+	Dice  *rand.Rand
+}
 
 type Lenient struct{}
 
 func (Lenient) Init(*Ball, sim.Setup) {}
 
-func (Lenient) Step(b *Ball, _ *sim.Tick[bool, bool]) {
-	b.X = b.V*b.V + b.X // want float: can be fused
-	b.X -= -(b.V * 3)   // want float
-	b.V *= 0.9          // want float
-	pull := b.X * 0.1   // want float
-	b.V += pull + scale(b.V)
-	b.X = math.Pow(b.X, 2) // want float
+var dice = rand.New(rand.NewPCG(1, 2))
 
-	_, b.X = math.Modf(b.X * b.V) // want float: can be fused
-	b.X = math.Dim(1, b.X*b.V)    // want float: can be fused
-	b.X = b.X*b.V/1 + b.V         // want float: compiles to a product
-	b.V -= b.V / 4                // want float: compiles to a product
-	b.V /= -2                     // want float
-	one := 1.0
-	b.X += b.X * b.V / one // want float
-	b.X += over(b.X, 8) + shared(b.X, 3)
-	b.X += any(b.X * b.V).(float64) // want float
+func (Lenient) Step(b *Ball, t *sim.Tick[bool, bool]) {
+	b.X = b.V*b.V + b.X
+	b.V *= 0.9
+	b.X = math.Pow(b.X, 2) + math.Sin(b.V) + cmplx.Abs(complex(b.X, 1)*2i) + b.Dice.NormFloat64()
+	b.V += dice.NormFloat64() // want write
 
-	_, b.X = math.Modf(float64(b.X * b.V))
-	b.X += float64(b.V/2) + b.X*b.V/b.X
-	b.X = float64(b.V*b.V*3) + b.X/3
-	b.V = float64(b.V * 0.9)
-	b.Shade *= 0.9
-	if square := b.X * b.X; square > b.V*b.V {
-		b.X += math.Sqrt(math.Abs(b.X*b.V)) + 2*math.Pi
+	b.N = int32(b.X)                     // want float: out of range
+	b.Shade = uint8(float32(b.X) * 255)  // want float: uint8(float32(b.X) * 255)
+	b.N = int32(max(b.X, 0))             // want float
+	b.N = int32(float64(b.N) * 1.1)      // want float
+	b.N = int32(math.Sin(b.X) * 1e10)    // want float
+	b.N = int32(1 / math.Sin(b.X))       // want float
+	b.N = int32(clamp(b.X, 0, b.V))      // want float
+	b.N = int32(uint32(math.Round(b.X))) // want float
+	grows, moved := 1.0, 1.0
+	for range 40 {
+		grows *= 2
+		scale(&moved)
 	}
+	b.N = int32(grows) // want float
+	b.N = int32(moved) // want float
+	b.N = whole(b.X) + same(b.N)
+
+	b.N = int32(int64(b.X)) + int32(int(b.X)) + int32(uint64(b.X))
+	b.N = int32(float64(b.N)*0.9) + int32(float64(b.Shade)*1.1) + int32(-float64(t.Frame%60)/60)
+	level := min(max(b.X, 0), 1)
+	b.Shade = uint8(math.Round(level*255)) + uint8(math.Abs(math.Cos(b.X))*255) + uint8(clamp(b.X, 0, 255))
+	b.N = int32(math.Mod(b.X, 360)) + int32(math.Atan2(b.X, b.V)*180/math.Pi) + int32(math.Sqrt(math.Min(math.Abs(b.X), 1e18)))
 }
 
-func scale(v float64) float64 { return v * 1.1 } // want float
+func scale(x *float64)                   { *x *= 2 }
+func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
 
-func over(v, by float64) float64   { return v / by } // want float
-func shared(v, by float64) float64 { return v / by }
+func whole[T float64 | int32](x T) int32 { return int32(x) } // want float
+func same[T float64 | int32](x T) int32  { return int32(x) }
 
 type Count struct{ N int32 }
 
@@ -53,5 +65,6 @@ type Strict struct{}
 func (Strict) Init(*Count, sim.Setup) {}
 
 func (Strict) Step(c *Count, _ *sim.Tick[bool, bool]) {
-	c.N = int32(float64(c.N) * 1.1) // want float: does not set AllowFloats
+	c.N = int32(float64(c.N) * 0.9)     // want float: does not set AllowFloats
+	c.N = int32(math.Sin(float64(c.N))) // want float: math.Sin is float arithmetic
 }

@@ -40,7 +40,7 @@ func (r Rules) Step(s *State, t *sim.Tick[uint8, uint8]) {
 	case "Damage":
 		s.hit()
 	case "X":
-		s.X = int32(float64(s.X)*0.9 + float64(s.Score)) // want float: float64(a*b) + c
+		s.X = int32(float64(s.X)*0.9 + float64(s.Score)) // want float: set Game.AllowFloats
 	}
 }
 
