@@ -44,14 +44,21 @@ func (k *keyboard[B]) observe(players int) {
 }
 
 // Poll returns controls for any type of input, such as a stick or the mouse. It
-// calls read in each Update for each person at this machine, counted from 0, and
-// the ticks play the latest answer. Return what is held, not what was just pressed.
-func Poll[I comparable](read func(player int) I) Controls[I] { return &polled[I]{read: read} }
+// calls read in each Update for each person at this machine, counted from 0.
+// Return what is held. A tick plays the latest answer, but a button or a direction
+// that was tapped between two ticks is held for one.
+func Poll[I comparable](read func(player int) I) Controls[I] {
+	p := &polled[I]{read: read}
+	for player := range p.latches {
+		p.latches[player] = newInputLatch[I]()
+	}
+	return p
+}
 
 type polled[I comparable] struct {
-	read   func(player int) I
-	mu     sync.Mutex
-	latest [sim.MaxSeats]I
+	read    func(player int) I
+	mu      sync.Mutex
+	latches [sim.MaxSeats]inputLatch[I]
 }
 
 func (p *polled[I]) capacity() int { return sim.MaxSeats }
@@ -60,7 +67,7 @@ func (p *polled[I]) observe(players int) {
 	for player := range players {
 		input := p.read(player)
 		p.mu.Lock()
-		p.latest[player] = input
+		p.latches[player].observe(input)
 		p.mu.Unlock()
 	}
 }
@@ -68,5 +75,5 @@ func (p *polled[I]) observe(players int) {
 func (p *polled[I]) take(player int) I {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.latest[player]
+	return p.latches[player].take()
 }
