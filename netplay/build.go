@@ -44,8 +44,14 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		return nil, err
 	}
 
+	if cfg.SaveID != (replay.SaveID{}) {
+		if err := startFromSave(game, &cfg, states, timeline); err != nil {
+			return nil, err
+		}
+	}
+
 	machines, founders := agree.First(len(cfg.Machines)), cfg.founders()
-	setup := fmt.Appendf(nil, "%d %d %q %d %d", cfg.Setup.Seed, cfg.Setup.Seats, cfg.Setup.Options, cfg.Machines, cfg.Vacant)
+	setup := fmt.Appendf(nil, "%d %d %q %d %d %d", cfg.Setup.Seed, cfg.Setup.Seats, cfg.Setup.Options, cfg.Machines, cfg.Vacant, cfg.SaveID)
 	inputTerms := input.Fingerprint() ^ xxhash.Sum64String(game.CommandTerms())
 	p.links = link.New(p.clock, transport{cfg.Transport}, p.self, machines, cfg.Attempt, link.Terms{
 		Game: game.Name, Revision: game.Revision, Rate: uint16(game.Rate()), Content: game.Content,
@@ -53,12 +59,12 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	})
 	p.log = inputs.NewLog(timeline, input, hooks.Input, cfg.Setup.AllSeats(), cfg.Machines)
 	p.log.Allow(commandRules(game, &cfg))
-	p.log.SetPresent(cfg.Setup.AllSeats()&^p.log.Seats(founders), false, 0)
+	p.log.SetPresent(cfg.Setup.AllSeats()&^p.log.Seats(founders), false, p.log.Head())
 
 	p.pacer = timesync.NewPacer(p.clock, cfg.window())
 	p.feeder = follower.NewFeeder(p.clock, p.links, p.log)
 	p.group = membership.NewGroup(p.clock, p.links, membership.Config{
-		Self: p.self, Attempt: cfg.Attempt, Machines: machines, Founders: founders,
+		Self: p.self, Attempt: cfg.Attempt, Machines: machines, Founders: founders, Start: p.log.Head(),
 		DropAfter: cfg.DropAfter, Countdown: cfg.Countdown,
 	})
 	synced := statesync.Game[S, I]{States: states, Inputs: input, Validate: game.Validate, Header: header}
@@ -80,11 +86,12 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		confirmer: acks,
 		exchange:  inputs.NewExchange(p.clock, p.log, p.self, cfg.window()),
 		bench:     membership.NewBench(p.clock),
+		pause:     membership.NewPause(p.clock),
 		delay:     timesync.Delay{Ticks: min(len(cfg.Machines)-1, 1)},
 	}
 	p.member.delay.Set(cfg.Delay.fixed, cfg.Delay.ticks)
 	p.member.shareView()
-	if cfg.Attempt > 0 || !founders.Has(p.self) {
+	if cfg.Attempt > 0 || !founders.Has(p.self) || cfg.lacksSave() {
 		p.role = joining
 		p.startFollowing()
 	}

@@ -18,6 +18,7 @@ func (m *member) progress() membership.Progress {
 	return membership.Progress{
 		Held: m.log.HeldFromEach(), Ack: m.confirmer.Own(), JoinFrame: m.log.Head() + sim.Frame(min(max(margin, 0), rollback.MaxWindow)),
 		Stalled: m.pacer.Stalled(), Lacking: m.lacking(), Accused: m.bench.Accused(), ShortestTrip: shortest,
+		Stance: m.pause.Stance(m.log.Head()), Pausing: m.pause.Pending(),
 	}
 }
 
@@ -31,6 +32,7 @@ func (m *member) lacking() agree.Set {
 
 // vote has the group look for trouble, and take a step towards ending it.
 func (m *member) vote(leaving bool) {
+	m.pause.Update(m.group, m.log.Head())
 	progress := m.progress()
 	progress.Leaving = leaving
 	m.group.Update(&progress)
@@ -120,6 +122,13 @@ func (m *member) sponsor(player agree.Machine, ask *follower.Follow) (benched bo
 		}
 		return false
 	}
+	// A joiner must be fed past the last change, which may lie beyond a pause. So it waits.
+	if m.pause.Holding() {
+		if ask.Objects {
+			m.pause.Ask(false)
+		}
+		return false
+	}
 	// One member alone could not have benched it, and has no match to protect.
 	_, longestTrip := m.meters.RoundTrips(others)
 	if others != 0 && !m.bench.Served(player, ask.Head, m.log.Confirmed(), m.window, longestTrip) {
@@ -143,6 +152,7 @@ func (m *member) restarted(player agree.Machine) {
 func (m *member) dropped() {
 	m.group.Dropped()
 	m.bench.Pardon()
+	m.pause = membership.NewPause(m.clock)
 	m.exchange.Outbox.Dropped()
 }
 

@@ -286,4 +286,7 @@ func TestARankedResultRestsOnTheCommandsToo(t *testing.T) {
 	if back := r.machines[1]; err != nil || !found.Over || back.err != nil || back.Stats().Rejoins != 1 || r.count(0, "map") != 1 {
 		t.Fatalf("the server found %+v and %v; the restarted player has %v", found, err, back.err)
 	}
+	if err := r.machines[0].AskPause(true); err == nil {
+		t.Error("a ranked match took a request for a pause")
+	}
 }

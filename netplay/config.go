@@ -16,7 +16,7 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Config places one machine in a match. Setup, Machines and Vacant must be the
+// Config places one machine in a match. Setup, Machines, Vacant and SaveID must be the
 // same on all of them. A Config with only a Setup is an offline match in which
 // this machine plays every seat.
 type Config struct {
@@ -28,6 +28,12 @@ type Config struct {
 	// Vacant holds the seats of the machines that are not there at frame 0,
 	// and may join later.
 	Vacant sim.SeatSet
+
+	// SaveID, unless zero, names the saved state that the match starts from. Its seed replaces
+	// the Setup's. Save is that state: one founder needs it, and sends it to the rest. Given a
+	// Save, a zero SaveID or Setup is filled in from it.
+	SaveID replay.SaveID
+	Save   *replay.Save
 
 	// Self is this machine.
 	Self PeerID

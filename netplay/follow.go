@@ -23,7 +23,7 @@ func (p *peer) follow(due int) {
 	f := p.follower
 	wasReady := f.Ready()
 	p.fetchState()
-	if p.role == ended {
+	if p.role == ended || p.role == connecting {
 		return
 	}
 	if f.HasState() {
@@ -75,6 +75,7 @@ func (p *peer) fetchState() {
 		p.role.become(watching)
 	}
 	p.emit(Event{Kind: Replaced, Frame: transfer.Frame})
+	p.takeUpSave(transfer.Frame, transfer.Hash)
 }
 
 func (p *peer) onFeed(from agree.Machine, data []byte) error {
@@ -160,6 +161,7 @@ func (p *peer) onFollow(from agree.Machine, data []byte, waited time.Duration) e
 	view := p.group.Views.Current()
 	feed := follower.Feed{Leaving: p.role.leaving(), Incarnation: p.group.Incarnation(), View: view.ID, Host: view.Host}
 	feed.Checked, feed.Hash = p.sync.Trusted()
+	feed.Paused = p.pauseStatus().Paused
 	if !from.Spectator() {
 		feed.Benched = p.member.sponsor(from, &ask)
 	}

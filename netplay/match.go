@@ -63,6 +63,9 @@ type Match[S any, I, E comparable] struct {
 // a [*sim.PanicError].
 func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hooks[S, I, E]) (_ *Match[S, I, E], err error) {
 	defer sim.CatchPanic(&err)
+	if err := cfg.completeSave(); err != nil {
+		return nil, err
+	}
 	if err := game.Check(cfg.Setup); err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func (m *Match[S, I, E]) UntilTick() time.Duration { return m.peer.pacer.UntilTi
 // the drawing should be. They are valid until the next Update, and read-only.
 func (m *Match[S, I, E]) States() (previous, current *S, fraction float64) {
 	p, fraction := m.peer, 1.0
-	if !p.pacer.Stalled() && (p.role == playing || p.role == watching) {
+	if !p.pacer.Stalled() && !p.member.pause.Holding() && (p.role == playing || p.role == watching) {
 		fraction = p.pacer.Fraction()
 	}
 	return m.timeline.State(p.log.Head() - 1), m.timeline.State(p.log.Head()), fraction

@@ -47,6 +47,7 @@ type member struct {
 	exchange  *inputs.Exchange
 	confirmer confirmer
 	bench     *membership.Bench
+	pause     membership.Pause
 	meters    timesync.Meters
 	delay     timesync.Delay
 
@@ -55,6 +56,9 @@ type member struct {
 
 // play runs the ticks that are due.
 func (m *member) play(due int) {
+	if due > 0 && m.pause.Holding() {
+		due = m.hold(due)
+	}
 	if due == 0 {
 		return
 	}
@@ -73,7 +77,7 @@ func (m *member) play(due int) {
 		m.pacer.Stepped()
 		m.bench.Stepped()
 		m.step()
-		for extra := 0; m.exchange.Overtaken() && m.pacer.MayCatchUp(extra) && m.behind() && !m.confirmer.MustWait(); extra++ {
+		for extra := 0; m.exchange.Overtaken() && !m.pause.Holding() && m.pacer.MayCatchUp(extra) && m.behind() && !m.confirmer.MustWait(); extra++ {
 			m.pacer.CatchUp()
 			m.step()
 		}

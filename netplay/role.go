@@ -7,7 +7,7 @@ import "slices"
 type role uint8
 
 const (
-	connecting  role = iota // a member, before frame 0
+	connecting  role = iota // a member, before its first frame
 	playing                 // a member
 	handingOver             // a member that is leaving
 	joining                 // a follower: a player on the way in, or a spectator with no state
@@ -20,7 +20,7 @@ const (
 var transitions = [...][]role{
 	connecting:  {playing, joining, handingOver, ended}, // joining: it was dropped
 	playing:     {joining, handingOver, ended},
-	joining:     {playing, watching, closing, ended},
+	joining:     {playing, watching, connecting, closing, ended}, // connecting: it has fetched a save
 	watching:    {closing, ended},
 	handingOver: {ended},
 	closing:     {ended},

@@ -52,6 +52,8 @@ type Status struct {
 	Benched Slowness
 	// PendingCommands counts this machine's commands that are not yet confirmed.
 	PendingCommands int
+	// Pause says who asks for one, and whether the match stands still for it.
+	Pause PauseStatus
 }
 
 // Status returns where the match stands.
@@ -63,7 +65,7 @@ func (p *peer) status() Status {
 	s := Status{
 		Phase: p.role.phase(), Frame: p.log.Head(), Confirmed: p.log.Confirmed(),
 		Local: p.log.Seats(agree.Only(p.self)), Absent: p.log.Dropped(), Host: p.cfg.Machines[p.group.Views.Current().Host].First(),
-		PendingCommands: p.member.exchange.Outbox.Pending(),
+		PendingCommands: p.member.exchange.Outbox.Pending(), Pause: p.pauseStatus(),
 	}
 	silent, countdown := p.group.Countdown()
 	switch p.role {

@@ -81,6 +81,7 @@ func (a *App[S, I, E]) complete(game sim.Game[S, I, E]) error {
 
 func (s *shell[S, I, E]) parse(flags *flag.FlagSet) error {
 	flags.BoolVar(&s.local, "local", false, "play on this machine alone, with no server")
+	flags.StringVar(&s.load, "load", "", "go on with the match that was saved in this `FILE`")
 	s.launch = s.app.Launch
 	l, entry := &s.launch, &s.launch.Entry
 	if err := l.Parse(flags); err != nil {
@@ -100,6 +101,8 @@ func (s *shell[S, I, E]) parse(flags *flag.FlagSet) error {
 		return errors.New("ranked needs the name of a queue")
 	case l.LocalPlayers > most:
 		return fmt.Errorf("players is %d: at most %d can share this machine", l.LocalPlayers, most)
+	case s.load != "" && entry.Way != session.Create:
+		return errors.New("load opens a new room, so it does not go with join, watch, queue or replay")
 	case s.local && entry.Way != session.Create:
 		return errors.New("give only one of local, join, watch, queue and replay")
 	}

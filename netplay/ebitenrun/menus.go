@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/internal/panics"
 	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -58,12 +59,19 @@ const (
 	pasteCode
 	copyCode
 	closeDialog
+	togglePause
+	saveMatch
+	loadNewest
 )
+
+// pauseKey asks for a pause, agrees to one and ends it. No game is likely to want it.
+const pauseKey = ebiten.KeyF2
 
 var (
 	newRoomChoice  = choice{ebiten.KeyN, "Open a new room", newRoom}
 	replayChoice   = choice{ebiten.KeyP, "Watch the replay", watchReplay}
 	recoveryChoice = choice{ebiten.KeyK, "Recovery code", showRecoveryCode}
+	saveChoice     = choice{ebiten.KeyF4, "Save the match", saveMatch}
 )
 
 // menus words one frame of a session. It is made anew for each, and changes nothing.
@@ -73,6 +81,7 @@ type menus[S any] struct {
 	local, replaying     bool
 	queued               bool // a queue led here
 	hasLadder, hasReplay bool
+	hasSave, loading     bool
 }
 
 // centre returns what belongs in the middle of the screen: nothing, during play.
@@ -83,12 +92,16 @@ func (s *menus[S]) centre() panel {
 		p := crashPanel(v.Err, v.Replay)
 		p.choices = append(p.choices, newRoomChoice)
 		return p
+	case s.loading && v.Stage != Over:
+		return panel{title: "Loading the saved match"}
 	case v.Stage == Over && s.replaying:
 		return panel{"", []string{sentence(v.Message())}, append([]choice{newRoomChoice}, s.ways()...)}
 	case v.Stage == Over:
 		return panel{"", []string{sentence(v.Message())}, append([]choice{{ebiten.KeyEnter, "Try again", startAgain}, newRoomChoice}, s.ways()...)}
 	case !m.overAt.IsZero() && (v.Stage == Running || v.Stage == Waiting && m.outcome.walkover):
 		return s.result()
+	case v.Stage == Running && v.Status.Pause.Paused && v.Status.Pause.ResumesIn == 0:
+		return s.paused()
 	case v.Stage == Running:
 		return panel{}
 	case v.Stage == Waiting && !v.Roster.Searching && (s.queued && v.Match > 0 || m.rated):
@@ -101,11 +114,58 @@ func (s *menus[S]) centre() panel {
 	return panel{title: v.Message()}
 }
 
+func (s *menus[S]) paused() panel {
+	p := panel{title: "Paused"}
+	if s.view.Status.Local == 0 {
+		return p
+	}
+	if !s.local {
+		p.lines = []string{"Any player can end the pause."}
+	}
+	p.choices = []choice{{pauseKey, "Play on", togglePause}, saveChoice}
+	return p
+}
+
+// matchChoices returns what a player can do with a match besides leaving it. Touch and gamepads
+// reach them through the question whether to leave.
+func (s *menus[S]) matchChoices() []choice {
+	status := &s.view.Status
+	switch {
+	case s.view.Roster.Ranked:
+		return nil
+	case s.local || status.Pause.Paused:
+		return []choice{saveChoice}
+	case status.Pause.Asking&status.Local != 0:
+		return []choice{{pauseKey, "Stop asking for a pause", togglePause}, saveChoice}
+	case status.Pause.Asking != 0:
+		return []choice{{pauseKey, "Agree to a pause", togglePause}, saveChoice}
+	}
+	return []choice{{pauseKey, "Ask for a pause", togglePause}, saveChoice}
+}
+
+// pauseRequest says who asks for a pause that has yet to be agreed.
+func (s *menus[S]) pauseRequest() string {
+	status := &s.view.Status
+	asking, playing := status.Pause.Asking, sim.Setup{Seats: s.view.Roster.Spec.Seats}.AllSeats()&^status.Absent
+	switch {
+	case asking == 0 || playing&^asking == 0 || status.Pause.Paused:
+		return ""
+	case asking&status.Local != 0:
+		return "Waiting for " + s.match.name(playing&^asking) + " to agree to a pause"
+	case asking.Len() == 1:
+		return fmt.Sprintf("%s asks for a pause. Press %v to agree", s.match.name(asking), pauseKey)
+	}
+	return fmt.Sprintf("%s ask for a pause. Press %v to agree", s.match.name(asking), pauseKey)
+}
+
 func (s *menus[S]) room() panel {
 	v := s.view
 	p := panel{title: "Room " + v.Code, lines: append([]string{v.Invitation}, s.ratings()...)}
 	if v.Abandoned {
 		p.lines = append(p.lines, "The last match has ended, since no one else was in it")
+	}
+	if v.Roster.Spec.SaveID != (replay.SaveID{}) {
+		p.lines = append(p.lines, "This room goes on with a saved match")
 	}
 	open := v.Roster.Spec.Players
 	for _, member := range v.Roster.Members {
@@ -232,6 +292,9 @@ func (s *menus[S]) ways() []choice {
 	if s.hasReplay {
 		ways = append(ways, replayChoice)
 	}
+	if s.hasSave && s.view.Roster.Spec.SaveID == (replay.SaveID{}) {
+		ways = append(ways, choice{ebiten.KeyG, "Go on with the saved match", loadNewest})
+	}
 	return ways
 }
 
@@ -244,8 +307,13 @@ func (s *menus[S]) banner() (p panel) {
 		}
 		return p
 	}
-	if message := v.Message(); message != "" {
+	// The panel in the middle says "Paused".
+	still := v.Status.Pause.Paused && v.Status.Pause.ResumesIn == 0 && v.Status.Countdown == 0
+	if message := v.Message(); message != "" && !still {
 		p.lines = append(p.lines, message)
+	}
+	if request := s.pauseRequest(); request != "" {
+		p.lines = append(p.lines, request)
 	}
 	if time.Since(m.noticeAt) < noticeTime {
 		p.lines = append(p.lines, m.notice)

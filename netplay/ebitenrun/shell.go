@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +17,7 @@ import (
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/session"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -21,7 +25,7 @@ import (
 // view to the match's summary and the menus, their panels to the overlay, and carries out
 // the action that the overlay returns.
 //
-// Invariant: once started, it has either a session or a viewer.
+// Invariant: once started, it has a session or a viewer, unless it is loading a save or has failed to.
 type shell[S any, I, E comparable] struct {
 	game sim.Game[S, I, E]
 	app  App[S, I, E]
@@ -30,6 +34,7 @@ type shell[S any, I, E comparable] struct {
 	launch Launch
 	spec   lobby.RoomSpec
 	local  bool
+	load   string // the save to go on from, until that is read
 
 	session *Session[S, I, E]
 	viewer  *viewer[S, I, E]
@@ -40,6 +45,7 @@ type shell[S any, I, E comparable] struct {
 	match   summary
 	replay  string // the last match's
 
+	saves              saves
 	dialog             dialog
 	showStats, focused bool
 	overlay            overlay
@@ -52,11 +58,21 @@ func (s *shell[S, I, E]) start() {
 		return
 	}
 	s.leave()
+	if s.load != "" {
+		s.loadFrom(session.NamedFile(s.game.Name, s.load))
+		return
+	}
+	s.saves.look(s.game.Name)
 	if s.local {
-		people := sim.Setup{Seats: min(s.spec.Seats, s.app.Controls.capacity())}.AllSeats()
 		setup := sim.Setup{Seed: rand.Uint64(), Seats: s.spec.Seats, Options: s.spec.Options}
+		if s.launch.Save != nil {
+			setup = s.launch.Save.Setup()
+		}
+		people := sim.Setup{Seats: min(setup.Seats, s.app.Controls.capacity())}.AllSeats()
 		unnamed := make([]string, setup.Seats)
-		s.session = Offline(s.game, netplay.Config{Setup: setup, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay, PlayerSetups: s.playerSetups(people.Len())}, s.hooks(), unnamed...)
+		s.session = Offline(s.game, netplay.Config{
+			Setup: setup, Save: s.launch.Save, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay, PlayerSetups: s.playerSetups(people.Len()),
+		}, s.hooks(), unnamed...)
 	} else {
 		// An unranked match must not follow a ranked one by itself.
 		s.launch.Staging = s.launch.Entry.Way == session.Ranked
@@ -76,13 +92,53 @@ func (s *shell[S, I, E]) playerSetups(people int) (setups []sim.Command) {
 }
 
 func (s *shell[S, I, E]) enter(way session.Way, text string) {
-	s.launch.Entry, s.local = session.Entry{Way: way, Text: text}, false
+	s.launch.Entry, s.launch.Save, s.local, s.load = session.Entry{Way: way, Text: text}, nil, false, ""
 	s.start()
+}
+
+// open takes a file that was dropped on the window.
+func (s *shell[S, I, E]) open(file session.File) {
+	if strings.EqualFold(path.Ext(file.Name), replay.SaveExtension) {
+		s.loadFrom(file)
+	} else {
+		s.watch(file)
+	}
 }
 
 func (s *shell[S, I, E]) watch(file session.File) {
 	s.leave()
 	s.viewer = &viewer[S, I, E]{playback: session.NewPlayback(s.game, file, s.onEffect), file: file, speed: 1}
+}
+
+// loadFrom reads a saved match. takeSaveAnswer then opens a room for it, or plays it here.
+func (s *shell[S, I, E]) loadFrom(file session.File) {
+	s.leave()
+	s.launch.Entry = session.Entry{}
+	loadSave(&s.saves, s.game, file)
+}
+
+func (s *shell[S, I, E]) takeSaveAnswer() {
+	switch answer := s.saves.poll(); {
+	case answer.loading && (s.session != nil || s.viewer != nil): // the player has gone elsewhere
+	case answer.loaded != nil:
+		s.launch.Save, s.load = answer.loaded, ""
+		s.start()
+	case answer.loading:
+		s.view.Stage, s.view.Err = Over, answer.failed
+	case answer.failed != nil:
+		s.match.tell(sentence(answer.failed.Error()))
+	case answer.stored != nil:
+		s.match.tell("The match is saved")
+	}
+}
+
+// togglePause asks for a pause or agrees to one, or takes that back.
+func (s *shell[S, I, E]) togglePause() {
+	status := &s.view.Status
+	s.dialog = dialog{}
+	if err := s.session.AskPause(status.Pause.Asking&status.Local == 0 && (!status.Pause.Paused || status.Pause.ResumesIn > 0)); err != nil {
+		s.match.tell(sentence(err.Error()))
+	}
 }
 
 func (s *shell[S, I, E]) leave() {
@@ -143,12 +199,14 @@ func (s *shell[S, I, E]) Update() error {
 	// A file that is dropped by mistake must not cost a match.
 	if s.session == nil || s.view.Stage != Linking && s.view.Stage != Running {
 		if file, ok := DroppedFile(); ok {
-			s.watch(file)
+			s.open(file)
 		}
 	}
 	chosen := s.overlay.choose()
 	if chosen == nothing && s.overlay.exitPressed() {
 		chosen = exit
+	} else if chosen == nothing && s.playing() && s.session != nil && inpututil.IsKeyJustPressed(pauseKey) {
+		chosen = togglePause
 	}
 	s.do(chosen)
 	s.advance()
@@ -162,9 +220,10 @@ func (s *shell[S, I, E]) Update() error {
 
 // advance is the part of a frame that needs no window.
 func (s *shell[S, I, E]) advance() {
-	if s.session == nil {
+	s.takeSaveAnswer()
+	if s.viewer != nil {
 		s.view = s.viewer.playback.Update()
-	} else {
+	} else if s.session != nil {
 		s.advanceSession()
 	}
 	s.effects.report(s.view.Match, s.view.Stage == Running, s.app.EffectStage)
@@ -201,7 +260,7 @@ func (s *shell[S, I, E]) askApp() {
 	switch {
 	case !s.playing() && s.app.PlayerSetup != nil:
 		s.match.refusedSetup = s.session.SetPlayerSetups(s.playerSetups(s.launch.LocalPlayers)...)
-	case s.playing() && s.app.Update != nil && s.view.Status.Local != 0 && s.dialog.topic == noDialog:
+	case s.playing() && s.app.Update != nil && s.view.Status.Local != 0 && !s.view.Status.Pause.Paused && s.dialog.topic == noDialog:
 		s.app.Update(s.view, s.session.Send)
 	}
 }
@@ -212,9 +271,13 @@ func (s *shell[S, I, E]) panels() (centre, top, corner panel) {
 	m := menus[S]{
 		view: s.view, match: &s.match, local: s.local, replaying: s.session == nil,
 		queued: way == session.Queue || way == session.Ranked, hasLadder: s.app.Ladder != "", hasReplay: s.replay != "",
+		hasSave: s.saves.newest != nil, loading: s.session == nil && s.viewer == nil,
 	}
 	if s.dialog.topic != noDialog {
 		centre = s.dialog.panel(s.local, s.view.Roster.Ranked || s.forfeits())
+		if s.dialog.topic == askToLeave {
+			centre.choices = slices.Insert(centre.choices, 1, m.matchChoices()...)
+		}
 	} else {
 		centre = m.centre()
 	}
@@ -235,7 +298,17 @@ func (s *shell[S, I, E]) do(a action) {
 			s.dialog.open(askToLeave)
 		}
 	case startAgain:
+		if s.view.Stage != Over {
+			s.launch.Save = nil // the saved match has been played out
+		}
 		s.start()
+	case togglePause:
+		s.togglePause()
+	case saveMatch:
+		s.saves.store(s.session.Save)
+	case loadNewest:
+		s.local = false
+		s.loadFrom(*s.saves.newest)
 	case newRoom:
 		s.enter(session.Create, "")
 	case findCasual:
@@ -243,7 +316,10 @@ func (s *shell[S, I, E]) do(a action) {
 	case findRanked:
 		s.enter(session.Ranked, cmp.Or(s.app.Ladder, "casual"))
 	case playHere:
-		s.launch.Entry, s.local = session.Entry{}, true
+		if s.view.Roster.Spec.SaveID == (replay.SaveID{}) {
+			s.launch.Save = nil
+		}
+		s.launch.Entry, s.local, s.load = session.Entry{}, true, ""
 		s.start()
 	case watchReplay:
 		s.enter(session.Replay, s.replay)

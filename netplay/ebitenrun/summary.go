@@ -55,6 +55,8 @@ func (m *summary) noteRoster(roster *lobby.Roster) (newlyRated bool) {
 	return newlyRated
 }
 
+func (m *summary) tell(notice string) { m.notice, m.noticeAt = notice, time.Now() }
+
 func (m *summary) noteEvent(event netplay.Event) {
 	switch event.Kind {
 	case netplay.Left:

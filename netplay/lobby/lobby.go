@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -76,6 +77,10 @@ type RoomSpec struct {
 	LateJoin bool
 	// Public puts the room in the [List].
 	Public bool
+	// SaveID, unless zero, has the room's next match start from a save, and is cleared when that
+	// starts. Give the save's Seats and Options too. The machine that has it sets
+	// [netplay.Config.Save]. A queue ignores it.
+	SaveID replay.SaveID
 }
 
 func (s RoomSpec) wire() *wire.Spec {

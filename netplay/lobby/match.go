@@ -113,7 +113,7 @@ func (m *match) needsNewSource() bool {
 func (m *match) config() netplay.Config {
 	cfg := netplay.Config{
 		Setup:  sim.Setup{Seed: m.Seed, Seats: m.spec.Seats, Options: m.spec.Options},
-		Vacant: m.Vacant, Self: m.self.ID, Attempt: m.self.Attempt, Transport: m.mesh,
+		Vacant: m.Vacant, SaveID: m.SaveID, Self: m.self.ID, Attempt: m.self.Attempt, Transport: m.mesh,
 	}
 	for _, machine := range m.Machines {
 		cfg.Machines = append(cfg.Machines, machine.Seats)

@@ -15,7 +15,7 @@ import (
 	"github.com/retick/retick/rollback/replay"
 )
 
-// File is a replay or a desync report. Its methods wait for storage, so call them
+// File is a replay, a desync report or a saved match. Its methods wait for storage, so call them
 // from a goroutine of their own. They see all that sessions have recorded so far.
 type File struct {
 	// Name has no folder in it.
@@ -31,17 +31,23 @@ type File struct {
 // On the desktop they are in [SavedFolder], where nothing is deleted unasked. A
 // browser keeps the newest 100, within 64 MiB and 16 MiB each; if it blocks
 // storage, they last as long as the page.
-func SavedFiles(game string) (files []File, err error) {
+func SavedFiles(game string) ([]File, error) { return listSaved(game, replay.Extension) }
+
+func listSaved(game, extension string) (files []File, err error) {
 	storage.Flush()
 	names, err := storage.List(game)
 	for _, name := range slices.Backward(names) {
-		if strings.EqualFold(filepath.Ext(name), replay.Extension) {
-			file := NamedFile(game, name)
-			file.remove = func() error { return storage.Remove(game, name) }
-			files = append(files, file)
+		if strings.EqualFold(filepath.Ext(name), extension) {
+			files = append(files, savedFile(game, name))
 		}
 	}
 	return files, err
+}
+
+func savedFile(game, name string) File {
+	file := NamedFile(game, name)
+	file.remove = func() error { return storage.Remove(game, name) }
+	return file
 }
 
 // SavedFolder returns the folder of a game's saved files, or "" in a browser.
@@ -58,7 +64,7 @@ func NamedFile(game, name string) File {
 // just after a click, a tap or a key. The error is [context.Canceled] if they
 // choose none, and [errors.ErrUnsupported] on the desktop.
 func PickFile() (File, error) {
-	name, open, err := storage.Pick(replay.Extension)
+	name, open, err := storage.Pick(replay.Extension + "," + replay.SaveExtension)
 	return File{Name: name, open: open}, err
 }
 
@@ -104,7 +110,7 @@ func (f File) Download() error {
 	return storage.Download(f.Name, data)
 }
 
-// Delete removes a file that [SavedFiles] returned.
+// Delete removes a file that [SavedFiles] or [SavedMatches] returned.
 func (f File) Delete() error {
 	if f.remove == nil {
 		return errors.New("only a saved file can be deleted")

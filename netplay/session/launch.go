@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -38,6 +39,9 @@ type Launch struct {
 	// PlayerSetups holds what those people have chosen, each a value of Game.PlayerSetup. It has no
 	// flag. [Session.SetPlayerSetups] changes them for later matches.
 	PlayerSetups [sim.MaxSeats]sim.Command
+	// Save, unless nil, is where the first match of a new room starts. It decides the room's seats
+	// and options, and the others need no copy. It has no flag: see [LoadSave].
+	Save *replay.Save
 	// Staging makes each match wait for [lobby.Room.SetReady]. It has no flag.
 	Staging bool
 	// These four go into each online match's [netplay.Config].

@@ -28,7 +28,7 @@ import (
 var errLeft = errors.New("the session was left")
 
 // Session is a stay in a room, or one offline match. Call Update, or range over Updates, on
-// one goroutine. Any goroutine may call the other methods, and only Wait blocks.
+// one goroutine. Any goroutine may call the other methods, and only Wait and Save block.
 //
 // Each online match is saved as a replay, and so are reports of its first three
 // desyncs: see [SavedFiles].
@@ -86,6 +86,10 @@ type progress struct {
 // instead. Failures come as [View.Err].
 func Online[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], launch Launch, spec lobby.RoomSpec) *Session[S, I, E] {
 	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups[:]...)
+	spec, err := launch.specFor(spec)
+	if err != nil {
+		s.stop(err)
+	}
 	s.start(newRoomFinder(s.cfg, launch, &spec), launch)
 	return s
 }
@@ -105,7 +109,7 @@ func Resume[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], la
 }
 
 // Offline starts a match on this machine alone. A match with only a Setup plays
-// every seat here; with one machine, the other seats are absent. It runs only inside
+// every seat here; with one machine, the other seats are absent. One with a Save goes on from there. It runs only inside
 // [Session.Update], so it waits while the tab is hidden.
 //
 // Given the players' names, by seat, it saves a replay too. A name may be empty.
@@ -285,11 +289,22 @@ func (s *Session[S, I, E]) Wait() {
 	}
 }
 
-// Pause stops or restarts an offline match. An online one cannot be paused.
+// Pause stops or restarts an offline match. An online one needs [Session.AskPause].
 func (s *Session[S, I, E]) Pause(paused bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.paused = paused
+}
+
+// AskPause asks the other players for a pause, agrees to one, or with false ends it, as
+// [netplay.Match.AskPause] does. View.Status.Pause says where that stands.
+func (s *Session[S, I, E]) AskPause(on bool) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.match == nil {
+		return errNoMatch
+	}
+	return s.match.engine.AskPause(on)
 }
 
 // Room returns the room, for ready marks, chat and the host's choices. It is nil

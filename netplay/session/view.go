@@ -90,6 +90,10 @@ func (v *View[S]) Message() string {
 		return strings.ToUpper(reason[:1]) + reason[1:] + ". You will play again once it keeps up"
 	case v.Stage == Linking:
 		return "Connecting to the other players"
+	case v.Status.Pause.ResumesIn > 0:
+		return fmt.Sprintf("Play goes on in %.0f s", math.Ceil(v.Status.Pause.ResumesIn.Seconds()))
+	case v.Status.Pause.Paused && v.Status.Countdown == 0:
+		return "Paused"
 	case v.Status.Phase == netplay.Joining:
 		return "Rejoining the match"
 	case v.Status.Countdown > 0:

@@ -13,7 +13,6 @@ import (
 	"github.com/retick/retick/netplay/internal/inputs"
 	"github.com/retick/retick/netplay/internal/link"
 	"github.com/retick/retick/netplay/internal/timesync"
-	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/sim"
 )
 
@@ -62,6 +61,8 @@ type Follower struct {
 
 	benched      bool
 	slowComputer bool // was the cause, when it was told
+
+	paused, objects bool // the match is; this machine's player wants it not to be
 }
 
 // New returns a follower that has yet to find a source.
@@ -92,6 +93,12 @@ func (f *Follower) Follows(m agree.Machine) bool {
 // step twice. One with a slow computer does, since a member also re-simulates.
 func (f *Follower) Benched() (benched, stepTwice bool) { return f.benched, f.slowComputer }
 
+// Paused reports whether it has caught up with a match that is paused.
+func (f *Follower) Paused() bool { return f.paused && f.hasState && f.log.Head() >= f.confirmed }
+
+// Object asks the source to end the pause, if there is one.
+func (f *Follower) Object() { f.objects = f.paused }
+
 // Ready reports whether a player has caught up enough to be admitted.
 func (f *Follower) Ready() bool {
 	return !f.cfg.Spectator && f.source.chosen && f.hasState && f.confirmed-f.log.Head() <= max(f.cfg.Window, timesync.DefaultWindow)
@@ -119,7 +126,7 @@ func (f *Follower) Ask(wasReady bool) {
 	if asked == 0 || !f.clock.Due(&f.askedAt, gap) {
 		return
 	}
-	follow := Follow{HasState: f.hasState, Ready: f.Ready(), Incarnation: f.cfg.Incarnation, View: f.view, From: f.fed, Head: f.log.Head()}
+	follow := Follow{HasState: f.hasState, Ready: f.Ready(), Objects: f.objects, Incarnation: f.cfg.Incarnation, View: f.view, From: f.fed, Head: f.log.Head()}
 	for m := range asked.All() {
 		f.links.Send(m, follow.Append(f.links.Buffer()))
 	}
@@ -150,7 +157,7 @@ func (f *Follower) Silence() (quiet, left time.Duration, then Outlook) {
 // Fits reports whether a feed, to a player or a spectator, fits the match of a log.
 func Fits(feed *Feed, log *inputs.Log, spectator bool) bool {
 	_, ok := log.Count(feed.Runs, log.Everyone(), feed.Start)
-	return ok && log.Machines().Has(feed.Host) && feed.Checked%wire.CheckpointEvery == 0 && !(feed.Benched && spectator)
+	return ok && log.Machines().Has(feed.Host) && log.IsCheckpoint(feed.Checked) && !(feed.Benched && spectator)
 }
 
 // Accept decides whether a feed comes from the source, choosing one if need be. If the
@@ -197,6 +204,7 @@ type News struct {
 // Take adds the inputs of an accepted feed to the log, if it has a state that they continue.
 func (f *Follower) Take(feed *Feed) (news News) {
 	f.view, f.confirmed = feed.View, feed.Confirmed
+	f.paused, f.objects = feed.Paused, f.objects && feed.Paused
 	if feed.Benched && !f.benched {
 		f.benched, f.slowComputer, news.Benched = true, f.clock.Hitched(), true
 	}

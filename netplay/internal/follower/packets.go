@@ -11,6 +11,7 @@ import (
 type Follow struct {
 	HasState    bool // without one, it wants only to know that the member is there
 	Ready       bool // it has caught up in View, and asks to be admitted
+	Objects     bool // its player wants a pause to end
 	Incarnation agree.Incarnation
 	View        agree.ViewID
 	From        sim.Frame // it has the inputs up to here
@@ -18,13 +19,13 @@ type Follow struct {
 }
 
 func (p *Follow) Append(b []byte) []byte {
-	b = wire.Number(wire.Flags(append(b, byte(wire.KindFollow)), p.HasState, p.Ready), p.Incarnation)
+	b = wire.Number(wire.Flags(append(b, byte(wire.KindFollow)), p.HasState, p.Ready, p.Objects), p.Incarnation)
 	return wire.Number(wire.Number(wire.U32(b, p.View), p.From), p.Head)
 }
 
 func (p *Follow) Decode(packet []byte) error {
 	r := wire.NewReader(packet[1:])
-	r.Flags(&p.HasState, &p.Ready)
+	r.Flags(&p.HasState, &p.Ready, &p.Objects)
 	p.Incarnation, p.View, p.From, p.Head = r.Incarnation(), agree.ViewID(r.U32()), r.Frame(), r.Frame()
 	return r.Finish()
 }
@@ -35,6 +36,7 @@ type Feed struct {
 	Dropped     bool // it is no member, so ask another; nothing else in the packet counts
 	Lost        bool // it cannot go on from the frame asked for: pull a state
 	Benched     bool // the follower has yet to show that it keeps up
+	Paused      bool // the match stands at Confirmed, by agreement
 	Incarnation agree.Incarnation
 	View        agree.ViewID
 	Host        agree.Machine
@@ -48,7 +50,7 @@ type Feed struct {
 }
 
 func (p *Feed) Append(b []byte) []byte {
-	b = wire.Number(wire.Flags(append(b, byte(wire.KindFeed)), p.Leaving, p.Lost, p.Benched, p.Dropped), p.Incarnation)
+	b = wire.Number(wire.Flags(append(b, byte(wire.KindFeed)), p.Leaving, p.Lost, p.Benched, p.Dropped, p.Paused), p.Incarnation)
 	b = append(wire.U32(b, p.View), byte(p.Host))
 	b = wire.Number(wire.Number(b, p.Confirmed), p.Checked)
 	return append(wire.Number(wire.U64(b, p.Hash), p.Start), p.Runs...)
@@ -56,7 +58,7 @@ func (p *Feed) Append(b []byte) []byte {
 
 func (p *Feed) Decode(packet []byte) error {
 	r := wire.NewReader(packet[1:])
-	r.Flags(&p.Leaving, &p.Lost, &p.Benched, &p.Dropped)
+	r.Flags(&p.Leaving, &p.Lost, &p.Benched, &p.Dropped, &p.Paused)
 	p.Incarnation, p.View, p.Host = r.Incarnation(), agree.ViewID(r.U32()), agree.Machine(r.U8())
 	p.Confirmed, p.Checked, p.Hash = r.Frame(), r.Frame(), r.U64()
 	p.Start, p.Runs = r.Frame(), r.Tail()

@@ -38,7 +38,11 @@ func Room(window sim.Frame) int {
 
 // NewAcks returns the acknowledgements of a machine that predicts up to window ticks.
 func NewAcks(log *Log, self agree.Machine, window sim.Frame) *Acks {
-	return &Acks{log: log, self: self, window: window}
+	a := &Acks{log: log, self: self, window: window}
+	for m := range a.acked {
+		a.acked[m] = log.Head()
+	}
+	return a
 }
 
 type opening struct{ frame, window sim.Frame }

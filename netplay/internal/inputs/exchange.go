@@ -196,7 +196,7 @@ func (x *Exchange) Take(p *Packet, from agree.Machine, wanted agree.Set) (ack si
 	}
 	if p.HasReport {
 		frame := p.Checkpoint.Near(x.log.Confirmed())
-		if frame < 0 || frame > own || frame%wire.CheckpointEvery != 0 || p.Report.Delay > wire.MaxDelay {
+		if frame > own || !x.log.IsCheckpoint(frame) || p.Report.Delay > wire.MaxDelay {
 			return 0, false
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/retick/retick/netplay/internal/agree"
+	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
@@ -31,6 +32,7 @@ type Log struct {
 	first    [agree.MaxMachines]sim.Seat // of each machine
 	all      sim.SeatSet
 	machines agree.Set
+	start    sim.Frame // the match's first frame
 }
 
 // timeline is the rest of a [rollback.Timeline] that names no game type.
@@ -47,7 +49,7 @@ type timeline interface {
 func NewLog[S any, I, E comparable](t *rollback.Timeline[S, I, E], layout *sim.Layout[I], input func(sim.Seat, *S) I, all sim.SeatSet, machines []sim.SeatSet) *Log {
 	l := &Log{
 		Progress: &t.Progress, timeline: t, codec: &typedCodec[S, I, E]{timeline: t, layout: layout, input: input},
-		size: layout.Size(), all: all, machines: agree.First(len(machines)),
+		size: layout.Size(), all: all, machines: agree.First(len(machines)), start: t.Head(),
 	}
 	for m, seats := range machines {
 		l.seats[m], l.first[m] = seats, seats.First()
@@ -85,6 +87,11 @@ func (l *Log) HeldFromEach() (held agree.Frames) {
 
 // Horizon returns the first frame that no honest packet names.
 func (l *Log) Horizon() sim.Frame { return l.Head() + rollback.MaxAhead }
+
+// IsCheckpoint reports whether checksums are taken of a frame.
+func (l *Log) IsCheckpoint(frame sim.Frame) bool {
+	return frame >= l.start && (frame-l.start)%wire.CheckpointEvery == 0
+}
 
 // SetPresent makes seats present or absent from a frame on, if they are not so already.
 func (l *Log) SetPresent(seats sim.SeatSet, present bool, from sim.Frame) {

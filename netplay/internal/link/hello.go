@@ -26,7 +26,7 @@ type Terms struct {
 	Rate         uint16
 	Content      uint64
 	State, Input uint64 // the layouts' fingerprints; Input covers the kinds of command too
-	Setup        uint64 // a hash of the setup and the machines' seats
+	Setup        uint64 // a hash of the setup, the machines' seats and any save
 }
 
 func (p *Hello) Append(b []byte) []byte {
@@ -80,7 +80,7 @@ func (ours *Terms) difference(hello *Hello) string {
 	case theirs.Rate != ours.Rate:
 		return fmt.Sprintf("it runs %d ticks a second and we run %d"+upgrade, theirs.Rate, ours.Rate)
 	case theirs.Setup != ours.Setup:
-		return "its seed, seats or options differ from ours"
+		return "its seed, seats or options differ from ours, or it starts from another save"
 	}
 	return ""
 }

@@ -21,6 +21,7 @@ type Config struct {
 	Attempt  uint16
 	Machines agree.Set // all the players' machines
 	Founders agree.Set // those that start the match
+	Start    sim.Frame // and the frame at which they do
 	// DropAfter is the silence after which a majority drops a member, and Countdown the
 	// silence after which any side does.
 	DropAfter, Countdown time.Duration
@@ -38,6 +39,9 @@ type Progress struct {
 	Accused      agree.Set // who keeps stalling this machine
 	ShortestTrip time.Duration
 	Leaving      bool // this machine is on its way out, and does not vote
+
+	Stance  Stance
+	Pausing bool // a pause is asked for or on, so heartbeats must flow
 }
 
 // Group is this machine's part in the agreement on who is in the match.
@@ -68,16 +72,19 @@ type Group struct {
 	beat      Heartbeat // as last sent
 }
 
-// NewGroup returns the group at frame 0.
+// NewGroup returns the group at the start of a match.
 func NewGroup(c *clock.Clock, links *link.Links, cfg Config) *Group {
 	g := &Group{
 		Views:    Views{clock: c, links: links, self: cfg.Self, machines: cfg.Machines, current: agree.Founding(cfg.Founders)},
 		Detector: Detector{clock: c, self: cfg.Self, dropAfter: cfg.DropAfter},
 		clock:    c, cfg: cfg, incarnation: agree.FirstIncarnation(cfg.Attempt),
 	}
-	g.Detector.expect(g.Views.Others(), connectWait)
+	g.AwaitFounders()
 	return g
 }
+
+// AwaitFounders starts the wait for the other founders.
+func (g *Group) AwaitFounders() { g.Detector.expect(g.Views.Others(), connectWait) }
 
 // Incarnation returns this machine's.
 func (g *Group) Incarnation() agree.Incarnation { return g.incarnation }
@@ -100,6 +107,9 @@ func (g *Group) Calm() bool { return g.clock.Now() <= g.calmUntil }
 // Wake makes the next update look for trouble.
 func (g *Group) Wake() { g.calmUntil = 0 }
 
+// Announce has the next update send this machine's heartbeat.
+func (g *Group) Announce() { g.calmUntil, g.news = 0, true }
+
 // Alert reports whether packets carry heartbeats.
 func (g *Group) Alert() bool { return g.alert }
 
@@ -117,7 +127,7 @@ func (g *Group) OnHeartbeat(m agree.Machine, beat *Heartbeat) Relation {
 	if relation == Unrelated || earlier || !g.Detector.onHeartbeat(m, beat, relation != Behind) {
 		return Unrelated
 	}
-	if beat.Held[m] > 0 {
+	if beat.Held[m] > g.cfg.Start {
 		g.Detector.stopExpecting(others) // it has started, so nobody is still on the way
 	}
 	// A member may say that it is gone itself, but of another only if that one is mute.
@@ -176,7 +186,7 @@ func (g *Group) survey(p *Progress) {
 	if e.decided {
 		leavers |= e.change.Drop
 	}
-	troubled := g.gone|e.benching|p.Accused&others != 0 || e.decided || e.arrivals.Set != 0 || e.vote.Promised != 0
+	troubled := p.Pausing || g.gone|e.benching|p.Accused&others != 0 || e.decided || e.arrivals.Set != 0 || e.vote.Promised != 0
 	asked := false
 	for m := range others.All() {
 		c := &g.Detector.members[m]
@@ -197,7 +207,7 @@ func (g *Group) Beat(p *Progress) {
 	g.beat = Heartbeat{
 		Seq: g.beat.Seq + 1, View: view.ID, Troubled: g.troubled,
 		Wants: g.wants, Reaches: g.Detector.alive(others, g.cfg.DropAfter), Gone: g.gone, Accused: p.Accused & others,
-		Ack: p.Ack, Held: p.Held, Arrivals: g.election.arrivals, Vote: g.election.vote,
+		Ack: p.Ack, Held: p.Held, Arrivals: g.election.arrivals, Vote: g.election.vote, Stance: p.Stance,
 		Last: view.Last, HasLast: g.Detector.where(others, func(c *contact) bool { return !c.inView }) != 0,
 	}
 }

@@ -31,6 +31,7 @@ type Heartbeat struct {
 
 	Arrivals agree.Arrivals // its followers that are ready to join
 	Vote     agree.Vote
+	Stance   Stance
 }
 
 // Heartbeats are the heartbeats in one packet: those of the machines in Set.
@@ -75,7 +76,7 @@ func (h *Heartbeats) Read(r *wire.Reader) {
 func (p *Heartbeat) append(b []byte) []byte {
 	vote, proposal := &p.Vote, &p.Vote.Proposal
 	b = wire.U32(wire.Number(b, p.Seq), p.View)
-	b = wire.Flags(b, p.Troubled, p.HasLast, proposal.Chosen)
+	b = wire.Flags(b, p.Troubled, p.HasLast, proposal.Chosen, p.Stance.Asking, p.Stance.Holding)
 	b = wire.Number(append(b, byte(p.Wants), byte(p.Reaches), byte(p.Gone), byte(p.Accused)), p.Ack)
 
 	// Only what lies past Ack matters, and that fits a byte or two.
@@ -90,6 +91,9 @@ func (p *Heartbeat) append(b []byte) []byte {
 		b = wire.Number(b, p.Held[m]-p.Ack)
 	}
 
+	if p.Stance.Asking || p.Stance.Holding {
+		b = wire.Number(b, p.Stance.Head)
+	}
 	if p.HasLast {
 		b = appendChange(b, &p.Last)
 	}
@@ -115,7 +119,7 @@ func (p *Heartbeat) append(b []byte) []byte {
 func (p *Heartbeat) read(r *wire.Reader) {
 	*p = Heartbeat{Seq: uint32(r.Number(math.MaxUint32)), View: agree.ViewID(r.U32())}
 	vote, proposal := &p.Vote, &p.Vote.Proposal
-	r.Flags(&p.Troubled, &p.HasLast, &proposal.Chosen)
+	r.Flags(&p.Troubled, &p.HasLast, &proposal.Chosen, &p.Stance.Asking, &p.Stance.Holding)
 	p.Wants, p.Reaches, p.Gone, p.Accused, p.Ack = r.Set(), r.Set(), r.Set(), r.Set(), r.Frame()
 
 	ahead := r.Set()
@@ -126,6 +130,9 @@ func (p *Heartbeat) read(r *wire.Reader) {
 		}
 	}
 
+	if p.Stance.Asking || p.Stance.Holding {
+		p.Stance.Head = r.Frame()
+	}
 	if p.HasLast {
 		p.Last = readChange(r)
 	}

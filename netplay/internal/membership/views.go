@@ -85,7 +85,7 @@ func (v *Views) Check(beats *Heartbeats, horizon sim.Frame) bool {
 			continue // it will be ignored
 		}
 		vote := &beat.Vote
-		highest := max(beat.Ack, vote.Ceiling, vote.Proposal.Horizon)
+		highest := max(beat.Ack, vote.Ceiling, vote.Proposal.Horizon, beat.Stance.Head)
 		for m := range beat.Held {
 			highest = max(highest, beat.Held[m], beat.Last.From[m], vote.Change.From[m], vote.Proposal.Change.From[m])
 		}

@@ -49,6 +49,7 @@ type archive interface {
 	adopt(packed) (Fault, error)
 	// replace starts the timeline anew from another machine's checkpoint.
 	replace(packed) error
+	saveConfirmed() *replay.Save
 	// recordPredictions adds the unconfirmed steps to a replay, up to any that panicked.
 	recordPredictions(*replay.Recorder)
 }

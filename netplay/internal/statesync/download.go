@@ -64,7 +64,7 @@ func (d *download) onChunk(from agree.Machine, chunk *Chunk, fits bool, horizon 
 	switch {
 	case !d.active || from != d.From || chunk.ID != d.ID:
 		return nil
-	case !fits || chunk.Frame%wire.CheckpointEvery != 0:
+	case !fits:
 		return wire.ErrRefused
 	case d.Repair && chunk.Frame > horizon:
 		d.stop() // the sender has left this machine far behind

@@ -22,6 +22,11 @@ func (c *checkpoints[S, I, E]) fault(frame sim.Frame, own *S, adopted bool) Faul
 	return Fault{frame, c.Header.Diff(got, want), file.Bytes()}
 }
 
+func (c *checkpoints[S, I, E]) saveConfirmed() *replay.Save {
+	frame := c.timeline.Confirmed()
+	return replay.NewSave(c.Header, frame, c.States.Append(nil, c.timeline.State(frame)))
+}
+
 func (c *checkpoints[S, I, E]) recordPredictions(r *replay.Recorder) {
 	c.recordSteps(r, c.timeline.Confirmed(), c.timeline.Attempted())
 }

@@ -81,15 +81,15 @@ type checksum struct {
 	waiting bool
 }
 
-// New returns the state sync of a timeline at frame 0.
+// New returns the state sync of a timeline at its first frame. Checkpoints count from there.
 func New[S any, I, E comparable](c *clock.Clock, links *link.Links, timeline *rollback.Timeline[S, I, E], game Game[S, I], cfg Config) *Sync {
 	kept := &checkpoints[S, I, E]{Game: game, timeline: timeline, spare: new(checkpoint[S])}
 	for i := range kept.ring {
 		kept.ring[i] = new(checkpoint[S])
 	}
-	kept.restart(0, timeline.State(0))
+	kept.restart(timeline.Head(), timeline.Newest())
 	return &Sync{
-		clock: c, cfg: cfg, timeline: &timeline.Progress, confirm: timeline.Confirm, checkpoints: kept,
+		clock: c, cfg: cfg, timeline: &timeline.Progress, confirm: timeline.Confirm, checkpoints: kept, newest: timeline.Head(),
 		download: download{clock: c, links: links}, uploads: newUploads(c, links),
 		repairs: rate.NewLimiter(rate.Every(repairGap), repairBurst),
 	}
@@ -255,7 +255,8 @@ func (s *Sync) OnChunk(from agree.Machine, packet []byte) error {
 		return err
 	}
 	horizon := s.timeline.Head() + rollback.MaxAhead
-	return s.download.onChunk(from, &chunk, s.checkpoints.fits(chunk.Size), horizon)
+	fits := s.checkpoints.fits(chunk.Size) && (chunk.Frame-s.newest)%wire.CheckpointEvery == 0
+	return s.download.onChunk(from, &chunk, fits, horizon)
 }
 
 // Transfer describes the state that is being fetched.
@@ -324,6 +325,9 @@ func (s *Sync) Upload() {
 
 // Restarted forgets the state that was on its way to a machine's earlier process.
 func (s *Sync) Restarted(m agree.Machine) { s.uploads.to[m] = upload{} }
+
+// Save returns the confirmed state.
+func (s *Sync) Save() *replay.Save { return s.checkpoints.saveConfirmed() }
 
 // RecordPredictions ends the replay with the unconfirmed steps, up to any that panicked.
 // Confirmed steps could not follow those.

@@ -158,7 +158,7 @@ func (s Spec) Check() error {
 	case len(s.Options) > sim.MaxOptionsSize || !utf8.ValidString(s.Options):
 		return fmt.Errorf("RoomSpec.Options must be UTF-8 text of at most %d bytes", sim.MaxOptionsSize)
 	}
-	return nil
+	return s.SaveID.Check()
 }
 
 func (w Welcome) check() error {

@@ -7,6 +7,7 @@ import (
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/rtc"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -18,6 +19,8 @@ type Spec struct {
 	Options  string      `json:"options,omitempty"`
 	LateJoin bool        `json:"lateJoin,omitempty"`
 	Public   bool        `json:"public,omitempty"`
+	// SaveID moves to the next Match when that starts.
+	SaveID replay.SaveID `json:"save,omitzero"`
 }
 
 // PlayerSeats returns the seats that are for people.
@@ -69,10 +72,11 @@ type Member struct {
 
 // Match is fixed when it starts, except for Asked.
 type Match struct {
-	Round    int         `json:"round"`       // counts the room's matches, from 1
-	Seed     uint64      `json:"seed,string"` // JavaScript's numbers hold only 53 bits
-	Machines []Machine   `json:"machines"`
-	Vacant   sim.SeatSet `json:"vacant"`
+	Round    int           `json:"round"`       // counts the room's matches, from 1
+	Seed     uint64        `json:"seed,string"` // JavaScript's numbers hold only 53 bits
+	Machines []Machine     `json:"machines"`
+	Vacant   sim.SeatSet   `json:"vacant"`
+	SaveID   replay.SaveID `json:"save,omitzero"`
 	// Ranked names a ranked match, and is otherwise empty.
 	Ranked string `json:"ranked,omitempty"`
 	// Asked is set once a team has stopped, and the server wants every report.

@@ -47,6 +47,27 @@ func appendTo(game, name string, size int, data []byte) error {
 	return errors.Join(err, file.Close())
 }
 
+// Put stores a whole file. A crash leaves all of it or none under that name.
+func Put(game, name string, data []byte) error {
+	dir, err := folder(game)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(dir, "*.part")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name()) // which is gone if all went well
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), filepath.Join(dir, name))
+}
+
 // List returns the files' names in order.
 func List(game string) (names []string, err error) {
 	dir, err := folder(game)

@@ -1,5 +1,5 @@
-// Package storage keeps a game's replays: in a folder on the desktop, and in
-// IndexedDB in a browser. List, Open, Remove, Pick and Flush may block.
+// Package storage keeps a game's replays and saved matches: in a folder on the desktop, and in
+// IndexedDB in a browser. List, Open, Put, Remove, Pick and Flush may block.
 package storage
 
 import (

@@ -7,13 +7,14 @@ import (
 	"io"
 	"log/slog"
 	"maps"
+	"path"
 	"slices"
 	"sync"
 
 	"github.com/retick/retick/netplay/internal/browser"
 )
 
-// A new file pushes the oldest out until the others are within these bounds.
+// A new file pushes the oldest of its extension out until the others are within these bounds.
 const (
 	maxFiles    = 100
 	maxBytes    = 64 << 20
@@ -59,7 +60,7 @@ func appendTo(game, name string, size int, data []byte) error {
 	}
 	return use(game, func(s store) error {
 		if size == 0 {
-			if err := makeRoom(s); err != nil {
+			if err := makeRoom(s, path.Ext(name)); err != nil {
 				return err
 			}
 		}
@@ -67,8 +68,23 @@ func appendTo(game, name string, size int, data []byte) error {
 	})
 }
 
-func makeRoom(s store) error {
+// Put stores a whole file, in one transaction. It fails where that would not outlast the page.
+func Put(game, name string, data []byte) error {
+	err := use(game, func(s store) error {
+		if _, blocked := s.(memory); blocked {
+			return errors.New("this browser blocks the page's storage")
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return appendTo(game, name, 0, data)
+}
+
+func makeRoom(s store, extension string) error {
 	sizes, err := s.sizes()
+	maps.DeleteFunc(sizes, func(name string, _ int) bool { return path.Ext(name) != extension })
 	names, total := slices.Sorted(maps.Keys(sizes)), 0
 	for i, name := range slices.Backward(names) {
 		total += sizes[name]

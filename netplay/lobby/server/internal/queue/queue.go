@@ -18,12 +18,13 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/ranked"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
+	"github.com/retick/retick/rollback/replay"
 )
 
 // NewSearch returns an empty search for what a hello asks to play.
 func NewSearch(h wire.Hello, now time.Time) *room.Room {
 	r := room.New("", h, "", now)
-	r.Spec.Public, r.Spec.LateJoin = false, false
+	r.Spec.Public, r.Spec.LateJoin, r.Spec.SaveID = false, false, replay.SaveID{}
 	r.Search = &room.Search{Queue: h.Queue, Ranked: h.Ranked}
 	return r
 }

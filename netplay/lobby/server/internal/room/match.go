@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/ranked"
 	"github.com/retick/retick/netplay/rtc"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -47,7 +48,8 @@ func (r *Room) start(now time.Time) {
 		r.Members.balanceTeams(r.Spec)
 	}
 	r.Rounds++
-	match := &wire.Match{Round: r.Rounds, Seed: random(), Vacant: r.Open()}
+	match := &wire.Match{Round: r.Rounds, Seed: random(), Vacant: r.Open(), SaveID: r.Spec.SaveID}
+	r.Spec.SaveID = replay.SaveID{} // a rematch starts afresh
 	for seat := range r.Open().All() {
 		match.Machines = append(match.Machines, wire.Machine{Seats: sim.SeatsOf(seat)})
 	}
