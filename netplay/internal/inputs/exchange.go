@@ -236,8 +236,12 @@ func (x *Exchange) span(of agree.Machine, batch *Batch, limit sim.Frame) (start,
 // add takes the part of some runs that continues what is held.
 func (x *Exchange) add(of agree.Machine, runs []byte, start, end sim.Frame) {
 	if held := x.log.HeldFrom(of); start <= held && held < end {
-		x.log.Unpack(runs, x.log.formatOf(of), start, held, end)
 		x.furthest = max(x.furthest, end)
+		if x.log.limits == nil { // this runs for most packets, so it saves a call
+			x.log.unpackRuns(runs, x.log.formatOf(of), start, held, end)
+		} else {
+			x.log.Unpack(runs, x.log.formatOf(of), start, held, end)
+		}
 	}
 }
 

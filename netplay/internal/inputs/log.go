@@ -184,28 +184,31 @@ func (l *Log) unpacks(runs []byte, f Format) bool {
 // Unpack adds the frames between from and end to the timeline, out of runs that begin at
 // start and have passed Count.
 func (l *Log) Unpack(runs []byte, f Format, start, from, end sim.Frame) {
-	runEnd, next := start, from
-	for at, width := 0, f.width(l.size); next < end; at += width {
-		runEnd += sim.Frame(runs[at])
-		if runEnd <= next {
+	l.unpackRuns(runs, f, start, from, end)
+	if l.limits != nil {
+		l.unpackCommands(runs, f, start, from, end)
+	}
+}
+
+func (l *Log) unpackRuns(runs []byte, f Format, start, from, end sim.Frame) {
+	for at, width := 0, f.width(l.size); from < end; at += width {
+		start += sim.Frame(runs[at])
+		if start <= from {
 			continue
 		}
 		present := f.seats
 		if f.absences {
 			present &^= sim.SeatSet(runs[at+1])
-			l.SetPresent(present, true, next)
-			l.SetPresent(f.seats&^present, false, next)
+			l.SetPresent(present, true, from)
+			l.SetPresent(f.seats&^present, false, from)
 		}
-		count, input := min(runEnd, end)-next, at+f.header()
+		count, input := min(start, end)-from, at+f.header()
 		for rest := f.seats; rest != 0; rest &= rest - 1 {
 			if seat := rest.First(); present.Has(seat) {
 				l.codec.add(seat, runs[input:input+l.size], int(count))
 			}
 			input += l.size
 		}
-		next += count
-	}
-	if l.limits != nil {
-		l.unpackCommands(runs, f, start, from, end)
+		from += count
 	}
 }
