@@ -49,6 +49,8 @@ func (p *peer) follow(due int) {
 	case then == follower.GoingAlone:
 		p.role.become(playing)
 		p.ranked.seated(p.member.goAlone())
+	case p.cfg.lacksSave() && !f.Played():
+		p.fail(fmt.Errorf("%w: no one who has the saved match answers", ErrUnreachable))
 	default:
 		p.fail(fmt.Errorf("%w: no one in the match answers", ErrUnreachable))
 	}

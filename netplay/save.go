@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
@@ -21,7 +22,9 @@ func (m *Match[S, I, E]) Save() (_ *replay.Save, err error) {
 	case p.follower != nil && !p.follower.Played():
 		return nil, errors.New("cannot save yet: the match's state is still on its way")
 	}
-	return p.sync.Save(), nil
+	save := p.sync.Save()
+	save.Local = p.log.Seats(agree.Only(p.self))
+	return save, nil
 }
 
 // completeSave fills in what a save decides.

@@ -87,16 +87,20 @@ func TestAShellSendsCommandsPausesSavesAndGoesOnWithAnotherPlayer(t *testing.T) 
 	host := s.seatWith(withGifts)
 	host.pick(s, "Go on with the saved match")
 	host.read(s, "This room goes on with a saved match")
+	poll.Until(t, "the host has the seat that saved", func() bool {
+		host.advance()
+		return host.view.Roster.Self.Seats == 0b10
+	})
 	guest := s.seatWith(withGifts, "--name", "D", "--join", host.view.Code)
 	guest.await(s, "the match shows", func() bool { return true }, host)
-	if now := guest.view.Current; now.Sum != [2]uint32{7, 3} || now.Steps <= saved.Steps || sim.Frame(now.Steps) != guest.view.Status.Frame {
+	if now := guest.view.Current; now.Sum != [2]uint32{8, 2} || now.Steps <= saved.Steps || sim.Frame(now.Steps) != guest.view.Status.Frame {
 		t.Fatalf("the save was %+v, and the guest shows %+v", saved, now)
 	}
 	guest.holds[0] = 1
 	host.pick(s, "Play again", guest)
 	guest.holds[0] = 0
 	guest.pick(s, "Play again", host)
-	guest.await(s, "the rematch starts afresh", func() bool { return guest.view.Match == 2 && guest.view.Current.Sum == [2]uint32{0, 1} }, host)
+	guest.await(s, "the rematch starts afresh", func() bool { return guest.view.Match == 2 && guest.view.Current.Sum == [2]uint32{1, 0} }, host)
 
 	files, _ := session.SavedMatches("tally")
 	replays, _ := session.SavedFiles("tally")

@@ -275,6 +275,9 @@ func (s *shell[S, I, E]) panels() (centre, top, corner panel) {
 	}
 	if s.dialog.topic != noDialog {
 		centre = s.dialog.panel(s.local, s.view.Roster.Ranked || s.forfeits())
+		if s.dialog.topic == askToLeave && s.view.Status.Pause.Paused {
+			centre.lines = nil // it does not go on meanwhile
+		}
 		if s.dialog.topic == askToLeave {
 			centre.choices = slices.Insert(centre.choices, 1, m.matchChoices()...)
 		}

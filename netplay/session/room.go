@@ -74,6 +74,9 @@ func (f *roomFinder) enter(ctx context.Context) (came arrival, err error) {
 		f.held.Destroy()
 		f.held, f.profile, came = nil, opts.Profile, arrival{}
 		f.room, err = f.launch.Entry.enter(ctx, opts, *f.spec)
+		if err == nil && f.launch.Save != nil {
+			takeSavedSeats(f.room, f.launch.Save.Local)
+		}
 	}
 	if err != nil || f.room.Roster().Searching {
 		return came, err // a search has no place to keep until it has made a match

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -37,8 +38,7 @@ func (s *Session[S, I, E]) takeSave() (*replay.Save, error) {
 	}
 	save, err := s.match.engine.Save()
 	if err == nil && s.recording != nil {
-		save.About = s.recording.about
-		save.Names = append([]string(nil), save.Names...)
+		save.Began, save.Names = s.recording.about.Began, slices.Clone(s.recording.about.Names)
 	}
 	return save, err
 }
@@ -74,5 +74,15 @@ func (l *Launch) specFor(spec lobby.RoomSpec) (lobby.RoomSpec, error) {
 func (l *Launch) offerSave(cfg *netplay.Config) {
 	if l.Save != nil && l.Save.ID() == cfg.SaveID {
 		cfg.Save = l.Save
+	}
+}
+
+// takeSavedSeats moves the host of a new room to the seats that it had when it saved, so that in a
+// duel both players get their own back.
+func takeSavedSeats(room *lobby.Room, saved sim.SeatSet) {
+	roster := room.Roster()
+	saved &= sim.Setup{Seats: roster.Spec.Players}.AllSeats()
+	for from, to := roster.Self.Seats&^saved, saved&^roster.Self.Seats; from != 0 && to != 0; from, to = from&(from-1), to&(to-1) {
+		_ = room.Swap(from.First(), to.First()) // the match can be played from any seat
 	}
 }

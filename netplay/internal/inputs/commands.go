@@ -54,21 +54,26 @@ func (l *Log) Allow(rules CommandRules) {
 // weight returns the most bytes that a command takes in a packet.
 func weight(c sim.Command) int { return c.Size() + 2 }
 
-// fits reports whether it is a command's turn, and its seat keeps within a limit. unlogged
-// holds any earlier commands that the timeline does not have yet.
-func (l *Log) fits(c rollback.Issued, unlogged []rollback.Issued, limit int) bool {
-	if len(c.Data) > largeCommand && int(c.Frame)%l.all.Len() != int(c.Seat) {
-		return false
-	}
-	since, sum := c.Frame-sim.Frame(limitSeconds*l.limits.TickRate)+1, weight(c.Command)
-	for _, list := range [...][]rollback.Issued{l.Commands(since, c.Frame), unlogged} {
-		for _, earlier := range list {
-			if earlier.Seat == c.Seat && earlier.Frame >= since {
-				sum += weight(earlier.Command)
-			}
+// fits reports whether a seat's next commands each have their turn, and keep within a limit.
+func (l *Log) fits(next []rollback.Issued, limit int) bool {
+	seat, span := next[0].Seat, sim.Frame(limitSeconds*l.limits.TickRate)
+	var recent []rollback.Issued
+	sum := 0
+	for _, c := range l.Commands(next[0].Frame-span, next[0].Frame) {
+		if c.Seat == seat {
+			recent, sum = append(recent, c), sum+weight(c.Command)
 		}
 	}
-	return sum <= limit
+	for _, c := range next {
+		recent, sum = append(recent, c), sum+weight(c.Command)
+		for recent[0].Frame <= c.Frame-span {
+			recent, sum = recent[1:], sum-weight(recent[0].Command)
+		}
+		if sum > limit || len(c.Data) > largeCommand && int(c.Frame)%l.all.Len() != int(seat) {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *Log) addCommand(c rollback.Issued) {
@@ -124,23 +129,23 @@ func (l *Log) checkCommands(tail []byte, f Format, start, end sim.Frame) bool {
 		return false
 	}
 	list, ok := readCommands(tail, start)
-	var fresh []rollback.Issued
+	var fresh [sim.MaxSeats][]rollback.Issued
 	spent := l.limits.spent
 	for i, c := range list {
 		ordered := i == 0 || c.Frame > list[i-1].Frame || c.Frame == list[i-1].Frame && c.Seat > list[i-1].Seat
 		if !ordered || c.Frame >= end || !f.seats.Has(c.Seat) || !slices.Contains(l.limits.Names, c.Name) {
 			return false
 		}
-		if c.Frame < l.Held(c.Seat) {
-			continue
+		if c.Frame >= l.Held(c.Seat) {
+			fresh[c.Seat], spent[c.Seat] = append(fresh[c.Seat], c), spent[c.Seat]+weight(c.Command)
 		}
+	}
+	for seat, next := range fresh {
 		// A follower may be fed a frame twice, so it cannot keep count.
-		spent[c.Seat] += weight(c.Command)
-		overQuota := l.limits.Quota > 0 && !f.absences && spent[c.Seat] > l.limits.Quota
-		if overQuota || !l.fits(c, fresh, takeLimit) {
+		overQuota := l.limits.Quota > 0 && !f.absences && spent[seat] > l.limits.Quota
+		if next != nil && (overQuota || !l.fits(next, takeLimit)) {
 			return false
 		}
-		fresh = append(fresh, c)
 	}
 	return ok
 }

@@ -62,3 +62,31 @@ func TestAFloodOfCommandsIsRefused(t *testing.T) {
 		t.Errorf("it was taken up to frame %d", held)
 	}
 }
+
+// FuzzCommands gives any runs to a member and to a follower, twice over.
+func FuzzCommands(f *testing.F) {
+	f.Add(withCommands(0, issue(1, 1, "buy", 9), issue(2, 1, "buy", 0)).Own.Runs, uint8(0))
+	f.Add(issue(0, 2, "buy", 1).Append([]byte{2, 4, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 1}), uint8(1))
+	f.Fuzz(func(t *testing.T, runs []byte, overlap uint8) {
+		member, follower := newSide(t, 0), newSide(t, 0)
+		rules := CommandRules{Names: []string{"buy"}, TickRate: 120}
+		member.log.Allow(rules)
+		follower.log.Allow(rules)
+		var fed sim.Frame
+		for _, start := range []sim.Frame{0, sim.Frame(overlap)} {
+			member.Take(&Packet{Own: Batch{wire.Short(start), runs}}, 1, 0)
+			frames, ok := follower.log.Count(runs, follower.log.Everyone(), start)
+			if end := min(start+frames, follower.log.Horizon()); ok && start <= fed && end > fed {
+				follower.log.Unpack(runs, follower.log.Everyone(), start, fed, end)
+				fed = end
+			}
+		}
+		for _, s := range []side{member, follower} {
+			for _, c := range s.log.Commands(0, rollback.MaxAhead) {
+				if _, absent, _ := s.timeline.Run(c.Seat, c.Frame, c.Frame+1); absent || c.Frame >= s.log.Held(c.Seat) {
+					t.Errorf("%+v goes with no input", c)
+				}
+			}
+		}
+	})
+}

@@ -82,7 +82,7 @@ func (o *Outbox) place(frame sim.Frame) (placed bool) {
 		}
 		tried |= 1 << c.Seat
 		c.Frame = frame
-		if o.log.fits(c, nil, sendLimit) {
+		if o.log.fits([]rollback.Issued{c}, sendLimit) {
 			o.log.addCommand(c)
 			o.pending[i], o.end, placed = c, frame+1, true
 			o.waiting--
