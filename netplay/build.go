@@ -45,7 +45,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	}
 
 	if cfg.SaveID != (replay.SaveID{}) {
-		if err := startFromSave(game, &cfg, states, timeline); err != nil {
+		if err := startFromSave(game, &cfg, timeline); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +55,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	inputTerms := input.Fingerprint() ^ xxhash.Sum64String(game.CommandTerms())
 	p.links = link.New(p.clock, transport{cfg.Transport}, p.self, machines, cfg.Attempt, link.Terms{
 		Game: game.Name, Revision: game.Revision, Rate: uint16(game.Rate()), Content: game.Content,
-		State: states.Fingerprint(), Input: inputTerms, Setup: xxhash.Sum64(setup),
+		State: states.Fingerprint(), Input: inputTerms, Arithmetic: game.Arithmetic(), Setup: xxhash.Sum64(setup),
 	})
 	p.log = inputs.NewLog(timeline, input, hooks.Input, cfg.Setup.AllSeats(), cfg.Machines)
 	p.log.Allow(commandRules(game, &cfg))
@@ -67,7 +67,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		Self: p.self, Attempt: cfg.Attempt, Machines: machines, Founders: founders, Start: p.log.Head(),
 		DropAfter: cfg.DropAfter, Countdown: cfg.Countdown,
 	})
-	synced := statesync.Game[S, I]{States: states, Inputs: input, Validate: game.Validate, Header: header}
+	synced := statesync.Game[S, I]{States: states, Inputs: input, Header: header}
 	p.sync = statesync.New(p.clock, p.links, timeline, synced, statesync.Config{
 		Record: cfg.Record, SelfRepair: cfg.Ranked != nil,
 		OnRepair: func(f statesync.Fault) {

@@ -55,18 +55,14 @@ func (c *Config) completeSave() error {
 
 // startFromSave moves a new timeline to the saved frame. Without the save, its state only holds the
 // place of the one that is fetched.
-func startFromSave[S any, I, E comparable](game sim.Game[S, I, E], cfg *Config, layout *sim.Layout[S], timeline *rollback.Timeline[S, I, E]) error {
+func startFromSave[S any, I, E comparable](game sim.Game[S, I, E], cfg *Config, timeline *rollback.Timeline[S, I, E]) error {
 	state := new(S)
 	game.Rules.Init(state, cfg.Setup)
 	if save := cfg.Save; save != nil {
 		if save.Game() != game.Name {
 			return fmt.Errorf("Config.Save is of the game %q, not of %q", save.Game(), game.Name)
 		}
-		err := layout.Unpack(state, save.State())
-		if err == nil && game.Validate != nil {
-			err = game.Validate(state, cfg.Setup)
-		}
-		if err != nil {
+		if err := timeline.Exporter().Import(state, save.State()); err != nil {
 			return fmt.Errorf("the game refuses the state of Config.Save: %w", err)
 		}
 		if cfg.Record != nil {

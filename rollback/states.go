@@ -136,6 +136,8 @@ func (t *Timeline[S, I, E]) confirmNext() {
 	t.load(t.confirmed)
 	if t.game.FewSnapshots {
 		t.game.Rules.Step(t.states[confirmedState], &t.tick)
+	} else if t.export.Tracks() {
+		t.export.Note(t.slot(t.confirmed), t.slot(t.confirmed+1), &t.tick)
 	}
 	t.confirmed++
 	if t.hooks.Confirm != nil {

@@ -57,7 +57,10 @@ type Timeline[S any, I, E comparable] struct {
 	Progress
 	game   sim.Game[S, I, E]
 	layout *sim.Layout[S]
+	export *sim.Exporter[S, I, E]
 	hooks  Hooks[S, I, E]
+	// eachStep is set if something must see each step as it is confirmed.
+	eachStep bool
 
 	states  []*S
 	ring    [256]*S   // from oldest to head, by the low byte of the frame
@@ -90,14 +93,20 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	if err != nil {
 		return nil, err
 	}
-	if _, err := game.InputLayout(); err != nil {
+	first := new(S)
+	game.Rules.Init(first, setup)
+	export, err := sim.NewExporter(game, setup, first)
+	if err != nil {
 		return nil, err
 	}
+	// The exporter needs the state before each confirmed step.
+	game.FewSnapshots = game.FewSnapshots && !export.Tracks()
 	newTick := func() sim.Tick[I, E] {
 		return sim.Tick[I, E]{Frame: -1, Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)}
 	}
 	t := &Timeline[S, I, E]{
-		game: game, layout: layout, hooks: hooks,
+		game: game, layout: layout, export: export, hooks: hooks,
+		eachStep: hooks.Confirm != nil || game.FewSnapshots || export.Tracks(),
 		Progress: Progress{window: sim.Frame(window), logged: logLength(game.Rate())},
 		before:   new(S),
 		tick:     newTick(), spareTick: newTick(),
@@ -112,11 +121,12 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	for range min(window, defaultWindow) + 1 {
 		t.states = append(t.states, new(S))
 	}
-	first := new(S)
-	game.Rules.Init(first, setup)
 	t.restart(first)
 	return t, nil
 }
+
+// Exporter returns what turns this timeline's confirmed states into bytes for another process.
+func (t *Timeline[S, I, E]) Exporter() *sim.Exporter[S, I, E] { return t.export }
 
 // Stats returns the count and depths of the rollbacks so far.
 func (t *Timeline[S, I, E]) Stats() Stats { return t.stats }
@@ -156,7 +166,7 @@ func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
 	if limit <= t.confirmed {
 		return
 	}
-	for (t.hooks.Confirm != nil || t.game.FewSnapshots) && t.confirmed < limit {
+	for t.eachStep && t.confirmed < limit {
 		t.confirmNext()
 	}
 	t.confirmed = limit

@@ -49,7 +49,7 @@ func (p *probe) add(bits uint64) {
 func (p *probe) floats(results ...float64) {
 	for _, x := range results {
 		if math.IsNaN(x) {
-			p.add(nan64)
+			p.add(0x7ff8 << 48)
 		} else {
 			p.add(math.Float64bits(x))
 		}

@@ -23,6 +23,8 @@ type Command struct {
 	Seat Seat
 	// Name is that of its kind, and Data its packed value.
 	Name, Data string
+
+	unpackable error // why its value could not be packed
 }
 
 // Size returns about how many bytes Append adds, and never too few.
@@ -47,7 +49,7 @@ func CutCommand(data []byte) (c Command, rest []byte, ok bool) {
 		return Command{}, nil, false
 	}
 	rest = rest[width:]
-	return Command{Seat(data[0]), string(name), string(rest[:size])}, rest[size:], true
+	return Command{Seat: Seat(data[0]), Name: string(name), Data: string(rest[:size])}, rest[size:], true
 }
 
 // CommandKind is a [*CommandOf] of any type, as a [Game] lists it.
@@ -59,6 +61,7 @@ type CommandKind interface {
 
 	// usable reports what is wrong with the kind itself, and accepts with a packed value.
 	usable() error
+	fingerprint() uint64
 	accepts(data string) error
 }
 
@@ -106,7 +109,8 @@ func (k *CommandOf[C]) With(value C) Command {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return Command{Name: k.name, Data: string(k.layout.Append(nil, &value))}
+	data, err := k.layout.tryAppend(nil, &value)
+	return Command{Name: k.name, Data: string(data), unpackable: err}
 }
 
 // In yields the values of this kind among a step's commands, each with its seat, lowest
@@ -148,6 +152,13 @@ func (k *CommandOf[C]) accepts(data string) error {
 	return err
 }
 
+func (k *CommandOf[C]) fingerprint() uint64 {
+	if k.err != nil {
+		return 0
+	}
+	return k.layout.Fingerprint()
+}
+
 func (k *CommandOf[C]) usable() error {
 	if k.name == "" || len(k.name) > MaxCommandNameSize || !utf8.ValidString(k.name) {
 		return fmt.Errorf("a command is named %q: give it 1 to %d bytes of UTF-8", k.name, MaxCommandNameSize)
@@ -167,7 +178,7 @@ func (g Game[S, I, E]) CommandKinds() []CommandKind {
 func (g Game[S, I, E]) CheckCommand(c Command) error {
 	for _, kind := range g.Commands {
 		if kind.Name() == c.Name {
-			return checkValue("command", kind, c.Data, MaxCommandSize)
+			return checkValue("command", kind, c, MaxCommandSize)
 		}
 	}
 	return fmt.Errorf("the command %q is not one of Game.Commands: list it there", c.Name)
@@ -178,10 +189,14 @@ func (g Game[S, I, E]) CheckPlayerSetup(c Command) error {
 	if g.PlayerSetup == nil || g.PlayerSetup.Name() != c.Name {
 		return fmt.Errorf("the setup %q is not the game's: set Game.PlayerSetup to its kind", c.Name)
 	}
-	return checkValue("setup", g.PlayerSetup, c.Data, MaxPlayerSetupSize)
+	return checkValue("setup", g.PlayerSetup, c, MaxPlayerSetupSize)
 }
 
-func checkValue(what string, kind CommandKind, data string, limit int) error {
+func checkValue(what string, kind CommandKind, c Command, limit int) error {
+	if c.unpackable != nil {
+		return fmt.Errorf("the %s %q cannot be sent: %w", what, kind.Name(), c.unpackable)
+	}
+	data := c.Data
 	if len(data) > limit {
 		return fmt.Errorf("the %s %q packs to %d bytes: the most is %d", what, kind.Name(), len(data), limit)
 	}
@@ -216,7 +231,7 @@ func (g Game[S, I, E]) CommandTerms() (terms string) {
 	}
 	for _, kind := range g.CommandKinds() {
 		if kind != nil { // Check reports it
-			terms += fmt.Sprintf(" %q %s", kind.Name(), kind.Fields())
+			terms += fmt.Sprintf(" %q %d", kind.Name(), kind.fingerprint())
 		}
 	}
 	return terms

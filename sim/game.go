@@ -1,5 +1,5 @@
-// Package sim says what a game is: a plain state value and a function that
-// steps it. It also packs and hashes states, and keeps the
+// Package sim says what a game is: a state and a function that steps it. It
+// also copies, packs and hashes states of any type, and keeps the
 // fixed-step clock. It reads no clock and does no I/O.
 package sim
 
@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
@@ -83,12 +84,23 @@ type Game[S any, I, E comparable] struct {
 	// times a tick instead. The results are the same, so machines may differ in it.
 	FewSnapshots bool
 
-	// AllowFloats admits float fields in S. Go fuses a*b+c into one rounding
-	// on arm64 and with GOAMD64=v3, but not in other builds, so such a game can
-	// desync between them unless it converts each product: float64(a*b) + c.
+	// AllowFloats admits floats. Build such a game with `retick build`, which makes
+	// them agree on every processor. Builds that compute differently refuse each other.
 	AllowFloats bool
 
-	// Codec saves and loads a state that is not plain data.
+	// Omit names what is not state, in types that cannot be tagged `retick:"-"`: a type,
+	// as in "box2d.B2Profile", or a field, as in "box2d.B2World.M_profile". Ebitengine's
+	// images, sounds and fonts, and loggers, are left out without being named.
+	Omit []string
+	// Shared lists data that never changes, such as levels and tables, and functions that
+	// the state holds. The state may point anywhere into them, and they are never copied
+	// or sent. Every machine must list the same.
+	Shared []any
+	// Types lists what the state's interfaces may hold, beyond the types that the engine
+	// finds by itself. An error says when one is missing.
+	Types []reflect.Type
+
+	// Codec, unless nil, saves and loads the state in place of the engine.
 	Codec *Codec[S]
 }
 
@@ -96,7 +108,8 @@ type Game[S any, I, E comparable] struct {
 func (g Game[S, I, E]) Rate() int { return cmp.Or(g.TickRate, defaultTickRate) }
 
 // Version returns a short text that is equal for two builds of a game just when
-// they can play together, such as "3-9f2c61d0". It begins with the Revision.
+// they can play together, such as "3-9f2c61d0". It begins with the Revision. If the
+// game has floats and this build's are not portable, it ends with a tilde and a hash.
 func (g Game[S, I, E]) Version() string {
 	terms := fmt.Appendf(nil, "%d %d", g.Content, g.Rate())
 	// A layout that is refused is reported when a match is made.
@@ -107,7 +120,19 @@ func (g Game[S, I, E]) Version() string {
 		terms = fmt.Appendf(terms, " %d", input.Fingerprint())
 	}
 	terms = append(terms, g.CommandTerms()...)
-	return fmt.Sprintf("%d-%08x", g.Revision, uint32(xxhash.Sum64(terms)))
+	version := fmt.Sprintf("%d-%08x", g.Revision, uint32(xxhash.Sum64(terms)))
+	if a := g.Arithmetic(); a != 0 && a != PortableArithmetic {
+		version += fmt.Sprintf("~%08x", uint32(a))
+	}
+	return version
+}
+
+// Arithmetic returns this build's [Arithmetic] for a game with floats, and 0 for any other.
+func (g Game[S, I, E]) Arithmetic() uint64 {
+	if !g.AllowFloats {
+		return 0
+	}
+	return Arithmetic()
 }
 
 // Check reports why the game cannot be played with setup, if it cannot.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"log"
 	"reflect"
 	"strings"
 	"testing"
@@ -110,24 +111,30 @@ func TestFingerprintTellsLayoutsApart(t *testing.T) {
 	}
 }
 
-func TestWhatIsNotPlainIsRefusedWithItsPathAndMend(t *testing.T) {
+func TestWhatCanNeverWorkIsRefusedWithItsPathAndMend(t *testing.T) {
 	_, floatInput := sim.Game[uint8, struct{ Stick float32 }, uint8]{AllowFloats: true}.InputLayout()
+	_, textInput := sim.Game[uint8, struct{ Chat string }, uint8]{}.InputLayout()
 	_, bigInput := sim.Game[uint8, [33]byte, uint8]{}.InputLayout()
+	_, misspelt := sim.Game[fleet, uint8, uint8]{Omit: []string{"ship.Amo"}}.StateLayout()
+	_, unloaded := sim.Game[fleet, uint8, uint8]{Shared: []any{(*ship)(nil)}}.StateLayout()
+	type mob struct{ Events chan int }
 	for _, c := range []struct {
 		err  error
 		want []string
 	}{
-		{refusal[struct{ A, B int }](), []string{"State.A is int", "State.B is int"}},
-		{refusal[struct{ Ships [4]struct{ X float64 } }](), []string{"State.Ships[0].X is float64", "fixed.Num"}},
-		{refusal[struct{ n int }](), []string{"State.n is int", "int32"}},
-		{refusal[struct{ Next *ship }](), []string{"State.Next", "index"}},
-		{refusal[struct{ Shots []ship }](), []string{"State.Shots", "array"}},
-		{refusal[struct{ ByID map[int8]int8 }](), []string{"State.ByID", "Codec"}},
-		{refusal[struct{ Name string }](), []string{"State.Name", "byte array"}},
-		{refusal[struct{ Do func() }](), []string{"State.Do"}},
+		{refusal[struct{ A, B chan bool }](), []string{"State.A is chan bool", "State.B is chan bool", "Game.Omit"}},
+		{refusal[struct{ Ships [4]struct{ X float64 } }](), []string{"State.Ships[0].X is float64", "Game.AllowFloats", "fixed.Num"}},
+		{refusal[struct{ mobs map[string][]*mob }](), []string{"State.mobs[0][0].Events is chan int", `retick:"-"`}},
+		{refusal[struct{ Handle uintptr }](), []string{"State.Handle is uintptr"}},
+		{refusal[struct{ Raw unsafe.Pointer }](), []string{"State.Raw is unsafe.Pointer"}},
+		{refusal[struct{ Do func() }](), []string{"State.Do is a function", "Game.Shared"}},
+		{refusal[struct{ Uses map[*log.Logger]int }](), []string{"State.Uses has keys that are not state"}},
 		{refusal[[sim.MaxStateSize + 1]byte](), []string{"16777217 bytes"}},
 		{floatInput, []string{"Input.Stick"}},
+		{textInput, []string{"Input.Chat", "no fixed size"}},
 		{bigInput, []string{"33 bytes"}},
+		{misspelt, []string{`"ship.Amo"`}},
+		{unloaded, []string{"Game.Shared[0] is nil"}},
 	} {
 		for _, want := range c.want {
 			if c.err == nil || !strings.Contains(c.err.Error(), want) {

@@ -100,7 +100,7 @@ func jitter(pause time.Duration) time.Duration { return pause/2 + rand.N(pause/2
 
 // final reports whether dialling again would meet the same answer.
 func final(err error) bool {
-	return slices.Contains([]error{ErrReplaced, ErrKicked, ErrClosed, ErrBadToken, ErrVersion, ErrWrongVersion, ErrNotRanked}, err)
+	return slices.Contains([]error{ErrReplaced, ErrKicked, ErrClosed, ErrBadToken, ErrVersion, ErrWrongVersion, wrongFloats{}, ErrNotRanked}, err)
 }
 
 // probe closes the socket if it is dead, so that it is dialled again. Call it when a link

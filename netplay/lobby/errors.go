@@ -39,6 +39,15 @@ var (
 // ErrBlocked is the kind of [ErrUnreachable] in which a browser's own rules are the cause.
 var ErrBlocked = fmt.Errorf("%w, because the browser blocks it", ErrUnreachable)
 
+// wrongFloats is the kind of [ErrWrongVersion] that no update mends.
+type wrongFloats struct{}
+
+func (wrongFloats) Error() string {
+	return "that is for a build of the game that computes floats differently: both must be made with retick build"
+}
+
+func (wrongFloats) Unwrap() error { return ErrWrongVersion }
+
 // ErrNotKept comes with a profile that will be lost when the process ends.
 var ErrNotKept = errors.New("cannot keep the profile")
 
@@ -54,6 +63,7 @@ var refusals = map[wire.Refusal]error{
 	wire.Replaced:     ErrReplaced,
 	wire.Closed:       ErrClosed,
 	wire.WrongVersion: ErrWrongVersion,
+	wire.WrongFloats:  wrongFloats{},
 	wire.NameTaken:    ErrNameTaken,
 	wire.Kicked:       ErrKicked,
 	wire.NotRanked:    ErrNotRanked,

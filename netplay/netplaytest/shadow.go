@@ -67,7 +67,7 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 		if !named {
 			field = sim.Difference{Path: "the state's hash", Got: fmt.Sprintf("%016x", n.peer.Hash), Want: fmt.Sprintf("%016x", want)}
 		}
-		r.failf(n, "at frame %d %s is %s, but %s in a straight run", c.Frame, field.Path, field.Got, field.Want)
+		r.failf(n, "at frame %d %s is %s, but %s in a straight run (if play does not depend on it, as with a timer, name it in Game.Omit)", c.Frame, field.Path, field.Got, field.Want)
 	}
 	n.shadow.tainted = n.peer.Hash != want
 	if int(c.Frame) == r.Ticks {
@@ -132,7 +132,7 @@ func (n *node[S, I, E]) replaced(frame sim.Frame) {
 		r.failf(n, "it was given a state for frame %d that no straight run has reached", frame)
 	}
 	n.shadow.since = frame
-	r.layout.Copy(n.shadow.straight, state)
+	n.shadow.straight = r.layout.Clone(state)
 	n.saboteur.disarm(frame)
 	n.recording.doubt()
 }

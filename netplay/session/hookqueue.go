@@ -21,7 +21,16 @@ type hookQueue[S any, E comparable] struct {
 	events      []netplay.Event
 }
 
-type correction[S any] struct{ before, after S }
+// correction holds its states by pointer, since a copy must stay where it was made.
+type correction[S any] struct{ before, after *S }
+
+func (c *correction[S]) set(layout *sim.Layout[S], before, after *S) {
+	if c.before == nil {
+		c.before, c.after = new(S), new(S)
+	}
+	layout.Copy(c.before, before)
+	layout.Copy(c.after, after)
+}
 
 func (q *hookQueue[S, E]) addCorrection(layout *sim.Layout[S], before, after *S) {
 	n := len(q.corrections)
@@ -29,8 +38,7 @@ func (q *hookQueue[S, E]) addCorrection(layout *sim.Layout[S], before, after *S)
 		return
 	}
 	q.corrections = slices.Grow(q.corrections, 1)[:n+1]
-	layout.Copy(&q.corrections[n].before, before)
-	layout.Copy(&q.corrections[n].after, after)
+	q.corrections[n].set(layout, before, after)
 }
 
 func (q *hookQueue[S, E]) addEvent(event netplay.Event) {
@@ -46,7 +54,7 @@ func deliver[S any, I, E comparable](q *hookQueue[S, E], hooks *netplay.Hooks[S,
 	defer sim.CatchPanic(&err)
 	for i := range q.corrections {
 		if hooks.Correct != nil {
-			hooks.Correct(&q.corrections[i].before, &q.corrections[i].after)
+			hooks.Correct(q.corrections[i].before, q.corrections[i].after)
 		}
 	}
 	for _, effect := range q.effects {

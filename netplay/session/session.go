@@ -327,9 +327,7 @@ func (s *Session[S, I, E]) ConfirmedState() *S {
 	if s.match == nil {
 		return nil
 	}
-	state := new(S)
-	s.match.layout.Copy(state, s.match.engine.ConfirmedState())
-	return state
+	return s.match.layout.Clone(s.match.engine.ConfirmedState())
 }
 
 // Finish goes back from an online match to its room, where the stage is Waiting again.

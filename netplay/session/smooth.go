@@ -2,6 +2,7 @@ package session
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/sim"
@@ -32,8 +33,8 @@ func (v *View[S]) Smooth(jump float64, place func(*S) (x, y float64)) (x, y floa
 	v.easing.wanted = true
 	for i := range v.easing.recent {
 		if c := &v.easing.recent[i]; c.share > 0 {
-			afterX, afterY := place(&c.after)
-			pull(&c.before, afterX, afterY, c.share)
+			afterX, afterY := place(c.after)
+			pull(c.before, afterX, afterY, c.share)
 		}
 	}
 	return x, y
@@ -64,11 +65,10 @@ func (e *easing[S]) update(layout *sim.Layout[S], match int, fresh []correction[
 	}
 	for i := range fresh {
 		if len(e.recent) < maxEased {
-			e.recent = append(e.recent, eased[S]{})
+			e.recent = slices.Grow(e.recent, 1)[:len(e.recent)+1]
 		}
 		c := &e.recent[e.next]
-		layout.Copy(&c.before, &fresh[i].before)
-		layout.Copy(&c.after, &fresh[i].after)
+		c.set(layout, fresh[i].before, fresh[i].after)
 		c.at, e.next = now, (e.next+1)%maxEased
 	}
 	for i := range e.recent {

@@ -24,14 +24,14 @@ func TestSmooth(t *testing.T) {
 	expect("something new", 14)
 
 	*v.Previous = 14
-	v.easing.update(layout, 0, []correction[float64]{{before: 22, after: 14}, {before: 90, after: 14}}, start)
+	v.easing.update(layout, 0, []correction[float64]{{before: new(22.0), after: new(14.0)}, {before: new(90.0), after: new(14.0)}}, start)
 	expect("just corrected", 22)
 	v.easing.update(layout, 0, nil, start.Add(easeTime/2))
 	expect("half way", 16)
 	v.easing.update(layout, 0, nil, start.Add(easeTime))
 	expect("eased", 14)
 	for range 2 * maxEased {
-		v.easing.update(layout, 0, []correction[float64]{{before: 15, after: 14}}, start)
+		v.easing.update(layout, 0, []correction[float64]{{before: new(15.0), after: new(14.0)}}, start)
 	}
 	expect("a flood", 14+maxEased)
 	v.easing.update(layout, 1, nil, start)

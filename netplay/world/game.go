@@ -124,8 +124,8 @@ func (g Game[H, I, L]) compile() (c compiled[H, I, L], err error) {
 	}
 	c.Game = g
 	var bad [3]error
-	c.hero, bad[0] = sim.NewLayout[H]("Hero", wire.MaxHeroSize)
-	c.input, bad[1] = sim.NewLayout[I]("Input", sim.MaxInputSize)
-	c.look, bad[2] = sim.NewLayout[L]("Look", wire.MaxLookSize)
+	c.hero, bad[0] = sim.NewFixedLayout[H]("Hero", wire.MaxHeroSize)
+	c.input, bad[1] = sim.NewFixedLayout[I]("Input", sim.MaxInputSize)
+	c.look, bad[2] = sim.NewFixedLayout[L]("Look", wire.MaxLookSize)
 	return c, errors.Join(bad[:]...)
 }

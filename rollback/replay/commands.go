@@ -30,9 +30,9 @@ func (f commandFields) readableAs(kinds []sim.CommandKind) error {
 }
 
 // version returns the lowest version of the format that can hold the match. A build that
-// knew nothing of commands would play it wrongly, so it must refuse the file.
+// knew nothing of commands, or of states whose size varies, must refuse the file.
 func (h *Header) version() byte {
-	if len(h.commands) == 0 {
+	if len(h.commands) == 0 && (h.state.Size() > 0 || h.state.String() == "") {
 		return 1
 	}
 	return 2

@@ -61,13 +61,16 @@ func Judge[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E], 
 	if err != nil {
 		return "", err
 	}
+	if m.stored == nil {
+		return "", errors.New("only one of the report and this build has a codec: use a build of that time")
+	}
 	var first []byte
 	for try := range tries {
 		if _, err := m.verify(ctx, func() {}); err != nil {
 			return "", err
 		}
-		if got := m.stored.pack(m.state, m.current.Append); try == 0 {
-			first = bytes.Clone(got)
+		if got := m.stored.Append(nil, m.state); try == 0 {
+			first = got
 		} else if !bytes.Equal(got, first) {
 			return Varies, nil
 		}

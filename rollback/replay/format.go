@@ -56,24 +56,27 @@ type Header struct {
 	Content  uint64
 	TickRate int
 	Setup    sim.Setup
+	// Arithmetic is that of the build that recorded it, or 0 if it has no floats or did not say.
+	Arithmetic uint64
 
-	state, input schema
+	state, input sim.Schema
 	commands     commandFields
 }
 
 // storedHeader fixes the JSON, whatever becomes of the exported types.
 type storedHeader struct {
-	Game     string `json:"game"`
-	Revision uint32 `json:"revision"`
-	Content  uint64 `json:"content,string"`
-	TickRate int    `json:"tickRate"`
-	Seed     uint64 `json:"seed,string"`
-	Seats    int    `json:"seats"`
-	Options  string `json:"options"`
-	State    schema `json:"state"`
-	Input    schema `json:"input"`
+	Game     string     `json:"game"`
+	Revision uint32     `json:"revision"`
+	Content  uint64     `json:"content,string"`
+	TickRate int        `json:"tickRate"`
+	Seed     uint64     `json:"seed,string"`
+	Seats    int        `json:"seats"`
+	Options  string     `json:"options"`
+	State    sim.Schema `json:"state"`
+	Input    sim.Schema `json:"input"`
 
-	Commands commandFields `json:"commands,omitempty"`
+	Commands   commandFields `json:"commands,omitempty"`
+	Arithmetic uint64        `json:"arithmetic,omitempty,string"`
 }
 
 // HeaderOf describes a match of a game.
@@ -85,8 +88,8 @@ func HeaderOf[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup) (
 	}
 	h := Header{Game: game.Name, Revision: game.Revision, Content: game.Content, TickRate: game.Rate(), Setup: setup}
 	h.commands = fieldsOf(game.CommandKinds())
-	err := cmp.Or(h.state.UnmarshalText([]byte(state.String())), h.input.UnmarshalText([]byte(input.String())))
-	return h, err
+	h.Arithmetic, h.state, h.input = game.Arithmetic(), state.Schema(), input.Schema()
+	return h, nil
 }
 
 // About is what a game knows of a match beyond its rules.

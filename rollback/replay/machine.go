@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/retick/retick/sim"
 )
 
@@ -14,12 +15,17 @@ type machine[S any, I, E comparable] struct {
 	*Replay
 	game    sim.Game[S, I, E] // with the replay's own rules
 	current *sim.Layout[S]
-	stored  *stored[S]
-	inputs  *stored[I]
+	// stored and inputs pack as the replay has it. If the game has gained or lost a codec since,
+	// stored is nil: the inputs still play, but no checksum or state is of use.
+	stored *sim.Layout[S]
+	inputs *sim.Layout[I]
+	export *sim.Exporter[S, I, E]
 
 	place
 	state *S
 	tick  sim.Tick[I, E]
+	// before, unless nil, takes the state before each step, so that the last can be exported.
+	before *S
 	// adopted is set when a resync's state is not the one that the steps gave.
 	adopted bool
 }
@@ -56,8 +62,10 @@ func newMachine[S any, I, E comparable](game sim.Game[S, I, E], r *Replay) (_ *m
 		return nil, err
 	}
 	m.current = state
-	m.stored, badState = newStored(state, r.state)
-	m.inputs, badInput = newStored(input, r.input)
+	if (game.Codec != nil) == (r.state.String() == "") {
+		m.stored, badState = state.As(r.state)
+	}
+	m.inputs, badInput = input.As(r.input)
 	if err := cmp.Or(badState, badInput); err != nil {
 		return nil, fmt.Errorf("this replay's fields do not fit this build's: %w", err)
 	}
@@ -65,18 +73,23 @@ func newMachine[S any, I, E comparable](game sim.Game[S, I, E], r *Replay) (_ *m
 }
 
 // load takes up a stored state. Fields that are newer than it are as Init leaves them.
-func (m *machine[S, I, E]) load(deflated []byte) error {
+func (m *machine[S, I, E]) load(deflated []byte) (err error) {
 	m.state = new(S)
 	m.game.Rules.Init(m.state, m.Setup)
-	if deflated == nil {
-		return nil
+	if m.export == nil {
+		if m.export, err = sim.NewExporter(m.game, m.Setup, m.state); err == nil && m.stored != nil {
+			err = m.export.ImportFrom(m.stored, m.inputs, m.state)
+		}
+	}
+	switch {
+	case deflated == nil || err != nil:
+		return err
+	case m.stored == nil:
+		return fmt.Errorf("the replay has a state at frame %d, and only one of it and this build has a codec: use a build of that time", m.frame)
 	}
 	packed, err := inflate(deflated, sim.MaxStateSize)
 	if err == nil {
-		err = m.stored.unpack(m.state, packed)
-	}
-	if err == nil && m.game.Validate != nil {
-		err = m.game.Validate(m.state, m.Setup)
+		err = m.export.Import(m.state, packed)
 	}
 	if err != nil {
 		return fmt.Errorf("the replay's state at frame %d is not valid: %w", m.frame, err)
@@ -112,11 +125,17 @@ func (m *machine[S, I, E]) step() error {
 	m.tick.Frame, m.tick.Absent, m.tick.Effects = m.frame, m.at.absent, m.tick.Effects[:0]
 	clear(m.tick.Inputs)
 	for seat := range m.tick.Inputs {
-		if err := m.inputs.unpack(&m.tick.Inputs[seat], m.at.inputs[seat][:m.at.size]); err != nil {
+		if err := m.inputs.Unpack(&m.tick.Inputs[seat], m.at.inputs[seat][:m.at.size]); err != nil {
 			return fmt.Errorf("the replay's input at frame %d is not valid: %w", m.frame, err)
 		}
 	}
+	if m.before != nil {
+		m.current.Copy(m.before, m.state)
+	}
 	m.game.Rules.Step(m.state, &m.tick)
+	if m.before != nil {
+		m.export.Note(m.before, m.state, &m.tick)
+	}
 	m.frame++
 
 	i, resynced := slices.BinarySearchFunc(seg.repairs, m.frame, repair.compare)
@@ -132,7 +151,13 @@ func (m *machine[S, I, E]) step() error {
 	return err
 }
 
-func (m *machine[S, I, E]) hash() uint64 { return m.stored.hash(m.state) }
+func (m *machine[S, I, E]) hash() uint64 { return cmp.Or(m.stored, m.current).Hash(m.state) }
+
+// matches reports whether a file's checksum is the state's. In version 1 that may cover each
+// NaN's own bits.
+func (m *machine[S, I, E]) matches(checksum uint64) bool {
+	return m.hash() == checksum || m.stored.Size() > 0 && xxhash.Sum64(m.stored.AppendBits(nil, m.state)) == checksum
+}
 
 // survive turns a panic of the game's into an error, since a file can hold any inputs.
 func (m *machine[S, I, E]) survive(err *error) {

@@ -14,7 +14,8 @@ type Verdict struct {
 	// Frame is the last, and Hash its checksum as the match's machines had it.
 	Frame sim.Frame
 	Hash  uint64
-	// Checked counts the recorded checksums that were equal, about one a second.
+	// Checked counts the recorded checksums that were equal, about one a second. None is
+	// compared if the game has gained or lost a codec since.
 	Checked int
 	// Adopted holds the resyncs whose state the inputs do not lead to here. The
 	// replay follows the match, but the game is not deterministic.
@@ -37,17 +38,11 @@ func (m *machine[S, I, E]) verify(ctx context.Context, each func()) (v Verdict, 
 	for err = m.enter(0); err == nil; err = cmp.Or(m.step(), ctx.Err()) {
 		checks := m.segments[m.segment].checks
 		switch i, checked := slices.BinarySearchFunc(checks, m.frame, check.compare); {
-		case !checked:
-		case m.stored.matches(m.state, checks[i].hash):
+		case !checked || m.stored == nil:
+		case m.matches(checks[i].hash):
 			v.Checked++
 		case v.Mismatch == nil:
-			why := "the game is not deterministic, or Step has changed and Game.Revision has not"
-			if m.Revision < m.game.Revision {
-				why = fmt.Sprintf("Game.Earlier does not play as revision %d did", m.Revision)
-			} else if m.Content != m.game.Content {
-				why = "the game's content has changed and Game.Revision has not"
-			}
-			v.Mismatch = fmt.Errorf("by frame %d this is no longer the match that was played: %s", m.frame, why)
+			v.Mismatch = fmt.Errorf("by frame %d this is no longer the match that was played: %s", m.frame, m.whyNot())
 		}
 		if m.adopted {
 			v.Adopted = append(v.Adopted, m.frame)
@@ -59,6 +54,21 @@ func (m *machine[S, I, E]) verify(ctx context.Context, each func()) (v Verdict, 
 		}
 	}
 	return v, err
+}
+
+// whyNot gives the likeliest cause of a checksum that differs.
+func (m *machine[S, I, E]) whyNot() string {
+	switch ours := m.game.Arithmetic(); {
+	case m.Arithmetic == sim.PortableArithmetic && ours != m.Arithmetic:
+		return "it was played with portable floats, which this build lacks: build with retick build"
+	case m.Arithmetic != 0 && ours != m.Arithmetic:
+		return "it was played by a build whose floats are not portable: use that build, and make later ones with retick build"
+	case m.Revision < m.game.Revision:
+		return fmt.Sprintf("Game.Earlier does not play as revision %d did", m.Revision)
+	case m.Content != m.game.Content:
+		return "the game's content has changed and Game.Revision has not"
+	}
+	return "the game is not deterministic, or Step has changed and Game.Revision has not"
 }
 
 const (
@@ -93,8 +103,7 @@ func Open[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E], r
 	p.Verdict, err = m.verify(ctx, func() {
 		due--
 		if due <= 0 {
-			k := keyframe[S]{m.place, new(S)}
-			m.current.Copy(k.state, m.state)
+			k := keyframe[S]{m.place, m.current.Clone(m.state)}
 			size := cmp.Or(m.current.Size(), len(m.current.Append(nil, m.state)))
 			p.keyframes, due = append(p.keyframes, k), max(keyframeGap, int(int64(r.length())*int64(size)/keyframeBytes))
 		}
@@ -108,7 +117,7 @@ func Open[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E], r
 
 func (p *Player[S, I, E]) restore(keyframe int) {
 	p.m.place = p.keyframes[keyframe].place
-	p.m.current.Copy(p.m.state, p.keyframes[keyframe].state)
+	p.m.state = p.m.current.Clone(p.keyframes[keyframe].state)
 }
 
 // Frame returns the frame that the player is at.

@@ -126,10 +126,10 @@ func (r *Replay) takeHeader(body []byte) error {
 	var h storedHeader
 	text, err := inflate(body, maxHeader)
 	if err != nil || json.Unmarshal(text, &h) != nil || h.Game == "" || len(h.Game) > sim.MaxNameSize || len(h.Options) > sim.MaxOptionsSize ||
-		h.Seats < 1 || h.Seats > sim.MaxSeats || h.TickRate < 1 || h.TickRate > 1000 || h.Input.size > sim.MaxInputSize {
+		h.Seats < 1 || h.Seats > sim.MaxSeats || h.TickRate < 1 || h.TickRate > 1000 || h.Input.Size() > sim.MaxInputSize {
 		return errMalformed
 	}
-	r.Header = Header{h.Game, h.Revision, h.Content, h.TickRate, sim.Setup{Seed: h.Seed, Seats: h.Seats, Options: h.Options}, h.State, h.Input, h.Commands}
+	r.Header = Header{h.Game, h.Revision, h.Content, h.TickRate, sim.Setup{Seed: h.Seed, Seats: h.Seats, Options: h.Options}, h.Arithmetic, h.State, h.Input, h.Commands}
 	r.segments = []*segment{{}}
 	return nil
 }

@@ -73,8 +73,8 @@ func (r *Recorder) Begin(h Header) {
 		r.err = cmp.Or(r.err, errors.New("a Recorder takes one match: make another"))
 		return
 	}
-	r.header, r.inputs = h, make([]byte, h.Setup.Seats*h.input.size)
-	text, _ := json.Marshal(storedHeader{h.Game, h.Revision, h.Content, h.TickRate, h.Setup.Seed, h.Setup.Seats, h.Setup.Options, h.state, h.input, h.commands})
+	r.header, r.inputs = h, make([]byte, h.Setup.Seats*h.input.Size())
+	text, _ := json.Marshal(storedHeader{h.Game, h.Revision, h.Content, h.TickRate, h.Setup.Seed, h.Setup.Seats, h.Setup.Options, h.state, h.input, h.commands, h.Arithmetic})
 	r.chunk = append([]byte(magic), h.version())
 	r.write(kindHeader, deflate(nil, text))
 	if r.about != nil {
@@ -97,7 +97,7 @@ func (r *Recorder) Step(inputs []byte, absent sim.SeatSet, commands ...sim.Comma
 		if r.newAbsent {
 			r.change = append(r.change, byte(absent))
 		}
-		changed, size := len(r.change), r.header.input.size
+		changed, size := len(r.change), r.header.input.Size()
 		r.change = append(r.change, 0)
 		for seat := range r.header.Setup.Seats {
 			if now := inputs[seat*size:][:size]; !bytes.Equal(now, r.inputs[seat*size:][:size]) {

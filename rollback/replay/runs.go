@@ -21,7 +21,7 @@ type cursor struct {
 }
 
 func (r *Replay) cursor(runs []byte) cursor {
-	return cursor{scanner: scanner{rest: runs}, seats: r.Setup.AllSeats(), size: r.input.size, kinds: r.commands}
+	return cursor{scanner: scanner{rest: runs}, seats: r.Setup.AllSeats(), size: r.input.Size(), kinds: r.commands}
 }
 
 // nextRun reads a count with a bit for new absences, any such set, the set of seats

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/retick/retick/sim"
 )
 
@@ -24,13 +23,14 @@ type Save struct {
 	About
 	header Header
 	frame  sim.Frame
+	hash   uint64
 	state  []byte
 }
 
-// NewSave returns the save of a match that has a packed state at a frame. It is for what drives the
-// match: a game calls Save on its match or its session.
-func NewSave(h Header, frame sim.Frame, state []byte) *Save {
-	return &Save{header: h, frame: frame, state: state}
+// NewSave returns the save of a match at a frame, given its state's checksum and what a
+// [sim.Exporter] makes of it. It is for what drives the match: a game calls Save on its match or its session.
+func NewSave(h Header, frame sim.Frame, hash uint64, state []byte) *Save {
+	return &Save{header: h, frame: frame, hash: hash, state: state}
 }
 
 // LoadSave returns the save in a file, which may also be a whole replay: that goes on from its
@@ -53,12 +53,15 @@ func LoadSave[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E
 	if err != nil {
 		return nil, err
 	}
+	if m.current.Size() == 0 && game.Codec == nil {
+		m.before = new(S)
+	}
 	verdict, err := m.verify(ctx, func() {})
 	header, badGame := HeaderOf(game, r.Setup)
 	if err := cmp.Or(err, verdict.Mismatch, badGame); err != nil {
 		return nil, err
 	}
-	return &Save{r.About, header, m.frame, m.current.Append(nil, m.state)}, nil
+	return &Save{r.About, header, m.frame, m.current.Hash(m.state), m.export.Export(m.state)}, nil
 }
 
 // Game returns the name of the game that was saved.
@@ -70,7 +73,7 @@ func (s *Save) Setup() sim.Setup { return s.header.Setup }
 // Frame returns the frame that was saved, from which Tick.Frame goes on.
 func (s *Save) Frame() sim.Frame { return s.frame }
 
-// State returns the packed state, which is read-only.
+// State returns the state for [sim.Exporter.Import]. It is read-only.
 func (s *Save) State() []byte { return s.state }
 
 // File returns the bytes to store.
@@ -85,7 +88,7 @@ func (s *Save) File() []byte {
 }
 
 // ID returns what the machines that lack the save must be told of it.
-func (s *Save) ID() SaveID { return SaveID{s.frame, s.header.Setup.Seed, xxhash.Sum64(s.state)} }
+func (s *Save) ID() SaveID { return SaveID{s.frame, s.header.Setup.Seed, s.hash} }
 
 // SaveID names a [Save]. The zero value names none.
 type SaveID struct {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -17,8 +16,7 @@ func Diff[S any, I, E comparable](game sim.Game[S, I, E], got, want *S) (d sim.D
 	if err != nil || game.Codec != nil {
 		return deepDiff(got, want)
 	}
-	header, _ := replay.HeaderOf(game, sim.Setup{})
-	if fields := header.Diff(layout.Append(nil, got), layout.Append(nil, want)); len(fields) > 0 {
+	if fields := layout.Schema().Diff(layout.Append(nil, got), layout.Append(nil, want)); len(fields) > 0 {
 		return fields[0], true
 	}
 	return d, false

@@ -56,6 +56,8 @@ func (g *guard[S, I, E]) catch(do func() error) (err error) {
 		case nil:
 		case offence:
 			err = cause.error
+		case *sim.StateError:
+			err = fmt.Errorf("near frame %d %w", g.frame, cause)
 		default:
 			what := fmt.Sprintf("near frame %d the game", g.frame)
 			if g.inside != "" {

@@ -44,7 +44,7 @@ type Result struct {
 //
 //   - an Init that is not repeatable, and a state that never changes;
 //   - a Step that panics, changes its inputs, or emits other effects when repeated;
-//   - a state that Game.Validate refuses;
+//   - a state that Game.Validate refuses, or that holds what cannot be copied or sent;
 //   - a Codec that forgets a field, leaves old data or shares memory. Tag a field
 //     `retick:"-"` if the codec leaves it out on purpose.
 func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I]) (Result, error) {
@@ -62,6 +62,8 @@ const (
 	// The straight run goes ahead in batches, which no rollback disturbs. Being
 	// first, it also gets what a flag outside the state allows only once.
 	batchFrames, batchBytes = 256, 32 << 20
+	// packEvery is how often a state that may come to hold anything is packed while exploring.
+	packEvery = 16
 )
 
 // step is one step of the straight run.
@@ -90,6 +92,7 @@ type run[S any, I, E comparable] struct {
 	changed    bool
 
 	timeline *rollback.Timeline[S, I, E]
+	importer *sim.Exporter[S, I, E] // stands for another machine's
 	restored *S
 	older    *S // the state of the frame before, for a codec to load over
 	scratch  []byte
@@ -150,6 +153,9 @@ func (r *run[S, I, E]) start() (err error) {
 		}
 	}
 	if r.timeline, err = rollback.New(r.game, r.Setup, r.Depth, rollback.Hooks[S, I, E]{}); err != nil {
+		return err
+	}
+	if r.importer, err = sim.NewExporter(r.game, r.Setup, r.timeline.State(0)); err != nil {
 		return err
 	}
 	for seat := range r.Absent.All() {
@@ -220,6 +226,9 @@ func (r *run[S, I, E]) explore(frames int) error {
 		if r.game.Result != nil {
 			r.game.Result(r.straight)
 		}
+		if r.game.Codec == nil && r.layout.Size() == 0 && r.frame%packEvery == 0 {
+			r.layout.Hash(r.straight) // it refuses a closure, or a type that the engine does not know
+		}
 	}
 	return nil
 }
@@ -260,9 +269,9 @@ func (r *run[S, I, E]) confirm() error {
 
 	// Going through bytes, as a resync does, forces a rollback even when the
 	// prediction was right.
-	r.scratch = r.layout.Append(r.scratch[:0], r.timeline.State(frame))
-	if err := r.layout.Unpack(r.restored, r.scratch); err != nil {
-		return fmt.Errorf("the state at frame %d does not unpack: %w", frame, err)
+	export := r.timeline.Exporter()
+	if err := cmp.Or(export.Overflow(), r.importer.Import(r.restored, export.Export(r.timeline.State(frame)))); err != nil {
+		return fmt.Errorf("the state at frame %d does not reach another machine: %w", frame, err)
 	}
 	r.timeline.Repair(r.restored)
 	for seat := range (r.Setup.AllSeats() &^ r.Absent).All() {
@@ -279,6 +288,8 @@ func (r *run[S, I, E]) confirm() error {
 		cause := outside
 		if r.game.Codec != nil {
 			cause += `; or on a field tagged retick:"-", or on two pointers to one thing that Codec.Load parts`
+		} else if r.layout.Size() == 0 {
+			cause += "; or on a field that is left out; or it compares a pointer with one outside the state, which belongs in Game.Shared"
 		}
 		return fmt.Errorf("at frame %d %s is %s after rollbacks, but %s in a straight run: %s", frame+1, d.Path, d.Got, d.Want, cause)
 	}
@@ -306,6 +317,9 @@ func (r *run[S, I, E]) packsTo(s *S, want []byte) bool {
 func (r *run[S, I, E]) compare(got *S, packed []byte) (d sim.Difference, differs bool) {
 	if r.packsTo(got, packed) {
 		return d, false
+	}
+	if r.game.Codec == nil {
+		return r.layout.Schema().Diff(r.scratch, packed)[0], true
 	}
 	want := new(S)
 	if err := r.layout.Unpack(want, packed); err != nil {

@@ -26,6 +26,7 @@ type Terms struct {
 	Rate         uint16
 	Content      uint64
 	State, Input uint64 // the layouts' fingerprints; Input covers the kinds of command too
+	Arithmetic   uint64 // how the build computes with floats, or 0 for a game with none
 	Setup        uint64 // a hash of the setup, the machines' seats and any save
 }
 
@@ -34,7 +35,7 @@ func (p *Hello) Append(b []byte) []byte {
 	b = wire.U16(wire.Flags(b, p.Ask, p.Got, p.Member), p.Attempt)
 	t := &p.Terms
 	b = wire.U16(wire.Number(b, t.Revision), t.Rate)
-	for _, hash := range [...]uint64{t.Content, t.State, t.Input, t.Setup} {
+	for _, hash := range [...]uint64{t.Content, t.State, t.Input, t.Arithmetic, t.Setup} {
 		b = wire.U64(b, hash)
 	}
 	return append(b, t.Game...)
@@ -51,7 +52,7 @@ func (p *Hello) Decode(packet []byte) error {
 	}
 	p.Terms = Terms{
 		Revision: uint32(r.Number(math.MaxUint32)), Rate: r.U16(),
-		Content: r.U64(), State: r.U64(), Input: r.U64(), Setup: r.U64(),
+		Content: r.U64(), State: r.U64(), Input: r.U64(), Arithmetic: r.U64(), Setup: r.U64(),
 	}
 	name := r.Tail()
 	r.Require(len(name) <= sim.MaxNameSize)
@@ -77,6 +78,10 @@ func (ours *Terms) difference(hello *Hello) string {
 		return "its input layout differs from ours, or its commands do" + upgrade
 	case theirs.Content != ours.Content:
 		return "its content differs from ours" + upgrade
+	case theirs.Arithmetic != ours.Arithmetic && ours.Arithmetic == sim.PortableArithmetic:
+		return "its build computes floats differently from ours; it must be made with retick build"
+	case theirs.Arithmetic != ours.Arithmetic:
+		return "our build computes floats differently from its; both must be made with retick build"
 	case theirs.Rate != ours.Rate:
 		return fmt.Sprintf("it runs %d ticks a second and we run %d"+upgrade, theirs.Rate, ours.Rate)
 	case theirs.Setup != ours.Setup:

@@ -172,7 +172,7 @@ func (c *checkpoints[S, I, E]) export(want sim.Frame) packed {
 		from = c.good
 	}
 	if c.exported.data == nil || c.exported.frame != from.frame || c.exported.hash != from.hash {
-		c.exported = packed{from.frame, from.hash, c.States.Append([]byte{}, &from.state)}
+		c.exported = packed{from.frame, from.hash, c.timeline.Exporter().Export(&from.state)}
 	}
 	return c.exported
 }
@@ -183,10 +183,7 @@ func (c *checkpoints[S, I, E]) fits(size int) bool {
 
 // load unpacks a state into work and checks it.
 func (c *checkpoints[S, I, E]) load(state packed) error {
-	err := c.States.Unpack(&c.work, state.data)
-	if err == nil && c.Validate != nil {
-		err = c.Validate(&c.work, c.Header.Setup)
-	}
+	err := c.timeline.Exporter().Import(&c.work, state.data)
 	if err == nil && c.States.Hash(&c.work) != state.hash {
 		err = errors.New("it does not match its checksum")
 	}

@@ -14,7 +14,7 @@ func (c *checkpoints[S, I, E]) fault(frame sim.Frame, own *S, adopted bool) Faul
 	r := replay.NewRecorder(&file)
 	r.Begin(c.Header)
 	if from := c.good.frame; from >= c.timeline.Oldest() && from <= frame {
-		r.Restart(0, from, c.States.Append(nil, &c.good.state))
+		r.Restart(0, from, c.timeline.Exporter().Export(&c.good.state))
 		c.recordSteps(r, from, frame)
 	}
 	r.Desync(frame, got, want, !adopted)
@@ -24,7 +24,8 @@ func (c *checkpoints[S, I, E]) fault(frame sim.Frame, own *S, adopted bool) Faul
 
 func (c *checkpoints[S, I, E]) saveConfirmed() *replay.Save {
 	frame := c.timeline.Confirmed()
-	return replay.NewSave(c.Header, frame, c.States.Append(nil, c.timeline.State(frame)))
+	state := c.timeline.State(frame)
+	return replay.NewSave(c.Header, frame, c.States.Hash(state), c.timeline.Exporter().Export(state))
 }
 
 func (c *checkpoints[S, I, E]) recordPredictions(r *replay.Recorder) {

@@ -28,10 +28,9 @@ const (
 
 // Game is what a [Sync] needs to know of the game.
 type Game[S any, I comparable] struct {
-	States   *sim.Layout[S]
-	Inputs   *sim.Layout[I]
-	Validate func(*S, sim.Setup) error // may be nil
-	Header   replay.Header
+	States *sim.Layout[S]
+	Inputs *sim.Layout[I]
+	Header replay.Header
 }
 
 // Config is what it needs to know of the match.

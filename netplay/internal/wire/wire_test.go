@@ -46,7 +46,7 @@ var samples = []struct {
 	packet packet
 	hex    string
 }{
-	{&link.Hello{Version: 2, Ask: true, Member: true, Attempt: 2, Terms: link.Terms{Game: "pong", Revision: 3, Rate: 120, Content: 4, State: 5, Input: 6, Setup: 7}}, "0002000502000378000400000000000000050000000000000006000000000000000700000000000000706f6e67"},
+	{&link.Hello{Version: 2, Ask: true, Member: true, Attempt: 2, Terms: link.Terms{Game: "pong", Revision: 3, Rate: 120, Content: 4, State: 5, Input: 6, Arithmetic: 8, Setup: 7}}, "00020005020003780004000000000000000500000000000000060000000000000008000000000000000700000000000000706f6e67"},
 	{&membership.Evicted{View: 0xa1b2c3d4}, "01d4c3b2a1"},
 	{&follower.Follow{HasState: true, Incarnation: 1 << 16, View: 1, From: 300, Head: 290}, "020180800401000000ac02a202"},
 	{&follower.Feed{Lost: true, Benched: true, Incarnation: 1, View: 2, Host: 3, Confirmed: 300, Checked: 288, Hash: 7, Start: 290, Runs: []byte{10, 0, 1, 2}}, "0306010200000003ac02a0020700000000000000a2020a000102"},

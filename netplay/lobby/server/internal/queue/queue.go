@@ -119,6 +119,10 @@ func (gs Games) Spec(h wire.Hello) (*wire.Spec, error) {
 	switch {
 	case ok:
 		return &spec, nil
+	case slices.ContainsFunc(gs, func(g Game) bool {
+		return g.Name == h.Game && g.Queues[h.Queue].Seats > 0 && wire.Mismatch(g.Version, h.GameVersion) == wire.WrongFloats
+	}):
+		return nil, wire.WrongFloats
 	case gs.Ranks(h.Game, h.Queue):
 		return nil, wire.WrongVersion
 	}

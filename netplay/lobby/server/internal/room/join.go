@@ -32,7 +32,7 @@ func (r *Room) Admits(h wire.Hello) error {
 	case r.Game != h.Game:
 		return wire.WrongGame
 	case r.Version != h.GameVersion:
-		return wire.WrongVersion
+		return wire.Mismatch(r.Version, h.GameVersion)
 	}
 	return nil
 }

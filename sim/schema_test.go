@@ -1,17 +1,15 @@
-package replay
+package sim_test
 
 import (
 	"encoding/json"
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/retick/retick/sim"
 )
 
-func layoutOf[T any](t *testing.T) *sim.Layout[T] {
+func floatLayout[T any](t testing.TB) *sim.Layout[T] {
 	t.Helper()
 	l, err := sim.Game[T, bool, bool]{AllowFloats: true}.StateLayout()
 	if err != nil {
@@ -34,22 +32,22 @@ func TestALaterTypeReadsAnEarlierShape(t *testing.T) {
 		}
 		Over bool
 	}
-	old, was := layoutOf[before](t), before{true, [2]struct{ X int16 }{{0}, {-2}}, 1.5}
+	old, was := floatLayout[before](t), before{true, [2]struct{ X int16 }{{0}, {-2}}, 1.5}
 	text := []byte(old.String())
-	var shape schema
+	var shape sim.Schema
 	if err := shape.UnmarshalText(text); err != nil || string(text) != "State {Over bool;Ships [2]{X int16;};Größe float32;}" {
 		t.Fatalf("%s: %v", text, err)
 	}
-	if got := (&Header{input: shape}).FormatInput(old.Append(nil, &was)); got != "{Over:true Ships[1].X:-2 Größe:1.5}" {
+	if got := shape.Format(old.Append(nil, &was)); got != "{Over:true Ships[1].X:-2 Größe:1.5}" {
 		t.Errorf("it reads %s", got)
 	}
-	layout, err := newStored(layoutOf[after](t), shape)
+	layout, err := floatLayout[after](t).As(shape)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var now after
 	now.Ships[1].Fuel = 9
-	if err := layout.unpack(&now, old.Append(nil, &was)); err != nil || now.Ships[1].X != -2 || now.Ships[1].Fuel != 9 || layout.hash(&now) != old.Hash(&was) {
+	if err := layout.Unpack(&now, old.Append(nil, &was)); err != nil || now.Ships[1].X != -2 || now.Ships[1].Fuel != 9 || layout.Hash(&now) != old.Hash(&was) {
 		t.Errorf("it became %+v, %v", now, err)
 	}
 
@@ -60,7 +58,7 @@ func TestALaterTypeReadsAnEarlierShape(t *testing.T) {
 		"":                              "codec",
 	} {
 		shape.UnmarshalText([]byte(text))
-		if _, err := newStored(layoutOf[after](t), shape); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := floatLayout[after](t).As(shape); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
@@ -71,27 +69,15 @@ func TestABadShapeIsRefused(t *testing.T) {
 		"S", "S int", "S {X bool}", "S {X bool;", "S bool;", "S {\x1b bool;}", "S [-1]bool", "S [99999999999999999999]bool",
 		"S [65536][65536]bool", "S {A [16777216]bool;B bool;}", "S " + strings.Repeat("[1]", 100) + "bool",
 	} {
-		if new(schema).UnmarshalText([]byte(text)) == nil {
+		if new(sim.Schema).UnmarshalText([]byte(text)) == nil {
 			t.Errorf("%.40q was taken", text)
 		}
 	}
 }
 
-func TestAChecksumOfANaNsOwnBitsMatches(t *testing.T) {
-	layout := layoutOf[float32](t)
-	var own schema
-	own.UnmarshalText([]byte(layout.String()))
-	s, err := newStored(layout, own)
-	nan, one, checksum := math.Float32frombits(0xffc00000), float32(1), xxhash.Sum64String("\x00\x00\xc0\xff")
-	if err != nil || !s.matches(&nan, checksum) || !s.matches(&nan, layout.Hash(&nan)) || s.matches(&one, checksum) {
-		t.Errorf("the checksum does not match just its own state: %v", err)
-	}
-}
-
 func diff[S any](game sim.Game[S, bool, bool], got, want S) []sim.Difference {
 	layout, _ := game.StateLayout()
-	header, _ := HeaderOf(game, sim.Setup{})
-	return header.Diff(layout.Append(nil, &got), layout.Append(nil, &want))
+	return layout.Schema().Diff(layout.Append(nil, &got), layout.Append(nil, &want))
 }
 
 func TestDiffNamesFieldsAndValues(t *testing.T) {

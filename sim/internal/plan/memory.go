@@ -1,0 +1,172 @@
+package plan
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+const wordSize = unsafe.Sizeof(uintptr(0))
+
+// memory is how a node lies in this process.
+type memory struct {
+	typ  reflect.Type
+	size uintptr
+	// class is shared by the types whose pointers convert to each other, and so may show
+	// the same memory.
+	class int
+	// short is set on an array of which an earlier build's schema has only a part.
+	short bool
+
+	problem string // why a node is refused, to follow its path
+	asset   bool   // an omitted node is so by its type, as an image is
+
+	// These are set by flatten, on the nodes that are dealt with whole.
+	steps  []step
+	slots  []slot    // what a scan must look at
+	words  []uintptr // the offsets of all its pointers
+	inner  []int     // the classes that it holds by value
+	arrays []int     // those of them that are the elements of an array
+	slice  reflect.Type
+
+	dynamics map[unsafe.Pointer]*dynamic // of an interface, by its first word
+	byName   map[string]*dynamic
+}
+
+// step is some numbers, and then one part that needs more than copying, unless it is the last.
+type step struct {
+	segment
+	slot
+}
+
+// slot is a part of a type that is not a number of the same size everywhere.
+type slot struct {
+	*node
+	offset uintptr
+	// A pointer or a slice refers to so many units for each of its elements.
+	target *node
+	units  int
+}
+
+// flatten lists the parts of a node in the order that they are packed.
+func (n *node) flatten() {
+	if n.steps != nil {
+		return
+	}
+	n.steps = []step{{}}
+	n.place(n, 0)
+	if last := len(n.steps) - 1; last > 0 && n.steps[last].segment.width == 0 {
+		n.steps = n.steps[:last]
+	}
+	n.words, n.slice = pointerWords(nil, n.typ, 0), reflect.SliceOf(n.typ)
+	n.noteInner(n)
+}
+
+func (n *node) place(part *node, offset uintptr) {
+	last := &n.steps[len(n.steps)-1]
+	switch {
+	case part.kind == reflect.Struct:
+		for _, f := range part.fields {
+			n.place(f.node, offset+f.offset)
+		}
+	case part.kind == reflect.Array:
+		for i := 0; i < part.count && part.elem.size > 0; i++ {
+			n.place(part.elem, offset+uintptr(i)*part.elem.size)
+		}
+	case part.fixed && int(part.size) == part.width:
+		last.add(part, int(offset))
+	default:
+		last.slot = slot{node: part, offset: offset}
+		if part.kind == reflect.Pointer || part.kind == reflect.Slice {
+			last.target, last.units = part.elem.unit()
+		}
+		if part.pointing || part.kind == refused || part.tracked() {
+			n.slots = append(n.slots, last.slot)
+		}
+		n.steps = append(n.steps, step{})
+	}
+}
+
+// tracked reports whether a node is left out, but refers to something that it needs again
+// in another process.
+func (n *node) tracked() bool { return n.kind == omitted && len(n.words) > 0 }
+
+func (n *node) noteInner(outer *node) {
+	note := func(list *[]int, part *node) {
+		if !slices.Contains(*list, part.class) {
+			*list = append(*list, part.class)
+		}
+	}
+	if outer.kind == reflect.Array && !outer.short {
+		unit, _ := outer.unit()
+		note(&n.arrays, unit)
+		note(&n.inner, unit)
+		n.noteInner(unit)
+	}
+	for _, f := range outer.fields {
+		note(&n.inner, f.node)
+		n.noteInner(f.node)
+	}
+}
+
+// pointerWords appends the offsets of the words in a type that the collector follows.
+func pointerWords(words []uintptr, t reflect.Type, offset uintptr) []uintptr {
+	switch t.Kind() {
+	case reflect.Struct:
+		for f := range t.Fields() {
+			words = pointerWords(words, f.Type, offset+f.Offset)
+		}
+	case reflect.Array:
+		for _, word := range pointerWords(nil, t.Elem(), 0) {
+			for i := range uintptr(t.Len()) {
+				words = append(words, offset+i*t.Elem().Size()+word)
+			}
+		}
+	case reflect.Interface:
+		return append(words, offset, offset+wordSize)
+	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.String, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		return append(words, offset)
+	}
+	return words
+}
+
+// The runtime's forms of a slice and an interface.
+type (
+	sliceHeader struct {
+		data     unsafe.Pointer
+		len, cap int
+	}
+	interfaceHeader struct{ word, data unsafe.Pointer }
+)
+
+// nowhere is what an empty slice, or a pointer to a value of no size, points at.
+var nowhere struct{}
+
+func bytesAt(at unsafe.Pointer, size uintptr) []byte { return unsafe.Slice((*byte)(at), size) }
+
+func wordAt(at unsafe.Pointer, offset uintptr) *unsafe.Pointer {
+	return (*unsafe.Pointer)(unsafe.Add(at, offset))
+}
+
+// value returns the value at an address. It can be set, even if it is an unexported field.
+func (n *node) value(at unsafe.Pointer) reflect.Value { return reflect.NewAt(n.typ, at).Elem() }
+
+// allocate returns zeroed memory for so many values.
+func (n *node) allocate(count int) unsafe.Pointer {
+	if count == 1 {
+		return reflect.New(n.typ).UnsafePointer()
+	}
+	return reflect.MakeSlice(n.slice, count, count).UnsafePointer()
+}
+
+// assign copies values as Go's assignment does. The pointers go first, one by one, so that
+// the collector's write barrier sees them. The bytes then leave those words as they are.
+func (n *node) assign(dst, src unsafe.Pointer, count int) {
+	size := n.size * uintptr(count)
+	for at := uintptr(0); at < size && len(n.words) > 0; at += n.size {
+		for _, word := range n.words {
+			*wordAt(dst, at+word) = *wordAt(src, at+word)
+		}
+	}
+	copy(bytesAt(dst, size), bytesAt(src, size))
+}

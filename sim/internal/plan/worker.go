@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// Worker copies, packs and unpacks the values of one plan, and keeps the scratch memory for
+// that. It is not safe for concurrent use. An error is a part of the value that cannot work,
+// or bytes that are not valid.
+type Worker struct {
+	scanner scanner
+	copier  copier
+	packer  packer
+}
+
+// NewWorker returns a worker for values that may refer to some shared data, whose types must
+// be those of [Options.Shared].
+func NewWorker(p *Plan, shared []any) (_ *Worker, err error) {
+	defer catch(&err)
+	w := &Worker{scanner: scanner{plan: p, catalogue: newCatalogue(p, shared)}}
+	w.packer.scanner = &w.scanner
+	return w, nil
+}
+
+func (w *Worker) scan(root unsafe.Pointer, spare bool) {
+	s := &w.scanner
+	s.scan(root, spare)
+	s.merge()
+	if first, whole := &s.views[0], &s.views[s.views[0].block]; first.role == shared || whole.count != first.count || whole.node.class != first.node.class {
+		panic(refusal{fmt.Errorf("%s is part of something that it refers to, or of the shared data: make it a value of its own", s.plan.name)})
+	}
+}
+
+// Copy makes dst a deep copy of src. With reuse it takes back the memory that it gave dst
+// the last time.
+func (w *Worker) Copy(dst, src unsafe.Pointer, reuse bool) (err error) {
+	defer catch(&err)
+	if dst != src {
+		w.scan(src, true)
+		w.scanner.checkMemory()
+		w.copier.copy(&w.scanner, dst, w.copier.poolOf(dst, reuse))
+	}
+	return nil
+}
+
+// Append adds the packed form of a value to dst. Equal values give equal bytes.
+func (w *Worker) Append(dst []byte, root unsafe.Pointer) (_ []byte, err error) {
+	defer catch(&err)
+	return w.pack(dst, root, form{}), nil
+}
+
+// form is a way to pack a value. The zero value gives the bytes that are hashed.
+type form struct {
+	spare, exact bool
+	name         func(*node, unsafe.Pointer) int
+}
+
+func (w *Worker) pack(dst []byte, root unsafe.Pointer, f form) []byte {
+	w.scan(root, f.spare)
+	w.packer.exact, w.packer.name = f.exact, f.name
+	return w.packer.pack(dst, 1)
+}
+
+// Unpack sets a value from what Append wrote. The places that are left out keep what they
+// hold in the value itself, and are zero in all that it refers to. After an error the value
+// is of no use.
+func (w *Worker) Unpack(root unsafe.Pointer, data []byte) (err error) {
+	defer catch(&err)
+	w.unpack(root, data, nil)
+	return nil
+}
+
+// unpack reads the exact form if it is given a way to resolve what is left out.
+func (w *Worker) unpack(root unsafe.Pointer, data []byte, resolve func(*node, unsafe.Pointer, int)) {
+	p := w.scanner.plan
+	u := unpacker{reader: reader{schema: p.Schema, exact: resolve != nil}, plan: p, catalogue: w.scanner.catalogue, resolve: resolve}
+	u.unpack(root, data)
+	// Valid bytes can still give a value that a snapshot or a checksum would refuse.
+	if p.root.pointing {
+		w.scan(root, true)
+		w.scanner.checkMemory()
+		w.pack(make([]byte, 0, len(data)), root, form{})
+	}
+}
