@@ -16,14 +16,16 @@ func TestBothSidesAreToldOfAMismatch(t *testing.T) {
 	// These stand for a build whose types or protocol differ: each side sees
 	// the other's Hello changed.
 	hellos := map[string]func(*link.Hello){
-		"network protocol is version 3": func(h *link.Hello) { h.Version++ },
-		"state layout":                  func(h *link.Hello) { h.Terms.State++ },
-		"input layout":                  func(h *link.Hello) { h.Terms.Input++ },
+		"network protocol is version 3":  func(h *link.Hello) { h.Version++ },
+		"state layout":                   func(h *link.Hello) { h.Terms.State++ },
+		"input layout":                   func(h *link.Hello) { h.Terms.Input++ },
+		"must be made with retick build": func(h *link.Hello) { h.Terms.Arithmetic++ },
 	}
 	builds := map[string]func(*probeGame, *netplay.Config){
 		"rules are revision":     func(g *probeGame, _ *netplay.Config) { g.Revision = 2 },
 		"it plays":               func(g *probeGame, _ *netplay.Config) { g.Name = "pong" },
 		"content":                func(g *probeGame, _ *netplay.Config) { g.Content = 2 },
+		"computes floats":        func(g *probeGame, _ *netplay.Config) { g.AllowFloats = true },
 		"ticks a second":         func(g *probeGame, _ *netplay.Config) { g.TickRate = 60 },
 		"seed, seats or options": func(_ *probeGame, c *netplay.Config) { c.Setup.Seed = 2 },
 	}

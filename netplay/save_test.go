@@ -44,7 +44,8 @@ func lateSave(t *testing.T) *replay.Save {
 	const frame = 100_001
 	header, _ := replay.HeaderOf(savedGame(), sim.Setup{Seed: 77, Seats: 3})
 	layout, _ := savedGame().StateLayout()
-	save, err := loadFile(t, savedGame(), replay.NewSave(header, frame, layout.Append(nil, &probe.State{History: 5, Steps: frame})).File())
+	state := &probe.State{History: 5, Steps: frame}
+	save, err := loadFile(t, savedGame(), replay.NewSave(header, frame, layout.Hash(state), layout.Append(nil, state)).File())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -136,6 +136,13 @@ func TestFailures(t *testing.T) {
 	newer := func(cfg *tallyConfig) { cfg.Game.Revision++ }
 	s.fails(s.online(Launch{Entry: Entry{Join, host.Code}}, newer), lobby.ErrWrongVersion)
 
+	// The host's version is what a portable build has, and go test makes none.
+	drifting := s.online(Launch{Entry: Entry{Join, host.Code}}, func(cfg *tallyConfig) { cfg.Game.AllowFloats = true })
+	s.fails(drifting, lobby.ErrWrongVersion)
+	if !strings.Contains(drifting.Message(), "must be made with retick build") {
+		t.Errorf("a build with other floats was told %q", drifting.Message())
+	}
+
 	if w := s.online(Launch{Entry: Entry{Way: Ranked}}); s.over(w) == nil || !strings.Contains(w.Message(), "needs a name") {
 		t.Errorf("a queue with no name gave %v", w.Err)
 	}

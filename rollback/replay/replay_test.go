@@ -350,3 +350,30 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAReplayOfOtherFloatsSaysSo(t *testing.T) {
+	s := newStudio(2)
+	s.play(300)
+	build := sim.Game[laterState, input, sim.Frame]{Name: game.Name, Revision: game.Revision, Rules: later{2}, AllowFloats: true}
+	header, _ := HeaderOf(build, sim.Setup{Seats: 1})
+	var file bytes.Buffer
+	NewRecorder(&file).Begin(header)
+	if r, err := Read(&file); err != nil || r.Arithmetic != sim.Arithmetic() {
+		t.Fatalf("the header came back as %+v, %v", r, err)
+	}
+	r := s.read(t)
+	r.Arithmetic = sim.Arithmetic() + 1
+	if v, err := Verify(t.Context(), build, r); err != nil || !strings.Contains(fmt.Sprint(v.Mismatch), "retick build") {
+		t.Errorf("got %+v, %v", v, err)
+	}
+}
+
+func TestAReplayPlaysOnAfterItsGameHasDroppedItsCodec(t *testing.T) {
+	s := newStudio(2)
+	s.play(300)
+	r := s.read(t)
+	r.state = sim.Schema{}
+	if v, err := Verify(t.Context(), game, r); err != nil || v.Mismatch != nil || v.Checked != 0 || v.Hash != s.layout.Hash(&s.state) {
+		t.Errorf("got %+v, %v", v, err)
+	}
+}

@@ -51,7 +51,7 @@ func draw(screen *ebiten.Image, v *ebitenrun.View[World]) {
 }
 
 // findShell goes by ID, since neither a pointer nor an index is the same in two states.
-func (w *World) findShell(id uint32) (x, y float64) {
+func (w *World) findShell(id int) (x, y float64) {
 	for _, shell := range w.Shells {
 		if shell.ID == id {
 			return shell.X, shell.Y

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -13,12 +14,12 @@ const (
 	tankRadius    = 16
 	shellSpeed    = 6
 	goal          = 5
+	maxShells     = 100 // more than eight tanks can keep in flight
 )
 
 var game = sim.Game[World, Input, struct{}]{
 	Name: "tanks", Revision: 1, Rules: rules{}, TickRate: 60,
-	AllowFloats: true, Codec: &sim.Codec[World]{Append: save, Load: load},
-	Validate: validate, Result: (*World).result,
+	AllowFloats: true, Validate: validate, Result: (*World).result,
 }
 
 // Input is what one player holds. X and Y are -1, 0 or 1.
@@ -32,25 +33,20 @@ type World struct {
 	Tanks  []*Tank
 	Shells []*Shell
 	RNG    rng.Source
-	Fired  uint32 // shells so far
+	Fired  int // shells so far
 }
 
 // Tank is a player's. Its aim has length 1.
 type Tank struct {
 	X, Y, AimX, AimY float64
-	Reload, Score    int32
+	Reload, Score    int
 }
 
 // Shell is a shot in flight.
 type Shell struct {
-	Flight
-	Owner *Tank
-}
-
-// Flight is the part of a shell that holds no pointer.
-type Flight struct {
-	ID           uint32
+	ID           int
 	X, Y, VX, VY float64
+	Owner        *Tank
 }
 
 type rules struct{}
@@ -77,20 +73,18 @@ func (w *World) place(tank *Tank) *Tank {
 	return tank
 }
 
-// length converts each product, so that no processor fuses it with the sum.
-func length(x, y float64) float64 { return math.Sqrt(float64(x*x) + float64(y*y)) }
+func length(x, y float64) float64 { return math.Sqrt(x*x + y*y) }
 
 func (w *World) drive(tank *Tank, input Input) {
 	if x, y := float64(input.X), float64(input.Y); x != 0 || y != 0 {
 		tank.AimX, tank.AimY = x/length(x, y), y/length(x, y)
-		tank.X = min(max(tank.X+float64(2.5*tank.AimX), 0), width)
-		tank.Y = min(max(tank.Y+float64(2.5*tank.AimY), 0), height)
+		tank.X = min(max(tank.X+2.5*tank.AimX, 0), width)
+		tank.Y = min(max(tank.Y+2.5*tank.AimY, 0), height)
 	}
 	tank.Reload = max(tank.Reload-1, 0)
 	if input.Fire && tank.Reload == 0 {
 		tank.Reload, w.Fired = 20, w.Fired+1
-		vx, vy := float64(shellSpeed*tank.AimX), float64(shellSpeed*tank.AimY)
-		w.Shells = append(w.Shells, &Shell{Flight{w.Fired, tank.X, tank.Y, vx, vy}, tank})
+		w.Shells = append(w.Shells, &Shell{w.Fired, tank.X, tank.Y, shellSpeed * tank.AimX, shellSpeed * tank.AimY, tank})
 	}
 }
 
@@ -116,4 +110,16 @@ func (w *World) result() (winners sim.SeatSet, over bool) {
 		}
 	}
 	return winners, winners != 0
+}
+
+// validate refuses a world from another machine that Step or draw could not handle.
+func validate(w *World, setup sim.Setup) error {
+	odd := func(t *Tank) bool {
+		return t == nil || !onField(t.X, t.Y) || !(math.Abs(length(t.AimX, t.AimY)-1) < 0.01) || t.Score < 0 || t.Score > goal+maxShells
+	}
+	stray := func(s *Shell) bool { return s == nil || !slices.Contains(w.Tanks, s.Owner) }
+	if len(w.Tanks) != setup.Seats || len(w.Shells) > maxShells || slices.ContainsFunc(w.Tanks, odd) || slices.ContainsFunc(w.Shells, stray) {
+		return errors.New("no match leads to that world")
+	}
+	return nil
 }
