@@ -20,6 +20,8 @@ import (
 //
 // A panic in any of the game's functions shows as an error, with where its replay is.
 //
+// Under `retick dev` it shows two players side by side instead, with no server.
+//
 // It adds its flags to [flag.CommandLine], where the game may have put its own.
 // It ends the process with status 2 after wrong usage, and 1 after a failure.
 // A game that wants screens of its own uses [Online], [Offline] and [Run] instead.
@@ -38,6 +40,7 @@ func Play[S any, I, E comparable](game sim.Game[S, I, E], app App[S, I, E]) {
 		exitOn(explainDesync(os.Stdout, game, session.NamedFile(game.Name, *report)), 1)
 		return
 	}
+	develop(s)
 
 	ebiten.SetWindowTitle(app.Title)
 	ebiten.SetWindowSize(windowSize(app.Width, app.Height))

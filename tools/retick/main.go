@@ -18,6 +18,7 @@ import (
 	"github.com/retick/retick/tools/internal/bot"
 	"github.com/retick/retick/tools/internal/completion"
 	"github.com/retick/retick/tools/internal/decimal"
+	"github.com/retick/retick/tools/internal/dev"
 	"github.com/retick/retick/tools/internal/doctor"
 	"github.com/retick/retick/tools/internal/flags"
 	"github.com/retick/retick/tools/internal/load"
@@ -46,6 +47,7 @@ type commands struct {
 	Bench        bench.Command     `cmd:"" help:"Measure the engine on the standard workload."`
 	Balance      balance.Command   `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 
+	Dev           dev.Command        `cmd:"" help:"Play a game as two players side by side, and rebuild it on each save."`
 	Build         portable.Build     `cmd:"" passthrough:"" help:"Run go build so that floats give the same bits on every processor."`
 	Test          portable.Test      `cmd:"" passthrough:"" help:"Run go test so that floats give the same bits on every processor."`
 	Web           site.Command       `cmd:"" help:"Build a game for the browser, into a folder that any host can serve."`
