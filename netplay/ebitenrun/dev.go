@@ -34,9 +34,16 @@ func develop[S any, I, E comparable](s *shell[S, I, E]) {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", s.game.Name, err)
 		os.Exit(status)
 	}
+	if s.load != "" {
+		save, err := session.LoadSave(process, s.game, session.NamedFile(s.game.Name, s.load))
+		if err != nil {
+			fail(err, 1) // the next build may be able to
+		}
+		s.launch.Save, s.spec.Seats = save, save.Setup().Seats
+	}
 	switch {
 	case s.spec.Seats < 2:
-		fail(errors.New("retick dev shows two players, and App.Seats is 1"), noWindow)
+		fail(errors.New("retick dev shows two players, and the match has one seat"), noWindow)
 	case s.launch.Entry.Way != session.Create:
 		fail(errors.New("retick dev plays with no server: leave out join, watch, queue and replay"), noWindow)
 	}
@@ -92,10 +99,14 @@ func (d *devWindow[S, I, E]) open(asked netsim.Link) (options ebiten.RunGameOpti
 // Update implements [ebiten.Game].
 func (d *devWindow[S, I, E]) Update() error {
 	p := d.pair
-	if inpututil.IsKeyJustPressed(restartKey) {
+	switch {
+	case inpututil.IsKeyJustPressed(pauseKey):
+		p.togglePause()
+	case inpututil.IsKeyJustPressed(saveChoice.key):
+		p.on(0).do(saveMatch)
+	case inpututil.IsKeyJustPressed(restartKey):
 		p.start()
-	}
-	if inpututil.IsKeyJustPressed(swapKey) {
+	case inpututil.IsKeyJustPressed(swapKey):
 		p.swapped = !p.swapped
 	}
 	link, dragging := d.bar.drag(p.link)
@@ -107,11 +118,7 @@ func (d *devWindow[S, I, E]) Update() error {
 
 	for side := range d.halves {
 		m := p.on(side)
-		note := m.view.Message()
-		if !m.match.overAt.IsZero() {
-			note = "The match is over"
-		}
-		d.bar.sides[side].note(p.side(side)+1, &m.view.Stats, note)
+		d.bar.sides[side].note(p.side(side)+1, m.game.Rate(), &m.view.Stats, messageOf(m))
 	}
 	d.trouble.show(panel{lines: d.troubles()})
 	d.desync.show(panel{lines: p.desync})
@@ -120,6 +127,22 @@ func (d *devWindow[S, I, E]) Update() error {
 	width, height := ebiten.WindowSize()
 	d.parent.save(devSettings{p.link, p.swapped, image.Rect(x, y, x+width, y+height)})
 	return nil
+}
+
+// maxNotice is how many bytes fit under a chart. What is longer is an event, which the log has.
+const maxNotice = 70
+
+// messageOf returns what Play would tell a machine's player.
+func messageOf[S any, I, E comparable](m *shell[S, I, E]) string {
+	switch {
+	case m.view.Err != nil:
+		return "Stopped by an error"
+	case time.Since(m.match.noticeAt) < noticeTime && len(m.match.notice) <= maxNotice:
+		return m.match.notice
+	case !m.match.overAt.IsZero():
+		return "The match is over"
+	}
+	return m.view.Message()
 }
 
 // maxBuildLines of the compiler's output are shown. The terminal has the rest.

@@ -117,7 +117,7 @@ func (b *devBar) draw(screen ebiten.FinalScreen, area image.Rectangle, toWindow 
 		b.fill(screen, image.Rect(track.Min.X, track.Min.Y, knob, track.Max.Y), keyColor)
 		b.fill(screen, image.Rect(knob-b.em/4, track.Min.Y-b.em/2, knob+b.em/4, track.Max.Y+b.em/2), textColor)
 	}
-	hint := fmt.Sprintf("%v  New match        %v  Swap sides", restartKey, swapKey)
+	hint := fmt.Sprintf("%v  Pause        %v  Save        %v  New match        %v  Swap sides", pauseKey, saveChoice.key, restartKey, swapKey)
 	b.hint.draw(screen, hint, at(1, 9.1, 1, 9.1).Min, b.em*7/8, textColor)
 }
 
@@ -167,13 +167,13 @@ type sample struct {
 }
 
 // note records a display frame. Any message takes the place of the legend.
-func (c *sideChart) note(player int, stats *netplay.Stats, message string) {
+func (c *sideChart) note(player, tickRate int, stats *netplay.Stats, message string) {
 	newest := &c.samples[len(c.samples)-1]
 	if time.Since(c.sampledAt) >= sampleTime {
 		copy(c.samples[:], c.samples[1:])
 		*newest, c.sampledAt = sample{}, time.Now()
-		c.figures = fmt.Sprintf("Player %d     Ping %d ms     Delay %d ticks     Rollbacks %d, mean depth %.1f",
-			player, stats.Ping.Milliseconds(), stats.Delay, stats.Rollbacks, stats.MeanDepth)
+		c.figures = fmt.Sprintf("Player %d     Ping %d ms     Delay %d ms     Rollbacks %d, mean depth %.1f",
+			player, stats.Ping.Milliseconds(), stats.Delay*1000/tickRate, stats.Rollbacks, stats.MeanDepth)
 		c.legend = cmp.Or(message, fmt.Sprintf("Rollbacks in the last 10 s, up to %d ticks deep. Red is a stall.", c.scale()))
 	}
 	if stats.Rollbacks > c.last.Rollbacks {

@@ -65,6 +65,9 @@ func (p *pair[S, I, E]) on(side int) *shell[S, I, E] { return p.machines[p.side(
 func (p *pair[S, I, E]) start() {
 	first := p.machines[0]
 	setup := sim.Setup{Seed: rand.Uint64(), Seats: first.spec.Seats, Options: first.spec.Options}
+	if first.launch.Save != nil {
+		setup = first.launch.Save.Setup()
+	}
 	seats := make([]sim.SeatSet, len(p.machines))
 	for seat := range setup.AllSeats().All() {
 		seats[seat%2] |= sim.SeatsOf(seat)
@@ -74,7 +77,7 @@ func (p *pair[S, I, E]) start() {
 	for id, m := range p.machines {
 		m.leave()
 		cfg := netplay.Config{
-			Setup: setup, Machines: seats, Self: netplay.PeerID(id), Transport: p.network.Connect(netplay.PeerID(id)),
+			Setup: setup, Save: m.launch.Save, Machines: seats, Self: netplay.PeerID(id), Transport: p.network.Connect(netplay.PeerID(id)),
 			Delay: m.launch.Delay, Window: m.launch.Window, DropAfter: m.launch.DropAfter, Countdown: m.launch.Countdown,
 		}
 		for seat := range seats[id].All() {
@@ -99,9 +102,16 @@ func (p *pair[S, I, E]) noteEvent(id int, event netplay.Event) {
 		return
 	}
 	p.desyncs++
-	p.desync = []string{fmt.Sprintf("Desync %d, found at frame %d", p.desyncs, event.Frame)}
+	p.desync = []string{fmt.Sprintf("Desync %d: player %d was repaired at frame %d", p.desyncs, id+1, event.Frame)}
 	for _, field := range event.Fields[:min(len(event.Fields), maxDesyncFields)] {
-		p.desync = append(p.desync, fmt.Sprintf("%s is %s for player %d, and %s for player %d", field.Path, field.Got, id+1, field.Want, 2-id))
+		p.desync = append(p.desync, fmt.Sprintf("%s was %s, not %s", field.Path, field.Got, field.Want))
+	}
+}
+
+// togglePause speaks for both players, so they always agree.
+func (p *pair[S, I, E]) togglePause() {
+	for _, m := range p.machines {
+		m.togglePause()
 	}
 }
 

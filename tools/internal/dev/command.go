@@ -118,7 +118,7 @@ func (l *loop) build(ctx context.Context, program string) (sum [sha256.Size]byte
 	tool.Stderr = &output
 	// With no debugging data it links sooner. Without an ID, equal programs are equal files.
 	args := slices.Concat(tagFlags(l.Tags), []string{"-buildvcs=false", "-ldflags=-w -buildid=", "-o", program, "--", l.Package})
-	line, err := tool.Prepare(ctx, "build", args...)
+	line, err := tool.Prefer(ctx, "build", args...)
 	if err == nil {
 		err = line.Command(ctx).Run()
 	}

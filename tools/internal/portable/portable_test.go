@@ -153,3 +153,25 @@ func TestThePrintedLineWorksWithAToolchainInTheModuleCache(t *testing.T) {
 		t.Errorf("%s: %v\n%s", line, err, listing)
 	}
 }
+
+func TestOnlyPreferGoesOnWithAToolchainThatLacksTheFlags(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for go is a shell script")
+	}
+	program, err := exec.LookPath("go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	module(t, map[string]string{"go": "#!/bin/sh\n[ $1 = env ] && exec " + report.Quote(program) + " \"$@\"\necho unknown debug key; exit 1\n"})
+	if err := os.Chmod("go", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	var said bytes.Buffer
+	tool := Go{Stderr: &said, program: "./go"}
+	if _, err := tool.Prepare(t.Context(), "build", "."); !strings.Contains(fmt.Sprint(err), "lacks the flags") {
+		t.Errorf("Prepare: %v", err)
+	}
+	if line, err := tool.Prefer(t.Context(), "build", "."); err != nil || line.String() != "./go build ." || !strings.Contains(said.String(), "ordinary floats") {
+		t.Errorf("Prefer: %s, %v, %s", line, err, &said)
+	}
+}

@@ -70,10 +70,24 @@ func (g Go) Prepare(ctx context.Context, verb string, args ...string) (Line, err
 		return Line{}, err
 	}
 	if err := line.tool.prove(ctx, compilerFlags, overlay); err != nil {
-		return Line{}, fmt.Errorf("cannot make floats portable with %s: %w", s.GOVERSION, err)
+		return Line{}, fmt.Errorf("%w with %s: %w", errUnproved, s.GOVERSION, err)
 	}
 	line.args = slices.Concat([]string{verb}, gcflags(own.gcflags), []string{"-overlay=" + overlay}, rest)
 	return line, nil
+}
+
+var errUnproved = errors.New("cannot make floats portable")
+
+// Prefer is [Go.Prepare] for a game that may have no floats. If the toolchain does not obey
+// the flags, it says so and returns the ordinary command. The handshake still refuses a
+// build that would drift.
+func (g Go) Prefer(ctx context.Context, verb string, args ...string) (Line, error) {
+	line, err := g.Prepare(ctx, verb, args...)
+	if !errors.Is(err, errUnproved) {
+		return line, err
+	}
+	fmt.Fprintf(g.Stderr, "Building with ordinary floats, which matters only to a game that sets AllowFloats: %v\n", err)
+	return Line{tool: g, args: slices.Concat([]string{verb}, args)}, nil
 }
 
 func (g Go) settings(ctx context.Context) (s settings, err error) {

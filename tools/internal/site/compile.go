@@ -83,7 +83,7 @@ func (g *goTool) compile(ctx context.Context, pkg string, site files) (name stri
 	}
 	// With no revision stamped in it, a commit alone makes no player download it again.
 	wasm := filepath.Join(g.scratch, wasmName)
-	build, err := g.with(forBrowser).Prepare(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "--", pkg)
+	build, err := g.with(forBrowser).Prefer(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "--", pkg)
 	if err != nil {
 		return "", err
 	}
