@@ -120,31 +120,30 @@ func TestADroppedMachineSendsAgainJustWhatWasCutOff(t *testing.T) {
 	}
 }
 
-func TestAMachineThatIsLeftAloneKeepsItsCommands(t *testing.T) {
+// strandAfter has machine 2 dropped with a command on its way, and then lose the others for good
+// at an event of its return.
+func strandAfter(t *testing.T, event netplay.EventKind) *commandRig {
 	r := newCommandRig(t, 3, "rtt=60ms")
 	r.run(second)
 	r.cutOff(2, true, true)
 	r.send(2, probe.Order.With(1))
 	r.run(3 * second)
 	r.cutOff(2, false, false)
-	r.until(second, "it is dropped", func() bool { return r.machines[2].count(netplay.Dropped) == 1 })
+	r.until(2*second, "it is "+event.String(), func() bool { return r.machines[2].count(event) == 1 })
 	r.cutOff(2, true, true)
 	r.run(17 * second)
+	return r
+}
+
+func TestAMachineThatIsLeftAloneKeepsItsCommands(t *testing.T) {
+	r := strandAfter(t, netplay.Dropped)
 	if r.count(2, "order") != 1 || r.machines[2].count(netplay.CommandsInDoubt) != 0 {
 		t.Errorf("it confirmed %v, after %v", r.confirmed[2], r.machines[2].events)
 	}
 }
 
 func TestCommandsAreInDoubtWhenNoOneIsLeftToSay(t *testing.T) {
-	r := newCommandRig(t, 3, "rtt=60ms")
-	r.run(second)
-	r.cutOff(2, true, true)
-	r.send(2, probe.Order.With(1))
-	r.run(3 * second)
-	r.cutOff(2, false, false)
-	r.until(2*second, "it has a new state", func() bool { return r.machines[2].count(netplay.Replaced) == 1 })
-	r.cutOff(2, true, true)
-	r.run(17 * second)
+	r := strandAfter(t, netplay.Replaced)
 	if r.count(2, "order") != 0 || r.machines[2].count(netplay.CommandsInDoubt) != 1 || r.machines[2].Status().PendingCommands != 0 {
 		t.Errorf("it confirmed %v, after %v", r.confirmed[2], r.machines[2].events)
 	}
