@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -72,8 +72,11 @@ type CommandOf[C any] struct {
 	check func(C) error
 	err   error // why there is no layout
 
-	mu     sync.Mutex
-	layout *Layout[C]
+	fields string
+	hash   uint64
+	// spare is a layout that no one is using. Matches on other goroutines share the kind, and a
+	// step must not wait for them.
+	spare atomic.Pointer[Layout[C]]
 }
 
 // NewCommand returns a kind of command, to list in [Game.Commands] or to set as
@@ -84,22 +87,29 @@ type CommandOf[C any] struct {
 // that never changes.
 func NewCommand[C any](name string, check func(C) error) *CommandOf[C] {
 	k := &CommandOf[C]{name: name, check: check}
-	k.layout, k.err = NewLayout[C](name, MaxCommandSize)
+	layout, err := NewLayout[C](name, MaxCommandSize)
+	if err == nil {
+		k.fields, k.hash = layout.String(), layout.Fingerprint()
+	}
+	k.err = err
+	k.spare.Store(layout)
 	return k
+}
+
+// borrow returns a layout for the caller alone, of a kind that has one.
+func (k *CommandOf[C]) borrow() *Layout[C] {
+	layout := k.spare.Swap(nil)
+	if layout == nil {
+		layout, _ = NewLayout[C](k.name, MaxCommandSize) // as NewCommand has done before
+	}
+	return layout
 }
 
 // Name implements [CommandKind].
 func (k *CommandOf[C]) Name() string { return k.name }
 
 // Fields implements [CommandKind].
-func (k *CommandOf[C]) Fields() string {
-	if k.err != nil {
-		return ""
-	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.layout.String()
-}
+func (k *CommandOf[C]) Fields() string { return k.fields }
 
 // With packs a value into a command, for a match or a session to send. That is where a
 // value which is too large, or fails the check, is refused.
@@ -107,9 +117,9 @@ func (k *CommandOf[C]) With(value C) Command {
 	if k.err != nil {
 		return Command{Name: k.name} // no match starts with this kind
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	data, err := k.layout.tryAppend(nil, &value)
+	layout := k.borrow()
+	defer k.spare.Store(layout)
+	data, err := layout.tryAppend(nil, &value)
 	return Command{Name: k.name, Data: string(data), unpackable: err}
 }
 
@@ -141,9 +151,9 @@ func (k *CommandOf[C]) unpack(data string) (value C, err error) {
 	if k.err != nil {
 		return value, k.err
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	err = k.layout.Unpack(&value, []byte(data))
+	layout := k.borrow()
+	defer k.spare.Store(layout)
+	err = layout.Unpack(&value, []byte(data))
 	return value, err
 }
 
@@ -152,12 +162,7 @@ func (k *CommandOf[C]) accepts(data string) error {
 	return err
 }
 
-func (k *CommandOf[C]) fingerprint() uint64 {
-	if k.err != nil {
-		return 0
-	}
-	return k.layout.Fingerprint()
-}
+func (k *CommandOf[C]) fingerprint() uint64 { return k.hash }
 
 func (k *CommandOf[C]) usable() error {
 	if k.name == "" || len(k.name) > MaxCommandNameSize || !utf8.ValidString(k.name) {

@@ -3,7 +3,10 @@ package sim_test
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/retick/retick/sim"
@@ -70,4 +73,22 @@ func FuzzCutCommand(f *testing.F) {
 			t.Errorf("%v became %+v", data, c)
 		}
 	})
+}
+
+// The race detector is this test's main check.
+func TestMatchesOnManyGoroutinesShareAKind(t *testing.T) {
+	say := sim.NewCommand[[]string]("say", nil)
+	var group sync.WaitGroup
+	for i := range 4 {
+		group.Go(func() {
+			want := []string{"from", fmt.Sprint(i)}
+			for range 200 {
+				got := maps.Collect(say.In([]sim.Command{say.With(want)}))
+				if !slices.Equal(got[0], want) {
+					t.Errorf("%q came as %q", want, got)
+				}
+			}
+		})
+	}
+	group.Wait()
 }

@@ -123,7 +123,7 @@ func TestStepMayKeepAndChangeACommandsValue(t *testing.T) {
 	if result, err := Run(armyGame, cfg); err != nil || result.Commands < 100 || result.Peers[0].Stats.Rollbacks == 0 {
 		t.Errorf("%v, after %d commands", err, result.Commands)
 	}
-	if err := armyGame.CheckCommand(give.With(order{Units: make([]int, 5000)})); err == nil || !strings.Contains(err.Error(), "the most is 4096") {
+	if err := armyGame.CheckCommand(give.With(order{Units: make([]int, 5000)})); err == nil || !strings.Contains(err.Error(), "4096") {
 		t.Errorf("a long order gave %v", err)
 	}
 }

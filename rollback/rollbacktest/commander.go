@@ -1,6 +1,7 @@
 package rollbacktest
 
 import (
+	"math"
 	"reflect"
 	"unsafe"
 
@@ -95,6 +96,11 @@ func (f *filler) fill(v reflect.Value) {
 
 func (f *filler) fillNumber(l leaf) {
 	switch {
+	case l.CanFloat() && f.tame:
+		l.SetFloat(float64(f.random.IntN(9)) / 8)
+	case l.CanFloat():
+		values := [...]float64{0, -1, 1e30, math.Inf(1), math.Inf(-1), math.NaN(), float64(f.random.IntN(2000) - 1000)}
+		l.SetFloat(values[f.random.IntN(len(values))])
 	case l.Kind() != reflect.Bool && !l.CanInt() && !l.CanUint():
 	case f.tame:
 		l.set(uint64(f.random.IntN(4)))
