@@ -3,6 +3,7 @@ module github.com/retick/retick
 go 1.26.0
 
 require (
+	github.com/ByteArena/box2d v1.0.2
 	github.com/alecthomas/kong v1.17.0
 	github.com/atotto/clipboard v0.1.4
 	github.com/boombuler/barcode v1.1.1

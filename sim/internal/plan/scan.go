@@ -83,23 +83,23 @@ func (s *scanner) scan(root unsafe.Pointer, spare bool) {
 
 func (s *scanner) addRoot(n *node, at unsafe.Pointer) {
 	unit, count := n.rootUnit()
-	s.add(at, unit, count, owned, true)
+	s.add(s.find(at, unit, count), at, unit, count, owned, true)
 }
 
 func (s *scanner) run() {
 	for i := int32(0); int(i) < len(s.views); i++ {
-		v := s.views[i]
-		switch {
+		v := &s.views[i]
+		switch at, n := v.at, v.node; {
 		case v.role == table:
 			s.readMap(i)
-		case v.role != shared && len(v.node.slots) > 0:
-			size := v.node.size * uintptr(v.fresh)
+		case v.role != shared && len(n.slots) > 0:
+			size := n.size * uintptr(v.fresh)
 			s.work += size
 			if s.work > 4*s.plan.maxMemory() && !s.lenient {
 				s.fail(i, "is among slices that overlap too much, or the state is too large: give each slice memory of its own")
 			}
-			for offset := uintptr(0); offset < size; offset += v.node.size {
-				s.scanSlots(i, v.at, offset, v.node)
+			for offset := uintptr(0); offset < size; offset += n.size {
+				s.scanSlots(i, at, offset, n)
 			}
 		}
 	}
@@ -180,12 +180,13 @@ func (s *scanner) follow(from int32, offset uintptr, at unsafe.Pointer, n *node,
 	if count == 0 || n.size == 0 {
 		return
 	}
-	to := *s.find(at, n, count) - 1
+	place := s.find(at, n, count)
+	to := *place - 1
 	if to < 0 || int(s.views[to].count) < count {
 		if large := uint64(count)*uint64(n.size) > uint64(s.plan.maxMemory()) || len(s.views) >= maxObjects; large && !s.lenient && s.catalogue.find(at) < 0 {
 			s.failAt(from, offset, s.tooLarge())
 		}
-		to = s.add(at, n, count, role, single)
+		to = s.add(place, at, n, count, role, single)
 	}
 	s.links = append(s.links, link{from, int32(offset), to})
 }
@@ -205,12 +206,12 @@ func (s *scanner) find(at unsafe.Pointer, n *node, count int) *int32 {
 	}
 }
 
-func (s *scanner) add(at unsafe.Pointer, n *node, count int, role role, single bool) int32 {
-	if 2*len(s.views) >= len(s.index) {
-		s.resize(4 * len(s.index))
-	}
-	i, place := int32(len(s.views)), s.find(at, n, count)
-	v := view{at: at, node: n, count: int32(count), fresh: int32(count), block: i, role: role}
+// add makes a view, at the place in the index that find has given.
+func (s *scanner) add(place *int32, at unsafe.Pointer, n *node, count int, role role, single bool) int32 {
+	i := int32(len(s.views))
+	s.views = append(s.views, view{})
+	v := &s.views[i]
+	v.at, v.node, v.count, v.fresh, v.block, v.role = at, n, int32(count), int32(count), i, role
 	if *place != 0 && s.views[*place-1].role != shared {
 		v.fresh -= s.views[*place-1].count
 	}
@@ -220,7 +221,9 @@ func (s *scanner) add(at unsafe.Pointer, n *node, count int, role role, single b
 	} else if role == owned {
 		s.count(n, count, single)
 	}
-	s.views = append(s.views, v)
+	if 4*len(s.views) >= len(s.index) {
+		s.resize(2 * len(s.index))
+	}
 	return i
 }
 
