@@ -75,7 +75,7 @@ PORTABLE := -vet=off ./rng/... ./sim/... ./rollback/replay ./netplay/internal/wi
 PINNED := -vet=off ./game/internal/rules ./game -run Pinned
 # Portable floats compile all that a package imports anew for each processor, so list only light
 # ones. With -trimpath, wasm shares that work with the page.
-FLOATS := -vet=off -tags portable -run Portable ./sim
+FLOATS := -vet=off -tags portable -run Portable ./sim ./game/examples/siege/rules
 # Not bin/retick, which the end-to-end tests may be running meanwhile.
 OWN := bin/cross/retick$(EXE)
 WASM := "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec"

@@ -190,6 +190,7 @@ func TestSharedDataIsNeitherCopiedNorSent(t *testing.T) {
 	}
 	here, game := load()
 	there, otherGame := load()
+	otherGame.Shared = append(otherGame.Shared, &hero{}) // a later build's may have grown
 	layout, export := exporterOf(t, game, new(state))
 	otherLayout, otherExport := exporterOf(t, otherGame, new(state))
 	s, arrived := pointInto(here), new(state)

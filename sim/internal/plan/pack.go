@@ -31,13 +31,24 @@ type packer struct {
 
 // pack appends the blocks that the first views lead to.
 func (k *packer) pack(dst []byte, roots int) []byte {
-	k.out, k.limit, k.queue, k.later = dst, len(dst)+k.plan.options.Limit, k.queue[:0], k.later[:0]
+	k.out, k.limit, k.queue = dst, len(dst)+k.plan.options.Limit, k.queue[:0]
 	k.numbers = append(k.numbers[:0], make([]int32, len(k.views))...)
 	clear(k.names)
-	for i := range roots {
-		k.enqueue(k.views[i].block)
+	// One root after the other, so that more shared data leaves the numbers of the rest alone.
+	for _, root := range k.views[:roots] {
+		if k.numbers[root.block] == 0 {
+			k.enqueue(root.block)
+			k.drain(len(k.queue) - 1)
+		}
 	}
-	for next, nextLater := 0, 0; next < len(k.queue) || nextLater < len(k.later); {
+	dst, k.out = k.out, nil
+	return dst
+}
+
+// drain writes the blocks from one number on, and all that they lead to.
+func (k *packer) drain(next int) {
+	k.later = k.later[:0]
+	for nextLater := 0; next < len(k.queue) || nextLater < len(k.later); {
 		if next == len(k.queue) {
 			// By now the things that such keys point to mostly have numbers to sort by.
 			k.writeMap(k.later[nextLater])
@@ -55,8 +66,6 @@ func (k *packer) pack(dst []byte, roots int) []byte {
 		}
 		next++
 	}
-	dst, k.out = k.out, nil
-	return dst
 }
 
 func (k *packer) enqueue(view int32) {

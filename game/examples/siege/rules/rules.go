@@ -24,7 +24,7 @@ var Game = sim.Game[State, Input, Burst]{
 const (
 	Width, Height = 48, 27
 	Rate          = 60
-	Goal          = 3 // rounds
+	Goal          = 5 // rounds
 
 	calmTicks  = 50 * Rate // then the tide comes in, so that every round ends
 	pauseTicks = 3 * Rate  // between rounds
