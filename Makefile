@@ -54,6 +54,7 @@ soak:
 	@echo "$(SEEDS) chaos seeds from $(SEED). To repeat them: make soak SEED=$(SEED) SEEDS=$(SEEDS)"
 	go run ./tools/retick netplay-test --chaos --seed $(SEED) --seeds $(SEEDS)
 	go test -vet=off ./game -run EverythingSurvivesRollback -deep
+	go test -vet=off -timeout 30m ./game/examples/siege/rules -run Netplay -deep
 
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 lint:
@@ -96,6 +97,7 @@ cross:
 BENCH := -vet=off -p 1 ./tools/internal/bench ./game -run '^$$' -count 5 -bench 'Tick/^4KiB/=[24]/false|Rollback48|Replay'
 bench:
 	go test $(BENCH)
+	go test -vet=off -p 1 ./sim ./game/examples/siege/rules -run '^$$' -count 5 -bench 'Snapshot|Box2D'
 	GOOS=js GOARCH=wasm go test -exec $(WASM) $(BENCH)
 
 clean:

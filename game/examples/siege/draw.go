@@ -67,7 +67,7 @@ func (s *scene) draw(screen *ebiten.Image, v *view) {
 		s.drawPlayer(&state.Players[seat], v.Status.Local.Has(sim.Seat(seat)))
 	}
 	s.debris.draw(pen)
-	pen.box(vec(rules.Width/2, state.Water/2), 0, rules.Width, state.Water, sea)
+	pen.box(vec(rules.Width/2, state.Water/2-1), 0, 2*rules.Width, state.Water+2, sea) // its soft edges lie off the screen
 
 	vane := vec(rules.Width/2, rules.Height-1.2)
 	tip := vec(vane.X+2*state.Wind, vane.Y)

@@ -67,7 +67,7 @@ func (s *State) control(p *Player, in Input) {
 	}
 
 	at, speed := p.Crane.Body.GetPosition(), in.axis(Left, Right)*craneSpeed
-	if next := p.mirror(at.X + speed/Rate); next < 6 || next > 19 {
+	if next := p.mirror(at.X + speed/Rate); next < 6 || next > 17.2 {
 		speed = 0
 	}
 	p.Crane.Body.SetLinearVelocity(vec(speed, 0))

@@ -23,7 +23,7 @@ var pinned []byte
 
 const (
 	pinnedTicks = 10_000
-	pinnedHash  = 0xead601c309269b49
+	pinnedHash  = 0x1c77b051b071219
 )
 
 func TestPortableReplayHasOneHash(t *testing.T) {

@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"flag"
 	"testing"
+	"time"
 
 	"github.com/retick/retick/netplay/netplaytest"
+	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/rng"
+	"github.com/retick/retick/rollback/rollbacktest"
 	"github.com/retick/retick/sim"
 )
 
@@ -76,4 +80,28 @@ func TestACastleStandsIfLeftAlone(t *testing.T) {
 	}
 }
 
-func TestNetplay(t *testing.T) { netplaytest.Test(t, Game, sim.Setup{Seats: 2}, gunner) }
+func TestAWorldIsRepairedAndRejoined(t *testing.T) {
+	cfg := netplaytest.Config[State, Input, Burst]{Setup: sim.Setup{Seed: 1, Seats: 2}, Player: gunner, Record: true}
+	cfg.Corrupt = func(s *State, _ uint8) { s.World.M_bodyList.M_gravityScale /= 2 }
+	cfg.Ticks, cfg.Link = 480, netsim.Link{RTT: 100 * time.Millisecond, LossPercent: 5}
+	cfg.Faults = []netplaytest.Fault{
+		{Kind: netplaytest.Corrupt, Seats: []sim.Seat{1}, Tick: 150},
+		{Kind: netplaytest.Drop, Seats: []sim.Seat{1}, Tick: 300, Ticks: 60},
+	}
+	result, err := netplaytest.Run(Game, cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if stats := result.Peers[1].Stats; stats.Rollbacks == 0 || stats.Resyncs != 1 || stats.Rejoins != 1 {
+		t.Errorf("the guest had %+v", stats)
+	}
+}
+
+var deep = flag.Bool("deep", false, "run the whole test kit, which is minutes of physics")
+
+func TestNetplay(t *testing.T) {
+	if !*deep {
+		t.Skip("it takes minutes: give -deep, as make soak does")
+	}
+	netplaytest.Test(t, Game, sim.Setup{Seats: 2}, gunner, rollbacktest.RandomPlayer)
+}
