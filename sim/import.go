@@ -68,7 +68,7 @@ func (x *Exporter[S, I, E]) validated(s *S, err error) error {
 
 // repeat reads an origin, runs its step, and appends the assets that this gives.
 func (x *Exporter[S, I, E]) repeat(r *numberReader, assets plan.List) (plan.List, error) {
-	places := make([]int, r.number(min(len(r.rest), maxOriginBytes)))
+	places := make([]int, r.number(plan.MaxNewAssets))
 	for i := range places {
 		places[i] = r.number(1 << 30)
 	}

@@ -133,13 +133,16 @@ func (a *Assets) FirstNew(root unsafe.Pointer) (path string, err error) {
 	return path, nil
 }
 
+// MaxNewAssets is the most that one call of AddNew numbers.
+const MaxNewAssets = 4096
+
 // AddNew numbers the new assets of a value, and returns their places in it. The twin is from a
 // repeat of the step that gave the value: what it holds otherwise was made by that step.
 func (a *Assets) AddNew(root, twin unsafe.Pointer) (places []int, err error) {
 	defer catch(&err)
 	own, other := a.worker.places(root), a.worker.places(twin)
 	for i, x := range own {
-		if !a.unknown(x.place, x.value.Addr().UnsafePointer()) {
+		if len(places) == MaxNewAssets || !a.unknown(x.place, x.value.Addr().UnsafePointer()) {
 			continue
 		}
 		id, _ := x.identify()

@@ -167,6 +167,10 @@ func (c *compiler) objection(t reflect.Type) string {
 	case reflect.Uintptr, reflect.UnsafePointer:
 		why = "is an address of no known type: use a pointer or an index; or, " + leaveOut
 	}
+	// Such a type may be met only as one that an interface could hold, which must do no harm.
+	if t.Size() > maxTypeSize || t.Kind() == reflect.Array && t.Len() > maxTypeSize {
+		why = "is too large: use a slice"
+	}
 	if why == "" {
 		return ""
 	}

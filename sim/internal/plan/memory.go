@@ -69,12 +69,14 @@ func (n *node) place(part *node, offset uintptr) {
 		for _, f := range part.fields {
 			n.place(f.node, offset+f.offset)
 		}
+	case part.kind == reflect.Array && part.elem.isNumber():
+		last.add(part.elem, int(offset), part.count)
 	case part.kind == reflect.Array:
 		for i := 0; i < part.count && part.elem.size > 0; i++ {
 			n.place(part.elem, offset+uintptr(i)*part.elem.size)
 		}
-	case part.fixed && int(part.size) == part.width:
-		last.add(part, int(offset))
+	case part.isNumber():
+		last.add(part, int(offset), 1)
 	default:
 		last.slot = slot{node: part, offset: offset}
 		if part.kind == reflect.Pointer || part.kind == reflect.Slice {
@@ -86,6 +88,9 @@ func (n *node) place(part *node, offset uintptr) {
 		n.steps = append(n.steps, step{})
 	}
 }
+
+// isNumber reports whether a node is a number or a bool that lies in memory as it is packed.
+func (n *node) isNumber() bool { return numberWidths[n.kind] > 0 && int(n.size) == n.width }
 
 // tracked reports whether a node is left out, but refers to something that it needs again
 // in another process.

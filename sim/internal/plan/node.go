@@ -8,9 +8,10 @@ import (
 
 // Limits on a value and its type.
 const (
-	MaxSize    = 16 << 20 // bytes, packed
-	maxObjects = 2 << 20
-	maxNesting = 64 // of arrays and structs in a type, and of interfaces in a value
+	MaxSize     = 16 << 20 // bytes, packed
+	maxObjects  = 2 << 20
+	maxTypeSize = 256 << 20 // bytes of memory
+	maxNesting  = 64        // of arrays and structs in a type, and of interfaces in a value
 )
 
 // Two kinds of node that Go's types lack.

@@ -26,9 +26,12 @@ func extend(spans []span, start, end int) []span {
 	return append(spans, span{start, end})
 }
 
-// add appends a number that lies at offset in memory.
-func (s *segment) add(number *node, offset int) {
-	start, end := s.width, s.width+number.width
+// add appends some numbers that lie in a row, from an offset in memory.
+func (s *segment) add(number *node, offset, count int) {
+	if count == 0 {
+		return
+	}
+	start, end := s.width, s.width+count*number.width
 	switch number.kind {
 	case reflect.Bool:
 		s.bools = extend(s.bools, start, end)
@@ -37,7 +40,7 @@ func (s *segment) add(number *node, offset int) {
 	case reflect.Float64:
 		s.floats64 = extend(s.floats64, start, end)
 	}
-	s.runs, s.width = extend(s.runs, offset, offset+number.width), end
+	s.runs, s.width = extend(s.runs, offset, offset+end-start), end
 }
 
 func (s *segment) hasFloats() bool { return s.floats32 != nil || s.floats64 != nil }

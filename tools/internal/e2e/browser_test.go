@@ -180,7 +180,7 @@ func (t *tab) hide() (show func()) {
 }
 
 var namedKeys = map[key]input.Key{
-	enter: input.Enter, escape: input.Escape, showStats: input.F3,
+	enter: input.Enter, escape: input.Escape, showStats: input.F3, fire: input.Space,
 	down: input.ArrowDown, left: input.ArrowLeft, right: input.ArrowRight,
 }
 
