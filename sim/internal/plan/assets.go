@@ -33,7 +33,7 @@ func identify(n *node, at unsafe.Pointer) (id identity, set bool) {
 	id.class = n.class
 	for _, offset := range n.words {
 		word := uintptr(*wordAt(at, offset))
-		id.hash, set = (id.hash^uint64(word))*0x9e3779b97f4a7c15, set || word != 0
+		id.hash, set = (id.hash^uint64(word))*golden, set || word != 0
 		id.hash ^= id.hash >> 32
 	}
 	return id, set

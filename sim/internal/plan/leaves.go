@@ -44,7 +44,7 @@ func (p *path) hash() (sum uint64) {
 		sum = p.sum
 	}
 	for _, p := range slices.Backward(pending) {
-		sum = (sum^xxhash.Sum64String(p.step))*0x9e3779b97f4a7c15 | 1
+		sum = (sum^xxhash.Sum64String(p.step))*golden | 1
 		p.sum = sum
 	}
 	return sum

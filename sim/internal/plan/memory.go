@@ -8,6 +8,9 @@ import (
 
 const wordSize = unsafe.Sizeof(uintptr(0))
 
+// golden is 2⁶⁴ over the golden ratio. Multiplying by it spreads a number's bits into the high ones.
+const golden = 0x9e3779b97f4a7c15
+
 // memory is how a node lies in this process.
 type memory struct {
 	typ  reflect.Type

@@ -195,7 +195,7 @@ func (s *scanner) follow(from int32, offset uintptr, at unsafe.Pointer, n *node,
 // so that slices which share their tail, as the rows of a grid do, are scanned once.
 func (s *scanner) find(at unsafe.Pointer, n *node, count int) *int32 {
 	last := uintptr(at) + uintptr(count-1)*n.size
-	for i := int(uint64(last) * 0x9e3779b97f4a7c15 >> (s.shift % 64)); ; i = (i + 1) & (len(s.index) - 1) {
+	for i := int(uint64(last) * golden >> (s.shift % 64)); ; i = (i + 1) & (len(s.index) - 1) {
 		place := &s.index[i]
 		if *place == 0 {
 			return place
