@@ -72,7 +72,7 @@ race:
 		./tools/retick ./tools/internal/bot ./tools/internal/rtctest ./tools/internal/serve
 
 # The pinned hashes and replays on four processors. Needs qemu-aarch64 and node.
-PORTABLE := -vet=off ./rng/... ./sim/... ./rollback/replay ./netplay/internal/wire ./netplay/internal/inputs
+PORTABLE := -vet=off -short ./rng/... ./sim/... ./rollback/replay ./netplay/internal/wire ./netplay/internal/inputs
 PINNED := -vet=off ./game/internal/rules ./game -run Pinned
 # Portable floats compile all that a package imports anew for each processor, so list only light
 # ones. With -trimpath, wasm shares that work with the page.

@@ -47,9 +47,14 @@ func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
 // the inputs and effects of another step are being reported.
 func (t *Timeline[S, I, E]) stepAside(s *S, from, to sim.Frame) {
 	t.tick, t.spareTick = t.spareTick, t.tick
+	last := s
 	for frame := from; frame < to; frame++ {
 		t.load(frame)
-		t.game.Rules.Step(s, &t.tick)
+		last = t.layout.Next(last)
+		t.game.Rules.Step(last, &t.tick)
+	}
+	if last != s {
+		t.layout.Copy(s, last)
 	}
 	t.tick, t.spareTick = t.spareTick, t.tick
 }

@@ -99,8 +99,8 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	if err != nil {
 		return nil, err
 	}
-	// The exporter needs the state before each confirmed step.
-	game.FewSnapshots = game.FewSnapshots && !export.Tracks()
+	// Stepping in place gives the same only for a state that Next need not copy.
+	game.FewSnapshots = game.FewSnapshots && layout.Next(first) == first
 	newTick := func() sim.Tick[I, E] {
 		return sim.Tick[I, E]{Frame: -1, Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)}
 	}

@@ -13,7 +13,7 @@ import (
 // Limits on the origins that go with a state.
 const (
 	maxOrigins     = 256
-	maxOriginBytes = 4 << 20
+	maxOriginBytes = MaxExportSize - plan.MaxExactSize - binary.MaxVarintLen16
 )
 
 // Exporter turns one match's states into bytes that another process can go on from, and back.
@@ -75,22 +75,23 @@ func (x *Exporter[S, I, E]) Note(before, after *S, t *Tick[I, E]) {
 	if path == "" {
 		return
 	}
-	origin, err := x.assets.Append(x.appendTick(nil, t), unsafe.Pointer(before))
+	twin := x.states.Clone(before)
+	x.step(twin, t)
+	assets, places, err := x.assets.BroughtIn(unsafe.Pointer(before), unsafe.Pointer(after), unsafe.Pointer(twin))
 	must(err)
+	if places == nil {
+		return
+	}
+	step, err := x.assets.Append(x.appendTick(nil, t), unsafe.Pointer(before))
+	must(err)
+	origin := slices.Concat(appendNumbers(nil, len(places)), appendNumbers(nil, places...), appendNumbers(nil, len(step)), step)
 	if x.count == maxOrigins || len(x.origins)+len(origin) > maxOriginBytes {
 		x.full = fmt.Errorf("%s is left out, and Step has brought in more such things than can be found again on another machine: "+
 			"list the variable that holds them in Game.Shared", path)
 		return
 	}
-	twin := x.states.Clone(before)
-	x.step(twin, t)
-	places, err := x.assets.AddNew(unsafe.Pointer(after), unsafe.Pointer(twin))
-	must(err)
-	if places != nil {
-		x.origins = appendNumbers(appendNumbers(x.origins, len(places)), places...)
-		x.origins = append(appendNumbers(x.origins, len(origin)), origin...)
-		x.count++
-	}
+	x.assets.Add(assets)
+	x.origins, x.count = append(x.origins, origin...), x.count+1
 }
 
 // step runs the rules on a tick of their own, whose effects no one hears of.
@@ -105,9 +106,6 @@ func (x *Exporter[S, I, E]) Export(s *S) []byte {
 	}
 	state, err := x.assets.Append(nil, unsafe.Pointer(s))
 	must(err)
-	if len(state)+len(x.origins)+binary.MaxVarintLen16 > MaxStateSize {
-		return append([]byte{0}, state...)
-	}
 	return slices.Concat(appendNumbers(nil, x.count), x.origins, state)
 }
 

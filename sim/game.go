@@ -16,6 +16,7 @@ import (
 // Limits on what a game and a setup may hold.
 const (
 	MaxStateSize   = 16 << 20 // bytes of a packed state
+	MaxExportSize  = 24 << 20 // bytes of what an Exporter makes of one
 	MaxInputSize   = 32       // bytes of one seat's packed input
 	MaxNameSize    = 64       // bytes of Game.Name
 	MaxOptionsSize = 512      // bytes of Setup.Options
@@ -82,6 +83,7 @@ type Game[S any, I, E comparable] struct {
 	// FewSnapshots suits a large state whose Step is quicker than half a copy
 	// of it. The engine then copies only to roll back, and runs Step up to three
 	// times a tick instead. The results are the same, so machines may differ in it.
+	// A state that is not plain is always copied.
 	FewSnapshots bool
 
 	// AllowFloats admits floats. Build such a game with `retick build`, which makes

@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"testing"
 	"unsafe"
 
@@ -306,7 +305,15 @@ func TestAGraphsPackedFormIsPinned(t *testing.T) {
 	}
 }
 
+// large skips a test that is slow on an emulated processor, and has nothing to show there.
+func large(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is large")
+	}
+}
+
 func TestAListOfAMillionNodesNeedsNoStack(t *testing.T) {
+	large(t)
 	type cell struct {
 		N    int32
 		Next *cell
@@ -357,73 +364,20 @@ func TestACopyOfAStateThatHasStoppedGrowingAllocatesNothing(t *testing.T) {
 	}
 }
 
-// FuzzImport holds that hostile bytes give an error, or a sound state.
-func FuzzImport(f *testing.F) {
-	layout, export := exporterOf(f, jungleGame, new(jungle))
-	for seed := range uint64(8) {
-		f.Add(export.Export(grow(seed, true, int(seed)*12)))
+func TestMemoryThatIsSeenAsTwoTypesHasOneHash(t *testing.T) {
+	type point hero
+	type views struct {
+		Hero  *hero
+		Point *point
+		HP    *int
 	}
-	f.Fuzz(func(t *testing.T, data []byte) { checkHostile(t, layout, export, data) })
-}
-
-func checkHostile(t *testing.T, layout *sim.Layout[jungle], export *sim.Exporter[jungle, uint8, uint8], data []byte) (taken bool) {
-	layout.Schema().Diff(data[min(1, len(data)):], layout.Append(nil, grow(1, true, 5)))
-	_ = layout.Unpack(new(jungle), data[min(1, len(data)):])
-	j, again := new(jungle), new(jungle)
-	if export.Import(j, data) != nil {
-		return false
+	h := new(hero)
+	s := map[int]views{0: {HP: &h.HP}, 1: {Hero: h}, 2: {Point: (*point)(h)}}
+	layout, hashes := layoutOf[map[int]views](t), map[uint64]bool{}
+	for range 100 {
+		hashes[layout.Hash(&s)] = true
 	}
-	if err := export.Import(again, export.Export(layout.Clone(j))); err != nil || layout.Hash(again) != layout.Hash(j) || look(again) != look(j) {
-		t.Errorf("%x does not survive a round trip: %v", data, err)
-	}
-	return true
-}
-
-func TestDamagedBytesAreRefusedOrSound(t *testing.T) {
-	layout, export := exporterOf(t, jungleGame, new(jungle))
-	r, taken := rng.New(9), 0
-	const tries = 3000
-	for try := range uint64(tries) {
-		data := export.Export(grow(try%40, true, 40))
-		for range 1 + r.IntN(2) {
-			*pick(&r, data) = byte(r.IntN(12))
-		}
-		if checkHostile(t, layout, export, data) {
-			taken++
-		}
-	}
-	runtime.GC() // it would find a number in the place of a pointer
-	if taken < tries/20 || taken > tries*19/20 {
-		t.Errorf("%d of %d were taken, so one side was hardly tested", taken, tries)
-	}
-}
-
-func TestHostileBytesAreRefusedByName(t *testing.T) {
-	type state struct {
-		Ints  []int64
-		Ptr   **int8
-		Set   map[int8]bool
-		Other map[int8]int64
-		Any   any
-	}
-	eight := "\x00\x00\x00\x00\x00\x00\x00\x00"
-	for want, data := range map[string]string{
-		"more objects than bytes":    "\x02\xff\xff\xff\x7f\x00\x00\x00\x00",
-		"**int8 leads to something":  "\x02\x01\x06\x00\x00\x00\x00" + eight, // a pointer made of a number
-		"[]int64 leads to something": "\x03\x02\x00\x01\x00\x00\x00\x00\x00" + eight,
-		"int64 leads to something e": "\x00\x00\x02\x00\x06\x00\x00", // one map as two types
-		"an object that it does not": "\x00\x09\x00\x00\x00\x00",
-		"shared data":                "\x00\x04\x00\x00\x00\x00\x00",
-		"a key twice":                "\x00\x00\x02\x02\x00\x00\x01\x00\x01\x01",
-		"neither 0 nor 1":            "\x00\x00\x02\x01\x00\x00\x01\x02",
-		"does not know":              "\x00\x00\x00\x00\x01\x08*os.File",
-		"over 64 deep":               "\x00\x00\x00\x00\x01\x11sim_test.dreaming" + string(bytes.Repeat([]byte{1}, 100)),
-		"past its end":               "\x00\x00\x00\x00\x00\x00",
-		"cut short":                  "\x00\x00\x00\x00\x01\x20in",
-	} {
-		err := floatLayout[state](t).Unpack(new(state), []byte(data))
-		if !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+	if twin := *layout.Clone(&s); len(hashes) > 1 || (*hero)(twin[2].Point) != twin[1].Hero || twin[0].HP != &twin[1].Hero.HP {
+		t.Errorf("it has %d hashes, and its copy is %v", len(hashes), twin)
 	}
 }

@@ -35,6 +35,7 @@ type Layout[T any] struct {
 	shared  []any
 	flat    bool // a T's bytes are all of it
 	scratch []byte
+	turns   [2]*T // for Next
 }
 
 // StateError names a part of a state that cannot be copied or sent, and says what to do.
@@ -216,6 +217,24 @@ func (l *Layout[T]) Copy(dst, src *T) {
 		return
 	}
 	l.copy(dst, src, true)
+}
+
+// Next returns the state to step after s: s itself if that is plain or has a codec, and
+// otherwise a copy of it, which is valid until the call after next.
+//
+// Each step of a match begins from a copy, in which all that the last step pointed to outside
+// the state has become the state's own. Code that steps a state by itself must do likewise to
+// arrive at the same checksums.
+func (l *Layout[T]) Next(s *T) *T {
+	if !l.varies() {
+		return s
+	}
+	if l.turns[0] == nil {
+		l.turns = [2]*T{new(T), new(T)}
+	}
+	l.turns[0], l.turns[1] = l.turns[1], l.turns[0]
+	l.Copy(l.turns[0], s)
+	return l.turns[0]
 }
 
 // Clone returns a copy of src in memory of its own.

@@ -125,6 +125,7 @@ func TestWhatCanNeverWorkIsRefusedWithItsPathAndMend(t *testing.T) {
 		{refusal[struct{ A, B chan bool }](), []string{"State.A is chan bool", "State.B is chan bool", "Game.Omit"}},
 		{refusal[struct{ Ships [4]struct{ X float64 } }](), []string{"State.Ships[0].X is float64", "Game.AllowFloats", "fixed.Num"}},
 		{refusal[struct{ mobs map[string][]*mob }](), []string{"State.mobs[0][0].Events is chan int", `retick:"-"`}},
+		{refusal[struct{ Text *strings.Builder }](), []string{"State.Text is strings.Builder", "[]byte"}},
 		{refusal[struct{ Handle uintptr }](), []string{"State.Handle is uintptr"}},
 		{refusal[struct{ Raw unsafe.Pointer }](), []string{"State.Raw is unsafe.Pointer"}},
 		{refusal[struct{ Do func() }](), []string{"State.Do is a function", "Game.Shared"}},

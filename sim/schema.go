@@ -8,7 +8,8 @@ import (
 
 // Difference is a field that has one value in a state and should have another.
 type Difference struct {
-	Path      string // such as State.Enemies[3].(*Bat).HP
+	Path string // such as State.Enemies[3].(*Bat).HP
+	// A reference that leads to what another path names is written as & and that path.
 	Got, Want string
 }
 

@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"bytes"
 	"container/list"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"math/rand"
 	randv2 "math/rand/v2"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -110,6 +110,9 @@ func TestWhatCannotWorkIsRefusedAtTheFirstSnapshot(t *testing.T) {
 		{stateError(t, game, cave{Enemies: []enemy{nil, &spider{make(chan int)}}}), []string{"State.Enemies[1].(*spider).Web is chan int"}},
 		{stateError(t, game, cave{Extra: color.RGBA{}}), []string{"State.Extra holds a color.RGBA", "add reflect.TypeFor[color.RGBA]() to Game.Types"}},
 		{stateError(t, game, cave{Extra: []any{1, vec{}}}), []string{"State.Extra.([]interface {})[1].(vec).Y is float32", "AllowFloats"}},
+		{stateError(t, game, cave{Extra: io.EOF}), []string{"*errors.errorString", "list the value in Game.Shared"}},
+		{stateError(t, game, cave{Extra: []any{nap}[:0]}), []string{"[0] holds a func()", "spare capacity"}},
+		{stateError(t, game, cave{Heroes: make([]hero, 1, 3<<20)}), []string{"State.Heroes makes it pack", "spare capacity"}},
 		{stateError(t, told, cave{Extra: nested}), []string{"over 64 deep"}},
 		{stateError(t, game, cave{Heroes: make([]hero, 3<<20)}), []string{"State.Heroes makes it pack to over 16777216 bytes", "Game.Shared"}},
 		{stateError(t, sim.Game[map[*hero]bool, uint8, uint8]{}, map[*hero]bool{{1}: true, {1}: true}), []string{"State has two keys", "an ID"}},
@@ -135,7 +138,7 @@ func TestTheStandardLibrarysValuesAreState(t *testing.T) {
 		Dice2  *randv2.Rand
 		Queue  list.List
 		Tint   color.Color
-		Text   strings.Builder
+		Text   bytes.Buffer
 		Dawn   time.Time
 		Wave   complex128
 		Guard  sync.Mutex
@@ -152,7 +155,7 @@ func TestTheStandardLibrarysValuesAreState(t *testing.T) {
 		t.Fatalf("it came locked, or with %v", err)
 	}
 	use := func(s *state) string {
-		s.Text.WriteString("b") // it panics unless the builder points to itself
+		s.Text.WriteString("b")
 		s.Queue.MoveToFront(s.Queue.PushBack(1))
 		return fmt.Sprint(s.Dice.Int63(), s.Dice2.Int64(), s.Queue.Back().Value, s.Tint, s.Text.String(), s.Dawn, s.Wave, errors.Is(s.Reason, io.EOF))
 	}
@@ -205,146 +208,6 @@ func TestSharedDataIsNeitherCopiedNorSent(t *testing.T) {
 	}
 }
 
-// A farm's animals get loggers in place of images, which need a window.
-type farm struct {
-	Animals []*animal
-	Sky     *log.Logger
-	Timing  timing
-}
-
-type timing struct{ Volume, Spent int }
-
-type animal struct {
-	Kind   uint8
-	Sprite *log.Logger
-	Badge  *log.Logger     // each has its own
-	Paths  map[int]int     `retick:"-"`
-	Brain  *strings.Reader `retick:"-"`
-}
-
-// farmRules stand for one process, which has loaded its own sprites.
-type farmRules struct{ sprites []*log.Logger }
-
-func newFarm(kinds int) (sim.Game[farm, uint8, uint8], farmRules) {
-	var r farmRules
-	for kind := range kinds {
-		r.sprites = append(r.sprites, log.New(io.Discard, fmt.Sprint(kind), 0))
-	}
-	return sim.Game[farm, uint8, uint8]{Rules: r, Omit: []string{"farm.Timing"}}, r
-}
-
-func (farmRules) Init(f *farm, _ sim.Setup) {
-	f.Sky, f.Timing.Volume = log.New(io.Discard, "sky", 0), 7
-}
-
-func (r farmRules) Step(f *farm, t *sim.Tick[uint8, uint8]) {
-	kind := int(t.Inputs[0]) + int(t.Frame)/256*256
-	f.Animals = append(f.Animals, &animal{t.Inputs[0], r.sprites[kind], log.New(io.Discard, "badge", 0), map[int]int{1: 1}, strings.NewReader("")})
-	f.Animals = f.Animals[max(len(f.Animals)-3, 0):]
-	f.Timing.Spent++
-}
-
-type process struct {
-	farmRules
-	state  *farm
-	layout *sim.Layout[farm]
-	*sim.Exporter[farm, uint8, uint8]
-}
-
-func startProcess(t *testing.T, game sim.Game[farm, uint8, uint8]) process {
-	p := process{farmRules: game.Rules.(farmRules), state: new(farm)}
-	p.Init(p.state, sim.Setup{})
-	p.layout, p.Exporter = exporterOf(t, game, p.state)
-	return p
-}
-
-func (p process) play(frame sim.Frame, kinds ...uint8) {
-	for _, kind := range kinds {
-		before, tick := p.layout.Clone(p.state), &sim.Tick[uint8, uint8]{Frame: frame, Inputs: []uint8{kind}}
-		p.Step(p.state, tick)
-		p.Note(before, p.state, tick)
-	}
-}
-
-func TestAssetsAreFoundAgainByAProcessThatHasNeverUsedThem(t *testing.T) {
-	var processes [3]process
-	for i := range processes {
-		game, _ := newFarm(9)
-		processes[i] = startProcess(t, game)
-	}
-	processes[0].play(0, 4, 4, 2, 8, 4, 1)
-	// The third has the state at second hand, after the second has played on.
-	for i, p := range processes[1:] {
-		sky := p.state.Sky
-		if err := p.Import(p.state, processes[i].Export(processes[i].state)); err != nil {
-			t.Fatal(err)
-		}
-		if p.state.Sky != sky || p.state.Timing != (timing{Volume: 7}) || p.layout.Hash(p.state) != processes[i].layout.Hash(processes[i].state) {
-			t.Errorf("process %d has %+v", i+1, p.state)
-		}
-		for _, a := range p.state.Animals {
-			if a.Sprite != p.sprites[a.Kind] || a.Badge.Prefix() != "badge" || a.Paths == nil || len(a.Paths) > 0 || a.Brain != nil {
-				t.Errorf("process %d has %+v", i+1, a)
-			}
-		}
-		p.play(0, 6)
-	}
-	first := processes[0]
-	size := len(first.Export(first.state))
-	first.play(0, slices.Repeat([]uint8{8, 4, 1}, 100)...)
-	if grown := len(first.Export(first.state)); grown != size {
-		t.Errorf("with no new sprite, an export grew from %d bytes to %d", size, grown)
-	}
-}
-
-func TestTooManyAssetsGetStandInsUnlessTheyAreShared(t *testing.T) {
-	for _, listed := range []bool{false, true} {
-		var both [2]process
-		for i := range both {
-			game, rules := newFarm(300)
-			if listed {
-				game.Shared = []any{rules.sprites}
-			}
-			both[i] = startProcess(t, game)
-		}
-		for kind := range 300 {
-			both[0].play(sim.Frame(kind), uint8(kind))
-		}
-		if err := both[1].Import(both[1].state, both[0].Export(both[0].state)); err != nil {
-			t.Fatal(err)
-		}
-		sprite, overflow := both[1].state.Animals[2].Sprite, fmt.Sprint(both[0].Overflow())
-		if sprite == nil || (sprite == both[1].sprites[299]) != listed || strings.Contains(overflow, "State.Animals[2].Sprite") == listed {
-			t.Errorf("listed %v: the last sprite is %v, with %v", listed, sprite, overflow)
-		}
-	}
-}
-
-func FuzzImportOfOrigins(f *testing.F) {
-	game, _ := newFarm(256)
-	game.Rules = tolerant{game.Rules}
-	first := new(farm)
-	layout, export := exporterOf(f, game, first)
-	after, tick := new(farm), &sim.Tick[uint8, uint8]{Inputs: []uint8{3}, Commands: []sim.Command{buy.With(purchase{})}}
-	game.Rules.Step(after, tick)
-	export.Note(first, after, tick)
-	f.Add(export.Export(after))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		_, export := exporterOf(t, game, first)
-		if s := new(farm); export.Import(s, data) == nil {
-			layout.Hash(s)
-		}
-	})
-}
-
-// tolerant takes any frame.
-type tolerant struct{ sim.Rules[farm, uint8, uint8] }
-
-func (r tolerant) Step(f *farm, t *sim.Tick[uint8, uint8]) {
-	t.Frame = 0
-	r.Rules.Step(f, t)
-}
-
 func TestALaterBuildPacksAGraphAsAnEarlierOneDid(t *testing.T) {
 	type oldMob struct {
 		HP     int32
@@ -386,23 +249,4 @@ func TestALaterBuildPacksAGraphAsAnEarlierOneDid(t *testing.T) {
 	if now.Round != 5 || now.Mobs[0].Friend != &now.Mobs[1] || now.Lead != &now.Mobs[1].HP || now.Slots[1] != [3]int8{3, 4} || layout.Hash(&now) != old.Hash(&was) {
 		t.Errorf("it became %+v", now)
 	}
-}
-
-func FuzzSchema(f *testing.F) {
-	layout := floatLayout[jungle](f)
-	f.Add(layout.String(), layout.Append(nil, grow(1, true, 30)), layout.Append(nil, grow(1, true, 32)))
-	f.Add(`S {A []"a";B map[{}][0]*"a";}`+"\n"+`"a" {N *"a";X [2]-;}`, []byte{2, 1, 2, 1, 3, 0, 1, 0, 0}, []byte{0, 0})
-	f.Fuzz(func(t *testing.T, text string, got, want []byte) {
-		var schema sim.Schema
-		if schema.UnmarshalText([]byte(text)) != nil {
-			return
-		}
-		if found := schema.Diff(got, want); (len(found) == 0) != (string(got) == string(want)) {
-			t.Errorf("the diff is %v", found)
-		}
-		schema.Format(got)
-		if earlier, err := layout.As(schema); err == nil {
-			_ = earlier.Unpack(new(jungle), got)
-		}
-	})
 }

@@ -43,7 +43,7 @@ var ErrBlocked = fmt.Errorf("%w, because the browser blocks it", ErrUnreachable)
 type wrongFloats struct{}
 
 func (wrongFloats) Error() string {
-	return "that is for a build of the game that computes floats differently: both must be made with retick build"
+	return "this build computes floats differently from the other side's: both must be made with retick build"
 }
 
 func (wrongFloats) Unwrap() error { return ErrWrongVersion }

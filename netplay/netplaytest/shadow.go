@@ -14,6 +14,7 @@ import (
 // once for each frame that the machine confirms, with no engine in between.
 type shadow[S any, I, E comparable] struct {
 	straight *S
+	layout   *sim.Layout[S] // holds its copies
 	tick     sim.Tick[I, E]
 
 	tainted    bool      // a planted corruption is confirmed, and not yet repaired
@@ -40,6 +41,7 @@ const keptMilestones = 1 << 14
 func (n *node[S, I, E]) begin() {
 	r := n.run
 	n.shadow.straight, n.shadow.since = new(S), 0
+	n.shadow.layout, _ = r.game.StateLayout() // as the run has done before
 	r.game.Rules.Init(n.shadow.straight, r.Setup)
 	n.peer.Frame, n.peer.Hash = 0, r.layout.Hash(n.shadow.straight)
 	r.computed[milestone{0, n.peer.Hash}] = true
@@ -52,6 +54,7 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 		r.failf(n, "it confirmed frame %d after frame %d", c.Frame, n.peer.Frame)
 	}
 	n.shadow.tick = sim.Tick[I, E]{Frame: c.Frame - 1, Inputs: c.Inputs, Absent: c.Absent, Commands: c.Commands, Effects: n.shadow.tick.Effects[:0]}
+	n.shadow.straight = n.shadow.layout.Next(n.shadow.straight)
 	n.step(n.shadow.straight, &n.shadow.tick)
 	n.peer.Frame, n.peer.Hash, n.shadow.movedAt = c.Frame, r.layout.Hash(c.State), r.tick
 

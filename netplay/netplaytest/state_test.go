@@ -37,6 +37,7 @@ type enemy interface{ act(c *cave) }
 type Bat struct {
 	Target *hero
 	kind   int
+	Wings  *wings // a package variable, which the game has not said is shared
 	sprite *log.Logger
 }
 
@@ -44,13 +45,17 @@ type trap struct {
 	Spring func() `retick:"-"`
 }
 
+type wings struct{ Span int }
+
+var leathery = &wings{3}
+
 var sprites = [...]*log.Logger{log.New(io.Discard, "", 0), log.New(io.Discard, "", 0), log.New(io.Discard, "", 0)}
 
 func (b *Bat) act(*cave) {
 	if b.sprite != sprites[b.kind] {
 		panic("a bat has lost its sprite")
 	}
-	b.Target.HP--
+	b.Target.HP -= b.Wings.Span
 }
 
 func (trap) act(c *cave) { c.Loot["sprung"]++ }
@@ -72,9 +77,9 @@ func (r caveRules) Step(c *cave, t *sim.Tick[int, struct{}]) {
 	}
 	if c.turn%50 == 0 {
 		kind := c.turn / 50 % len(sprites)
-		c.Enemies = append(c.Enemies[max(len(c.Enemies)-4, 0):], &Bat{&hero{HP: len(slices.Sorted(maps.Keys(c.Loot)))}, kind, sprites[kind]}, trap{})
+		c.Enemies = append(c.Enemies[max(len(c.Enemies)-4, 0):], &Bat{&hero{HP: len(slices.Sorted(maps.Keys(c.Loot)))}, kind, leathery, sprites[kind]}, trap{})
 	}
-	if c.turn == 5000 && r.late != nil {
+	if c.turn == 300 && r.late != nil {
 		c.Enemies = append(c.Enemies, r.late)
 	}
 	for _, e := range c.Enemies {
@@ -138,10 +143,38 @@ func TestAnOrdinaryStateSurvivesChaos(t *testing.T) {
 	rollbacktest.EachSeed(t, 0, 4, func(seed uint64) error {
 		cfg := netplaytest.Config[cave, int, struct{}]{Setup: sim.Setup{Seed: seed, Seats: 3}, Scenario: netplaytest.Chaos(seed, 3, 0), Record: true}
 		game := caveGame
-		game.TickRate = 0
+		game.TickRate, game.FewSnapshots = 0, seed%2 == 0
 		_, err := netplaytest.Run(game, cfg)
 		return err
 	})
+}
+
+// clingy makes play depend on which of two equal values a pointer leads to.
+type clingy struct{ Wings *wings }
+
+func (e clingy) act(c *cave) {
+	if e.Wings == leathery {
+		c.Loot["same"]++
+	}
+}
+
+func TestPointingToAPackageVariableIsAFaultOnlyIfPlayCanTell(t *testing.T) {
+	run := func(game sim.Game[cave, int, struct{}]) error {
+		_, err := rollbacktest.Run(game, rollbacktest.Config[cave, int]{Setup: sim.Setup{Seats: 2}, Ticks: 400, Depth: 2})
+		return err
+	}
+	game := caveGame
+	if err := run(game); err != nil {
+		t.Error(err)
+	}
+	game.Rules = caveRules{late: clingy{leathery}}
+	if err := run(game); err == nil || !strings.Contains(err.Error(), `State.Loot["same"]`) || !strings.Contains(err.Error(), "Game.Shared") {
+		t.Errorf("got %v", err)
+	}
+	game.Shared = []any{leathery}
+	if err := run(game); err != nil {
+		t.Error(err)
+	}
 }
 
 type haunted struct{ Wail chan int }
@@ -152,7 +185,7 @@ func TestWhatCannotWorkEndsAMatchAtOnceAndByName(t *testing.T) {
 	game := caveGame
 	game.Rules = caveRules{late: haunted{make(chan int)}}
 	m, err := netplay.NewMatch(game, netplay.Config{Setup: sim.Setup{Seats: 1}}, netplay.Hooks[cave, int, struct{}]{Input: func(sim.Seat, *cave) int { return 0 }})
-	for now := (time.Time{}); err == nil && m.Status().Frame < 5002; now = now.Add(time.Second / 5) {
+	for now := (time.Time{}); err == nil && m.Status().Frame < 302; now = now.Add(time.Second / 30) {
 		err = m.Update(now)
 	}
 	if err == nil || !strings.Contains(err.Error(), "State.Enemies[6].(haunted).Wail is chan int") {

@@ -24,8 +24,8 @@ type machine[S any, I, E comparable] struct {
 	place
 	state *S
 	tick  sim.Tick[I, E]
-	// before, unless nil, takes the state before each step, so that the last can be exported.
-	before *S
+	// saving is set if the last state is to be exported.
+	saving bool
 	// adopted is set when a resync's state is not the one that the steps gave.
 	adopted bool
 }
@@ -87,7 +87,7 @@ func (m *machine[S, I, E]) load(deflated []byte) (err error) {
 	case m.stored == nil:
 		return fmt.Errorf("the replay has a state at frame %d, and only one of it and this build has a codec: use a build of that time", m.frame)
 	}
-	packed, err := inflate(deflated, sim.MaxStateSize)
+	packed, err := inflate(deflated, sim.MaxExportSize)
 	if err == nil {
 		err = m.export.Import(m.state, packed)
 	}
@@ -129,12 +129,11 @@ func (m *machine[S, I, E]) step() error {
 			return fmt.Errorf("the replay's input at frame %d is not valid: %w", m.frame, err)
 		}
 	}
-	if m.before != nil {
-		m.current.Copy(m.before, m.state)
-	}
+	before := m.state
+	m.state = m.current.Next(before)
 	m.game.Rules.Step(m.state, &m.tick)
-	if m.before != nil {
-		m.export.Note(m.before, m.state, &m.tick)
+	if m.saving {
+		m.export.Note(before, m.state, &m.tick)
 	}
 	m.frame++
 

@@ -53,9 +53,7 @@ func LoadSave[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E
 	if err != nil {
 		return nil, err
 	}
-	if m.current.Size() == 0 && game.Codec == nil {
-		m.before = new(S)
-	}
+	m.saving = true
 	verdict, err := m.verify(ctx, func() {})
 	header, badGame := HeaderOf(game, r.Setup)
 	if err := cmp.Or(err, verdict.Mismatch, badGame); err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 
 	"github.com/retick/retick/sim"
 )
@@ -29,6 +30,8 @@ func deepDiff[S any](got, want *S) (sim.Difference, bool) {
 	}
 	return *under("State", d), true
 }
+
+var packageName = regexp.MustCompile(`\w+\.`)
 
 // visited holds the pairs of references that a walk has entered, to end cycles.
 type visited map[visit]bool
@@ -73,7 +76,12 @@ func (v visited) diff(got, want reflect.Value) *sim.Difference {
 			equal = got.IsNil() == want.IsNil()
 		case got.Elem().Type() != want.Elem().Type():
 			return &sim.Difference{Got: "a " + got.Elem().Type().String(), Want: "a " + want.Elem().Type().String()}
-		case got.Kind() == reflect.Interface || v.enter(got, want, 0):
+		case got.Kind() == reflect.Interface:
+			if d := v.diff(got.Elem(), want.Elem()); d != nil {
+				return under(".("+packageName.ReplaceAllString(got.Elem().Type().String(), "")+")", d)
+			}
+			return nil
+		case v.enter(got, want, 0):
 			return v.diff(got.Elem(), want.Elem())
 		default:
 			return nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
@@ -289,7 +290,7 @@ func (r *run[S, I, E]) confirm() error {
 		if r.game.Codec != nil {
 			cause += `; or on a field tagged retick:"-", or on two pointers to one thing that Codec.Load parts`
 		} else if r.layout.Size() == 0 {
-			cause += "; or on a field that is left out; or it compares a pointer with one outside the state, which belongs in Game.Shared"
+			cause += "; or on a field that is left out; or the state points to a package variable, and Step compares the pointer (list the variable in Game.Shared) or writes through it (point to a copy)"
 		}
 		return fmt.Errorf("at frame %d %s is %s after rollbacks, but %s in a straight run: %s", frame+1, d.Path, d.Got, d.Want, cause)
 	}
@@ -319,7 +320,7 @@ func (r *run[S, I, E]) compare(got *S, packed []byte) (d sim.Difference, differs
 		return d, false
 	}
 	if r.game.Codec == nil {
-		return r.layout.Schema().Diff(r.scratch, packed)[0], true
+		return r.compareValues(r.scratch, packed)
 	}
 	want := new(S)
 	if err := r.layout.Unpack(want, packed); err != nil {
@@ -330,4 +331,20 @@ func (r *run[S, I, E]) compare(got *S, packed []byte) (d sim.Difference, differs
 		panic(offence{fmt.Errorf("near frame %d %w", r.guard.frame, errUnsteady)})
 	}
 	return d, true
+}
+
+// compareValues is compare for two packed states that differ. The straight run is never copied,
+// so two of its pointers to a package variable stay one, where the timeline's have each got
+// their own. That is no fault as long as they lead to the same values.
+func (r *run[S, I, E]) compareValues(got, want []byte) (d sim.Difference, differs bool) {
+	for _, d = range r.layout.Schema().Diff(got, want) {
+		if !strings.HasPrefix(d.Got, "&") && !strings.HasPrefix(d.Want, "&") {
+			return d, true
+		}
+	}
+	a, b := new(S), new(S)
+	if errors.Join(r.layout.Unpack(a, got), r.layout.Unpack(b, want)) != nil {
+		return d, true
+	}
+	return deepDiff(a, b)
 }

@@ -29,16 +29,17 @@ func NewRunner[S any, I, E comparable](game sim.Game[S, I, E], c *Params) (Runne
 	if game.Result == nil {
 		return Runner{}, errors.New("Game.Result is nil: a ranked match needs it, to say who has won")
 	}
-	states, stateErr := game.StateLayout()
+	_, stateErr := game.StateLayout()
 	inputs, inputErr := game.InputLayout()
 	if err := cmp.Or(game.Check(c.Setup), c.validate(), stateErr, inputErr); err != nil {
 		return Runner{}, err
 	}
 	commandRoom := min(len(game.CommandKinds()), 1) * c.Setup.Seats * (sim.MaxCommandSize + sim.MaxCommandNameSize + 8)
 	return Runner{commandRoom: commandRoom, inputSize: inputs.Size(), rate: sim.Frame(game.Rate()), start: func() replica {
-		r := &run[S, I, E]{game: game, states: states, inputs: inputs}
+		states, _ := game.StateLayout() // one for each run, since it holds the run's copies
+		r := &run[S, I, E]{game: game, states: states, inputs: inputs, state: new(S)}
 		r.tick.Inputs = make([]I, c.Setup.Seats)
-		game.Rules.Init(&r.state, c.Setup)
+		game.Rules.Init(r.state, c.Setup)
 		return r
 	}}, nil
 }
@@ -48,7 +49,7 @@ type run[S any, I, E comparable] struct {
 	states *sim.Layout[S]
 	inputs *sim.Layout[I]
 	frame  sim.Frame
-	state  S
+	state  *S
 	tick   sim.Tick[I, E]
 }
 
@@ -61,11 +62,12 @@ func (r *run[S, I, E]) step(step Step) error {
 	}
 	r.tick.Frame, r.tick.Absent, r.tick.Effects = r.frame, step.Absent, r.tick.Effects[:0]
 	r.tick.Commands = append(r.tick.Commands[:0], step.Commands...)
-	r.game.Rules.Step(&r.state, &r.tick)
+	r.state = r.states.Next(r.state)
+	r.game.Rules.Step(r.state, &r.tick)
 	r.frame++
 	return nil
 }
 
-func (r *run[S, I, E]) result() (sim.SeatSet, bool) { return r.game.Result(&r.state) }
+func (r *run[S, I, E]) result() (sim.SeatSet, bool) { return r.game.Result(r.state) }
 
-func (r *run[S, I, E]) hash() uint64 { return r.states.Hash(&r.state) }
+func (r *run[S, I, E]) hash() uint64 { return r.states.Hash(r.state) }

@@ -22,7 +22,7 @@ func (p *Pull) Append(b []byte) []byte {
 
 func (p *Pull) Decode(packet []byte) error {
 	r := wire.NewReader(packet[1:])
-	p.ID, p.Offset = r.U16(), int(r.Number(sim.MaxStateSize))
+	p.ID, p.Offset = r.U16(), int(r.Number(sim.MaxExportSize))
 	r.Flags(&p.Repair)
 	p.Frame = r.Frame()
 	return r.Finish()
@@ -47,7 +47,7 @@ func (p *Chunk) Append(b []byte) []byte {
 func (p *Chunk) Decode(packet []byte) error {
 	r := wire.NewReader(packet[1:])
 	p.ID, p.Frame, p.Hash = r.U16(), r.Frame(), r.U64()
-	p.Size, p.Offset = int(r.Number(sim.MaxStateSize)), int(r.Number(sim.MaxStateSize))
+	p.Size, p.Offset = int(r.Number(sim.MaxExportSize)), int(r.Number(sim.MaxExportSize))
 	p.Data = r.Tail()
 	r.Require(p.Offset+len(p.Data) <= p.Size)
 	return r.Finish()

@@ -18,26 +18,35 @@ func newAsset(n *node, at unsafe.Pointer) asset {
 	return a
 }
 
-// identity tells assets apart by what they point at. A place with no pointers, such as a
-// timer's, has one identity whatever it holds.
+// identity tells assets apart by what they point at. The zero value is that of nil.
 type identity struct {
 	class int
 	hash  uint64
 }
 
-// identify returns false for a place whose pointers are all nil.
-func identify(n *node, at unsafe.Pointer) (id identity, set bool) {
+// identify gives a place with no pointers, such as a timer's, one identity whatever it holds.
+// A slice's length is no part of its identity, since it is sent beside the number.
+func identify(n *node, at unsafe.Pointer) (id identity) {
 	if !n.tracked() {
-		return identity{-1, uint64(uintptr(unsafe.Pointer(n)))}, true
+		return identity{-1, uint64(uintptr(unsafe.Pointer(n)))}
 	}
-	id.class = n.class
-	for _, offset := range n.words {
-		word := uintptr(*wordAt(at, offset))
-		id.hash, set = (id.hash^uint64(word))*golden, set || word != 0
+	mix := func(word uintptr) {
+		id.hash = (id.hash ^ uint64(word)) * golden
 		id.hash ^= id.hash >> 32
 	}
-	return id, set
+	for _, offset := range n.words {
+		mix(uintptr(*wordAt(at, offset)))
+	}
+	if id.hash == 0 {
+		return identity{}
+	}
+	for _, offset := range n.lengths {
+		mix(*(*uintptr)(unsafe.Add(at, offset)))
+	}
+	return identity{n.class, id.hash}
 }
+
+func (x asset) identify() identity { return identify(x.place, x.value.Addr().UnsafePointer()) }
 
 // The numbers of places that hold no asset of the list.
 const (
@@ -56,8 +65,11 @@ type Assets struct {
 	numbers map[identity]int
 	// standIns has the number of the first image, sound or the like that each place held.
 	standIns map[*node]int
-	// made holds the places whose values a step makes anew, so that numbers are of no use.
-	made map[*node]bool
+
+	// unnumbered holds what had no number in the last value that was looked at, and in the one before.
+	unnumbered, earlier map[identity]bool
+	// made counts, for each place, the values in a row that a step has made anew.
+	made map[*node]int
 }
 
 // List is assets by number.
@@ -66,8 +78,11 @@ type List []asset
 // NewAssets numbers all that is left out of the shared data, and of a first value.
 func NewAssets(w *Worker, first unsafe.Pointer) (_ *Assets, err error) {
 	defer catch(&err)
-	a := &Assets{worker: w, numbers: map[identity]int{}, standIns: map[*node]int{}, made: map[*node]bool{}}
-	a.add(w.firstAssets(first)...)
+	a := &Assets{
+		worker: w, numbers: map[identity]int{}, standIns: map[*node]int{},
+		unnumbered: map[identity]bool{}, earlier: map[identity]bool{}, made: map[*node]int{},
+	}
+	a.Add(w.firstAssets(first))
 	return a, nil
 }
 
@@ -87,78 +102,89 @@ func (w *Worker) firstAssets(first unsafe.Pointer) List {
 
 // places returns all that is left out of a value, in the order in which it is packed.
 func (w *Worker) places(root unsafe.Pointer) (all List) {
-	w.pack(nil, root, form{name: func(n *node, at unsafe.Pointer) int {
+	w.pack(nil, root, false, func(n *node, at unsafe.Pointer) int {
 		all = append(all, newAsset(n, at))
 		return 0
-	}})
+	})
 	return all
 }
 
-func (x asset) identify() (identity, bool) { return identify(x.place, x.value.Addr().UnsafePointer()) }
-
-func (a *Assets) add(assets ...asset) {
+// Add gives some assets the next numbers.
+func (a *Assets) Add(assets List) {
 	for _, x := range assets {
-		number := firstAsset + len(a.list)
-		a.list = append(a.list, x)
-		id, set := x.identify()
-		if set && a.numbers[id] == 0 {
-			a.numbers[id] = number
+		id := x.identify()
+		if id != (identity{}) && a.numbers[id] == 0 {
+			a.numbers[id] = firstAsset + len(a.list)
 		}
-		a.noteStandIn(x.place, a.numbers[id])
+		if x.place.asset && a.standIns[x.place] == 0 {
+			a.standIns[x.place] = a.numbers[id]
+		}
+		a.list = append(a.list, x)
 	}
 }
 
-func (a *Assets) noteStandIn(place *node, number int) {
-	if place.asset && a.standIns[place] == 0 {
-		a.standIns[place] = number
-	}
+// cacheAfter is how many values in a row a step must make for a place before it counts as a
+// cache's, and is no longer watched. Otherwise a cache that is made on every tick would
+// have every step repeated. An image's place is always watched.
+const cacheAfter = 64
+
+func (a *Assets) wanted(n *node, id identity) bool {
+	return id != (identity{}) && n.tracked() && a.numbers[id] == 0 && (n.asset || a.made[n] < cacheAfter)
 }
 
-func (a *Assets) unknown(n *node, at unsafe.Pointer) bool {
-	id, set := identify(n, at)
-	return set && n.tracked() && a.numbers[id] == 0 && !a.made[n]
-}
-
-// FirstNew returns the path of an asset in a value that has no number, if there is one.
+// FirstNew returns the path of an asset that has no number, and was not in the last value
+// that it was given, if there is one.
 func (a *Assets) FirstNew(root unsafe.Pointer) (path string, err error) {
 	s := &a.worker.scanner
 	defer catch(&err)
 	defer func() { s.onAsset = nil }()
+	a.unnumbered, a.earlier = a.earlier, a.unnumbered
+	clear(a.unnumbered)
 	s.onAsset = func(n *node, at unsafe.Pointer, view int32, offset uintptr) {
-		if path == "" && a.unknown(n, at) {
-			path = s.path(view, offset, true)
+		if id := identify(n, at); a.wanted(n, id) {
+			a.unnumbered[id] = true
+			if path == "" && !a.earlier[id] {
+				path = s.path(view, offset, true)
+			}
 		}
 	}
 	s.scan(root, false)
 	return path, nil
 }
 
-// MaxNewAssets is the most that one call of AddNew numbers.
+// MaxNewAssets is the most that one step can bring in.
 const MaxNewAssets = 4096
 
-// AddNew numbers the new assets of a value, and returns their places in it. The twin is from a
-// repeat of the step that gave the value: what it holds otherwise was made by that step.
-func (a *Assets) AddNew(root, twin unsafe.Pointer) (places []int, err error) {
+// BroughtIn returns the assets that a step has brought into a value, and their places in it. The
+// twin is from a repeat of that step. What it holds otherwise was made by the step, and is worth
+// a number only as a stand-in.
+func (a *Assets) BroughtIn(before, after, twin unsafe.Pointer) (assets List, places []int, err error) {
 	defer catch(&err)
-	own, other := a.worker.places(root), a.worker.places(twin)
-	for i, x := range own {
-		if len(places) == MaxNewAssets || !a.unknown(x.place, x.value.Addr().UnsafePointer()) {
+	seen, standingIn := map[identity]bool{}, map[*node]bool{}
+	for _, x := range a.worker.places(before) {
+		seen[x.identify()] = true
+	}
+	again := a.worker.places(twin)
+	for i, x := range a.worker.places(after) {
+		id := x.identify()
+		if seen[id] || !a.wanted(x.place, id) || len(places) == MaxNewAssets {
 			continue
 		}
-		id, _ := x.identify()
-		if i < len(other) {
-			again, _ := other[i].identify()
-			a.made[x.place] = again != id
+		seen[id] = true
+		if i < len(again) && again[i].identify() == id {
+			a.made[x.place] = 0
+		} else {
+			a.made[x.place]++
+			if !x.place.asset || a.standIns[x.place] != 0 || standingIn[x.place] {
+				continue
+			}
 		}
-		if !a.made[x.place] || x.place.asset && a.standIns[x.place] == 0 {
-			a.add(x)
-			places = append(places, i)
-		}
+		assets, places, standingIn[x.place] = append(assets, x), append(places, i), true
 	}
-	return places, nil
+	return assets, places, nil
 }
 
-// FindAssets appends what a value holds in some places, which another process's AddNew returned.
+// FindAssets appends what a value holds in some places, which another process's BroughtIn returned.
 func (w *Worker) FindAssets(list List, root unsafe.Pointer, places []int) (_ List, err error) {
 	defer catch(&err)
 	all := w.places(root)
@@ -173,29 +199,20 @@ func (w *Worker) FindAssets(list List, root unsafe.Pointer, places []int) (_ Lis
 }
 
 // Append adds the exact form of a value to dst: all that another process needs to go on from it.
-func (a *Assets) Append(dst []byte, root unsafe.Pointer) ([]byte, error) {
-	pack := func(spare bool) (_ []byte, err error) {
-		defer catch(&err)
-		return a.worker.pack(dst, root, form{spare: spare, exact: true, name: a.number}), nil
-	}
-	packed, err := pack(true)
-	if err != nil {
-		// Spare capacity can take a state past the limit. It seldom matters, so do without.
-		return pack(false)
-	}
-	return packed, nil
+func (a *Assets) Append(dst []byte, root unsafe.Pointer) (_ []byte, err error) {
+	defer catch(&err)
+	return a.worker.pack(dst, root, true, a.number), nil
 }
 
 func (a *Assets) number(n *node, at unsafe.Pointer) int {
-	switch id, set := identify(n, at); {
-	case !set:
+	switch id := identify(n, at); {
+	case id == identity{}:
 		return assetZero
 	case a.numbers[id] != 0:
 		return a.numbers[id]
 	case n.typ.Kind() == reflect.Map:
 		return assetEmptyMap
-	}
-	if !n.asset || a.standIns[n] != 0 {
+	case !n.asset || a.standIns[n] != 0:
 		return a.standIns[n]
 	}
 	// The wrong image is better than none, which would panic when it is drawn.
@@ -209,7 +226,7 @@ func (a *Assets) number(n *node, at unsafe.Pointer) int {
 // sender's numbers.
 func (w *Worker) UnpackExact(root unsafe.Pointer, data []byte, list List) (err error) {
 	defer catch(&err)
-	w.unpack(root, data, func(n *node, at unsafe.Pointer, number int) {
+	w.unpack(root, data, func(n *node, at unsafe.Pointer, number, length int) {
 		place := n.value(at)
 		switch i := number - firstAsset; {
 		case number == assetEmptyMap && n.typ.Kind() == reflect.Map:
@@ -218,6 +235,9 @@ func (w *Worker) UnpackExact(root unsafe.Pointer, data []byte, list List) (err e
 			place.Set(n.value(list[i].value.Addr().UnsafePointer()))
 		default:
 			place.SetZero()
+		}
+		if n.typ.Kind() == reflect.Slice {
+			place.SetLen(min(length, place.Cap()))
 		}
 	})
 	return nil

@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // compiler makes the nodes of one plan.
@@ -18,6 +20,8 @@ type compiler struct {
 	alike map[shape][]*node
 	// classes is how many there are.
 	classes int
+	// most, unless 0, bounds the nodes. An earlier schema comes from a file.
+	most int
 }
 
 // pairing is a type, and what an earlier build's schema says of it, or nil.
@@ -35,6 +39,9 @@ type shape struct {
 func (c *compiler) newNode(kind reflect.Kind, t reflect.Type) *node {
 	n := &node{kind: kind, memory: &memory{typ: t, size: t.Size()}}
 	c.nodes = append(c.nodes, n)
+	if len(c.nodes) == c.most {
+		panic(refusal{errors.New("it describes far more types than this build has")})
+	}
 	shape := shape{t.Kind(), t.Size()}
 	pointer := reflect.PointerTo(t)
 	i := slices.IndexFunc(c.alike[shape], func(other *node) bool { return reflect.PointerTo(other.typ).ConvertibleTo(pointer) })
@@ -129,7 +136,10 @@ func (c *compiler) compileFields(n, earlier *node) {
 // before says most of what it should hold.
 func (c *compiler) omitted(t reflect.Type) *node {
 	n := c.newNode(omitted, t)
-	n.asset, n.words = isAsset(t), pointerWords(nil, t, 0)
+	n.asset, n.words = isAsset(t), pointerWords(t)
+	if t.Kind() != reflect.Slice {
+		n.lengths = lengthWords(t)
+	}
 	return n
 }
 
@@ -167,6 +177,9 @@ func (c *compiler) objection(t reflect.Type) string {
 	case reflect.Uintptr, reflect.UnsafePointer:
 		why = "is an address of no known type: use a pointer or an index; or, " + leaveOut
 	}
+	if is(t, "strings", "Builder") {
+		why = "shares its memory with the strings that it gives: use a string or a []byte"
+	}
 	// Such a type may be met only as one that an interface could hold, which must do no harm.
 	if t.Size() > maxTypeSize || t.Kind() == reflect.Array && t.Len() > maxTypeSize {
 		why = "is too large: use a slice"
@@ -183,10 +196,31 @@ var importPath = regexp.MustCompile(`[\w.~/-]*/`)
 // nameOf returns a type's name as Go prints it, and numbers any others of that name.
 func (c *compiler) nameOf(t reflect.Type) string {
 	base := importPath.ReplaceAllString(t.String(), "")
+	base = strings.ToValidUTF8(base[:min(len(base), maxName-16)], "") // with room for a number
 	for name, i := base, 2; ; name, i = fmt.Sprintf("%s#%d", base, i), i+1 {
 		if other, taken := c.names[name]; !taken || other == t {
 			c.names[name] = t
 			return name
+		}
+	}
+}
+
+// chooseStandards sets each node's standard.
+func (c *compiler) chooseStandards() {
+	firsts := map[int][]*node{}
+	for _, n := range c.nodes {
+		n.standard = n
+		alike := func(other *node) bool {
+			return slices.EqualFunc(n.fields, other.fields, func(a, b field) bool {
+				return a.name == b.name && (a.node == b.node || a.kind == omitted && b.kind == omitted)
+			})
+		}
+		switch i := slices.IndexFunc(firsts[n.class], alike); {
+		case n.kind != reflect.Struct:
+		case i >= 0:
+			n.standard = firsts[n.class][i]
+		default:
+			firsts[n.class] = append(firsts[n.class], n)
 		}
 	}
 }

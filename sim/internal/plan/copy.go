@@ -74,8 +74,8 @@ func (c *copier) copy(s *scanner, dst unsafe.Pointer, p *pool) {
 		case v.role == table:
 			m := p.emptyMap(v.node, int(views[v.block].count))
 			v.to, c.maps = m.UnsafePointer(), append(c.maps, filling{m, v.block})
-		case v.role >= entries:
-			v.to = v.at // entries are a copy already
+		case !v.role.copied():
+			v.to = v.at // it is shared, or entries, which are a copy already
 		case int(v.block) == i:
 			v.to = dst
 			if v.block != root {
@@ -111,7 +111,7 @@ func (c *copier) reserve(s *scanner, p *pool) {
 		p.arenas = make([]arena, s.plan.classes)
 	}
 	for i := range s.views {
-		if v := &s.views[i]; v.role <= boxed && int(v.block) == i && v.block != s.views[0].block {
+		if v := &s.views[i]; v.role.copied() && int(v.block) == i && v.block != s.views[0].block {
 			if c.need[v.node.class] == 0 {
 				c.used = append(c.used, v.node)
 			}

@@ -56,12 +56,15 @@ var programTypes = sync.OnceValue(func() (types []reflect.Type) {
 	return slices.Compact(types)
 })
 
-func packageOf(t reflect.Type) string {
+// pointee takes a pointer off a type, if it has one.
+func pointee(t reflect.Type) reflect.Type {
 	if t.Kind() == reflect.Pointer && t.Name() == "" {
-		t = t.Elem()
+		return t.Elem()
 	}
-	return t.PkgPath()
+	return t
 }
+
+func packageOf(t reflect.Type) string { return pointee(t).PkgPath() }
 
 // A finder decides which of the program's types an interface may hold. Another machine can
 // name any of them, so the list stays within the game's own code: it must never be made to
@@ -91,10 +94,13 @@ func (f *finder) standard(pkg string) bool {
 	return pkg == "" || !strings.Contains(firstFolder(pkg), ".") && !slices.Contains(f.own, firstFolder(pkg))
 }
 
+// wrapper is the package whose type may wrap a game's state, but has none that belong in it.
+const wrapper = "github.com/retick/retick/netplay/ebitenrun"
+
 // admit adds the packages of some nodes, but for the standard library's.
 func (f *finder) admit(nodes []*node) {
 	for _, n := range nodes {
-		if pkg := n.typ.PkgPath(); !f.standard(pkg) && n.kind != omitted {
+		if pkg := n.typ.PkgPath(); !f.standard(pkg) && n.kind != omitted && pkg != wrapper {
 			f.packages[pkg] = true
 		}
 	}
@@ -121,9 +127,7 @@ func (f *finder) mayHold(iface, t reflect.Type) bool {
 
 // familiar reports whether a type is predeclared or of an admitted package, or points to one.
 func (f *finder) familiar(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer && t.Name() == "" {
-		t = t.Elem()
-	}
+	t = pointee(t)
 	return t == reflect.TypeFor[any]() || t.Name() != "" && (t.PkgPath() == "" || f.packages[t.PkgPath()])
 }
 
@@ -135,7 +139,7 @@ func (c *compiler) findDynamics(earlier *Schema) map[string]*node {
 	bind := func(iface *node) {
 		iface.dynamics, iface.byName = map[unsafe.Pointer]*dynamic{}, map[string]*dynamic{}
 		for i, t := range slices.Concat(listed, programTypes()) {
-			if i < len(listed) && t.Implements(iface.typ) || f.mayHold(iface.typ, t) {
+			if i < len(listed) && t.Implements(iface.typ) || f.mayHold(iface.typ, t) && (f.specific(iface.typ) || !c.machinery(t)) {
 				d := c.newDynamic(iface.typ, t, earlier)
 				iface.dynamics[d.word], iface.byName[d.name], found[d.name] = d, d, d.node
 			}
@@ -163,4 +167,31 @@ func (c *compiler) newDynamic(iface, t reflect.Type, earlier *Schema) *dynamic {
 	d := &dynamic{name: c.nameOf(t), word: header.word, direct: header.data == nil}
 	d.node = c.compile(t, earlier.named(d.name))
 	return d
+}
+
+// machinery reports whether a type leads to a channel or an address, as a connection or a window does.
+// It could never be state, and to compile it would be to compile much of the program.
+func (c *compiler) machinery(t reflect.Type) bool {
+	seen := map[reflect.Type]bool{}
+	var leads func(reflect.Type) bool
+	leads = func(t reflect.Type) bool {
+		if seen[t] || c.memo[pairing{typ: t}] != nil || c.omit.hasType(t) {
+			return false
+		}
+		seen[t] = true
+		switch t.Kind() {
+		case reflect.Struct:
+			for f := range t.Fields() {
+				if !c.omit.hasField(t, f) && leads(f.Type) {
+					return true
+				}
+			}
+		case reflect.Map:
+			return leads(t.Key()) || leads(t.Elem())
+		case reflect.Pointer, reflect.Slice, reflect.Array:
+			return leads(t.Elem())
+		}
+		return t.Kind() == reflect.Chan || t.Kind() == reflect.UnsafePointer || t.Kind() == reflect.Uintptr
+	}
+	return leads(t)
 }

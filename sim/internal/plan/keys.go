@@ -36,7 +36,7 @@ func (k *packer) writeMap(table int32) {
 	slices.SortFunc(s.entries, compare)
 	for i, e := range s.entries {
 		if i > 0 && compare(s.entries[i-1], e) == 0 && k.listing == nil {
-			k.fail(table, "has two keys that nothing but their addresses tells apart, so they have no order: give each an ID, or keep them in a slice too")
+			k.fail(table, "has two keys that cannot be put in order, since what they point to has the same numbers and strings: give each an ID, or keep them in a slice too")
 		}
 		k.write(keys.node, keys.node.element(keys.at, e.entry), 0)
 		k.write(values.node, values.node.element(values.at, e.entry), 0)

@@ -29,6 +29,7 @@ type leaf struct {
 type path struct {
 	before *path
 	step   string
+	field  bool   // a dot comes before the step
 	sum    uint64 // 0 until it is asked for
 }
 
@@ -53,7 +54,11 @@ func (p *path) hash() (sum uint64) {
 func (p *path) String() string {
 	var steps []string
 	for ; p != nil; p = p.before {
-		steps = append(steps, p.step)
+		if p.field {
+			steps = append(steps, "."+p.step)
+		} else {
+			steps = append(steps, p.step)
+		}
 	}
 	slices.Reverse(steps)
 	return shorten(steps)
@@ -81,7 +86,7 @@ func (b *namedBlock) subscript(unit int) (text string) {
 }
 
 // maxLeaves bounds the memory and time of a diff, whose bytes may be hostile.
-const maxLeaves = 1 << 20
+const maxLeaves = 1 << 18
 
 // lister lists the leaves of a packed value.
 type lister struct {
@@ -115,6 +120,7 @@ func (l *lister) list() {
 		switch {
 		case b.table:
 			l.listMap(b, named.at)
+		case b.node.width == 0:
 		case b.node.fixed:
 			l.leaves = append(l.leaves, leaf{at: named.at.then(""), numbers: b.node, data: l.bytes(b.count * b.node.width), block: named})
 		default:
@@ -136,7 +142,7 @@ func (l *lister) listMap(b block, at *path) {
 			var text []byte
 			for _, part := range key {
 				if part.numbers != nil {
-					part.text = part.numbers.format(part.data)
+					part.text = part.numbers.formatKey(part.data)
 				}
 				text = append(append(text, part.show()...), ' ')
 			}
@@ -154,11 +160,12 @@ func (l *lister) visit(n *node, at *path, depth int) {
 	}
 	say := func(text string) { l.leaves = append(l.leaves, leaf{at: at, text: text}) }
 	switch {
+	case n.width == 0:
 	case n.fixed:
 		l.leaves = append(l.leaves, leaf{at: at, numbers: n, data: l.bytes(n.width)})
 	case n.kind == reflect.Struct:
 		for _, f := range n.fields {
-			l.visit(f.node, at.then("."+f.name), depth)
+			l.visit(f.node, &path{before: at, step: f.name, field: true}, depth)
 		}
 	case n.kind == reflect.Array:
 		for i := range n.count {

@@ -21,8 +21,12 @@ type memory struct {
 	// short is set on an array of which an earlier build's schema has only a part.
 	short bool
 
-	problem string // why a node is refused, to follow its path
-	asset   bool   // an omitted node is so by its type, as an image is
+	problem string    // why a node is refused, to follow its path
+	asset   bool      // an omitted node is so by its type, as an image is
+	lengths []uintptr // the offsets of those of the slices and strings within an omitted node
+	// standard is the first node of its class that packs alike. Memory that is seen as two
+	// such types must have one name, whichever is met first.
+	standard *node
 
 	// These are set by flatten, on the nodes that are dealt with whole.
 	steps  []step
@@ -49,6 +53,7 @@ type slot struct {
 	// A pointer or a slice refers to so many units for each of its elements.
 	target *node
 	units  int
+	single bool // it is a pointer to just one, so it can lead to a field
 }
 
 // flatten lists the parts of a node in the order that they are packed.
@@ -61,7 +66,7 @@ func (n *node) flatten() {
 	if last := len(n.steps) - 1; last > 0 && n.steps[last].segment.width == 0 {
 		n.steps = n.steps[:last]
 	}
-	n.words, n.slice = pointerWords(nil, n.typ, 0), reflect.SliceOf(n.typ)
+	n.words, n.slice = pointerWords(n.typ), reflect.SliceOf(n.typ)
 	n.noteInner(n)
 }
 
@@ -84,6 +89,7 @@ func (n *node) place(part *node, offset uintptr) {
 		last.slot = slot{node: part, offset: offset}
 		if part.kind == reflect.Pointer || part.kind == reflect.Slice {
 			last.target, last.units = part.elem.unit()
+			last.target, last.single = last.target.standard, part.kind == reflect.Pointer && part.elem == last.target
 		}
 		if part.pointing || part.kind == refused || part.tracked() {
 			n.slots = append(n.slots, last.slot)
@@ -117,25 +123,48 @@ func (n *node) noteInner(outer *node) {
 	}
 }
 
-// pointerWords appends the offsets of the words in a type that the collector follows.
-func pointerWords(words []uintptr, t reflect.Type, offset uintptr) []uintptr {
+// offsets appends, for each part of a type that is no struct or array, the offsets that of gives.
+func offsets(all []uintptr, t reflect.Type, at uintptr, of func(reflect.Kind) []uintptr) []uintptr {
 	switch t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
-			words = pointerWords(words, f.Type, offset+f.Offset)
+			all = offsets(all, f.Type, at+f.Offset, of)
 		}
 	case reflect.Array:
-		for _, word := range pointerWords(nil, t.Elem(), 0) {
+		for _, offset := range offsets(nil, t.Elem(), 0, of) {
 			for i := range uintptr(t.Len()) {
-				words = append(words, offset+i*t.Elem().Size()+word)
+				all = append(all, at+i*t.Elem().Size()+offset)
 			}
 		}
-	case reflect.Interface:
-		return append(words, offset, offset+wordSize)
-	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.String, reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		return append(words, offset)
+	default:
+		for _, offset := range of(t.Kind()) {
+			all = append(all, at+offset)
+		}
 	}
-	return words
+	return all
+}
+
+// pointerWords returns the offsets of the words in a type that the collector follows.
+func pointerWords(t reflect.Type) []uintptr {
+	return offsets(nil, t, 0, func(kind reflect.Kind) []uintptr {
+		switch kind {
+		case reflect.Interface:
+			return []uintptr{0, wordSize}
+		case reflect.Pointer, reflect.Slice, reflect.Map, reflect.String, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+			return []uintptr{0}
+		}
+		return nil
+	})
+}
+
+// lengthWords returns the offsets of the lengths of a type's slices and strings.
+func lengthWords(t reflect.Type) []uintptr {
+	return offsets(nil, t, 0, func(kind reflect.Kind) []uintptr {
+		if kind == reflect.Slice || kind == reflect.String {
+			return []uintptr{wordSize}
+		}
+		return nil
+	})
 }
 
 // The runtime's forms of a slice and an interface.

@@ -11,8 +11,16 @@ const (
 	MaxSize     = 16 << 20 // bytes, packed
 	maxObjects  = 2 << 20
 	maxTypeSize = 256 << 20 // bytes of memory
+	maxName     = 256       // bytes of the name of a field or a type
 	maxNesting  = 64        // of arrays and structs in a type, and of interfaces in a value
 )
+
+// exactSlack is how much longer than the limit the exact form may be. A value's spare capacity
+// is held to the limit at each copy, but only by an estimate.
+const exactSlack = 4 << 20
+
+// MaxExactSize is the most bytes of a value's exact form.
+const MaxExactSize = MaxSize + exactSlack
 
 // Two kinds of node that Go's types lack.
 const (

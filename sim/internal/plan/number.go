@@ -56,6 +56,14 @@ func (n number) format(packed []byte) string {
 	return fmt.Sprint(bits)
 }
 
+// formatKey is format for a map's key, of which there may be many. Any but a simple one is in hex.
+func (n *node) formatKey(packed []byte) string {
+	if n.depth > 2 || n.leaves > 4 {
+		return fmt.Sprintf("%x", packed)
+	}
+	return n.format(packed)
+}
+
 // maxFormatted bounds the bytes of a value that are written out.
 const maxFormatted = 64
 

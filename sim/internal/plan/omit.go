@@ -14,7 +14,7 @@ var assetPackages = []string{"github.com/hajimehoshi/ebiten", "github.com/ebiten
 // isAsset reports whether a type is left out unasked. Values such as an ebiten.GeoM or an
 // ebiten.Key are state, and so is a pointer to one.
 func isAsset(t reflect.Type) bool {
-	if t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct && pointerWords(nil, t.Elem(), 0) != nil {
+	if t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct && pointerWords(t.Elem()) != nil {
 		t = t.Elem()
 	} else if t.Kind() != reflect.Interface {
 		return false

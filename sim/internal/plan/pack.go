@@ -32,6 +32,9 @@ type packer struct {
 // pack appends the blocks that the first views lead to.
 func (k *packer) pack(dst []byte, roots int) []byte {
 	k.out, k.limit, k.queue = dst, len(dst)+k.plan.options.Limit, k.queue[:0]
+	if k.exact {
+		k.limit += exactSlack
+	}
 	k.numbers = append(k.numbers[:0], make([]int32, len(k.views))...)
 	clear(k.names)
 	// One root after the other, so that more shared data leaves the numbers of the rest alone.
@@ -93,7 +96,7 @@ func (k *packer) checkSize() {
 	if k.listing != nil {
 		k.out = k.out[:0]
 	} else if len(k.out) > k.limit {
-		k.fail(k.current, fmt.Sprintf("makes it pack to over %d bytes%s", k.plan.options.Limit, k.plan.shareMend()))
+		k.fail(k.current, k.tooLong())
 	}
 }
 
@@ -148,6 +151,13 @@ func (k *packer) writeInterface(header *interfaceHeader, iface *node, depth int)
 	if depth == maxNesting {
 		k.fail(k.current, fmt.Sprintf("has interfaces within interfaces over %d deep: put a pointer in the interface", maxNesting))
 	}
+	if !d.direct && k.listing == nil {
+		// Another machine makes a box for each interface, even where this one has shared them.
+		k.memory += d.size
+		if k.memory > k.plan.maxMemory() {
+			k.fail(k.current, k.tooLarge())
+		}
+	}
 	k.writeName(d.name)
 	k.write(d.node, d.valueIn(header), depth+1)
 }
@@ -179,7 +189,13 @@ func (k *packer) writeOmitted(at unsafe.Pointer, n *node) {
 	if k.name != nil {
 		number = k.name(n, at)
 	}
-	if k.exact {
-		k.number(number)
+	if !k.exact {
+		return
+	}
+	k.number(number)
+	if n.typ.Kind() == reflect.Slice && number != assetZero {
+		k.number((*sliceHeader)(at).len)
+	} else {
+		k.number(0)
 	}
 }

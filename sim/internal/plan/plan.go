@@ -38,9 +38,9 @@ type Plan struct {
 	// Tracks is set if a value may refer to things that are left out.
 	Tracks bool
 
-	options Options
-	shared  []*node
-	classes int
+	options        Options
+	shared         []*node
+	classes, nodes int // how many
 }
 
 var plans sync.Map
@@ -55,7 +55,7 @@ func Compile(o Options) (*Plan, error) {
 	if p, ok := plans.Load(key); ok {
 		return p.(*Plan), nil
 	}
-	p, err := compile(o, nil)
+	p, err := compile(o, nil, 0)
 	if err == nil {
 		plans.Store(key, p)
 	}
@@ -68,15 +68,16 @@ func (p *Plan) As(earlier *Schema) (*Plan, error) {
 	if earlier.text == p.text {
 		return p, nil
 	}
-	return compile(p.options, earlier)
+	return compile(p.options, earlier, 8*p.nodes+1000)
 }
 
-func compile(o Options, earlier *Schema) (*Plan, error) {
+func compile(o Options, earlier *Schema, mostNodes int) (_ *Plan, err error) {
+	defer catch(&err)
 	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
 		return nil, errors.New("this processor is big-endian, which Retick does not support")
 	}
 	c := &compiler{
-		Options: o, omit: newOmissions(o.Omit),
+		Options: o, omit: newOmissions(o.Omit), most: mostNodes,
 		memo: map[pairing]*node{}, names: map[string]reflect.Type{}, alike: map[shape][]*node{},
 	}
 	p := &Plan{Schema: &Schema{name: o.Name}, options: o}
@@ -101,7 +102,7 @@ func compile(o Options, earlier *Schema) (*Plan, error) {
 	if p.root.width > o.Limit {
 		return nil, fmt.Errorf("%s packs to %d bytes: the most is %d", o.Name, p.root.width, o.Limit)
 	}
-	err := p.refusals(listed)
+	err = p.refusals(listed)
 	if earlier == nil {
 		err = cmp.Or(err, c.omit.check(o.Omit))
 	}
@@ -109,8 +110,9 @@ func compile(o Options, earlier *Schema) (*Plan, error) {
 		return nil, err
 	}
 
+	c.chooseStandards()
 	p.flattenAll(c.nodes, found)
-	p.classes = c.classes
+	p.classes, p.nodes = c.classes, len(c.nodes)
 	p.Fingerprint = xxhash.Sum64(p.describe(nil, listed))
 	p.text = string(p.describe([]byte(o.Name+" "), found))
 	p.types = index(p.root, found)
@@ -131,7 +133,7 @@ func (p *Plan) flattenAll(nodes []*node, found map[string]*node) {
 			whole = append(whole, n.key, n.elem)
 		case reflect.Pointer, reflect.Slice:
 			unit, _ := n.elem.unit()
-			whole = append(whole, unit)
+			whole = append(whole, unit, unit.standard)
 		}
 	}
 	for _, n := range whole {

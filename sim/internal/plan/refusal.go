@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 	"unsafe"
 )
 
@@ -30,20 +31,49 @@ const minMapEntries = 8
 
 func mapEntrySize(n *node) uintptr { return n.key.size + n.elem.size + wordSize }
 
-// checkMemory refuses a value that another machine would refuse to unpack.
-func (s *scanner) checkMemory() {
-	var total uintptr
+// workFor returns the most bytes that a scan of so much memory may go over. Slices that overlap
+// can make it go over the same again and again.
+func workFor(memory uintptr) uintptr { return 4*memory + 1<<20 }
+
+const overlapProblem = "has slices that overlap too much, or is too large: give each slice memory of its own"
+
+// checkSize refuses a value that could not be sent, or that another machine would refuse.
+func (s *scanner) checkSize() {
+	var boxes uintptr
+	packed := len(s.links) * 2 // beyond the byte that each reference takes at least
+	s.memory = 0
 	for i := range s.views {
 		switch v := &s.views[i]; {
 		case v.role == table:
-			total += mapEntrySize(v.node) * uintptr(max(s.views[v.block].count, minMapEntries))
-		case v.role <= boxed && int(v.block) == i && v.block != s.views[0].block:
-			total += v.node.size * uintptr(v.count)
+			s.memory += mapEntrySize(v.node) * uintptr(max(s.views[v.block].count, minMapEntries))
+		case v.role == boxed:
+			boxes += v.node.size
+		case v.role == owned && int(v.block) == i:
+			s.memory += v.node.size * uintptr(v.count)
+			packed += v.node.width * int(v.count)
 		}
-		if total > s.plan.maxMemory() {
+		if s.memory+boxes > s.plan.maxMemory() {
 			s.fail(int32(i), s.tooLarge())
 		}
+		if s.spare && packed > s.plan.options.Limit+exactSlack/2 {
+			s.fail(int32(i), s.tooLong())
+		}
 	}
+	if s.work > workFor(s.memory+boxes) {
+		s.fail(0, overlapProblem)
+	}
+}
+
+func (s *scanner) tooLong() string {
+	return fmt.Sprintf("makes it pack to over %d bytes%s", s.plan.options.Limit, s.plan.shareMend())
+}
+
+func unknownType(t reflect.Type) string {
+	mend := fmt.Sprintf("add reflect.TypeFor[%v]() to Game.Types", t)
+	if named := pointee(t); strings.IndexFunc(named.Name(), unicode.IsLower) == 0 {
+		mend = "add reflect.TypeOf of such a value to Game.Types, or list the value in Game.Shared if it never changes"
+	}
+	return fmt.Sprintf("holds a %v, a type that Retick was not told of: %s; or, %s", t, mend, leaveOut)
 }
 
 func (s *scanner) tooLarge() string {

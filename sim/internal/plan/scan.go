@@ -1,7 +1,7 @@
 package plan
 
 import (
-	"fmt"
+	"cmp"
 	"math/bits"
 	"reflect"
 	"unsafe"
@@ -31,6 +31,9 @@ const (
 	shared              // data that never changes, and is not followed
 )
 
+// copied reports whether a view of this role needs memory of its own in a copy.
+func (r role) copied() bool { return r == owned || r == boxed }
+
 // link is a reference: at an offset in one view there is a pointer into another.
 type link struct{ from, offset, to int32 }
 
@@ -52,7 +55,10 @@ type scanner struct {
 	links []link
 	index []int32 // a hash table of views, counted from 1
 	shift uint8
-	work  uintptr // the bytes scanned
+	// work is the bytes scanned, and memory those of the blocks and maps, once they are merged.
+	work, memory uintptr
+	// mostWork ends a scan early, if the memory is known to be small.
+	mostWork uintptr
 
 	tallies []tally // by class
 	seen    []*node // one of each class with a view
@@ -95,8 +101,8 @@ func (s *scanner) run() {
 		case v.role != shared && len(n.slots) > 0:
 			size := n.size * uintptr(v.fresh)
 			s.work += size
-			if s.work > 4*s.plan.maxMemory() && !s.lenient {
-				s.fail(i, "is among slices that overlap too much, or the state is too large: give each slice memory of its own")
+			if s.work > cmp.Or(s.mostWork, workFor(s.plan.maxMemory())) && !s.lenient {
+				s.fail(i, overlapProblem)
 			}
 			for offset := uintptr(0); offset < size; offset += n.size {
 				s.scanSlots(i, at, offset, n)
@@ -114,7 +120,7 @@ func (s *scanner) scanSlots(from int32, base unsafe.Pointer, start uintptr, n *n
 		switch slot.kind {
 		case reflect.Pointer:
 			if target := *(*unsafe.Pointer)(at); target != nil {
-				s.follow(from, offset, target, slot.target, slot.units, owned, slot.elem == slot.target)
+				s.follow(from, offset, target, slot.target, slot.units, owned, slot.single)
 			}
 		case reflect.Slice:
 			header := (*sliceHeader)(at)
@@ -151,8 +157,7 @@ func (s *scanner) scanInterface(from int32, base unsafe.Pointer, offset uintptr,
 	switch d := iface.dynamics[header.word]; {
 	case d == nil && s.lenient:
 	case d == nil:
-		t := iface.value(at).Elem().Type()
-		s.failAt(from, offset, fmt.Sprintf("holds a %v, a type that Retick was not told of: add reflect.TypeFor[%[1]v]() to Game.Types; or, %s", t, leaveOut))
+		s.failAt(from, offset, unknownType(iface.value(at).Elem().Type()))
 	case d.direct:
 		s.scanSlots(from, base, offset+wordSize, d.node)
 	case len(d.slots) > 0: // any other box can be shared between copies

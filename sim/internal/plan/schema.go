@@ -146,7 +146,7 @@ func (p *parser) need(prefix string) { p.bad = p.bad || !p.take(prefix) }
 func (p *parser) word() (word string) {
 	rest := strings.TrimLeftFunc(p.rest, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 	word, p.rest = p.rest[:len(p.rest)-len(rest)], rest
-	p.bad = p.bad || word == ""
+	p.bad = p.bad || word == "" || len(word) > maxName
 	return word
 }
 
@@ -160,7 +160,7 @@ func (p *parser) named() *node {
 	quoted, _ := strconv.QuotedPrefix(p.rest)
 	name, err := strconv.Unquote(quoted)
 	// A name reaches terminals and logs as part of a path.
-	p.bad = p.bad || err != nil || name == "" || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) })
+	p.bad = p.bad || err != nil || name == "" || len(name) > maxName || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) })
 	p.rest = p.rest[len(quoted):]
 	if p.types[name] == nil {
 		p.types[name] = p.newNode()
@@ -183,8 +183,10 @@ func (p *parser) spelling(n *node, depth int) {
 	case p.bad || depth > maxNesting:
 		p.bad = true
 	case p.take("{"):
+		taken := map[string]bool{}
 		for n.kind = reflect.Struct; !p.bad && !p.take("}"); p.need(";") {
 			name := p.word()
+			p.bad, taken[name] = p.bad || taken[name], true
 			p.need(" ")
 			n.fields = append(n.fields, field{name: name, node: p.node(depth + 1)})
 		}

@@ -13,13 +13,13 @@ type unpacker struct {
 	plan      *Plan
 	catalogue *catalogue
 	// resolve sets a place that is left out from its number. It is used for the exact form.
-	resolve func(n *node, at unsafe.Pointer, number int)
+	resolve func(n *node, at unsafe.Pointer, number, length int)
 	memory  int64 // allocated so far
 }
 
 func (u *unpacker) unpack(root unsafe.Pointer, data []byte) {
-	if len(data) > u.plan.options.Limit {
-		u.refuse("it has over %d bytes", u.plan.options.Limit)
+	if limit := u.plan.options.Limit; len(data) > limit && (!u.exact || len(data) > limit+exactSlack) {
+		u.refuse("it has over %d bytes", limit)
 	}
 	u.rest, u.room = data, len(data)
 	unit, count := u.plan.root.rootUnit()
@@ -37,10 +37,11 @@ func (u *unpacker) unpack(root unsafe.Pointer, data []byte) {
 	}
 }
 
-// charge counts memory against the limit before it is allocated.
+// charge counts memory before it is allocated. The sender has held both its blocks, with
+// their capacity, and its boxes to the limit, though not together.
 func (u *unpacker) charge(size uintptr, count int) {
 	u.memory += int64(size) * int64(count)
-	if u.memory > int64(u.plan.maxMemory()) {
+	if u.memory > 2*int64(u.plan.maxMemory()) {
 		u.refuse("it would take over %d bytes of memory", u.plan.maxMemory())
 	}
 }
@@ -89,14 +90,14 @@ func (u *unpacker) read(n *node, base unsafe.Pointer, depth int) {
 		case reflect.Map:
 			*wordAt(at, 0) = u.readMapReference(step.node)
 		case reflect.Interface:
-			*(*interfaceHeader)(at) = u.readInterface(step.node, depth)
+			u.readInterface((*interfaceHeader)(at), step.node, depth)
 		case reflect.Func:
 			*wordAt(at, 0) = u.readFunc(step.node)
 		case reflect.String:
 			*(*string)(at) = string(u.bytes(u.number()))
 		case omitted:
 			if u.exact {
-				u.resolve(step.node, at, u.number())
+				u.resolve(step.node, at, u.number(), u.number())
 			}
 		case refused:
 		default:
@@ -173,22 +174,22 @@ func (u *unpacker) readMapReference(n *node) unsafe.Pointer {
 	return b.at
 }
 
-func (u *unpacker) readInterface(iface *node, depth int) interfaceHeader {
+func (u *unpacker) readInterface(into *interfaceHeader, iface *node, depth int) {
 	name := u.dynamicName(depth)
 	if name == "" {
-		return interfaceHeader{}
+		*into = interfaceHeader{}
+		return
 	}
 	d := iface.byName[name]
 	if d == nil {
 		u.refuse("a %v holds a %s", iface.typ, name)
 	}
-	u.charge(d.size, 1)
-	header := interfaceHeader{d.word, d.allocate(1)}
-	u.read(d.node, header.data, depth+1)
-	if d.direct {
-		header.data = *wordAt(header.data, 0)
+	*into = interfaceHeader{word: d.word}
+	if !d.direct {
+		u.charge(d.size, 1)
+		into.data = d.allocate(1)
 	}
-	return header
+	u.read(d.node, d.valueIn(into), depth+1)
 }
 
 func (u *unpacker) readFunc(n *node) unsafe.Pointer {

@@ -27,6 +27,7 @@ func (w *Worker) scan(root unsafe.Pointer, spare bool) {
 	s := &w.scanner
 	s.scan(root, spare)
 	s.merge()
+	s.checkSize()
 	if first, whole := &s.views[0], &s.views[s.views[0].block]; first.role == shared || whole.count != first.count || whole.node.class != first.node.class {
 		panic(refusal{fmt.Errorf("%s is part of something that it refers to, or of the shared data: make it a value of its own", s.plan.name)})
 	}
@@ -34,31 +35,35 @@ func (w *Worker) scan(root unsafe.Pointer, spare bool) {
 
 // Copy makes dst a deep copy of src. With reuse it takes back the memory that it gave dst
 // the last time.
-func (w *Worker) Copy(dst, src unsafe.Pointer, reuse bool) (err error) {
-	defer catch(&err)
-	if dst != src {
-		w.scan(src, true)
-		w.scanner.checkMemory()
-		w.copier.copy(&w.scanner, dst, w.copier.poolOf(dst, reuse))
+func (w *Worker) Copy(dst, src unsafe.Pointer, reuse bool) error {
+	if dst == src {
+		return nil
 	}
+	err := w.check(src, true)
+	switch {
+	case err == nil:
+		w.copier.copy(&w.scanner, dst, w.copier.poolOf(dst, reuse))
+	case w.check(src, false) == nil:
+		return fmt.Errorf("%w. That is in a slice's spare capacity, which is state too: clear what you cut off, or use slices.Clip", err)
+	}
+	return err
+}
+
+func (w *Worker) check(root unsafe.Pointer, spare bool) (err error) {
+	defer catch(&err)
+	w.scan(root, spare)
 	return nil
 }
 
 // Append adds the packed form of a value to dst. Equal values give equal bytes.
 func (w *Worker) Append(dst []byte, root unsafe.Pointer) (_ []byte, err error) {
 	defer catch(&err)
-	return w.pack(dst, root, form{}), nil
+	return w.pack(dst, root, false, nil), nil
 }
 
-// form is a way to pack a value. The zero value gives the bytes that are hashed.
-type form struct {
-	spare, exact bool
-	name         func(*node, unsafe.Pointer) int
-}
-
-func (w *Worker) pack(dst []byte, root unsafe.Pointer, f form) []byte {
-	w.scan(root, f.spare)
-	w.packer.exact, w.packer.name = f.exact, f.name
+func (w *Worker) pack(dst []byte, root unsafe.Pointer, exact bool, name func(*node, unsafe.Pointer) int) []byte {
+	w.scan(root, exact)
+	w.packer.exact, w.packer.name = exact, name
 	return w.packer.pack(dst, 1)
 }
 
@@ -72,14 +77,15 @@ func (w *Worker) Unpack(root unsafe.Pointer, data []byte) (err error) {
 }
 
 // unpack reads the exact form if it is given a way to resolve what is left out.
-func (w *Worker) unpack(root unsafe.Pointer, data []byte, resolve func(*node, unsafe.Pointer, int)) {
+func (w *Worker) unpack(root unsafe.Pointer, data []byte, resolve func(*node, unsafe.Pointer, int, int)) {
 	p := w.scanner.plan
 	u := unpacker{reader: reader{schema: p.Schema, exact: resolve != nil}, plan: p, catalogue: w.scanner.catalogue, resolve: resolve}
 	u.unpack(root, data)
 	// Valid bytes can still give a value that a snapshot or a checksum would refuse.
 	if p.root.pointing {
+		w.scanner.mostWork = workFor(p.root.size + uintptr(u.memory))
+		defer func() { w.scanner.mostWork = 0 }()
 		w.scan(root, true)
-		w.scanner.checkMemory()
-		w.pack(make([]byte, 0, len(data)), root, form{})
+		w.pack(make([]byte, 0, len(data)), root, false, nil)
 	}
 }

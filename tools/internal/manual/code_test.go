@@ -24,7 +24,7 @@ const root = "../../.."
 
 // outside holds the packages, besides the project's, that a block may use.
 var outside = strings.Fields(`bytes context encoding/binary errors flag fmt image/color log maps math math/rand/v2 net/http os slices testing time
-	github.com/hajimehoshi/ebiten/v2 github.com/hajimehoshi/ebiten/v2/vector`)
+	github.com/hajimehoshi/ebiten/v2 github.com/hajimehoshi/ebiten/v2/inpututil github.com/hajimehoshi/ebiten/v2/vector`)
 
 // granted declares what any fragment may use.
 var granted = map[string]string{

@@ -179,6 +179,7 @@ func (s *scanner) call(call *ast.CallExpr) {
 		return
 	}
 	f := s.callee(call)
+	s.portRoot(f, call)
 	for i, arg := range call.Args {
 		n, t := paramOf(sig, i, call.Ellipsis.IsValid())
 		s.convert(s.info.TypeOf(arg), t)

@@ -41,7 +41,7 @@ var hazards = []struct {
 	names *regexp.Regexp
 }{
 	{clock, names("time.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Time.Local)", "context.With(Timeout|Deadline)*",
-		ebiten+".(Tick|(Actual|Current)(FPS|TPS))")},
+		ebiten+".(Tick|TPS|(Actual|Current)(FPS|TPS))")},
 	{anyFloat, names("math.*", "math/cmplx.*", "math/rand(/v2)?.(Rand|Zipf).*", ebiten+".GeoM.*")},
 	{random, names("math/rand(/v2)?.*", "crypto/rand.*", "hash/maphash.*")},
 	{mapOrder, names("(golang.org/x/exp/)?maps.(Keys|Values|All)", "sync.Map.Range", "reflect.Value.(MapKeys|MapRange)")},

@@ -6,7 +6,10 @@ import (
 	"go/types"
 )
 
-const simPackage = engine + "/sim"
+const (
+	simPackage  = engine + "/sim"
+	portPackage = engine + "/netplay/ebitenrun"
+)
 
 // stateOf returns S if f is a Step(*S, *sim.Tick) or an Init(*S, sim.Setup).
 func stateOf(f *types.Func) (state types.Type, ok bool) {
@@ -33,6 +36,27 @@ func isRules(t types.Type) bool {
 func (s *scanner) methodRoot() {
 	if state, ok := stateOf(s.decl); ok {
 		s.out.Roots = append(s.out.Roots, root{Key: s.in, State: stateKey(state), Step: s.decl.Name() == "Step"})
+	}
+	// The Update of a game for ebitenrun.Port is its step, and Port allows floats.
+	if sig := s.decl.Signature(); sig.Recv() != nil && s.decl.Name() == "Update" && sig.Params().Len() == 1 && typeKey(sig.Params().At(0).Type()) == portPackage+".Tick" {
+		state := typeKey(sig.Recv().Type())
+		s.out.Roots = append(s.out.Roots, root{Key: s.in, State: state, Step: true})
+		s.claim(built(state))
+		s.claim(lenient(state))
+	}
+}
+
+// portRoot looks at the function that a call gives ebitenrun.Port, which stands for an Init.
+func (s *scanner) portRoot(callee *types.Func, call *ast.CallExpr) {
+	if callee == nil || funcKey(callee) != portPackage+".Port" || len(call.Args) < 2 {
+		return
+	}
+	if newGame, ok := core(s.info.TypeOf(call.Args[1])).(*types.Signature); ok {
+		state := typeKey(newGame.Results().At(0).Type())
+		s.out.Games = append(s.out.Games, state)
+		for _, k := range s.sources(call.Args[1], false) {
+			s.out.Roots = append(s.out.Roots, root{Key: k, State: state, Field: "Port"})
+		}
 	}
 }
 
