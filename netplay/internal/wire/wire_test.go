@@ -79,7 +79,7 @@ func TestMalformedPacketsAreRefused(t *testing.T) {
 		"an unknown flag":   {byte(wire.KindFollow), 4, 0, 0, 0, 0, 0, 0},
 		"a frame too large": (&follower.Follow{From: wire.MaxFrame + 1}).Append(nil),
 		"a negative frame":  (&follower.Follow{From: -1}).Append(nil),
-		"a state too large": (&statesync.Chunk{Size: sim.MaxStateSize + 1}).Append(nil),
+		"a state too large": (&statesync.Chunk{Size: sim.MaxExportSize + 1}).Append(nil),
 		"data past the end": (&statesync.Chunk{Size: 2, Offset: 1, Data: []byte{1, 2}}).Append(nil),
 		"a name too long":   (&link.Hello{Version: wire.Version, Terms: link.Terms{Game: string(make([]byte, 65))}}).Append(nil),
 		"half a signature":  (&notary.Signed{Signatures: signed}).Append(nil)[:40],
