@@ -3,6 +3,7 @@ package netplay
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/retick/retick/netplay/internal/agree"
@@ -12,6 +13,8 @@ import (
 	"github.com/retick/retick/netplay/internal/link"
 	"github.com/retick/retick/netplay/internal/membership"
 	"github.com/retick/retick/netplay/internal/notary"
+	"github.com/retick/retick/netplay/internal/refereed"
+	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/timesync"
 	"github.com/retick/retick/rollback"
@@ -30,10 +33,14 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	if cfg.Record != nil { // before Init, which may panic
 		cfg.Record.Begin(header)
 	}
-	p := &peer{cfg: cfg, self: agree.Machine(cfg.Self), emit: hooks.Event, clock: clock.New(game.Rate())}
-	if p.emit == nil {
-		p.emit = func(Event) {}
+	if hooks.Event == nil {
+		hooks.Event = func(Event) {}
 	}
+	synced := statesync.Game[S, I]{States: states, Inputs: input, Header: header}
+	if cfg.Refereed {
+		return buildClient(game, cfg, hooks, synced)
+	}
+	p := &peer{cfg: cfg, self: agree.Machine(cfg.Self), emit: hooks.Event, clock: clock.New(game.Rate())}
 	if cfg.Ranked != nil || cfg.Record != nil {
 		hooks.Confirm = logging(p, input, hooks.Confirm)
 	}
@@ -67,14 +74,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		Self: p.self, Attempt: cfg.Attempt, Machines: machines, Founders: founders, Start: p.log.Head(),
 		DropAfter: cfg.DropAfter, Countdown: cfg.Countdown,
 	})
-	synced := statesync.Game[S, I]{States: states, Inputs: input, Header: header}
-	p.sync = statesync.New(p.clock, p.links, timeline, synced, statesync.Config{
-		Record: cfg.Record, SelfRepair: cfg.Ranked != nil,
-		OnRepair: func(f statesync.Fault) {
-			p.emit(Event{Kind: Resynced, Frame: f.Frame, Fields: f.Fields, Desync: f.Report})
-		},
-		OnUnstable: func() { p.emit(Event{Kind: Unstable, Frame: timeline.Confirmed()}) },
-	})
+	p.sync = statesync.New(p.clock, p.links, timeline, synced, syncConfig(&cfg, p.emit, &timeline.Progress))
 	acks := inputs.NewAcks(p.log, p.self, cfg.window())
 	if game.PlayerSetup != nil {
 		acks.AwaitOpening()
@@ -98,10 +98,78 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	if p.ranked, err = newRanked(game, &cfg, p.clock, p.links); err != nil {
 		return nil, err
 	}
-	if err := p.sendPlayerSetups(game.CheckPlayerSetup); err != nil {
+	if err := sendPlayerSetups(p, &cfg, game.CheckPlayerSetup); err != nil {
 		return nil, err
 	}
 	return &Match[S, I, E]{timeline, p, game.CheckCommand}, nil
+}
+
+func syncConfig(cfg *Config, emit func(Event), timeline *rollback.Progress) statesync.Config {
+	return statesync.Config{
+		Record: cfg.Record, SelfRepair: cfg.Refereed || cfg.Ranked != nil,
+		OnRepair: func(f statesync.Fault) {
+			emit(Event{Kind: Resynced, Frame: f.Frame, Fields: f.Fields, Desync: f.Report})
+		},
+		OnUnstable: func() { emit(Event{Kind: Unstable, Frame: timeline.Confirmed()}) },
+	}
+}
+
+// buildClient is build for a match with a referee.
+func buildClient[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hooks[S, I, E], synced statesync.Game[S, I]) (*Match[S, I, E], error) {
+	c := &client{cfg: cfg, self: agree.Machine(cfg.Self), emit: hooks.Event, clock: clock.New(game.Rate())}
+	reader, err := rulings.NewReader(game)
+	if err != nil {
+		return nil, err
+	}
+	if record, confirm := cfg.Record, hooks.Confirm; record != nil {
+		var packed []byte
+		hooks.Confirm = func(step rollback.Confirmation[S, I]) {
+			packed = packed[:0]
+			for _, input := range step.Inputs {
+				packed = reader.Append(packed, input)
+			}
+			record.Checksum(c.sync.Trusted())
+			record.Step(packed, step.Absent, step.Commands...)
+			if confirm != nil {
+				confirm(step)
+			}
+		}
+	}
+	timeline, err := rollback.New(game, cfg.Setup, rollback.MaxWindow, rollback.Hooks[S, I, E]{
+		Effect: ofThePresent(c, hooks.Effect), Confirm: hooks.Confirm, Correct: hooks.Correct,
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.timeline = refereed.NewTimeline(timeline, reader, hooks.Input, cfg.Setup.AllSeats()&^cfg.seatsOf(cfg.founders()))
+	c.links = refereed.NewLinks(c.clock, transport{cfg.Transport}, c.self, len(cfg.Machines))
+	c.inbox, c.outbox = refereed.NewInbox(c.timeline, cfg.Machines, cfg.Vacant), refereed.NewOutbox(c.clock, c.timeline, c.local())
+	c.pace = refereed.NewPace(c.clock)
+	c.sync = statesync.New(c.clock, nil, timeline, synced, syncConfig(&cfg, c.emit, &timeline.Progress))
+	c.delay.Ticks = min(len(cfg.Machines)-1, 1)
+	c.setDelay(cfg.Delay)
+	if err := sendPlayerSetups(c, &cfg, game.CheckPlayerSetup); err != nil {
+		return nil, err
+	}
+	return &Match[S, I, E]{timeline, c, game.CheckCommand}, nil
+}
+
+// ofThePresent keeps the effects of frames long past from a hook, while a client catches up.
+func ofThePresent[E comparable](c *client, hook func(rollback.Effect[E])) func(rollback.Effect[E]) {
+	if hook == nil {
+		return nil
+	}
+	past := map[uint64]bool{}
+	return func(e rollback.Effect[E]) {
+		switch {
+		case e.Stage == rollback.Started && float64(c.pace.Head()-e.Frame) > c.clock.Ticks(2*time.Second):
+			past[e.ID] = true
+		case past[e.ID]:
+			delete(past, e.ID)
+		default:
+			hook(e)
+		}
+	}
 }
 
 // logging returns a Confirm hook that runs the game's, and gives the step to the replay and

@@ -20,18 +20,17 @@ var ErrTooManyCommands = inputs.ErrFull
 //
 // An error means that nothing was sent. A hook may call Send.
 func (m *Match[S, I, E]) Send(seat sim.Seat, command sim.Command) error {
-	p := m.peer
-	switch local := p.log.Seats(agree.Only(p.self)); {
-	case !local.Has(seat):
-		return fmt.Errorf("cannot send a command for seat %d: this machine has the seats %v", seat, local)
-	case p.role.leaving() || p.role == ended:
+	switch s := m.Status(); {
+	case !s.Local.Has(seat):
+		return fmt.Errorf("cannot send a command for seat %d: this machine has the seats %v", seat, s.Local)
+	case s.Phase == Leaving || s.Phase == Ended:
 		return errors.New("cannot send a command: the match has been left")
 	}
 	if err := m.checkCommand(command); err != nil {
 		return err
 	}
 	command.Seat = seat
-	return p.member.exchange.Outbox.Add(command)
+	return m.driver.send(command)
 }
 
 func commandRules[S any, I, E comparable](game sim.Game[S, I, E], cfg *Config) inputs.CommandRules {
@@ -47,9 +46,9 @@ func commandRules[S any, I, E comparable](game sim.Game[S, I, E], cfg *Config) i
 }
 
 // sendPlayerSetups makes each local player's setup the first command of their seat.
-func (p *peer) sendPlayerSetups(check func(sim.Command) error) error {
-	setups := p.cfg.PlayerSetups
-	for seat := range p.log.Seats(agree.Only(p.self)).All() {
+func sendPlayerSetups(d driver, cfg *Config, check func(sim.Command) error) error {
+	setups := cfg.PlayerSetups
+	for seat := range cfg.seatsOf(agree.Only(agree.Machine(cfg.Self))).All() {
 		if len(setups) == 0 {
 			break
 		}
@@ -62,7 +61,7 @@ func (p *peer) sendPlayerSetups(check func(sim.Command) error) error {
 			return err
 		}
 		setup.Seat = seat
-		if err := p.member.exchange.Outbox.Add(setup); err != nil {
+		if err := d.send(setup); err != nil {
 			return err
 		}
 	}

@@ -49,6 +49,12 @@ type Config struct {
 	// Transport may be nil for an offline match.
 	Transport Transport
 
+	// Refereed says that a referee confirms the inputs: package referee, at the far end of the
+	// Transport's link to [Referee]. Links between players are then optional, and nobody waits for
+	// anybody. The machines' games are not compared, so whoever brings them together must do that.
+	// DropAfter and Countdown do not apply, and a Window only if it is below the default.
+	Refereed bool
+
 	// Delay is the input delay. The zero value follows the round trip.
 	Delay Delay
 	// Window is how many ticks the match predicts the others' inputs before it
@@ -108,6 +114,8 @@ func (c *Config) complete() error {
 		return fmt.Errorf("Config.Self is %d: use an index of Machines, or %d to %d for a spectator", c.Self, FirstSpectator, MaxPeers-1)
 	case c.Transport == nil && (len(c.Machines) > 1 || !player):
 		return errors.New("Config.Transport is nil: only a match on one machine needs none")
+	case c.Refereed && (c.Transport == nil || c.SaveID != replay.SaveID{}):
+		return errors.New("a match with a referee needs a Transport, and cannot start from a save")
 	case c.Window < NoPrediction || c.Window > rollback.MaxWindow:
 		return fmt.Errorf("a prediction window of %d ticks is out of range: give Config.Window 1 to %d, or NoPrediction", c.Window, rollback.MaxWindow)
 	case c.DropAfter < 500*time.Millisecond || c.Countdown < c.DropAfter:
@@ -118,6 +126,14 @@ func (c *Config) complete() error {
 
 // window returns how many ticks the match predicts.
 func (c *Config) window() sim.Frame { return sim.Frame(max(c.Window, 0)) }
+
+// seatsOf returns those of some machines.
+func (c *Config) seatsOf(machines agree.Set) (seats sim.SeatSet) {
+	for m := range (machines & agree.First(len(c.Machines))).All() {
+		seats |= c.Machines[m]
+	}
+	return seats
+}
 
 // founders returns the machines that start the match.
 func (c *Config) founders() (set agree.Set) {

@@ -53,7 +53,7 @@ type Hooks[S any, I, E comparable] struct {
 // Match is one machine's side of a game. It is not safe for concurrent use.
 type Match[S any, I, E comparable] struct {
 	timeline *rollback.Timeline[S, I, E]
-	peer     *peer
+	driver   driver
 
 	checkCommand func(sim.Command) error
 }
@@ -85,39 +85,21 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 // A panic in the game's code or in a hook is returned as a [*sim.PanicError]. The
 // other machines are told, and Config.Record ends with the inputs that led to it.
 // The match's states may then be half made, so do not draw them.
-func (m *Match[S, I, E]) Update(now time.Time) error {
-	p := m.peer
-	if p.role == ended {
-		return p.err
-	}
-	if err := p.update(now); err != nil {
-		p.abort(err)
-	}
-	if p.role != ended {
-		return nil
-	}
-	if p.err != nil {
-		p.ranked.failed()
-	}
-	return p.err
-}
+func (m *Match[S, I, E]) Update(now time.Time) error { return m.driver.run(now) }
 
 // RecordPredictions ends Config.Record at the newest frame, with the inputs that were
 // predicted up to there. Call it after a panic outside Update, as in drawing, so that
 // the replay has the state that caused it.
-func (m *Match[S, I, E]) RecordPredictions() { m.peer.sync.RecordPredictions() }
+func (m *Match[S, I, E]) RecordPredictions() { m.driver.recordPredictions() }
 
 // UntilTick returns how long after the last Update the next tick is due.
-func (m *Match[S, I, E]) UntilTick() time.Duration { return m.peer.pacer.UntilTick() }
+func (m *Match[S, I, E]) UntilTick() time.Duration { return m.driver.untilTick() }
 
 // States returns the two newest states, and how far from previous to current
 // the drawing should be. They are valid until the next Update, and read-only.
 func (m *Match[S, I, E]) States() (previous, current *S, fraction float64) {
-	p, fraction := m.peer, 1.0
-	if !p.pacer.Stalled() && !p.member.pause.Holding() && (p.role == playing || p.role == watching) {
-		fraction = p.pacer.Fraction()
-	}
-	return m.timeline.State(p.log.Head() - 1), m.timeline.State(p.log.Head()), fraction
+	head := m.timeline.Head()
+	return m.timeline.State(head - 1), m.timeline.State(head), m.driver.fraction()
 }
 
 // ConfirmedState returns the state at Status().Confirmed. It is valid until
@@ -129,7 +111,7 @@ func (m *Match[S, I, E]) SetDelay(delay Delay) error {
 	if err := delay.check(); err != nil {
 		return err
 	}
-	m.peer.member.delay.Set(delay.fixed, delay.ticks)
+	m.driver.setDelay(delay)
 	return nil
 }
 
@@ -137,4 +119,4 @@ func (m *Match[S, I, E]) SetDelay(delay Delay) error {
 // until the phase is [Ended], which takes a round trip or two and at most 2 s,
 // and then leave the room. After a ranked match's result it also uses that time to
 // exchange the last signatures.
-func (m *Match[S, I, E]) Leave() { m.peer.leave(nil) }
+func (m *Match[S, I, E]) Leave() { m.driver.quit() }

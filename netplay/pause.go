@@ -23,8 +23,10 @@ type PauseStatus struct {
 // The match plays on until every machine asks, and a request lapses after 10 s. Then all stop at
 // one frame, for as long as all like. A machine that is alone pauses at once. One that is
 // joining waits for the pause to end, and can end it too. A ranked match cannot be paused.
-func (m *Match[S, I, E]) AskPause(on bool) error {
-	switch p := m.peer; {
+func (m *Match[S, I, E]) AskPause(on bool) error { return m.driver.askPause(on) }
+
+func (p *peer) askPause(on bool) error {
+	switch {
 	case p.cfg.Ranked != nil:
 		return errors.New("a ranked match cannot be paused")
 	case p.self.Spectator():

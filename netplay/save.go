@@ -15,7 +15,10 @@ import (
 // Store the result's File, and read that back with [replay.Read] and [replay.LoadSave].
 func (m *Match[S, I, E]) Save() (_ *replay.Save, err error) {
 	defer sim.CatchPanic(&err)
-	p := m.peer
+	return m.driver.save()
+}
+
+func (p *peer) save() (*replay.Save, error) {
 	switch {
 	case p.err != nil:
 		return nil, fmt.Errorf("cannot save a match that has failed: %w", p.err)

@@ -6,6 +6,7 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/follower"
+	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
@@ -57,7 +58,7 @@ type Status struct {
 }
 
 // Status returns where the match stands.
-func (m *Match[S, I, E]) Status() Status { return m.peer.status() }
+func (m *Match[S, I, E]) Status() Status { return m.driver.status() }
 
 func (p *peer) status() Status {
 	// noticeStall is how long a stall lasts before it is worth telling a player.
@@ -126,7 +127,7 @@ type Stats struct {
 	// Ping and LossPercent (of incoming packets) are the worst link's.
 	Ping        time.Duration
 	LossPercent float64
-	// PassedOn holds the seats whose inputs come through a third machine.
+	// PassedOn holds the seats whose inputs come through a third machine, or a referee.
 	PassedOn sim.SeatSet
 	// Delay is the input delay in use, in ticks.
 	Delay int
@@ -142,6 +143,8 @@ type Stats struct {
 	// Resyncs counts repairs of this machine's state, and Rejoins its entries
 	// into the running match.
 	Resyncs, Rejoins int
+	// ReplacedInputs counts this machine's frames whose input came too late for a referee.
+	ReplacedInputs int
 
 	// Checked is the last frame whose checksum equalled another machine's,
 	// and Checksum is that checksum.
@@ -155,16 +158,19 @@ type Stats struct {
 }
 
 // Stats returns the match's measurements so far.
-func (m *Match[S, I, E]) Stats() Stats { return m.peer.stats(m.timeline.Stats()) }
+func (m *Match[S, I, E]) Stats() Stats { return m.driver.stats(m.timeline.Stats()) }
+
+func newStats(rollbacks rollback.Stats, sync statesync.Stats) Stats {
+	return Stats{
+		Rollbacks: rollbacks.Rollbacks, LastDepth: rollbacks.LastDepth, MaxDepth: rollbacks.MaxDepth,
+		MeanDepth: float64(rollbacks.TotalDepth) / float64(max(rollbacks.Rollbacks, 1)),
+		Resyncs:   sync.Repairs, Checked: sync.Checked, Checksum: sync.Checksum,
+	}
+}
 
 func (p *peer) stats(rollbacks rollback.Stats) Stats {
-	sync := p.sync.Stats()
-	s := Stats{
-		Rollbacks: rollbacks.Rollbacks, LastDepth: rollbacks.LastDepth, MaxDepth: rollbacks.MaxDepth,
-		MeanDepth:    float64(rollbacks.TotalDepth) / float64(max(rollbacks.Rollbacks, 1)),
-		StalledTicks: p.pacer.StalledTicks(), Rejoins: p.rejoins, Refused: p.refused,
-		Resyncs: sync.Repairs, Checked: sync.Checked, Checksum: sync.Checksum,
-	}
+	s := newStats(rollbacks, p.sync.Stats())
+	s.StalledTicks, s.Rejoins, s.Refused = p.pacer.StalledTicks(), p.rejoins, p.refused
 	s.PacketsSent, s.BytesSent = p.links.Sent()
 	if p.role.member() || p.role == ended && !p.self.Spectator() {
 		others := p.group.Views.Others()

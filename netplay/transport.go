@@ -18,6 +18,9 @@ const (
 	MaxPeers              = sim.MaxSeats + MaxSpectators
 )
 
+// Referee is the peer that rules on a match with [Config.Refereed].
+const Referee PeerID = MaxPeers
+
 // MaxPacketSize is the most bytes that a match sends or takes in one packet: 16 KiB.
 const MaxPacketSize = link.MaxPacketSize
 

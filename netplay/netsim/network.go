@@ -13,8 +13,8 @@ type Network struct {
 	now     time.Duration
 	link    Link
 	random  rng.Source
-	inboxes [netplay.MaxPeers]*queue
-	ports   [netplay.MaxPeers]*port
+	inboxes [netplay.Referee + 1]*queue
+	ports   [netplay.Referee + 1]*port
 }
 
 // NewNetwork returns a network in which every pair of machines has the link.

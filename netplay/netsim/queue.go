@@ -25,7 +25,7 @@ type flight struct {
 // queue holds the packets in flight between one machine and all others, in one
 // direction. It reuses its buffers.
 type queue struct {
-	routes  [netplay.MaxPeers]route
+	routes  [netplay.Referee + 1]route
 	flights []flight // by due time, then by order of sending; the next is first
 	spare   [][]byte
 	lent    []byte // the data that pop returned last

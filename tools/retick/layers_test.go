@@ -46,6 +46,7 @@ var (
 	core = []string{
 		"rng", "sim", "sim/fixed", "rollback", "netplay",
 		"netplay/internal/agree", "netplay/internal/clock", "netplay/internal/follower", "netplay/internal/inputs", "netplay/internal/link",
+		"netplay/internal/refereed", "netplay/internal/rulings", "netplay/referee",
 		"netplay/internal/membership", "netplay/internal/statesync", "netplay/internal/timesync", "netplay/internal/wire",
 		"netplay/world", "netplay/world/internal/flow", "netplay/world/internal/replica", "netplay/world/internal/wire",
 	}

@@ -11,8 +11,8 @@ import (
 
 // The most commands, and bytes of them, that a machine has unconfirmed.
 const (
-	maxPending      = 256
-	maxPendingBytes = 64 << 10
+	MaxPending      = 256
+	MaxPendingBytes = 64 << 10
 )
 
 // ErrFull reports a command that there is no room for.
@@ -48,8 +48,8 @@ func (o *Outbox) Add(c sim.Command) error {
 	if quota := o.log.limits.Quota / 2; quota > 0 && promised > quota {
 		return fmt.Errorf("%w: a seat may send %d KiB of them in this ranked match", ErrFull, quota>>10)
 	}
-	if len(o.pending) == maxPending || size > maxPendingBytes {
-		return fmt.Errorf("%w: at most %d, of %d KiB in all, can wait to be confirmed, so try again shortly", ErrFull, maxPending, maxPendingBytes>>10)
+	if len(o.pending) == MaxPending || size > MaxPendingBytes {
+		return fmt.Errorf("%w: at most %d, of %d KiB in all, can wait to be confirmed, so try again shortly", ErrFull, MaxPending, MaxPendingBytes>>10)
 	}
 	o.pending = append(o.pending, rollback.Issued{Frame: unplaced, Command: c})
 	o.waiting++

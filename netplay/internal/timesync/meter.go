@@ -107,6 +107,15 @@ func (m *Meter) Behind(past sim.Frame, delay int) bool {
 	return m.hasAhead && int(past)-m.delay/2 > delay/2+slack
 }
 
+// RoundTrip returns the smoothed round trip, which is 0 until it is measured, and how much it varies.
+func (m *Meter) RoundTrip() (trip, jitter time.Duration) { return m.roundTrip, m.jitter }
+
+// Onward returns the meter of a path over this link and then another, of some round trip.
+func (m Meter) Onward(trip time.Duration) Meter {
+	m.roundTrip += trip
+	return m
+}
+
 // loss returns the share of the member's recent packets that did not arrive.
 func (m *Meter) loss() float64 { return min(max(m.missed, 0)/max(m.expected, 1), 1) }
 

@@ -23,6 +23,9 @@ const (
 	KindAdmit
 	KindPull
 	KindChunk
+	KindSubmission
+	KindRuling
+	KindHint
 	KindSigned
 	KindRecall
 	KindHistory

@@ -1,0 +1,188 @@
+package referee
+
+import (
+	"time"
+
+	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/agree"
+	"github.com/retick/retick/netplay/internal/clock"
+	"github.com/retick/retick/netplay/internal/rulings"
+	"github.com/retick/retick/netplay/internal/timesync"
+	"github.com/retick/retick/sim"
+)
+
+const (
+	// maxPacketRate is the most packets that are read of one client in a second.
+	maxPacketRate = 600
+
+	// A player is sent a change of any input at once and twice more, urgentGap apart, and
+	// otherwise a packet every calmGap. A packet of over one datagram is followed by bulkGap.
+	urgentGap, calmGap, bulkGap = 6 * time.Millisecond, 30 * time.Millisecond, 50 * time.Millisecond
+	repeats                     = 3
+	datagram                    = 1100
+	// batchBudget is the bytes of runs in a packet, beside one that has large commands.
+	batchBudget = 7 << 10
+
+	// watchBuffer is how far a spectator plays behind what it may be sent, for which the players'
+	// inputs must have come and been stored.
+	watchBuffer = 800 * time.Millisecond
+)
+
+// client is the link to a player or a spectator. The zero value has never been heard.
+type client struct {
+	attempt  uint16
+	heardAt  time.Duration
+	received uint16 // the newest sequence number
+	held     agree.Frames
+	current  bool // held is by this referee's rulings
+	meter    timesync.Meter
+	checksum rulings.Checksum
+
+	countedAt time.Duration
+	count     int // packets since then
+
+	sent    uint16
+	dueAt   time.Duration // nothing is sent before
+	sentAt  time.Duration
+	changes int // how many runs there were when it was last sent any
+	urgent  int // packets that are still to repeat them
+}
+
+// admits counts a packet, and reports whether it is within the rate.
+func (c *client) admits(now *clock.Clock) bool {
+	if now.Due(&c.countedAt, time.Second) {
+		c.count = 0
+	}
+	c.count++
+	return c.count <= maxPacketRate
+}
+
+func (c *client) heardWithin(now *clock.Clock, d time.Duration) bool { return now.Since(c.heardAt) < d }
+
+// take notes a submission, and reports whether it is the newest of the client's newest process.
+func (c *client) take(now *clock.Clock, in *rulings.Submission, waited time.Duration, epoch uint32) (fresh bool) {
+	if in.Attempt < c.attempt {
+		return false
+	}
+	if in.Attempt > c.attempt {
+		*c = client{attempt: in.Attempt, countedAt: c.countedAt, count: c.count, sent: c.sent, dueAt: c.dueAt}
+	}
+	c.meter.Received()
+	if c.heardWithin(now, time.Second) && int16(in.Sequence-c.received) <= 0 {
+		return false
+	}
+	c.heardAt, c.received, c.held, c.current = now.Now(), in.Sequence, in.Held, in.Epoch == epoch
+	if in.HasReport {
+		c.meter.Arrived(0)
+		c.meter.OnReport(&in.Report, now.Real()-waited)
+		c.checksum = in.Checksum
+	}
+	return true
+}
+
+// due reports whether to send a packet, given how many runs the other machines have. A spectator
+// is only ever answered, so one that is slow or gone costs nothing.
+func (c *client) due(now *clock.Clock, spectator bool, changes int) bool {
+	if changes != c.changes {
+		c.changes, c.urgent = changes, repeats
+	}
+	switch {
+	case now.Now() < c.dueAt || !c.heardWithin(now, time.Second):
+		return false
+	case spectator:
+		return c.heardAt > c.sentAt && now.Since(c.sentAt) >= calmGap
+	}
+	return c.urgent > 0 || now.Since(c.sentAt) >= calmGap
+}
+
+// outgoing is reused, so that a packet allocates nothing.
+type outgoing struct {
+	rulings.Ruling
+	runs, packet []byte
+}
+
+// send gives each client its packet, if one is due.
+func (r *Referee) send(present agree.Set) {
+	changes := 0
+	for m := range r.streams {
+		changes += r.streams[m].Len()
+	}
+	for id := range r.clients {
+		c, spectator, others := &r.clients[id], id >= len(r.players), changes
+		if !spectator {
+			others -= r.streams[id].Len()
+		}
+		if c.heardAt == 0 || !c.due(r.clock, spectator, others) {
+			continue
+		}
+		out := &r.outgoing
+		r.describe(id, present&^agree.Only(agree.Machine(id)))
+		out.packet = out.Append(out.packet[:0])
+		r.cfg.Transport.Send(netplay.PeerID(id), netplay.Lossy, out.packet)
+		c.sentAt, c.dueAt, c.urgent = r.clock.Now(), r.clock.Now()+urgentGap, c.urgent-1
+		if len(out.packet) > datagram {
+			c.dueAt += bulkGap
+		}
+	}
+}
+
+// describe fills in the outgoing packet for a client.
+func (r *Referee) describe(id int, others agree.Set) {
+	out, c, t := &r.outgoing, &r.clients[id], &r.timer
+	c.sent++
+	out.Running, out.Closed = t.phase == Running, t.phase == Closed && r.saved == r.ruled()
+	out.Epoch, out.Sequence, out.Confirmed, out.Clock = r.cfg.Epoch, c.sent, r.saved, t.now
+	out.Asking, out.Stop, out.ResumesIn = r.pause.asking, r.pause.stop, r.pause.resumesIn
+	out.Farewell = id < len(r.players) && r.players[id].quit
+	upTo := t.horizon()
+	if id >= len(r.players) {
+		delayed := t.now - r.clock.Ticks(r.cfg.WatchDelay)
+		if t.phase != Closed {
+			out.Confirmed = min(r.saved, sim.Frame(max(delayed+1, 0)))
+		}
+		out.Clock, upTo = delayed-r.clock.Ticks(watchBuffer), out.Confirmed
+	}
+	out.Ruled, out.runs = 0, out.runs[:0]
+	if c.current {
+		out.pack(r.streams, &c.held, upTo)
+	}
+
+	out.HasReport = c.meter.Sending(r.clock, 0)
+	if !out.HasReport {
+		return
+	}
+	out.Report, out.Farthest, out.Checked = c.meter.Report(r.clock, 0, 0), 0, others
+	for m := range others.All() {
+		trip, _ := r.clients[m].meter.RoundTrip()
+		out.Farthest, out.Checksums[m] = max(out.Farthest, trip), r.clients[m].checksum
+	}
+	if id >= len(r.players) && r.cfg.WatchDelay > 0 {
+		out.Checked = 0 // a checksum tells of the present
+	}
+}
+
+// pack adds the rulings that a client lacks. Each machine gets a share of the packet. Of those whose
+// next run is too large for that, the one that is furthest behind gets the rest.
+func (out *outgoing) pack(streams []rulings.Stream, held *agree.Frames, upTo sim.Frame) {
+	const largestRun = rulings.MaxCommands + rulings.MaxInput + 32
+	if out.runs == nil {
+		out.runs = make([]byte, 0, batchBudget+2*largestRun)
+	}
+	add := func(m, room int) (end sim.Frame) {
+		out.runs, out.Batches[m], end = streams[m].Pack(out.runs, held[m], upTo, room)
+		if end > held[m] {
+			out.Ruled |= 1 << m
+		}
+		return end
+	}
+	blocked := -1
+	for m := range streams {
+		stuck := add(m, batchBudget/len(streams)) == held[m] && held[m] < min(streams[m].End(), upTo)
+		if stuck && (blocked < 0 || held[m] < held[blocked]) {
+			blocked = m
+		}
+	}
+	if blocked >= 0 {
+		add(blocked, largestRun)
+	}
+}

@@ -1,0 +1,113 @@
+package referee
+
+import (
+	"math"
+	"time"
+
+	"github.com/retick/retick/netplay/internal/clock"
+	"github.com/retick/retick/netplay/internal/rulings"
+	"github.com/retick/retick/sim"
+	"golang.org/x/time/rate"
+)
+
+const (
+	// An input may be late by its player's one-way trip, twice the jitter and lateMargin, which
+	// is time for four more packets. It is never waited for longer than maxLateness.
+	lateMargin, maxLateness = 120 * time.Millisecond, 300 * time.Millisecond
+	// absentAfter is how long a player's inputs are replaced before its seats are empty.
+	absentAfter = 1500 * time.Millisecond
+
+	// A machine may add so many bytes of commands to the log, a second and at once. An honest one
+	// keeps below that, and sends again what is left out.
+	commandRate, commandBurst = 6 << 10, 20 << 10
+	// maxStream is the most bytes that it may add in all. Then it is absent.
+	maxStream = 8 << 20
+)
+
+// player rules on the inputs of one machine.
+//
+// Invariant: a ruling is never changed, and each bundle of commands is taken once, in order.
+type player struct {
+	clock  *clock.Clock
+	stream *rulings.Stream
+	seats  sim.SeatSet
+
+	given    sim.Frame // the end of the last input that came in time
+	bundles  int
+	commands *rate.Limiter
+
+	quit, pauses bool
+}
+
+func newPlayer(c *clock.Clock, stream *rulings.Stream, seats sim.SeatSet, commands bool) player {
+	p := player{clock: c, stream: stream, seats: seats, quit: stream.Last().Kind == rulings.Quit}
+	p.commands = rate.NewLimiter(0, 0)
+	if commands {
+		p.commands = rate.NewLimiter(commandRate, commandBurst)
+	}
+	for i := range stream.Len() {
+		if run := stream.At(i); run.Kind == rulings.Given {
+			p.given, p.bundles = run.End, p.bundles+min(len(run.Commands), 1)
+		}
+	}
+	return p
+}
+
+// fits reports whether a batch could be this machine's own.
+func (p *player) fits(own rulings.Batch) bool {
+	for run, ok := own.Next(); ok; run, ok = own.Next() {
+		if run.Kind != rulings.Given || len(run.Input) > p.seats.Len()*sim.MaxInputSize {
+			return false
+		}
+	}
+	return true
+}
+
+// take rules on a submission's inputs before a frame, where it has not ruled yet. Only a fresh
+// submission, the newest so far, says what the player wants.
+func (p *player) take(in *rulings.Submission, fresh bool, horizon sim.Frame) {
+	if fresh {
+		p.pauses, p.quit = in.Pauses, p.quit && in.Quits // one that is back has restarted
+	}
+	own := in.Own
+	for run, ok := own.Next(); ok && !p.quit && run.Start < horizon && p.stream.Size() < maxStream; run, ok = own.Next() {
+		p.miss(run.Start)
+		run = run.From(p.stream.End())
+		run.End = min(run.End, horizon)
+		if run.End <= run.Start {
+			continue
+		}
+		if len(run.Commands) > 0 && run.Bundle == p.bundles && p.commands.AllowN(p.clock.Time(), len(run.Commands)) {
+			p.bundles++
+		} else {
+			run.Commands = nil
+		}
+		p.stream.Append(run)
+		p.given = run.End
+	}
+	p.quit = p.quit || fresh && in.Quits
+}
+
+// ruleOnLate rules on the frames whose inputs have had their time. A machine that is gone has none.
+func (p *player) ruleOnLate(now float64, link *client) {
+	lateness := maxLateness
+	if trip, jitter := link.meter.RoundTrip(); trip > 0 {
+		lateness = min(trip/2+2*jitter+lateMargin, maxLateness)
+	}
+	if p.quit || !p.stream.Last().Kind.Present() && !link.heardWithin(p.clock, time.Second) {
+		lateness = 0
+	}
+	p.miss(sim.Frame(math.Floor(now-p.clock.Ticks(lateness))) + 1)
+}
+
+// miss rules that no input came for the frames before one.
+func (p *player) miss(end sim.Frame) {
+	last, empty := p.stream.Last(), rulings.Absent
+	if p.quit {
+		empty = rulings.Quit
+	} else if last.Kind.Present() {
+		until := min(end, p.given+sim.Frame(p.clock.Ticks(absentAfter)))
+		p.stream.Append(rulings.Run{Start: last.End, End: until, Kind: rulings.Replaced, Input: last.Input})
+	}
+	p.stream.Append(rulings.Run{Start: p.stream.End(), End: end, Kind: empty})
+}

@@ -1,0 +1,75 @@
+package rollback
+
+import (
+	"slices"
+
+	"github.com/retick/retick/sim"
+)
+
+// Revise sets a seat's input, or its absence, for the frames from one up to another. Unlike Add it
+// may overwrite, for a driver whose inputs are themselves predictions until some authority has ruled.
+// A command, if it has a Name, belongs to the first frame, and the seat's others there are forgotten.
+//
+// The frames must lie between Confirmed and MaxAhead past the head. A gap before them is filled
+// with the seat's last input.
+func (t *Timeline[S, I, E]) Revise(seat sim.Seat, from, to sim.Frame, input I, absent bool, c sim.Command) {
+	if from < t.confirmed || to <= from || to > t.head+MaxAhead {
+		t.misuse("Revise", seat, from)
+	}
+	s, held := &t.streams[seat], t.held[seat]
+	set := func(from, to sim.Frame, e entry[I]) {
+		for frame := from; frame < to; frame++ {
+			if old := s.at(frame); *old != e {
+				*old, t.dirty = e, min(t.dirty, frame)
+			}
+		}
+	}
+	if t.dropped.Has(seat) {
+		set(max(held, t.confirmed), from, entry[I]{absent: true})
+	} else {
+		set(held, from, *s.at(held - 1))
+	}
+	set(from, to, entry[I]{input, absent})
+	t.hold(seat, max(held, to))
+	if t.commands != nil || c.Name != "" {
+		t.reviseCommands(seat, from, to, c)
+	}
+}
+
+// Retract forgets a seat's inputs from a frame on, which must be after 0 and no earlier than
+// Confirmed. They are then predicted again.
+func (t *Timeline[S, I, E]) Retract(seat sim.Seat, from sim.Frame) {
+	if from < max(t.confirmed, 1) {
+		t.misuse("Retract", seat, from)
+	}
+	if from < t.held[seat] {
+		t.hold(seat, from)
+		t.commands.forget(seat, from)
+		t.dirty = min(t.dirty, from)
+	}
+}
+
+// hold moves a seat's held frame. It is predicted as it is in the frame before that.
+func (t *Timeline[S, I, E]) hold(seat sim.Seat, held sim.Frame) {
+	t.held[seat] = held
+	t.dropped &^= 1 << seat
+	if t.streams[seat].at(held - 1).absent {
+		t.dropped |= 1 << seat
+	}
+}
+
+func (t *Timeline[S, I, E]) reviseCommands(seat sim.Seat, from, to sim.Frame, c sim.Command) {
+	kept := false
+	t.commands = slices.DeleteFunc(t.commands, func(old Issued) bool {
+		same := old == Issued{from, c}
+		wrong := old.Seat == seat && old.Frame >= from && old.Frame < to && !same
+		kept = kept || same
+		if wrong {
+			t.dirty = min(t.dirty, old.Frame)
+		}
+		return wrong
+	})
+	if c.Name != "" && !kept {
+		t.AddCommand(from, c)
+	}
+}
