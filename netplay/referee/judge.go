@@ -3,17 +3,9 @@ package referee
 import (
 	"cmp"
 	"errors"
-	"time"
 
 	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/sim"
-)
-
-const (
-	// maxAbsence is how long a player, or a whole team, may be absent in all.
-	maxAbsence = 30 * time.Second
-	// maxLength is how long a ranked match may last.
-	maxLength = 30 * time.Minute
 )
 
 // Verdict is the outcome of a ranked match.
@@ -29,10 +21,12 @@ type Verdict struct {
 //
 // Nothing but the log decides a match, at the first of these frames:
 //
-//   - The game is over. A player who has quit, or has been absent for 30 s in all, forfeits.
-//   - All teams but one are out. A team is out once it has been wholly absent for 30 s in all, or has
-//     wholly quit while another is present. So to leave an opponent who has gone costs nothing.
+//   - The game is over.
+//   - All teams but one are out: all their players have forfeited.
 //   - Half an hour has passed. The side that is ahead wins.
+//
+// A player forfeits by being absent for 30 s in all, or by quitting. But to quit while no opponent is
+// present costs nothing, unless one comes back.
 //
 // A log that stops before any of those leaves the match unrated.
 type Judge struct {
@@ -109,51 +103,6 @@ func (j *Judge) play(segment []byte) (err error) {
 
 // Verdict returns what the log so far decides.
 func (j *Judge) Verdict() Verdict { return j.verdict }
-
-// tally counts the absences of a match, in frames.
-type tally struct {
-	teams       []sim.SeatSet
-	rate        int
-	seats, team [sim.MaxSeats]int
-	out         sim.SeatSet // the teams that can no longer win
-}
-
-// decide takes one more frame, with who is in it and what the game says of it.
-func (t *tally) decide(frame sim.Frame, present, quit, ahead sim.SeatSet, over bool) Verdict {
-	most := int(maxAbsence/time.Second) * t.rate
-	var all, forfeited, last sim.SeatSet
-	left := 0
-	for i, team := range t.teams {
-		all |= team
-		if team&present == 0 && team&^quit != 0 {
-			t.team[i]++
-		}
-		if t.team[i] >= most || team&^quit == 0 && present&^t.out != 0 {
-			t.out |= team
-		}
-		if team&^t.out != 0 {
-			last, left = team, left+1
-		}
-	}
-	for seat := range (all &^ present).All() {
-		t.seats[seat]++
-	}
-	for seat := range all.All() {
-		if t.seats[seat] >= most || quit.Has(seat) {
-			forfeited |= 1 << seat
-		}
-	}
-	switch {
-	case over || int(frame) >= int(maxLength/time.Second)*t.rate:
-		forfeited |= t.out
-		return Verdict{true, frame, ahead &^ forfeited, forfeited}
-	case left == 1 && last&^quit == 0:
-		return Verdict{true, frame, last, t.out} // it left only when the others had gone for good
-	case left <= 1:
-		return Verdict{true, frame, last &^ forfeited, forfeited | t.out}
-	}
-	return Verdict{}
-}
 
 type straightRun[S any, I, E comparable] struct {
 	game     sim.Game[S, I, E]
