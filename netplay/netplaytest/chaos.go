@@ -41,6 +41,50 @@ func Chaos(seed uint64, seats, ticks int) Scenario {
 	return c.Scenario
 }
 
+// RefereedChaos is [Chaos] with a referee. It adds faults of the referee, of its store and of the links
+// to it, and pauses by agreement. Half of its matches have no direct links.
+func RefereedChaos(seed uint64, seats, ticks int) Scenario {
+	c := chaos{Source: rng.New(seed).Stream(0x4efe4ee), Scenario: Chaos(seed, seats, ticks)}
+	c.Referee = &Referee{
+		NoDirectLinks: c.Chance(1, 2),
+		StoreTime:     time.Duration(c.IntN([]int{5, 50, 300}[c.IntN(3)])) * time.Millisecond,
+		WatchDelay:    time.Duration(c.IntN(2)*c.IntN(4000)) * time.Millisecond,
+	}
+	for id := range netplay.PeerID(len(c.Machines)) {
+		up, down := c.drawLink(), c.drawLink()
+		if c.Chance(1, 2) { // a sound one, which the oracle expects more of
+			up.Jitter, up.LossPercent, up.Burst = min(up.Jitter, 30*time.Millisecond), min(up.LossPercent, 5), 0
+			down = up
+		}
+		c.Links[[2]netplay.PeerID{id, netplay.Referee}], c.Links[[2]netplay.PeerID{netplay.Referee, id}] = up, down
+	}
+	for range c.IntN(5) {
+		c.drawRefereeFault()
+	}
+	slices.SortStableFunc(c.Faults, func(a, b Fault) int { return a.Tick - b.Tick })
+	return c.Scenario
+}
+
+var refereeChaosKinds = []FaultKind{Drop, Drop, Drop, Zombie, Zombie, Stall, Stall, Pause, Blackout, Skew, Stutter, Cut, Cut, OneWay, OneWay, Agree, Agree, Agree}
+
+func (c *chaos) drawRefereeFault() {
+	f := Fault{Kind: refereeChaosKinds[c.IntN(len(refereeChaosKinds))], Seats: []sim.Seat{RefereeSeat}, Tick: c.drawTick(), Ticks: c.drawTicks()}
+	switch f.Kind {
+	case Cut, OneWay:
+		f.Seats = slices.Insert(f.Seats, c.IntN(2), c.anySeat())
+	case Skew:
+		f.Tick, f.Ticks, f.Value = 0, 0, float64(c.IntN(21)-10)/10
+	case Stutter:
+		f.Time = time.Duration(20+c.IntN(500)) * time.Millisecond
+	case Agree:
+		f.Seats = nil
+		for _, machine := range c.Machines {
+			f.Seats = append(f.Seats, machine.First())
+		}
+	}
+	c.Faults = append(c.Faults, f)
+}
+
 type chaos struct {
 	rng.Source
 	Scenario

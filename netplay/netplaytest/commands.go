@@ -73,6 +73,10 @@ func (s *sender[S, I, E]) note(e netplay.Event) {
 // checkCommands holds what each process sent against what the match confirmed of its seats,
 // from its first frame to that of its successor.
 func (r *run[S, I, E]) checkCommands() {
+	if r.referee != nil {
+		r.checkLoggedCommands()
+		return
+	}
 	var until [netplay.MaxPeers]sim.Frame
 	for id := range until {
 		until[id] = never
@@ -104,4 +108,38 @@ func (s *sender[S, I, E]) check(until sim.Frame) {
 	if missing > s.pending {
 		n.run.failf(n, "%d of its commands were never confirmed, but it counted %d as pending", missing, s.pending)
 	}
+}
+
+// checkLoggedCommands is checkCommands for a match with a referee, where a process may follow another
+// with no frame between them.
+func (r *run[S, I, E]) checkLoggedCommands() {
+	for _, n := range r.nodes {
+		senders := slices.DeleteFunc(slices.Clone(r.senders), func(s *sender[S, I, E]) bool { return s.owner != n })
+		for seat := range n.peer.Seats.All() {
+			var logged []sim.Command
+			for _, c := range r.history.commands {
+				if c.Seat == seat {
+					logged = append(logged, c.Command)
+				}
+			}
+			if !accountFor(senders, seat, logged) {
+				r.failf(n, "the log's %d commands of seat %d are not those that were sent: one was lost, doubled or overtaken", len(logged), seat)
+			}
+		}
+	}
+}
+
+// accountFor reports whether a seat's commands are those of each process in turn, but for the last
+// few of each, which were pending when it ended.
+func accountFor[S any, I, E comparable](senders []*sender[S, I, E], seat sim.Seat, logged []sim.Command) bool {
+	if len(senders) == 0 {
+		return len(logged) == 0
+	}
+	sent := senders[0].sent[seat]
+	for count := min(len(sent), len(logged)); count >= max(len(sent)-senders[0].pending, 0); count-- {
+		if slices.Equal(sent[:count], logged[:count]) && accountFor(senders[1:], seat, logged[count:]) {
+			return true
+		}
+	}
+	return false
 }

@@ -31,12 +31,24 @@ const (
 	Skew     FaultKind = "skew"     // skew:1@3% makes its clock that much faster
 	Delay    FaultKind = "delay"    // delay:1@600=8 sets its input delay
 	Watch    FaultKind = "watch"    // watch:0@600+1200 has spectator 0 come, and vanish
+	Agree    FaultKind = "agree"    // agree:0-1@600+240 has those seats ask for a pause by agreement
+
+	// These two are only the referee's, and must end.
+	Stall  FaultKind = "stall"  // stall:ref@600+240 has its store answer nothing
+	Zombie FaultKind = "zombie" // zombie:ref@600+240 has another take over, while it runs on
 
 	// These three last the whole run, or as in slow:3@600+1200=10ms.
 	Slow    FaultKind = "slow"    // slow:3@10ms makes each Step take that long
 	Far     FaultKind = "far"     // far:3@1000ms adds that round trip to each of its links
 	Stutter FaultKind = "stutter" // stutter:3@1s has it update only once in that time
 )
+
+// RefereeSeat stands for the referee among a fault's seats. As text it is "ref": drop:ref@600+360
+// kills the referee, and has another take over from the stored log.
+const RefereeSeat sim.Seat = math.MaxUint8
+
+// refereeKinds are those that may name it.
+var refereeKinds = []FaultKind{Drop, Pause, Blackout, Cut, OneWay, Split, Skew, Far, Stutter, Stall, Zombie}
 
 // form is what a kind's text holds.
 type form struct {
@@ -58,6 +70,9 @@ var forms = map[FaultKind]form{
 	Skew:     {1, 1, false, "skew:1@3%"},
 	Delay:    {1, 1, false, "delay:1@600=8"},
 	Watch:    {1, 1, true, "watch:0@600+1200"},
+	Agree:    {1, sim.MaxSeats, true, "agree:0-1@600+240"},
+	Stall:    {1, 1, true, "stall:ref@600+240"},
+	Zombie:   {1, 1, true, "zombie:ref@600+240"},
 	Slow:     {1, 1, true, "slow:3@10ms or slow:3@600+1200=10ms"},
 	Far:      {1, 1, true, "far:3@1000ms or far:3@600+1200=1000ms"},
 	Stutter:  {1, 1, true, "stutter:3@1s or stutter:3@600+1200=1s"},
@@ -84,7 +99,7 @@ type Fault struct {
 	Time time.Duration
 }
 
-var faultText = regexp.MustCompile(`^(\w+):(\d\d?(?:-\d\d?)*)@(?:(\d{1,9})(?:\+([1-9]\d{0,8})|=(\d\d?))?|([+-]?\d+(?:\.\d+)?)%|(?:(\d{1,9})(?:\+([1-9]\d{0,8}))?=)?(\d{1,9}(?:\.\d+)?(?:ns|us|µs|ms|s)))$`)
+var faultText = regexp.MustCompile(`^(\w+):((?:\d\d?|ref)(?:-(?:\d\d?|ref))*)@(?:(\d{1,9})(?:\+([1-9]\d{0,8})|=(\d\d?))?|([+-]?\d+(?:\.\d+)?)%|(?:(\d{1,9})(?:\+([1-9]\d{0,8}))?=)?(\d{1,9}(?:\.\d+)?(?:ns|us|µs|ms|s)))$`)
 
 // ParseFault reads the text form of a fault.
 func ParseFault(text string) (Fault, error) {
@@ -93,7 +108,7 @@ func ParseFault(text string) (Fault, error) {
 	f := Fault{Kind: FaultKind(name)}
 	form, known := forms[f.Kind]
 	if !known {
-		return Fault{}, fmt.Errorf("fault %q: start with corrupt, drop, quit, late, pause, blackout, cut, oneway, split, skew, delay, watch, slow, far or stutter, as in drop:3@600", text)
+		return Fault{}, fmt.Errorf("fault %q: start with corrupt, drop, quit, late, pause, blackout, cut, oneway, split, skew, delay, watch, agree, slow, far, stutter, stall or zombie, as in drop:3@600", text)
 	}
 	part := faultText.FindStringSubmatch(compact)
 	if part == nil || (part[6] != "") != (f.Kind == Skew) || (part[5] != "") != (f.Kind == Delay) || (part[9] != "") != f.Kind.hampers() {
@@ -102,6 +117,9 @@ func ParseFault(text string) (Fault, error) {
 	// The pattern has made sure of the numbers, and an empty one reads as 0.
 	for number := range strings.SplitSeq(part[2], "-") {
 		seat, _ := strconv.Atoi(number)
+		if number == "ref" {
+			seat = int(RefereeSeat)
+		}
 		f.Seats = append(f.Seats, sim.Seat(seat))
 	}
 	f.Tick, _ = strconv.Atoi(part[3] + part[7])
@@ -115,10 +133,14 @@ func ParseFault(text string) (Fault, error) {
 func (f Fault) check() error {
 	form := forms[f.Kind]
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(f.Seats))))
+	named, onlyReferee := slices.Contains(f.Seats, RefereeSeat), f.Kind == Stall || f.Kind == Zombie
 	switch {
 	case distinct != len(f.Seats) || distinct < max(form.least, 1) || distinct > form.most ||
-		f.Tick < 0 || f.Ticks < 0 || f.Ticks > 0 && !form.lasts:
+		f.Tick < 0 || f.Ticks < 0 || f.Ticks > 0 && !form.lasts ||
+		onlyReferee && !named || (onlyReferee || f.Kind == Agree) && f.Ticks == 0:
 		return fmt.Errorf("fault %v: write it like %s", f, form.example)
+	case named && !slices.Contains(refereeKinds, f.Kind):
+		return fmt.Errorf("fault %v: the referee can have only these: %v", f, refereeKinds)
 	case f.Kind == Skew && !(math.Abs(f.Value) <= maxSkew):
 		return fmt.Errorf("fault %v: a skew is at most %d%% either way", f, maxSkew)
 	case f.Kind == Delay && !(f.Value >= 0 && f.Value <= netplay.MaxDelay):
@@ -134,6 +156,7 @@ func (f Fault) check() error {
 // String returns the text form.
 func (f Fault) String() string {
 	seats := strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", f.Seats), "[]"), " ", "-")
+	seats = strings.ReplaceAll(seats, strconv.Itoa(int(RefereeSeat)), "ref")
 	switch head := fmt.Sprintf("%s:%s@", f.Kind, seats); {
 	case f.Kind == Skew:
 		return fmt.Sprintf("%s%g%%", head, f.Value)
@@ -163,4 +186,9 @@ func (f *Fault) UnmarshalText(text []byte) (err error) {
 
 func (f Fault) active(tick int) bool {
 	return tick >= f.Tick && (f.Ticks == 0 || tick < f.Tick+f.Ticks)
+}
+
+// hitsReferee reports whether the fault is the referee's own, and not that of one machine's link to it.
+func (f Fault) hitsReferee() bool {
+	return slices.Contains(f.Seats, RefereeSeat) && (len(f.Seats) == 1 && f.Kind != Skew || f.Kind == Split)
 }

@@ -42,10 +42,10 @@ func (h *handicap) begin(now time.Duration) bool {
 // outbox holds each packet until its sender has done the steps before it, and then for
 // the way to or from a far machine. It sits above the network, so any will do.
 type outbox struct {
-	handicaps [netplay.MaxPeers]*handicap
+	handicaps [netplay.Referee + 1]*handicap
 	held      []heldPacket // in the order of sending
 	// reliableAt is when each route's last reliable packet is due. None may overtake it.
-	reliableAt [netplay.MaxPeers][netplay.MaxPeers]time.Duration
+	reliableAt [netplay.Referee + 1][netplay.Referee + 1]time.Duration
 }
 
 type heldPacket struct {

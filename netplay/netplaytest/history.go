@@ -24,20 +24,27 @@ func (h *history) forget(id netplay.PeerID) {
 	}
 }
 
+// add takes the next frame, in a scenario whose last is given.
+func (h *history) add(hash uint64, absent sim.SeatSet, commands []sim.Command, last int) {
+	for _, command := range commands {
+		h.commands = append(h.commands, rollback.Issued{Frame: sim.Frame(len(h.hashes)), Command: command})
+	}
+	h.hashes, h.absent = append(h.hashes, hash), absent
+	for seat := range absent.All() {
+		if len(h.hashes) <= last {
+			h.absences[seat]++
+		}
+	}
+}
+
 // checkHistory holds a confirmed frame against what any machine has been told of it.
 func (n *node[S, I, E]) checkHistory(frame sim.Frame, hash uint64, absent sim.SeatSet, commands []sim.Command) {
 	r, h := n.run, &n.run.history
 	switch known := int(frame) <= len(h.hashes); {
+	case r.referee != nil:
+		r.referee.checkConfirmed(n, frame, hash)
 	case !known:
-		h.hashes, h.absent = append(h.hashes, hash), absent
-		for _, command := range commands {
-			h.commands = append(h.commands, rollback.Issued{Frame: frame - 1, Command: command})
-		}
-		for seat := range absent.All() {
-			if int(frame) <= r.Ticks {
-				h.absences[seat]++
-			}
-		}
+		h.add(hash, absent, commands, r.Ticks)
 	case h.hashes[frame-1] == hash || r.split:
 	case h.diedWith(frame):
 		r.split = true

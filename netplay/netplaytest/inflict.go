@@ -2,6 +2,7 @@ package netplaytest
 
 import (
 	"slices"
+	"time"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/sim"
@@ -17,6 +18,11 @@ type condition struct {
 	handicap handicap
 }
 
+// time returns what the machine's clock shows at a moment of the run.
+func (c *condition) time(at time.Duration) time.Time {
+	return time.Unix(0, 0).Add(at + time.Duration(float64(at)*c.skew))
+}
+
 // inflict applies the faults that start or end at this tick. Faults overlap,
 // so it derives each machine's and link's condition from all of them.
 func (r *run[S, I, E]) inflict() {
@@ -27,19 +33,38 @@ func (r *run[S, I, E]) inflict() {
 	if !changes {
 		return
 	}
+	if r.referee != nil {
+		r.referee.inflict()
+	}
 	for _, n := range r.nodes {
 		r.afflict(n)
 		for _, to := range r.nodes {
-			r.Network.SetCut(n.id, to.id, slices.ContainsFunc(r.Faults, func(f Fault) bool {
-				return f.active(r.tick) && cuts(f, n.peer.Seats, to.peer.Seats)
-			}))
+			r.Network.SetCut(n.id, to.id, r.cut(n.party(), to.party()))
 		}
 	}
 }
 
-// cuts reports whether a fault stops packets between two machines' seats.
-func cuts(f Fault, from, to sim.SeatSet) bool {
-	switch listed := sim.SeatsOf(f.Seats...); f.Kind {
+// party is a set of seats that may also hold the referee. A spectator's is empty.
+type party uint16
+
+const refereeParty party = 1 << sim.MaxSeats
+
+func partyOf(seats ...sim.Seat) (p party) {
+	for _, seat := range seats {
+		p |= 1 << min(seat, sim.MaxSeats)
+	}
+	return p
+}
+
+func (n *node[S, I, E]) party() party { return party(n.peer.Seats) }
+
+func (r *run[S, I, E]) cut(from, to party) bool {
+	return slices.ContainsFunc(r.Faults, func(f Fault) bool { return f.active(r.tick) && cuts(f, from, to) })
+}
+
+// cuts reports whether a fault stops packets from one machine to another.
+func cuts(f Fault, from, to party) bool {
+	switch listed := partyOf(f.Seats...); f.Kind {
 	case Blackout:
 		return (from|to)&listed != 0
 	case Split:
@@ -47,10 +72,12 @@ func cuts(f Fault, from, to sim.SeatSet) bool {
 	case Cut:
 		return from&listed != 0 && to&listed != 0
 	case OneWay:
-		return from.Has(f.Seats[0]) && to.Has(f.Seats[1])
+		return from&partyOf(f.Seats[0]) != 0 && to&partyOf(f.Seats[1]) != 0
 	}
 	return false
 }
+
+func cutsEither(f Fault, a, b party) bool { return cuts(f, a, b) || cuts(f, b, a) }
 
 func (r *run[S, I, E]) afflict(n *node[S, I, E]) {
 	alive, polite := n.id < netplay.FirstSpectator, true
@@ -58,9 +85,9 @@ func (r *run[S, I, E]) afflict(n *node[S, I, E]) {
 	n.condition.handicap.clear()
 	for _, f := range r.Faults {
 		active := f.active(r.tick)
-		if active && f.Kind != Watch && f.Kind != Corrupt && f.Kind != Delay && f.Kind != Skew && f.Kind != Late {
+		if active && f.Kind != Watch && f.Kind != Corrupt && f.Kind != Delay && f.Kind != Skew && f.Kind != Late && f.Kind != Agree {
 			// A split may leave either side in the minority.
-			n.condition.harmed = n.condition.harmed || f.Kind == Split || sim.SeatsOf(f.Seats...)&n.peer.Seats != 0
+			n.condition.harmed = n.condition.harmed || f.Kind == Split || f.hitsReferee() || partyOf(f.Seats...)&n.party() != 0
 		}
 		if r.subject(f) != n {
 			continue
@@ -97,6 +124,9 @@ func (r *run[S, I, E]) afflict(n *node[S, I, E]) {
 	}
 
 	for _, f := range r.Faults {
+		if f.Kind == Agree && partyOf(f.Seats...)&n.party() != 0 && n.match != nil && (r.tick == f.Tick || r.tick == f.Tick+f.Ticks) {
+			_ = n.match.AskPause(r.tick == f.Tick) // one that is not playing cannot
+		}
 		if f.Tick != r.tick || r.subject(f) != n || n.match == nil {
 			continue
 		}

@@ -25,8 +25,8 @@ import (
 
 // Test begins with [rollbacktest.Test], whose failures are the easiest to read.
 // Then it plays 16 matches of 20 s under the checks of [Run]: four over a bad link,
-// with a desync and a restart, and twelve of [Chaos]. It fails t with the first frame
-// and field that differ, both values, and the command that replays the seed.
+// with a desync and a restart, nine of [Chaos] and three of [RefereedChaos]. It fails t with
+// the first frame and field that differ, both values, and the command that replays the seed.
 //
 // The setup needs only Seats, at least 2. Inputs come from
 // [rollbacktest.RandomPlayer], unless players are given; the seeds then take
@@ -50,9 +50,13 @@ func Test[S any, I, E comparable](t *testing.T, game sim.Game[S, I, E], setup si
 // trySeed plays the scenario that the setup's seed stands for.
 func trySeed[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) error {
 	seed, steady := cfg.Setup.Seed, cfg.Setup.Seed%4 == 1
-	cfg.Scenario = Chaos(seed, cfg.Setup.Seats, 0)
-	if steady {
+	switch {
+	case steady:
 		cfg.Scenario = badLink(seed)
+	case seed%4 == 3 && seed%16 != 15:
+		cfg.Scenario = RefereedChaos(seed, cfg.Setup.Seats, 0)
+	default:
+		cfg.Scenario = Chaos(seed, cfg.Setup.Seats, 0)
 	}
 	cfg.scale(game.Rate())
 	// A fault causes rollbacks of its own, so only those before the first count.

@@ -46,6 +46,9 @@ func (n *node[S, I, E]) start() {
 	if r.outbox != nil {
 		transport = delayedTransport{transport, n.id, r.outbox}
 	}
+	if r.referee != nil && r.referee.NoDirectLinks {
+		transport = refereeOnly{transport}
+	}
 	var players [sim.MaxSeats]func(*S) I
 	for seat := range n.peer.Seats.All() {
 		players[seat] = r.Player(r.Seed+uint64(n.attempts), seat)
@@ -56,7 +59,7 @@ func (n *node[S, I, E]) start() {
 	n.match, err = netplay.NewMatch(game, netplay.Config{
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
 		Transport: transport, Delay: r.Delay, Window: r.Window, DropAfter: dropAfter, Countdown: countdown, Record: n.record(),
-		PlayerSetups: n.sender.setups,
+		PlayerSetups: n.sender.setups, Refereed: r.referee != nil,
 	}, netplay.Hooks[S, I, E]{
 		Input: func(seat sim.Seat, newest *S) I {
 			n.sender.send(seat, newest)
@@ -77,7 +80,7 @@ func (n *node[S, I, E]) start() {
 
 func (n *node[S, I, E]) update() {
 	r := n.run
-	err := n.match.Update(time.Unix(0, 0).Add(r.elapsed + time.Duration(float64(r.elapsed)*n.condition.skew)))
+	err := n.match.Update(n.condition.time(r.elapsed))
 	n.status = n.match.Status()
 	n.uptime.awake += min(r.elapsed-n.uptime.updatedAt, 250*time.Millisecond)
 	n.uptime.updatedAt = r.elapsed
@@ -87,6 +90,8 @@ func (n *node[S, I, E]) update() {
 	}
 	switch {
 	case n.status.Phase != netplay.Ended:
+	case r.referee != nil && errors.Is(err, netplay.ErrUnreachable) && r.referee.stranded(n):
+		n.stop()
 	case n.condition.alive && (err == nil || errors.Is(err, netplay.ErrUnreachable)) && r.tick <= r.deadline(r.game.Rate()):
 		n.start() // it gave up while the match was out of reach, so its user tries again
 	default:
@@ -99,9 +104,17 @@ func (n *node[S, I, E]) stop() {
 	if n.match != nil {
 		n.run.Network.Disconnect(n.id)
 		n.retire()
+		n.doubt()
+		n.run.history.forget(n.id)
+	}
+}
+
+// doubt notes that the match may go on without the last frames that the machine confirmed. With a
+// referee it never does.
+func (n *node[S, I, E]) doubt() {
+	if n.run.referee == nil {
 		n.shadow.goal.doubtful = true
 		n.recording.doubt()
-		n.run.history.forget(n.id)
 	}
 }
 
@@ -122,6 +135,7 @@ func (n *node[S, I, E]) retire() {
 	s.StalledTicks += past.StalledTicks
 	s.Resyncs += past.Resyncs
 	s.Rejoins += past.Rejoins
+	s.ReplacedInputs += past.ReplacedInputs
 	s.PacketsSent += past.PacketsSent
 	s.BytesSent += past.BytesSent
 	n.peer.Stats, n.peer.Host = s, n.match.Status().Host

@@ -3,6 +3,7 @@ package netplaytest
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -23,6 +24,7 @@ func (o *oracle) recoveryTicks(rate int) int { return 5*max(rate, 60) + rate*(o.
 // oracle holds what is known of the run as a whole.
 type oracle struct {
 	err           error
+	abandoned     error // why the run has ended early, though every check held
 	computed      map[milestone]bool
 	history       history
 	probation     int  // the longest so far, in ticks: a wait by design, like a countdown
@@ -48,7 +50,7 @@ func (r *run[S, I, E]) noteCountdown(n *node[S, I, E]) {
 	// A machine that has been paused sees up to 250 ms pass in one update.
 	const lastMoment, length = 260 * time.Millisecond, int((countdown - dropAfter) / time.Second)
 	s := &n.status
-	if s.Countdown == 0 {
+	if s.Countdown == 0 || r.referee != nil {
 		n.uptime.calmAt = r.tick
 	} else if r.tick < r.lastCountdown {
 		r.calmFrom = max(r.calmFrom, r.tick)
@@ -85,8 +87,12 @@ func (r *run[S, I, E]) failf(n *node[S, I, E], format string, args ...any) {
 func (r *run[S, I, E]) judge() (over bool) {
 	rate := r.game.Rate()
 	var players, hampered sim.SeatSet
+	if r.referee != nil {
+		r.referee.watch()
+	}
+	stranded := func(n *node[S, I, E]) bool { return r.referee != nil && r.referee.stranded(n) }
 	for _, n := range r.nodes {
-		if n.condition.alive && !n.condition.frozen {
+		if n.condition.alive && !n.condition.frozen && !stranded(n) {
 			players |= n.peer.Seats
 			if n.condition.handicap.lasting {
 				hampered |= n.peer.Seats
@@ -98,12 +104,19 @@ func (r *run[S, I, E]) judge() (over bool) {
 			}
 		}
 	}
+	if r.referee != nil && r.referee.condition.handicap.lasting {
+		hampered = players
+	}
 	// A handicap that has ended is not over while it still holds up steps or packets.
 	if hampered == 0 && r.outbox != nil && r.outbox.busy(r.elapsed) {
 		r.calmFrom = max(r.calmFrom, r.tick)
 	}
 	if r.tick < r.calmFrom {
 		return false
+	}
+	if players == 0 && slices.ContainsFunc(r.nodes, stranded) {
+		r.referee.awaitGivingUp()
+		return r.abandoned != nil
 	}
 	if players == 0 {
 		r.err = fmt.Errorf("tick %d: no player is left", r.tick)
@@ -112,7 +125,7 @@ func (r *run[S, I, E]) judge() (over bool) {
 	over = true
 	var first *node[S, I, E]
 	for _, n := range r.nodes {
-		if !n.condition.alive || n.condition.frozen || n.condition.handicap.lasting && (n.status.Benched != 0 || r.tick > r.deadline(rate) && r.sidelined(n)) {
+		if !n.condition.alive || n.condition.frozen || stranded(n) || n.condition.handicap.lasting && (n.status.Benched != 0 || r.tick > r.deadline(rate) && r.sidelined(n)) {
 			continue
 		}
 		problem := r.problem(n, players, hampered)

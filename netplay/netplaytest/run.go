@@ -50,6 +50,15 @@ type Config[S any, I, E comparable] struct {
 //     60 ticks a second gets 300 ticks instead, and each 16 KiB of state adds 1 s.
 //     A machine that is slow for good may stay benched, and one that recovers has
 //     its probation added.
+//
+// With a referee, these must hold too:
+//
+//   - Every confirmed frame is in the stored log already, so the match never splits.
+//   - A machine with a sound link to the referee loses only a trace of its inputs, and
+//     stalls only for a fault of the referee.
+//   - No spectator shows a frame before the watch delay is over.
+//   - If the referee is gone for good, every machine ends by itself. The run cannot finish then,
+//     so its error wraps [netplay.ErrUnreachable].
 func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (Result, error) {
 	r, err := newRun(game, cfg)
 	if err != nil {
@@ -70,7 +79,10 @@ func Run[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E]) (R
 	}
 	r.checkRecordings()
 	r.checkCommands()
-	return r.result(), r.err
+	if r.referee != nil {
+		r.referee.checkFairness()
+	}
+	return r.result(), cmp.Or(r.err, r.abandoned)
 }
 
 type run[S any, I, E comparable] struct {
@@ -81,7 +93,8 @@ type run[S any, I, E comparable] struct {
 
 	nodes      []*node[S, I, E] // players, then spectators
 	matches    [netplay.MaxPeers]*netplay.Match[S, I, E]
-	outbox     *outbox // nil unless a fault needs it
+	outbox     *outbox              // nil unless a fault needs it
+	referee    *refereeing[S, I, E] // nil unless the scenario has one
 	salt       uint8
 	recordings []*recording[S, I, E] // one for each process
 	senders    []*sender[S, I, E]    // likewise, of the players
@@ -121,6 +134,9 @@ func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E])
 	}
 	for _, f := range cfg.Faults {
 		r.calmFrom = max(r.calmFrom, f.Tick+f.Ticks)
+		if f.Kind == Agree {
+			r.calmFrom = max(r.calmFrom, f.Tick+f.Ticks+3*game.Rate()) // a pause ends with a countdown
+		}
 		switch id := netplay.FirstSpectator + netplay.PeerID(f.Seats[0]); {
 		case f.Kind == Late:
 			r.vacant |= r.subject(f).peer.Seats
@@ -128,22 +144,32 @@ func newRun[S any, I, E comparable](game sim.Game[S, I, E], cfg Config[S, I, E])
 			r.nodes = append(r.nodes, &node[S, I, E]{run: r, id: id})
 		}
 	}
+	if cfg.Referee != nil {
+		r.referee, err = newRefereeing(r)
+		r.probation = int(cfg.Referee.WatchDelay.Seconds() * float64(game.Rate()))
+	}
 	if slices.ContainsFunc(cfg.Faults, func(f Fault) bool { return f.Kind.hampers() }) {
 		r.outbox = new(outbox)
+		if r.referee != nil {
+			r.outbox.handicaps[netplay.Referee] = &r.referee.condition.handicap
+		}
 		for _, n := range r.nodes {
 			r.outbox.handicaps[n.id] = &n.condition.handicap
 		}
 	}
 	r.lastCountdown = r.calmFrom + 60*game.Rate()
-	return r, nil
+	return r, err
 }
 
 func (r *run[S, I, E]) machineOf(seat sim.Seat) *node[S, I, E] {
 	return r.nodes[r.peerOf(seat, r.Setup.Seats)]
 }
 
-// subject returns the first machine that a fault names.
+// subject returns the first machine that a fault names, or nil for the referee.
 func (r *run[S, I, E]) subject(f Fault) *node[S, I, E] {
+	if f.Seats[0] == RefereeSeat {
+		return nil
+	}
 	if f.Kind != Watch {
 		return r.machineOf(f.Seats[0])
 	}
@@ -151,20 +177,38 @@ func (r *run[S, I, E]) subject(f Fault) *node[S, I, E] {
 	return r.nodes[slices.IndexFunc(r.nodes, func(n *node[S, I, E]) bool { return n.id == id })]
 }
 
+// passes returns how many turns a machine has in a tick. A referee's deadlines are in real time, so
+// under one a slow game is updated as often as its display would.
+func (r *run[S, I, E]) passes() int {
+	if r.referee == nil {
+		return 1
+	}
+	return (59 + r.game.Rate()) / r.game.Rate()
+}
+
 // update gives each machine its turn, at its own moment within the tick.
 func (r *run[S, I, E]) update() {
-	turns := int64(len(r.nodes))
-	for turn, n := range r.nodes {
-		at := time.Duration((int64(r.tick)*turns + int64(turn)) * int64(time.Second) / (turns * int64(r.game.Rate())))
-		r.Network.Advance(at - r.elapsed)
-		r.elapsed = at
-		if n.match != nil && !n.condition.paused && r.tick%max(r.UpdateEvery[n.id], 1) == 0 && n.condition.handicap.begin(at) {
-			n.update()
-		}
-		if r.outbox != nil {
-			r.outbox.release(at)
+	turns, passes := int64(len(r.nodes)), r.passes()
+	for pass := r.tick * passes; pass < (r.tick+1)*passes; pass++ {
+		for turn, n := range r.nodes {
+			at := time.Duration((int64(pass)*turns + int64(turn)) * int64(time.Second) / (turns * int64(passes*r.game.Rate())))
+			if r.referee != nil {
+				r.referee.advance(at)
+			}
+			r.advance(at)
+			if n.match != nil && !n.condition.paused && pass%max(r.UpdateEvery[n.id], 1) == 0 && n.condition.handicap.begin(at) {
+				n.update()
+			}
+			if r.outbox != nil {
+				r.outbox.release(at)
+			}
 		}
 	}
+}
+
+func (r *run[S, I, E]) advance(to time.Duration) {
+	r.Network.Advance(to - r.elapsed)
+	r.elapsed = to
 }
 
 func (r *run[S, I, E]) result() Result {

@@ -32,6 +32,9 @@ type Scenario struct {
 	// display. The default is 1.
 	UpdateEvery map[netplay.PeerID]int
 
+	// Referee, unless nil, gives the match one. In Links it is [netplay.Referee], and in a fault [RefereeSeat].
+	Referee *Referee
+
 	Faults []Fault
 }
 
@@ -40,10 +43,13 @@ func (s Scenario) Check(seats int) error {
 	if s.Ticks < 1 {
 		return errors.New("a run needs at least 1 tick")
 	}
-	for _, link := range append(slices.Collect(maps.Values(s.Links)), s.Link) {
+	for _, link := range append(slices.Collect(maps.Values(s.Links)), s.Link, s.linkOf(netplay.Referee, netplay.Referee)) {
 		if err := link.Check(); err != nil {
 			return err
 		}
+	}
+	if r := s.Referee; r != nil && (min(r.StoreTime, r.WatchDelay) < 0 || r.StoreTime > time.Second || r.WatchDelay > time.Minute) {
+		return errors.New("a referee's StoreTime is 0 to 1 s, and its WatchDelay 0 to 1 minute")
 	}
 	var played, late sim.SeatSet
 	for _, machine := range s.machines(seats) {
@@ -57,7 +63,10 @@ func (s Scenario) Check(seats int) error {
 			return fmt.Errorf("fault %v starts after the run's %d ticks", f, s.Ticks)
 		}
 		for _, seat := range f.Seats {
-			if f.Kind != Watch && !played.Has(seat) {
+			if seat == RefereeSeat && s.Referee == nil {
+				return fmt.Errorf("fault %v names the referee, but the match has none", f)
+			}
+			if seat != RefereeSeat && f.Kind != Watch && !played.Has(seat) {
 				return fmt.Errorf("fault %v: the players' seats are %v", f, played)
 			}
 		}
@@ -86,6 +95,18 @@ func (s Scenario) peerOf(seat sim.Seat, seats int) netplay.PeerID {
 	return netplay.PeerID(slices.IndexFunc(s.machines(seats), func(set sim.SeatSet) bool { return set.Has(seat) }))
 }
 
+// linkOf returns the quality of one direction.
+func (s Scenario) linkOf(from, to netplay.PeerID) netsim.Link {
+	link, own := s.Links[[2]netplay.PeerID{from, to}]
+	switch {
+	case own:
+		return link
+	case max(from, to) == netplay.Referee && s.Referee != nil && s.Referee.Link != nil:
+		return *s.Referee.Link
+	}
+	return s.Link
+}
+
 // Network is what a run's machines are plugged into.
 type Network interface {
 	// Connect returns the transport of a new process, in place of any before.
@@ -104,6 +125,12 @@ func (s Scenario) simulate() Network {
 	network := netsim.NewNetwork(s.Link, s.Seed)
 	for ends, link := range s.Links {
 		network.SetLink(ends[0], ends[1], link)
+	}
+	if s.Referee != nil {
+		for id := range netplay.PeerID(netplay.MaxPeers) {
+			network.SetLink(id, netplay.Referee, s.linkOf(id, netplay.Referee))
+			network.SetLink(netplay.Referee, id, s.linkOf(netplay.Referee, id))
+		}
 	}
 	return simulated{network}
 }

@@ -77,6 +77,9 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 		n.recording.close()
 		n.shadow.goal.hash, n.shadow.goal.reached, n.shadow.goal.doubtful = n.peer.Hash, true, false
 		n.shadow.goal.benched = n.status.Benched != 0
+		if r.referee != nil {
+			n.shadow.goal.benched = c.Absent&n.peer.Seats != 0
+		}
 		if n.shadow.tainted {
 			n.shadow.goal.hash = want // what the repair, which the run waits for, makes of this frame
 		}
@@ -95,8 +98,8 @@ func (n *node[S, I, E]) onEvent(e netplay.Event) {
 	case netplay.Rejected:
 		r.fail(n, e.Err)
 	case netplay.Dropped:
-		n.recording.doubt()
-		n.shadow.mayReplace, n.shadow.goal.doubtful = true, true
+		n.doubt()
+		n.shadow.mayReplace = true
 		if !n.condition.harmed && !r.split {
 			r.failf(n, "it was dropped, though no fault touched it")
 		}
@@ -126,7 +129,7 @@ func (n *node[S, I, E]) maySkipTo(frame sim.Frame) bool {
 
 func (n *node[S, I, E]) replaced(frame sim.Frame) {
 	r, state := n.run, n.match.ConfirmedState()
-	if !n.shadow.mayReplace && !r.split && !n.maySkipTo(frame) {
+	if r.referee != nil || !n.shadow.mayReplace && !r.split && !n.maySkipTo(frame) {
 		r.failf(n, "it took back its frames up to %d without having been dropped", n.peer.Frame)
 	}
 	n.shadow.mayReplace = n.shadow.mayReplace && n.id < netplay.FirstSpectator

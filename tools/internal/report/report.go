@@ -79,21 +79,22 @@ func Hash(hash uint64) string { return fmt.Sprintf("%016x", hash) }
 
 // Peer is one machine's result.
 type Peer struct {
-	Seat         sim.Seat  `json:"seat"`
-	Present      bool      `json:"present"`
-	Frame        sim.Frame `json:"frame"`
-	Hash         string    `json:"hash"`
-	Host         sim.Seat  `json:"host"`
-	Rollbacks    int       `json:"rollbacks"`
-	MeanDepth    float64   `json:"mean_depth"`
-	MaxDepth     int       `json:"max_depth"`
-	StalledTicks int       `json:"stalled_ticks"`
-	AbsentTicks  int       `json:"absent_ticks"`
-	Resyncs      int       `json:"resyncs"`
-	Rejoins      int       `json:"rejoins"`
-	DesyncFields []string  `json:"desync_fields"`
-	BytesPerS    float64   `json:"bytes_per_s"`
-	PacketsPerS  float64   `json:"packets_per_s"`
+	Seat           sim.Seat  `json:"seat"`
+	Present        bool      `json:"present"`
+	Frame          sim.Frame `json:"frame"`
+	Hash           string    `json:"hash"`
+	Host           sim.Seat  `json:"host"`
+	Rollbacks      int       `json:"rollbacks"`
+	MeanDepth      float64   `json:"mean_depth"`
+	MaxDepth       int       `json:"max_depth"`
+	StalledTicks   int       `json:"stalled_ticks"`
+	AbsentTicks    int       `json:"absent_ticks"`
+	ReplacedInputs int       `json:"replaced_inputs"`
+	Resyncs        int       `json:"resyncs"`
+	Rejoins        int       `json:"rejoins"`
+	DesyncFields   []string  `json:"desync_fields"`
+	BytesPerS      float64   `json:"bytes_per_s"`
+	PacketsPerS    float64   `json:"packets_per_s"`
 	// Relayed reports that a bot had a link through a TURN server.
 	Relayed bool `json:"relayed,omitempty"`
 }
@@ -115,7 +116,8 @@ func PeerOf(seat sim.Seat, p netplaytest.Peer, links int) Peer {
 	return Peer{
 		Seat: seat, Present: p.Present, Frame: p.Frame, Hash: Hash(p.Hash), Host: p.Host,
 		Rollbacks: s.Rollbacks, MeanDepth: round(s.MeanDepth), MaxDepth: s.MaxDepth,
-		StalledTicks: s.StalledTicks, AbsentTicks: p.AbsentTicks, Resyncs: s.Resyncs, Rejoins: s.Rejoins, DesyncFields: fields,
+		StalledTicks: s.StalledTicks, AbsentTicks: p.AbsentTicks, ReplacedInputs: s.ReplacedInputs,
+		Resyncs: s.Resyncs, Rejoins: s.Rejoins, DesyncFields: fields,
 		BytesPerS: round(float64(s.BytesSent) / linkSeconds), PacketsPerS: round(float64(s.PacketsSent) / linkSeconds),
 	}
 }
@@ -132,6 +134,9 @@ func (c *Console) Table(peers []Peer) {
 	}
 	table.Flush()
 	for _, p := range peers {
+		if p.ReplacedInputs > 0 {
+			fmt.Fprintf(c.Out, "seat %d had %d inputs replaced by the referee\n", p.Seat, p.ReplacedInputs)
+		}
 		if len(p.DesyncFields) > 0 {
 			fmt.Fprintf(c.Out, "seat %d was repaired in %s\n", p.Seat, strings.Join(p.DesyncFields, ", "))
 		}

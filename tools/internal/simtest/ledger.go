@@ -1,6 +1,7 @@
 package simtest
 
 import (
+	"github.com/cespare/xxhash/v2"
 	"github.com/retick/retick/netplay/netplaytest"
 	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim"
@@ -14,11 +15,37 @@ type ledger struct {
 	Entries         uint32
 }
 
+// Half of the refereed runs have commands: a setup, small ones, and a few that need several datagrams.
+var (
+	opening = sim.NewCommand[uint32]("opening", nil)
+	entry   = sim.NewCommand[uint32]("entry", nil)
+	audit   = sim.NewCommand[[600]uint32]("audit", nil)
+)
+
+func clerk(seed uint64, seat sim.Seat) func(*ledger) sim.Command {
+	random, first := rng.New(seed).Stream(0xc1e4+uint64(seat)), true
+	return func(*ledger) sim.Command {
+		switch value := uint32(random.Uint64()); {
+		case first:
+			first = false
+			return opening.With(value)
+		case random.Chance(1, 1200):
+			return audit.With([600]uint32{value})
+		case random.Chance(1, 20):
+			return entry.With(value)
+		}
+		return sim.Command{}
+	}
+}
+
 type bookkeeper struct{}
 
 func (bookkeeper) Init(l *ledger, setup sim.Setup) { l.Digest = setup.Seed }
 
 func (bookkeeper) Step(l *ledger, t *sim.Tick[uint16, sim.Seat]) {
+	for _, command := range t.Commands {
+		l.Digest = l.Digest*31 + xxhash.Sum64(command.Append(nil))
+	}
 	for seat, input := range t.Inputs {
 		l.Digest = (l.Digest ^ l.Digest>>29 ^ uint64(input) ^ uint64(t.Absent)<<16) * 0x100000001b3
 		if l.Held[seat] != input {
@@ -47,5 +74,9 @@ func ledgerRun(s netplaytest.Scenario) (sim.Game[ledger, uint16, sim.Seat], netp
 	for _, machine := range s.Machines {
 		cfg.Setup.Seats += machine.Len()
 	}
-	return sim.Game[ledger, uint16, sim.Seat]{Name: "probe", Rules: bookkeeper{}}, cfg
+	game := sim.Game[ledger, uint16, sim.Seat]{Name: "probe", Rules: bookkeeper{}}
+	if s.Referee != nil && s.Seed%2 == 1 {
+		game.PlayerSetup, game.Commands, cfg.Commander = opening, []sim.CommandKind{entry, audit}, clerk
+	}
+	return game, cfg
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/retick/retick/game"
 	"github.com/retick/retick/netplay"
@@ -22,24 +24,33 @@ import (
 
 // Netplay is the netplay-test command.
 type Netplay struct {
-	Mode      flags.Mode          `placeholder:"M" help:"Arena's mode: ${modes}. The first is the default."`
-	Seed      uint64              `default:"1" placeholder:"N" help:"Seed of the first run. Default: ${default}."`
-	Seeds     flags.Count         `default:"1" placeholder:"N" help:"Runs to make, each with the next seed."`
-	Ticks     flags.Count         `placeholder:"N" help:"Frames to confirm. Default: 3600, or 2400 with --chaos."`
-	Delay     *netplay.Delay      `placeholder:"N|auto" help:"Input delay in ticks. Default: auto."`
-	Link      *netsim.Link        `placeholder:"L" help:"Any of rtt=100ms,jitter=20ms,loss=5%,dup=1%,burst=4,kbit=1000."`
-	Fault     []netplaytest.Fault `placeholder:"F" sep:"none" help:"A fault, and may be repeated: corrupt:1@600, drop:3@600[+1200], quit:3@600[+1200], late:3@600, blackout:1@600+120, pause:0@600+120, cut:1-2@600+240, oneway:1-2@600+240, split:0-1@600+240, skew:1@3%, delay:1@600=8, watch:0@600[+1200], slow:3@10ms, far:3@1000ms, stutter:3@1s. The last three may be limited, as in slow:3@600+1200=10ms."`
-	Chaos     bool                `help:"Draw links and faults from the seed. Without --mode or --fault, also draw 2 to 8 seats of a game made for the purpose."`
-	Transport string              `default:"sim" enum:"sim,webrtc" placeholder:"sim|webrtc" help:"A simulated network, or WebRTC on 127.0.0.1 in real time. Default: ${default}."`
-	Record    string              `placeholder:"FILE" help:"Save the match as a replay that ends at --ticks. With --chaos it needs --mode."`
-	Report    string              `placeholder:"FILE.html" help:"Save a page of plots: rollback depth, lead, round trip and stalls."`
-	Desync    string              `placeholder:"FILE" help:"Save the run's first desync report, if it has one."`
-	Loopback  bool                `hidden:"" help:"Has no effect: the test never leaves 127.0.0.1."`
-	JSON      bool                `help:"Print one JSON object."`
+	Mode        flags.Mode          `placeholder:"M" help:"Arena's mode: ${modes}. The first is the default."`
+	Seed        uint64              `default:"1" placeholder:"N" help:"Seed of the first run. Default: ${default}."`
+	Seeds       flags.Count         `default:"1" placeholder:"N" help:"Runs to make, each with the next seed."`
+	Ticks       flags.Count         `placeholder:"N" help:"Frames to confirm. Default: 3600, or 2400 with --chaos."`
+	Delay       *netplay.Delay      `placeholder:"N|auto" help:"Input delay in ticks. Default: auto."`
+	Link        *netsim.Link        `placeholder:"L" help:"Any of rtt=100ms,jitter=20ms,loss=5%,dup=1%,burst=4,kbit=1000."`
+	Fault       []netplaytest.Fault `placeholder:"F" sep:"none" help:"A fault, and may be repeated: corrupt:1@600, drop:3@600[+1200], quit:3@600[+1200], late:3@600, blackout:1@600+120, pause:0@600+120, cut:1-2@600+240, oneway:1-2@600+240, split:0-1@600+240, skew:1@3%, delay:1@600=8, watch:0@600[+1200], slow:3@10ms, far:3@1000ms, stutter:3@1s. The last three may be limited, as in slow:3@600+1200=10ms. agree:0-1@600+240 pauses by agreement. With --referee, ref names it: cut:1-ref@600+240, drop:ref@600[+360], stall:ref@600+240, zombie:ref@600+240."`
+	Referee     bool                `help:"Give the match a referee."`
+	RefereeLink *netsim.Link        `placeholder:"L" help:"Each machine's link to the referee. Default: that of --link."`
+	NoDirect    bool                `help:"With --referee, give the players no links to each other, as between strangers."`
+	Chaos       bool                `help:"Draw links and faults from the seed. Without --mode or --fault, also draw 2 to 8 seats of a game made for the purpose."`
+	Transport   string              `default:"sim" enum:"sim,webrtc" placeholder:"sim|webrtc" help:"A simulated network, or WebRTC on 127.0.0.1 in real time. Default: ${default}."`
+	Record      string              `placeholder:"FILE" help:"Save the match as a replay that ends at --ticks. With --chaos it needs --mode."`
+	Report      string              `placeholder:"FILE.html" help:"Save a page of plots: rollback depth, lead, round trip and stalls."`
+	Desync      string              `placeholder:"FILE" help:"Save the run's first desync report, if it has one."`
+	Loopback    bool                `hidden:"" help:"Has no effect: the test never leaves 127.0.0.1."`
+	JSON        bool                `help:"Print one JSON object."`
 }
 
 // Validate refuses wrong usage.
 func (c *Netplay) Validate() error {
+	switch {
+	case !c.Referee && (c.RefereeLink != nil || c.NoDirect):
+		return errors.New("--referee-link and --no-direct need --referee")
+	case c.Referee && c.Transport != "sim":
+		return errors.New("--referee needs --transport sim: for a referee over WebRTC, queue two bots on a server")
+	}
 	return cmp.Or(c.scenario(c.Seed).Check(sim.MaxSeats), c.checkFiles())
 }
 
@@ -57,8 +68,19 @@ func (c *Netplay) scenario(seed uint64) netplaytest.Scenario {
 	if c.probes() {
 		players = 0
 	}
-	if c.Chaos {
+	switch {
+	case c.Chaos && c.Referee:
+		s = netplaytest.RefereedChaos(seed, players, int(c.Ticks))
+	case c.Chaos:
 		s = netplaytest.Chaos(seed, players, int(c.Ticks))
+	case c.Referee:
+		s.Referee = &netplaytest.Referee{StoreTime: 10 * time.Millisecond}
+	}
+	if c.Referee {
+		s.Referee.Link, s.Referee.NoDirectLinks = c.RefereeLink, s.Referee.NoDirectLinks || c.NoDirect
+	}
+	if c.RefereeLink != nil {
+		maps.DeleteFunc(s.Links, func(ends [2]netplay.PeerID, _ netsim.Link) bool { return max(ends[0], ends[1]) == netplay.Referee })
 	}
 	if c.Delay != nil {
 		s.Delay = *c.Delay
@@ -167,6 +189,9 @@ func (c *Netplay) again(seed uint64) string {
 	add(c.Ticks != 0, fmt.Sprint("--ticks ", c.Ticks))
 	add(c.Delay != nil, fmt.Sprint("--delay ", c.Delay))
 	add(c.Link != nil, fmt.Sprintf("--link '%v'", c.Link))
+	add(c.Referee, "--referee")
+	add(c.RefereeLink != nil, fmt.Sprintf("--referee-link '%v'", c.RefereeLink))
+	add(c.NoDirect, "--no-direct")
 	add(c.Transport != "sim", "--transport "+c.Transport)
 	for _, f := range c.Fault {
 		add(true, "--fault "+f.String())

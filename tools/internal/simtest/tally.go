@@ -32,11 +32,17 @@ func (t *tally) add(o outcome) {
 	if o.result.Split {
 		t.Totals["splits"]++
 	}
+	if o.result.Commands > 0 && o.Referee != nil {
+		t.Totals["commands"] += o.result.Commands
+	}
 	for _, peer := range o.result.Peers {
 		t.Totals["rollbacks"] += peer.Stats.Rollbacks
 		t.Totals["resyncs"] += peer.Stats.Resyncs
 		t.Totals["rejoins"] += peer.Stats.Rejoins
 		t.Totals["stalled_ticks"] += peer.Stats.StalledTicks
+		if o.Referee != nil {
+			t.Totals["replaced_inputs"] += peer.Stats.ReplacedInputs
+		}
 		for _, e := range peer.Events {
 			switch {
 			case e.Kind == netplay.Dropped:
@@ -51,10 +57,15 @@ func (t *tally) add(o outcome) {
 }
 
 func (t *tally) print(console *report.Console, asJSON bool, failure error) error {
-	peers := []report.Peer{}
+	peers, links := []report.Peer{}, len(t.last.result.Peers)-1
+	if r := t.last.Referee; r != nil && r.NoDirectLinks {
+		links = 1
+	} else if r != nil {
+		links++
+	}
 	for _, peer := range t.last.result.Peers {
 		for seat := range peer.Seats.All() {
-			peers = append(peers, report.PeerOf(seat, peer, len(t.last.result.Peers)-1))
+			peers = append(peers, report.PeerOf(seat, peer, links))
 		}
 	}
 	if asJSON {
