@@ -143,7 +143,7 @@ func buildClient[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hoo
 	}
 	c.timeline = refereed.NewTimeline(timeline, reader, hooks.Input, cfg.Setup.AllSeats()&^cfg.seatsOf(cfg.founders()))
 	c.links = refereed.NewLinks(c.clock, transport{cfg.Transport}, c.self, len(cfg.Machines))
-	c.inbox, c.outbox = refereed.NewInbox(c.timeline, cfg.Machines, cfg.Vacant), refereed.NewOutbox(c.clock, c.timeline, c.local())
+	c.inbox, c.outbox = refereed.NewInbox(c.timeline, cfg.Machines, cfg.Vacant, cfg.Attempt), refereed.NewOutbox(c.clock, c.timeline, c.local())
 	c.pace = refereed.NewPace(c.clock)
 	c.sync = statesync.New(c.clock, nil, timeline, synced, syncConfig(&cfg, c.emit, &timeline.Progress))
 	c.delay.Ticks = min(len(cfg.Machines)-1, 1)
@@ -151,6 +151,7 @@ func buildClient[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hoo
 	if err := sendPlayerSetups(c, &cfg, game.CheckPlayerSetup); err != nil {
 		return nil, err
 	}
+	c.opens = c.outbox.Pending() > 0
 	return &Match[S, I, E]{timeline, c, game.CheckCommand}, nil
 }
 

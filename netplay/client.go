@@ -43,6 +43,7 @@ type client struct {
 	sync     *statesync.Sync
 	delay    timesync.Delay
 	pause    wish
+	opens    bool // it has players' setups to send
 
 	in      rulings.Ruling // the newest
 	scratch rulings.Ruling
@@ -55,7 +56,8 @@ type clientTally struct {
 	tunedAt                            time.Duration
 	stalled                            bool
 	stalls, replaced, rejoins, refused int
-	played                             bool // it has read an input
+	played                             bool      // it has read an input
+	since                              sim.Frame // the frame of the first
 }
 
 func (c *client) run(now time.Time) error {
@@ -144,7 +146,7 @@ func (c *client) onRuling(p *rulings.Ruling, waited time.Duration) {
 	if p.Closed {
 		c.pace.RunOn()
 	} else if trip := c.links.RoundTrip(); trip > 0 {
-		c.pace.Observe(p.Clock, trip/2+waited, p.Running, p.Stop)
+		c.pace.Observe(p, trip/2+waited)
 	}
 	for m := range p.Checked.All() {
 		c.sync.Offer(m, p.Checksums[m].Frame, p.Checksums[m].Hash)
@@ -160,7 +162,7 @@ func (c *client) play() {
 		c.outbox.Ruled(c.inbox.Ruled(c.self))
 	}
 	// A referee that is gathering starts once it has every player's next input.
-	if !c.in.Running && c.links.RoundTrip() > 0 && c.outbox.End() <= c.in.Confirmed {
+	if !c.in.Running && c.links.RoundTrip() > 0 && c.outbox.End() == c.in.Confirmed {
 		c.read(c.outbox.End())
 	}
 	for tick := range due {
@@ -187,10 +189,12 @@ func (c *client) read(frame sim.Frame) {
 	if c.self.Spectator() || c.in.Closed || frame > c.timeline.Confirmed()+rollback.MaxWindow+sim.Frame(c.delay.Ticks) {
 		return
 	}
+	if !c.tally.played && frame >= c.outbox.End() {
+		c.tally.played, c.tally.since = true, c.outbox.End()
+	}
 	if c.outbox.Read(frame) {
 		c.links.News()
 	}
-	c.tally.played = true
 }
 
 // step takes one, if the clock and the inputs allow.
@@ -220,7 +224,7 @@ func (c *client) step() bool {
 
 func (c *client) confirm() {
 	c.sync.Confirm(c.inbox.Confirmable())
-	replaced := c.inbox.Pass(c.self, c.onPresence)
+	replaced := c.inbox.Pass(c.self, c.tally.since, c.onPresence)
 	if c.tally.played {
 		c.tally.replaced += replaced
 	}
@@ -230,7 +234,7 @@ func (c *client) confirm() {
 func (c *client) onPresence(seats sim.SeatSet, present bool, frame sim.Frame) {
 	own := seats == c.local()
 	switch {
-	case own && !c.tally.played || !own && c.role == joining:
+	case own && (!c.tally.played || frame < c.tally.since) || !own && c.role == joining:
 	case present && own:
 		c.tally.rejoins++
 		fallthrough
@@ -269,6 +273,9 @@ func (c *client) check() {
 	}
 	if c.clock.Due(&c.tally.tunedAt, 100*time.Millisecond) {
 		paths, _ := c.links.Paths(others)
+		if c.cfg.window() < timesync.DefaultWindow {
+			paths, others = c.links.Rulings(), 1 // a short window waits for those, and for no hint
+		}
 		c.delay.Tune(c.clock, &paths, others, c.cfg.window())
 		c.pause.update(c.clock, &c.in)
 	}
@@ -276,7 +283,7 @@ func (c *client) check() {
 
 func (c *client) submit() {
 	p := rulings.Submission{
-		Quits: c.role.leaving() || c.role == ended, Pauses: c.pause.on, Attempt: c.cfg.Attempt,
+		Quits: c.role.leaving() || c.role == ended, Pauses: c.pause.on, Opens: c.opens, Attempt: c.cfg.Attempt,
 		Epoch: c.inbox.Epoch(), Held: c.inbox.Held(), Checksum: rulings.Checksum{Frame: c.sync.Newest(), Hash: c.sync.Checksum()},
 	}
 	if !c.self.Spectator() {

@@ -17,7 +17,7 @@ const (
 
 	// A player is sent a change of any input at once and twice more, urgentGap apart, and
 	// otherwise a packet every calmGap. A packet of over one datagram is followed by bulkGap.
-	urgentGap, calmGap, bulkGap = 6 * time.Millisecond, 30 * time.Millisecond, 50 * time.Millisecond
+	urgentGap, calmGap, bulkGap = 6 * time.Millisecond, rulings.CalmGap, 50 * time.Millisecond
 	repeats                     = 3
 	datagram                    = 1100
 	// batchBudget is the bytes of runs in a packet, beside one that has large commands.
@@ -136,7 +136,7 @@ func (r *Referee) describe(id int, others agree.Set) {
 	out.Farewell = id < len(r.players) && r.players[id].quit
 	upTo := t.horizon()
 	if id >= len(r.players) {
-		delayed := t.now - r.clock.Ticks(r.cfg.WatchDelay)
+		delayed := t.now + t.stood - r.clock.Ticks(r.cfg.WatchDelay)
 		if t.phase != Closed {
 			out.Confirmed = min(r.saved, sim.Frame(max(delayed+1, 0)))
 		}

@@ -33,7 +33,8 @@ type player struct {
 	seats  sim.SeatSet
 
 	given    sim.Frame // the end of the last input that came in time
-	bundles  int
+	attempt  uint16    // of the last bundle of commands
+	bundles  int       // that process's
 	commands *rate.Limiter
 
 	quit, pauses bool
@@ -47,10 +48,26 @@ func newPlayer(c *clock.Clock, stream *rulings.Stream, seats sim.SeatSet, comman
 	}
 	for i := range stream.Len() {
 		if run := stream.At(i); run.Kind == rulings.Given {
-			p.given, p.bundles = run.End, p.bundles+min(len(run.Commands), 1)
+			p.note(&run)
 		}
 	}
 	return p
+}
+
+// note takes account of a run that was given in time.
+func (p *player) note(run *rulings.Run) {
+	p.given = run.End
+	if len(run.Commands) > 0 {
+		p.attempt, p.bundles = run.Attempt, run.Bundle+1
+	}
+}
+
+// due returns the number of a process's next bundle.
+func (p *player) due(attempt uint16) int {
+	if attempt != p.attempt {
+		return 0
+	}
+	return p.bundles
 }
 
 // fits reports whether a batch could be this machine's own.
@@ -77,27 +94,30 @@ func (p *player) take(in *rulings.Submission, fresh bool, horizon sim.Frame) {
 		if run.End <= run.Start {
 			continue
 		}
-		if len(run.Commands) > 0 && run.Bundle == p.bundles && p.commands.AllowN(p.clock.Time(), len(run.Commands)) {
-			p.bundles++
-		} else {
+		run.Attempt = in.Attempt
+		if len(run.Commands) > 0 && (run.Bundle != p.due(in.Attempt) || in.Attempt < p.attempt || !p.commands.AllowN(p.clock.Time(), len(run.Commands))) {
 			run.Commands = nil
 		}
+		if in.Opens && p.due(in.Attempt) == 0 && len(run.Commands) == 0 && p.commands.Burst() > 0 {
+			continue
+		}
 		p.stream.Append(run)
-		p.given = run.End
+		p.note(&run)
 	}
 	p.quit = p.quit || fresh && in.Quits
 }
 
-// ruleOnLate rules on the frames whose inputs have had their time. A machine that is gone has none.
-func (p *player) ruleOnLate(now float64, link *client) {
+// ruleOnLate rules on the frames before a limit whose inputs have had their time. A machine that is
+// gone is ruled on ahead of the clock, so that not even a match in lockstep waits for it.
+func (p *player) ruleOnLate(now float64, limit sim.Frame, link *client) {
 	lateness := maxLateness
 	if trip, jitter := link.meter.RoundTrip(); trip > 0 {
 		lateness = min(trip/2+2*jitter+lateMargin, maxLateness)
 	}
 	if p.quit || !p.stream.Last().Kind.Present() && !link.heardWithin(p.clock, time.Second) {
-		lateness = 0
+		lateness = -maxLateness
 	}
-	p.miss(sim.Frame(math.Floor(now-p.clock.Ticks(lateness))) + 1)
+	p.miss(min(sim.Frame(math.Floor(now-p.clock.Ticks(lateness)))+1, limit))
 }
 
 // miss rules that no input came for the frames before one.

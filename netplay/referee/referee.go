@@ -129,12 +129,13 @@ func (r *Referee) Update(now time.Time) {
 		r.timer.gather(r.gathered())
 	case Running, Held:
 		r.pause.update(r.clock, r.asking(), present, r.timer.now)
-		r.timer.run(present == 0 || heard&present != 0, r.saved, r.pause.stop)
+		r.timer.run(present == 0 || heard != 0, r.saved, r.pause.stop)
 	}
 	// An input that is still in the queue is not late.
-	if drained && r.timer.phase == Running {
+	if drained && (r.timer.phase == Running || r.timer.phase == Held) {
+		now, limit := r.timer.deadlines(r.pause.stop)
 		for m := range r.players {
-			r.players[m].ruleOnLate(r.timer.now, &r.clients[m])
+			r.players[m].ruleOnLate(now, limit, &r.clients[m])
 		}
 	}
 	r.send(present)
@@ -169,6 +170,9 @@ func (r *Referee) take(packet netplay.Packet) (ok bool) {
 		return false
 	}
 	fresh := c.take(r.clock, in, packet.Waited, r.cfg.Epoch)
+	if in.Epoch != r.cfg.Epoch {
+		in.Own.Runs = nil // they start where another referee's rulings end
+	}
 	if playing && in.Attempt == c.attempt && r.timer.phase != Closed {
 		r.players[from].take(in, fresh, r.timer.horizon())
 	}
@@ -178,7 +182,7 @@ func (r *Referee) take(packet netplay.Packet) (ok bool) {
 // attendance returns the players that have been heard just now, and those whose seats play.
 func (r *Referee) attendance() (heard, present agree.Set) {
 	for m := range r.players {
-		if r.clients[m].heardWithin(r.clock, holdAfter) {
+		if r.clients[m].heardWithin(r.clock, holdAfter) && !r.players[m].quit {
 			heard |= 1 << m
 		}
 		if r.streams[m].Last().Kind.Present() {

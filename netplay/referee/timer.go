@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"math"
 	"time"
 
 	"github.com/retick/retick/netplay/internal/agree"
@@ -28,6 +29,8 @@ type timer struct {
 	clock *clock.Clock
 	phase Phase
 	now   float64 // in frames
+	// stood is for how many frames' time a pause has kept it standing.
+	stood float64
 	// awaited is how long it has been gathering since the first player came.
 	awaited, heldFor time.Duration
 }
@@ -58,10 +61,22 @@ func (t *timer) run(heard bool, saved, stop sim.Frame) {
 		return
 	}
 	next := t.now + t.clock.Ticks(t.clock.Elapsed())
-	if stop > 0 {
-		next = min(next, max(t.now, float64(stop)))
+	t.phase, t.heldFor = Running, 0
+	if stop == 0 {
+		t.now, t.stood = next, 0
+		return
 	}
-	t.phase, t.heldFor, t.now = Running, 0, next
+	t.now = min(next, max(t.now, float64(stop)))
+	t.stood += next - t.now
+}
+
+// deadlines returns the clock that inputs are late by, and the frame that none is due for. It runs on
+// in a pause, or one who is late for its last frames would keep those from being confirmed.
+func (t *timer) deadlines(stop sim.Frame) (now float64, limit sim.Frame) {
+	if stop == 0 {
+		return t.now, math.MaxInt32
+	}
+	return t.now + t.stood, stop
 }
 
 // horizon returns the first frame for which no honest player can have an input.

@@ -24,6 +24,7 @@ const maxBacklog = 16 << 20
 type Inbox struct {
 	timeline *Timeline
 	machines []machine
+	attempt  uint16 // this process's
 
 	epoch     uint32
 	confirmed sim.Frame // by the referee
@@ -34,7 +35,7 @@ type machine struct {
 	seats   sim.SeatSet
 	ruled   rulings.Stream
 	applied sim.Frame
-	bundles int          // of commands, in the rulings
+	bundles int          // of commands, in the rulings, by a process of the inbox's attempt
 	passed  int          // and in those that Pass has gone over
 	kind    rulings.Kind // of the last frame that it has gone over
 
@@ -43,8 +44,8 @@ type machine struct {
 }
 
 // NewInbox returns the inbox of a timeline at frame 0.
-func NewInbox(t *Timeline, machines []sim.SeatSet, vacant sim.SeatSet) *Inbox {
-	in := &Inbox{timeline: t}
+func NewInbox(t *Timeline, machines []sim.SeatSet, vacant sim.SeatSet, attempt uint16) *Inbox {
+	in := &Inbox{timeline: t, attempt: attempt}
 	for _, seats := range machines {
 		m := machine{seats: seats}
 		if seats&vacant != 0 {
@@ -91,7 +92,7 @@ func (in *Inbox) Take(p *rulings.Ruling) (current bool) {
 	for m := range p.Ruled.All() {
 		of, batch := &in.machines[m], p.Batches[m]
 		for run, ok := batch.Next(); ok && run.Start <= of.ruled.End() && of.ruled.Size() < maxBacklog; run, ok = batch.Next() {
-			if run.Start == of.ruled.End() && len(run.Commands) > 0 {
+			if run.Start == of.ruled.End() && in.counts(&run) {
 				of.bundles++
 			}
 			of.ruled.Append(run)
@@ -100,12 +101,17 @@ func (in *Inbox) Take(p *rulings.Ruling) (current bool) {
 	return true
 }
 
+// counts reports whether a run has a bundle that is not an earlier process's.
+func (in *Inbox) counts(run *rulings.Run) bool {
+	return len(run.Commands) > 0 && run.Attempt == in.attempt
+}
+
 // forgetUnconfirmed drops what a new referee may rule on otherwise.
 func (in *Inbox) forgetUnconfirmed() {
 	for m := range in.machines {
 		of := &in.machines[m]
 		for i := of.ruled.Search(in.confirmed); i < of.ruled.Len(); i++ {
-			if run := of.ruled.At(i); run.Start >= in.confirmed && len(run.Commands) > 0 {
+			if run := of.ruled.At(i); run.Start >= in.confirmed && in.counts(&run) {
 				of.bundles--
 			}
 		}
@@ -192,8 +198,9 @@ func (in *Inbox) Confirmed() (frame sim.Frame, whole bool) {
 }
 
 // Pass goes over the frames that the timeline has confirmed since the last call. It reports each at
-// which a machine's seats begin or cease to play, and returns how many of one machine's were replaced.
-func (in *Inbox) Pass(self agree.Machine, changed func(seats sim.SeatSet, present bool, frame sim.Frame)) (replaced int) {
+// which a machine's seats begin or cease to play, and returns how many of one machine's were replaced,
+// from a frame on.
+func (in *Inbox) Pass(self agree.Machine, since sim.Frame, changed func(seats sim.SeatSet, present bool, frame sim.Frame)) (replaced int) {
 	from, to := in.passed, in.timeline.Confirmed()
 	if from == to {
 		return 0
@@ -203,11 +210,11 @@ func (in *Inbox) Pass(self agree.Machine, changed func(seats sim.SeatSet, presen
 		of := &in.machines[m]
 		for i := of.ruled.Search(from); i < of.ruled.Len() && of.ruled.At(i).Start < to; i++ {
 			run := of.ruled.At(i).From(from)
-			if len(run.Commands) > 0 {
+			if in.counts(&run) {
 				of.passed++
 			}
 			if run.Kind == rulings.Replaced && agree.Machine(m) == self {
-				replaced += int(min(run.End, to) - run.Start)
+				replaced += int(max(min(run.End, to)-max(run.Start, since), 0))
 			}
 			was := of.kind
 			of.kind = run.Kind

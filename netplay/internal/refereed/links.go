@@ -122,6 +122,13 @@ func (l *Links) Paths(from agree.Set) (paths timesync.Meters, indirect agree.Set
 	return paths, indirect
 }
 
+// Rulings describes, as the path from machine 0, the longest way that a ruling has: from any player,
+// this one included, through the referee, with a wait for the next packet on each link.
+func (l *Links) Rulings() timesync.Meters {
+	const waits = 2 * (calmGap + rulings.CalmGap)
+	return timesync.Meters{l.referee.Onward(max(l.farthest, l.RoundTrip()) + waits)}
+}
+
 // News has the next packets go out at once.
 func (l *Links) News() { l.submissions.urgent, l.hints.urgent = repeats, repeats }
 

@@ -25,7 +25,7 @@ const (
 // Outbox reads this machine's inputs, and keeps them until they are confirmed, since a new referee
 // may need them again.
 //
-// The commands of one frame are a bundle. Bundles are numbered, and a referee takes only the next,
+// The commands of one frame are a bundle. A process numbers its bundles, and a referee takes only the next,
 // so none is doubled or overtaken. One whose frame is ruled on without it is placed again.
 type Outbox struct {
 	clock    *clock.Clock
@@ -81,9 +81,6 @@ func (o *Outbox) Pending() int {
 
 // Ruled takes how far this machine is ruled on, and how many of its bundles are ruled and confirmed.
 func (o *Outbox) Ruled(end sim.Frame, taken, confirmed int) {
-	if len(o.bundles) == 0 || taken < o.first {
-		o.first = taken // the rest are an earlier process's
-	}
 	if done := min(confirmed-o.first, len(o.bundles)); done > 0 {
 		o.bundles, o.first, o.next = slices.Delete(o.bundles, 0, done), o.first+done, max(o.next-done, 0)
 	}
@@ -112,6 +109,12 @@ func (o *Outbox) Read(frame sim.Frame) (news bool) {
 	*r = rulings.Run{Start: o.End(), End: frame + 1, Input: o.timeline.read(r.Input[:0], o.seats)}
 	news = !bytes.Equal(r.Input, o.own.Last().Input)
 	o.hints.Append(*r)
+	if r.Start < frame { // the earlier frames may be too late already, so they get no commands
+		r.End = frame
+		o.own.Append(*r)
+		o.timeline.revise(o.seats, r)
+		r.Start, r.End = frame, frame+1
+	}
 	o.place(r)
 	o.own.Append(*r)
 	o.timeline.revise(o.seats, r)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/internal/clock"
+	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/sim"
 )
 
@@ -56,11 +57,15 @@ func (p *Pace) keepToStop() {
 	}
 }
 
-// Observe takes the referee's clock as it was some time ago, and the frame of any pause.
-func (p *Pace) Observe(now float64, age time.Duration, running bool, stop sim.Frame) {
-	wasRunning := p.running
-	p.running, p.stop = running, stop
-	if !running {
+// Observe takes the referee's clock and its pause, as they were some time ago.
+func (p *Pace) Observe(ruling *rulings.Ruling, age time.Duration) {
+	now, stop, wasRunning := ruling.Clock, ruling.Stop, p.running
+	if ruling.ResumesIn > 0 && ruling.ResumesIn <= age {
+		stop, age = 0, age-ruling.ResumesIn // it has resumed since
+	}
+	wasRunning = wasRunning && (stop > 0 || p.stop == 0)
+	p.running, p.stop = ruling.Running, stop
+	if !p.running {
 		return
 	}
 	now += p.clock.Ticks(age)

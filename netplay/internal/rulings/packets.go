@@ -23,8 +23,10 @@ func (c *Checksum) read(r *wire.Reader)    { c.Frame, c.Hash = r.Frame(), r.U64(
 // has to say, so the next makes up for a lost one.
 type Submission struct {
 	Quits, Pauses bool
-	Attempt       uint16
-	Sequence      uint16
+	// Opens says that the sender's first bundle holds its players' setups. It does not play without them.
+	Opens    bool
+	Attempt  uint16
+	Sequence uint16
 	// Held is how far the sender has each machine's rulings, by the referee of Epoch.
 	Epoch uint32
 	Held  agree.Frames
@@ -39,7 +41,7 @@ type Submission struct {
 
 // Append adds the packet of a match of so many machines.
 func (p *Submission) Append(b []byte, machines int) []byte {
-	b = wire.Flags(append(b, byte(wire.KindSubmission)), p.Quits, p.Pauses, p.HasReport)
+	b = wire.Flags(append(b, byte(wire.KindSubmission)), p.Quits, p.Pauses, p.HasReport, p.Opens)
 	b = wire.Number(wire.U16(wire.Number(b, int(p.Attempt)), p.Sequence), p.Epoch)
 	for _, frame := range p.Held[:machines] {
 		b = wire.Number(b, frame)
@@ -55,7 +57,7 @@ func (p *Submission) Append(b []byte, machines int) []byte {
 func (p *Submission) Decode(packet []byte, machines int) error {
 	r := wire.NewReader(packet)
 	r.Require(r.U8() == byte(wire.KindSubmission))
-	r.Flags(&p.Quits, &p.Pauses, &p.HasReport)
+	r.Flags(&p.Quits, &p.Pauses, &p.HasReport, &p.Opens)
 	p.Attempt, p.Sequence, p.Epoch = uint16(r.Number(math.MaxUint16)), r.U16(), uint32(r.Number(math.MaxUint32))
 	for m := range machines {
 		p.Held[m] = r.Frame()
@@ -67,6 +69,9 @@ func (p *Submission) Decode(packet []byte, machines int) error {
 	}
 	return r.Finish()
 }
+
+// CalmGap is the longest time between two rulings to a player.
+const CalmGap = 30 * time.Millisecond
 
 // Ruling is what the referee sends a player or a spectator.
 type Ruling struct {

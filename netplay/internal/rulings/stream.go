@@ -6,6 +6,7 @@ package rulings
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/retick/retick/netplay/internal/wire"
@@ -38,10 +39,11 @@ type Run struct {
 	Kind       Kind
 	// Input is the packed input of each of the machine's seats.
 	Input []byte
-	// Commands, if there are any, belong to the first frame. Bundle counts the machine's earlier
-	// frames that have some.
+	// Commands, if there are any, belong to the first frame. Attempt is that of the process
+	// that sent them, and Bundle counts its earlier frames that have some.
 	Commands []byte
 	Bundle   int
+	Attempt  uint16
 }
 
 // From returns the part of a run from a frame on.
@@ -72,7 +74,7 @@ func (r *Run) append(b []byte) []byte {
 		b = wire.Blob(b, r.Input)
 	}
 	if len(r.Commands) > 0 {
-		b = wire.Blob(wire.Number(b, r.Bundle), r.Commands)
+		b = wire.Blob(wire.Number(wire.Number(b, int(r.Attempt)), r.Bundle), r.Commands)
 	}
 	return b
 }
@@ -100,7 +102,7 @@ func (b *Batch) Next() (run Run, ok bool) {
 		run.Input = r.Blob()
 	}
 	if head&hasCommands != 0 {
-		run.Bundle, run.Commands = int(r.Number(wire.MaxFrame)), r.Blob()
+		run.Attempt, run.Bundle, run.Commands = uint16(r.Number(math.MaxUint16)), int(r.Number(wire.MaxFrame)), r.Blob()
 		r.Require(run.Kind == Given && len(run.Commands) > 0 && len(run.Commands) <= MaxCommands)
 	}
 	r.Require(run.End > run.Start && run.End <= wire.MaxFrame && len(run.Input) <= MaxInput)
@@ -131,6 +133,7 @@ type Stream struct {
 type stored struct {
 	end, at, bundle int32
 	input, commands uint16 // lengths
+	attempt         uint16
 	kind            Kind
 }
 
@@ -158,7 +161,7 @@ func (s *Stream) At(i int) Run {
 		start = sim.Frame(s.runs[i-1].end)
 	}
 	data := s.data[r.at:]
-	return Run{start, sim.Frame(r.end), r.kind, data[:r.input], data[r.input:][:r.commands], int(r.bundle)}
+	return Run{start, sim.Frame(r.end), r.kind, data[:r.input], data[r.input:][:r.commands], int(r.bundle), r.attempt}
 }
 
 // Last returns the last run or, if there is none, an absence.
@@ -186,7 +189,7 @@ func (s *Stream) Append(r Run) {
 		s.runs[len(s.runs)-1].end = int32(r.End)
 		return
 	}
-	s.runs = append(s.runs, stored{int32(r.End), int32(len(s.data)), int32(r.Bundle), uint16(len(r.Input)), uint16(len(r.Commands)), r.Kind})
+	s.runs = append(s.runs, stored{int32(r.End), int32(len(s.data)), int32(r.Bundle), uint16(len(r.Input)), uint16(len(r.Commands)), r.Attempt, r.Kind})
 	s.data = append(append(s.data, r.Input...), r.Commands...)
 }
 
