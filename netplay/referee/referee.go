@@ -240,6 +240,14 @@ func (r *Referee) Unsaved() []byte {
 // Saved says that every segment so far is stored, which confirms their frames.
 func (r *Referee) Saved() { r.saved = r.handed }
 
+// Dismiss says that a machine's player has quit, when the server knows that by other means than a
+// packet. It holds until the machine is heard again.
+func (r *Referee) Dismiss(machine netplay.PeerID) {
+	if int(machine) < len(r.players) {
+		r.players[machine].quit = true
+	}
+}
+
 // Close ends the match with what is ruled so far. The players are told once that is saved, so
 // go on with Unsaved, Saved and Update for a few seconds.
 func (r *Referee) Close() { r.timer.phase = Closed }
