@@ -12,7 +12,6 @@ import (
 	"github.com/retick/retick/netplay/internal/inputs"
 	"github.com/retick/retick/netplay/internal/link"
 	"github.com/retick/retick/netplay/internal/membership"
-	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/internal/refereed"
 	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/internal/statesync"
@@ -41,7 +40,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		return buildClient(game, cfg, hooks, synced)
 	}
 	p := &peer{cfg: cfg, self: agree.Machine(cfg.Self), emit: hooks.Event, clock: clock.New(game.Rate())}
-	if cfg.Ranked != nil || cfg.Record != nil {
+	if cfg.Record != nil {
 		hooks.Confirm = logging(p, input, hooks.Confirm)
 	}
 	timeline, err := rollback.New(game, cfg.Setup, inputs.Room(cfg.window()), rollback.Hooks[S, I, E]{
@@ -65,7 +64,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		State: states.Fingerprint(), Input: inputTerms, Arithmetic: game.Arithmetic(), Setup: xxhash.Sum64(setup),
 	})
 	p.log = inputs.NewLog(timeline, input, hooks.Input, cfg.Setup.AllSeats(), cfg.Machines)
-	p.log.Allow(commandRules(game, &cfg))
+	p.log.Allow(commandRules(game))
 	p.log.SetPresent(cfg.Setup.AllSeats()&^p.log.Seats(founders), false, p.log.Head())
 
 	p.pacer = timesync.NewPacer(p.clock, cfg.window())
@@ -95,9 +94,6 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 		p.role = joining
 		p.startFollowing()
 	}
-	if p.ranked, err = newRanked(game, &cfg, p.clock, p.links); err != nil {
-		return nil, err
-	}
 	if err := sendPlayerSetups(p, &cfg, game.CheckPlayerSetup); err != nil {
 		return nil, err
 	}
@@ -106,7 +102,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 
 func syncConfig(cfg *Config, emit func(Event), timeline *rollback.Progress) statesync.Config {
 	return statesync.Config{
-		Record: cfg.Record, SelfRepair: cfg.Refereed || cfg.Ranked != nil,
+		Record: cfg.Record, SelfRepair: cfg.Refereed,
 		OnRepair: func(f statesync.Fault) {
 			emit(Event{Kind: Resynced, Frame: f.Frame, Fields: f.Fields, Desync: f.Report})
 		},
@@ -173,9 +169,8 @@ func ofThePresent[E comparable](c *client, hook func(rollback.Effect[E])) func(r
 	}
 }
 
-// logging returns a Confirm hook that runs the game's, and gives the step to the replay and
-// the ranked log. The replay has it first, so that the game can close that at the frame of
-// its choice.
+// logging returns a Confirm hook that runs the game's, and gives the step to the replay. The
+// replay has it first, so that the game can close that at the frame of its choice.
 func logging[S any, I comparable](p *peer, layout *sim.Layout[I], confirm func(rollback.Confirmation[S, I])) func(rollback.Confirmation[S, I]) {
 	var packed []byte
 	return func(c rollback.Confirmation[S, I]) {
@@ -183,14 +178,11 @@ func logging[S any, I comparable](p *peer, layout *sim.Layout[I], confirm func(r
 		for seat := range c.Inputs {
 			packed = layout.Append(packed, &c.Inputs[seat])
 		}
-		if record := p.cfg.Record; record != nil {
-			record.Checksum(p.sync.Trusted()) // any later state may be wrong, and not yet found out
-			record.Step(packed, c.Absent, c.Commands...)
-		}
+		p.cfg.Record.Checksum(p.sync.Trusted()) // any later state may be wrong, and not yet found out
+		p.cfg.Record.Step(packed, c.Absent, c.Commands...)
 		if confirm != nil {
 			confirm(c)
 		}
-		p.ranked.confirmed(notary.Step{Inputs: packed, Absent: c.Absent, Commands: c.Commands})
 	}
 }
 

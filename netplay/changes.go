@@ -177,10 +177,10 @@ func (m *member) join(admit *membership.Admit, fed sim.Frame) {
 }
 
 // goAlone gives up on a match that no longer answers, and plays on from the confirmed frame
-// as its only member. It returns the frame from which this machine plays.
-func (m *member) goAlone() (from sim.Frame) {
+// as its only member.
+func (m *member) goAlone() {
 	all, own, host := m.log.AllSeats(), m.log.Seats(agree.Only(m.self)), m.group.Views.Current().Host
-	from = m.log.Confirmed()
+	from := m.log.Confirmed()
 	if inDoubt := m.exchange.Outbox.ReturnAlone(); inDoubt != 0 {
 		m.emit(Event{Kind: CommandsInDoubt, Frame: from, Seats: inDoubt})
 	}
@@ -196,7 +196,6 @@ func (m *member) goAlone() (from sim.Frame) {
 	m.group.GoAlone(from)
 	m.resume(from)
 	m.announceHost(host)
-	return from
 }
 
 func (m *member) resume(from sim.Frame) {

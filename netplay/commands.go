@@ -6,7 +6,6 @@ import (
 
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/inputs"
-	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/sim"
 )
 
@@ -33,14 +32,10 @@ func (m *Match[S, I, E]) Send(seat sim.Seat, command sim.Command) error {
 	return m.driver.send(command)
 }
 
-func commandRules[S any, I, E comparable](game sim.Game[S, I, E], cfg *Config) inputs.CommandRules {
+func commandRules[S any, I, E comparable](game sim.Game[S, I, E]) inputs.CommandRules {
 	rules := inputs.CommandRules{TickRate: game.Rate()}
 	for _, kind := range game.CommandKinds() {
 		rules.Names = append(rules.Names, kind.Name())
-	}
-	if cfg.Ranked != nil {
-		// Nothing is signed once the log is full, so a player who is ahead must not fill it.
-		rules.Quota = notary.MaxLog / 2 / cfg.Setup.Seats
 	}
 	return rules
 }

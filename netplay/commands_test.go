@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/retick/retick/netplay"
-	"github.com/retick/retick/netplay/internal/notary"
-	"github.com/retick/retick/netplay/internal/notary/notarytest"
 	"github.com/retick/retick/netplay/internal/probe"
 	"github.com/retick/retick/netplay/internal/probe/probetest"
 	"github.com/retick/retick/netplay/netplaytest"
@@ -260,32 +258,5 @@ func TestGamesWithOtherCommandsDoNotPlayTogether(t *testing.T) {
 	r.run(second)
 	if !errors.Is(m.err, netplay.ErrIncompatible) || other.Version() == commandGame().Version() {
 		t.Errorf("it ends with %v", m.err)
-	}
-}
-
-func TestARankedResultRestsOnTheCommandsToo(t *testing.T) {
-	r := &commandRig{newRig[probe.State, probe.Input, probe.Effect](t, 2, roughLink), probeGame{}, map[netplay.PeerID][]rollback.Issued{}}
-	params, keys := notarytest.Params("match", sim.Setup{Seed: 1, Seats: 2})
-	r.game = probe.WithCommands(probe.Ranked(8*second, params.Teams))
-	var proof notary.Proof
-	start := func(id netplay.PeerID, attempt uint16) {
-		terms := &notary.Terms{Params: *params, Key: keys[id], Proved: func(p notary.Proof, _ bool) { proof = p }}
-		r.join(netplay.Config{Self: id, Attempt: attempt, Ranked: terms, PlayerSetups: []sim.Command{probe.Hero.With(5)}})
-	}
-	start(0, 0)
-	start(1, 0)
-	r.send(0, largest)
-	r.send(1, probe.Order.With(7))
-	r.run(2 * second)
-	// A restarted player takes up a state only if the log leads to it.
-	r.machines = r.machines[:1]
-	start(1, 1)
-	r.run(8 * second)
-	found, err := notary.Verify(t.Context(), r.game, params, proof)
-	if back := r.machines[1]; err != nil || !found.Over || back.err != nil || back.Stats().Rejoins != 1 || r.count(0, "map") != 1 {
-		t.Fatalf("the server found %+v and %v; the restarted player has %v", found, err, back.err)
-	}
-	if err := r.machines[0].AskPause(true); err == nil {
-		t.Error("a ranked match took a request for a pause")
 	}
 }

@@ -69,11 +69,6 @@ type Config struct {
 
 	// Record, unless nil, is given the match as it is confirmed. Close it afterwards.
 	Record *replay.Recorder
-
-	// Ranked is set by package lobby for a ranked match, and is otherwise nil.
-	// The machines then sign the inputs for the server to check, and one that
-	// finds a desync re-simulates and never adopts another's state.
-	Ranked Ranked
 }
 
 // NoPrediction, as [Config.Window], makes a match lockstep: it simulates a frame only

@@ -35,9 +35,6 @@ func (p *peer) run(now time.Time) error {
 	if p.role != ended {
 		return nil
 	}
-	if p.err != nil {
-		p.ranked.failed()
-	}
 	return p.err
 }
 

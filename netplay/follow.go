@@ -48,7 +48,7 @@ func (p *peer) follow(due int) {
 		p.role.become(ended)
 	case then == follower.GoingAlone:
 		p.role.become(playing)
-		p.ranked.seated(p.member.goAlone())
+		p.member.goAlone()
 	case p.cfg.lacksSave() && !f.Played():
 		p.fail(fmt.Errorf("%w: no one who has the saved match answers", ErrUnreachable))
 	default:
@@ -62,10 +62,6 @@ func (p *peer) fetchState() {
 	p.failState(err)
 	transfer := p.sync.Transfer()
 	if !transfer.Whole || transfer.Repair {
-		return
-	}
-	if verified, err := p.ranked.verify(transfer); !verified {
-		p.fail(err)
 		return
 	}
 	if err := p.sync.Replace(); err != nil {
@@ -141,7 +137,6 @@ func (p *peer) onAdmit(from agree.Machine, data []byte) error {
 	}
 	p.rejoins++
 	p.role.become(playing)
-	p.ranked.seated(view.Last.From[p.self])
 	p.member.join(&admit, fed)
 	return nil
 }

@@ -23,12 +23,6 @@ func (p *peer) mayEnd() bool {
 		// The other side must hear this one's terms, to show the reason too.
 		_, untold := p.links.Rejected()
 		done = untold == 0
-	case p.ranked.sealing(p.cfg.DropAfter):
-		// The quit comes last, while there is time: it lets the others stop waiting.
-		done = false
-		if p.role.member() && waited >= linger-handOverWait {
-			p.member.quit(true)
-		}
 	case p.role.member():
 		done = p.member.quit(waited >= handOverWait) && !p.feeder.Busy()
 	}

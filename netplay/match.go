@@ -24,8 +24,12 @@ var (
 	ErrIncompatible = errors.New("the other side runs a different game")
 	ErrUnreachable  = errors.New("could not reach the other players")
 	ErrBadState     = errors.New("another machine sent a state that the game refuses")
-	ErrBadHistory   = errors.New("another machine's account of the ranked match cannot be trusted")
 )
+
+// ErrBadHistory ends no match, since a ranked one takes its history from the referee alone.
+//
+// Deprecated: there is no need to test for it.
+var ErrBadHistory = errors.New("another machine's account of the ranked match cannot be trusted")
 
 // Hooks connect a game to its match. All but Input may be nil. They run inside
 // [Match.Update], and must not call it or keep their arguments.
@@ -117,6 +121,5 @@ func (m *Match[S, I, E]) SetDelay(delay Delay) error {
 
 // Leave quits the match, so that the others go on at once. Keep calling Update
 // until the phase is [Ended], which takes a round trip or two and at most 2 s,
-// and then leave the room. After a ranked match's result it also uses that time to
-// exchange the last signatures.
+// and then leave the room.
 func (m *Match[S, I, E]) Leave() { m.driver.quit() }

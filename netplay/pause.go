@@ -27,8 +27,6 @@ func (m *Match[S, I, E]) AskPause(on bool) error { return m.driver.askPause(on) 
 
 func (p *peer) askPause(on bool) error {
 	switch {
-	case p.cfg.Ranked != nil:
-		return errors.New("a ranked match cannot be paused")
 	case p.self.Spectator():
 		return errors.New("a spectator has no say in a pause")
 	case p.role == playing:

@@ -45,7 +45,6 @@ type peer struct {
 	member   *member
 	follower *follower.Follower // a new one each time that it starts to follow
 	feeder   *follower.Feeder
-	ranked   ranked
 }
 
 // update returns an error only for a panic. Any other failure ends the match by itself.
@@ -63,9 +62,6 @@ func (p *peer) update(now time.Time) (panicked error) {
 		p.takePart(due)
 	case p.role.following():
 		p.follow(due)
-	}
-	if p.ranked.signer != nil && p.role != ended {
-		p.fail(badHistory(p.ranked.signer.Update(p.role.member(), p.role.leaving())))
 	}
 	if p.role.leaving() && p.mayEnd() {
 		p.role.become(ended)
@@ -184,8 +180,6 @@ func (p *peer) handle(from agree.Machine, data []byte, waited time.Duration) err
 		return err
 	case wire.KindChunk:
 		return p.sync.OnChunk(from, data)
-	case wire.KindSigned, wire.KindRecall, wire.KindHistory:
-		return p.onRanked(from, data)
 	}
 	return wire.ErrRefused
 }

@@ -216,3 +216,5 @@ func (m *machine[S, I, E]) count(kind netplay.EventKind) (n int) {
 	}
 	return n
 }
+
+const roughLink = "rtt=80ms,jitter=20ms,loss=10%,dup=1%"

@@ -43,8 +43,6 @@ func (c *Config) completeSave() error {
 	}
 	c.Setup.Seed = c.SaveID.Seed
 	switch {
-	case c.Ranked != nil:
-		return errors.New("a ranked match cannot start from a save")
 	case c.Save == nil && c.Transport == nil:
 		return errors.New("Config.SaveID is set and Config.Save is nil: with no Transport, no one can send the state")
 	case c.Save != nil && c.Save.ID() != c.SaveID:

@@ -15,15 +15,17 @@ type Listing struct {
 	Open, Spectators int
 	// Started is true while a match runs, which [Watch] can see.
 	Started bool
+	// Ranked marks a ranked match, which can only be watched, 10 s behind its players.
+	Ranked bool
 }
 
-// List returns up to 50 of the public rooms for this version of the game: those
+// List returns up to 50 of the public rooms and ranked matches for this version of the game: those
 // with an open seat first, and of those the newest.
 func List(ctx context.Context, opts Options) ([]Listing, error) {
 	answer, err := ask(ctx, opts, wire.Hello{Action: wire.List})
 	var rooms []Listing
 	for _, l := range answer.Rooms {
-		rooms = append(rooms, Listing{l.Code, l.Host, RoomSpec(l.Spec), l.Open, l.Spectators, l.Started})
+		rooms = append(rooms, Listing{l.Code, l.Host, RoomSpec(l.Spec), l.Open, l.Spectators, l.Started, l.Ranked})
 	}
 	return rooms, err
 }

@@ -33,6 +33,7 @@ var (
 	ErrReplaced     = errors.New("your place was taken over by another window")
 	ErrNoRoute      = errors.New("cannot connect to the other players: they may be gone, the network may be down, or a firewall may block UDP")
 	ErrAlone        = errors.New("everyone else has left that match")
+	ErrNoSave       = errors.New("a room that has been open to strangers cannot start from a save: make a new private one")
 	ErrClosed       = errors.New("the room is closed")
 )
 
@@ -47,6 +48,9 @@ func (wrongFloats) Error() string {
 }
 
 func (wrongFloats) Unwrap() error { return ErrWrongVersion }
+
+// errNoReferee is ErrNoRoute in words that fit a refereed match. The %.0w wraps it and prints nothing.
+var errNoReferee = fmt.Errorf("cannot connect to the match on the server: the network may be down, or a firewall may block WebRTC%.0w", ErrNoRoute)
 
 // ErrNotKept comes with a profile that will be lost when the process ends.
 var ErrNotKept = errors.New("cannot keep the profile")
@@ -72,6 +76,7 @@ var refusals = map[wire.Refusal]error{
 	wire.Queued:       ErrQueued,
 	wire.NotHost:      ErrNotHost,
 	wire.NotReady:     ErrNotReady,
+	wire.NoSave:       ErrNoSave,
 	wire.TooSoon:      ErrTooSoon,
 	wire.Unavailable:  fmt.Errorf("%w: it has lost its store, so try again soon", ErrUnreachable),
 }

@@ -83,8 +83,8 @@ func (r *Room) receive(m wire.Message) {
 		r.chat.add(*m.Chat, r.view.member(m.Chat.From))
 		chans.Notify(r.wake)
 	case wire.TypeRefused:
-		// The first two mean that the room changed under a message that the game knows nothing of.
-		if m.Error != wire.NotLinked && m.Error != wire.StaleReport && len(r.refusals) < cap(r.refusals) {
+		// NotLinked means that the room changed under a signal, which the game knows nothing of.
+		if m.Error != wire.NotLinked && len(r.refusals) < cap(r.refusals) {
 			r.refusals <- refused(m.Error)
 		}
 	}
@@ -97,45 +97,38 @@ func (r *Room) update() {
 		r.conn.send(v.ready(true)) // a search asks only whether the player is still there
 	}
 	inMatch := v.self().InMatch
-	if r.match != nil && (!inMatch || r.match.Round != v.Match.Round) {
-		r.tasks.Go(r.match.mesh.Close)
-		r.match = nil
+	past := r.match != nil && (!inMatch || r.match.Round != v.Match.Round)
+	if past && !r.match.trailing() {
+		r.tasks.Go(r.match.close)
+		r.match, past = nil, false
 	}
 	switch {
-	case !inMatch:
+	case !inMatch || past:
 	case v.Match.Round == r.finished:
-		// The server has not heard yet. A report must reach it first, or this would be quitting.
-		if !r.claim.sending(&v.Room) {
-			r.conn.send(wire.Message{Type: wire.TypeFinish, Finish: r.finished})
-		}
+		r.conn.send(wire.Message{Type: wire.TypeFinish, Finish: r.finished}) // the server has not heard yet
 	case r.match == nil:
-		m, claim := newMatch(v, r.opts, r.wake, r.conn.send), newClaim(v, r.conn.send)
-		r.match, r.claim = m, claim
-		r.tasks.Go(func() { r.watch(m, claim) })
+		m := newMatch(v, r.opts, r.wake, r.conn.send)
+		r.match = m
+		r.tasks.Go(func() { r.watch(m) })
 		fallthrough
 	default:
 		r.match.link(v.Neighbours())
+		r.match.followReferee(v.Match.Epoch)
 	}
 	close(r.changed)
 	r.changed = make(chan struct{})
 	chans.Notify(r.wake)
 }
 
-// watch does what a match needs of the server as time passes. It goes on after this machine
-// is back in the room, until the server has taken its report.
-func (r *Room) watch(m *match, claim *claim) {
+// watch does what a match needs of the server as time passes.
+func (r *Room) watch(m *match) {
 	for probedAt := (time.Time{}); chans.Sleep(r.ctx, watchEvery); {
 		r.mu.Lock()
-		playing, wanted := r.match == m, claim.wanted(&r.view.Room)
+		playing := r.match == m
 		if playing && m.needsNewSource() {
 			r.conn.send(wire.Message{Type: wire.TypeMove})
 		}
-		if wanted && r.conn.online() {
-			claim.reportIfDue(r.view.Match.Asked)
-		}
-		// A report may be long, and a probe's ping would wait behind it.
-		probe := playing && m.stalled() && !claim.sending(&r.view.Room)
-		over := !playing && !wanted || r.lost != nil
+		probe, over := m.stalled(), !playing || r.lost != nil
 		r.mu.Unlock()
 		if over {
 			return

@@ -4,8 +4,9 @@
 // One player calls [Create] and passes on the [Room.Code] or the
 // [Room.Invitation]; the others call [Join] or [Watch]. Strangers meet through
 // [List] or [Find]. Then everyone calls [Room.Wait], which returns what netplay
-// needs to run the match. The match itself does not pass through the server, and
-// goes on without it. After [Room.Finish], the room can play another.
+// needs to run the match. A private room's match does not pass through the server,
+// and goes on without it. A match between strangers has a referee on the server, and its
+// players do not learn each other's addresses. After [Room.Finish], the room can play another.
 //
 // [EnterWorld] connects to a world that the server runs.
 package lobby
@@ -13,7 +14,6 @@ package lobby
 import (
 	"cmp"
 	"context"
-	"crypto/ed25519"
 	"crypto/rand"
 	"log/slog"
 	"time"
@@ -38,7 +38,7 @@ type Options struct {
 	// Empty means that the server has it.
 	Page string
 	// Game and Version are those of the [sim.Game]. Rooms and queues admit only
-	// their own.
+	// their own. A referee reads the game's tick rate from Version.
 	Game, Version string
 	// Name is shown to the others. It is cut to MaxNameLength, and loses its
 	// control characters. No two in a room have the same one.
@@ -50,6 +50,10 @@ type Options struct {
 	Staging bool
 	// LocalPlayers is how many people share this machine. 0 means 1.
 	LocalPlayers int
+	// Direct lets this player link straight to a stranger who has chosen the same, which
+	// shortens rollbacks and shows each the other's IP address. Otherwise a match from a
+	// queue or a public room passes only through the server.
+	Direct bool
 	// Loopback keeps WebRTC on 127.0.0.1, with mDNS off. A server that runs
 	// on loopback turns it on for all its clients.
 	Loopback bool
@@ -75,11 +79,13 @@ type RoomSpec struct {
 	// LateJoin lets a newcomer into the running match, in a place that is
 	// vacant or was given up.
 	LateJoin bool
-	// Public puts the room in the [List].
+	// Public puts the room in the [List]. From then on its matches have a referee.
 	Public bool
+	// Referee gives a private room's matches one too. The players still link with each other.
+	Referee bool
 	// SaveID, unless zero, has the room's next match start from a save, and is cleared when that
 	// starts. Give the save's Seats and Options too. The machine that has it sets
-	// [netplay.Config.Save]. A queue ignores it.
+	// [netplay.Config.Save]. A queue ignores it, and a room with a referee refuses it.
 	SaveID replay.SaveID
 }
 
@@ -166,14 +172,12 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 	}
 	h.Version, h.Process, h.Game, h.GameVersion = wire.Version, rand.Text(), o.Game, o.Version
 	h.Name, h.Seats, h.Ready = wire.CleanName(o.Name), cmp.Or(o.LocalPlayers, 1), !o.Staging
+	h.Refereed, h.Direct = true, o.Direct
 	if o.Profile != (Profile{}) {
 		h.Profile = o.Profile.token(o.Server)
 	}
 	if h.Ranked || h.Action == wire.World {
 		askToPersist()
-	}
-	if h.Ranked {
-		h.Signer = o.Profile.key(o.Server).Public().(ed25519.PublicKey)
 	}
 	return h.Check()
 }

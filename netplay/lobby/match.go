@@ -31,6 +31,7 @@ type match struct {
 	spec       wire.Spec
 	self       rtc.Peer
 	mesh       *rtc.Mesh
+	referee    *refereeLink // nil without one
 	neighbours []wire.Member
 
 	// These are a spectator's: its player, and when it last saw that link alive or asked for another.
@@ -40,13 +41,36 @@ type match struct {
 
 func newMatch(v *view, opts Options, wake chan struct{}, send func(wire.Message)) *match {
 	m := &match{Match: *v.Match, spec: v.Spec, self: v.self().Peer, sourceAt: time.Now()}
-	m.mesh = rtc.New(rtc.Config{
+	cfg := rtc.Config{
 		Self: m.self, ICEServers: v.ICE.Servers, Loopback: opts.Loopback || v.ICE.Loopback, Wake: wake, Log: opts.Log,
 		Signal: func(s rtc.Signal) {
 			send(wire.Message{Type: wire.TypeSignal, Signal: &wire.Signal{Round: m.Round, Signal: s}})
 		},
-	})
+	}
+	m.mesh = rtc.New(cfg)
+	if m.Refereed {
+		m.referee = newRefereeLink(cfg, v.ICE.Referee)
+	}
 	return m
+}
+
+func (m *match) close() {
+	if m.referee != nil {
+		m.referee.mesh.Close()
+	}
+	m.mesh.Close()
+}
+
+func (m *match) followReferee(epoch uint16) {
+	if m.referee != nil {
+		m.referee.follow(epoch)
+	}
+}
+
+// trailing reports whether this machine is a spectator whom a referee still feeds. Its match
+// goes on when the room's has ended, since it may be seconds behind.
+func (m *match) trailing() bool {
+	return m.spectating() && m.referee != nil && m.referee.mesh.Up(wire.ServerEnd)
 }
 
 // link makes the mesh follow the room. Signals to and from a member who was away from the
@@ -73,23 +97,36 @@ func (m *match) expectLostSignals() {
 		for i := range m.neighbours {
 			m.neighbours[i].Connected = false
 		}
+		if m.referee != nil {
+			m.referee.mesh.Retry(wire.ServerEnd)
+		}
 	}
 }
 
 func (m *match) setICE(ice wire.ICE) {
 	if m != nil {
 		m.mesh.SetICEServers(ice.Servers)
+		if m.referee != nil {
+			m.referee.mesh.SetICEServers(ice.Referee)
+		}
 	}
 }
 
 func (m *match) deliver(s wire.Signal) {
-	if m != nil && m.Round == s.Round {
+	switch {
+	case m == nil || m.Round != s.Round:
+	case m.referee != nil && s.From.ID == netplay.Referee:
+		m.referee.deliver(s.Signal)
+	default:
 		m.mesh.Deliver(s.Signal)
 	}
 }
 
-// stalled reports whether a link has gone quiet.
+// stalled reports whether a link that the match waits for has gone quiet.
 func (m *match) stalled() bool {
+	if m != nil && m.referee != nil {
+		return m.referee.mesh.Quiet(wire.ServerEnd)
+	}
 	return m != nil && slices.ContainsFunc(m.neighbours, func(n wire.Member) bool { return m.mesh.Quiet(n.ID) })
 }
 
@@ -112,11 +149,11 @@ func (m *match) needsNewSource() bool {
 
 func (m *match) config() netplay.Config {
 	cfg := netplay.Config{
-		Setup:  sim.Setup{Seed: m.Seed, Seats: m.spec.Seats, Options: m.spec.Options},
-		Vacant: m.Vacant, SaveID: m.SaveID, Self: m.self.ID, Attempt: m.self.Attempt, Transport: m.mesh,
+		Setup:    sim.Setup{Seed: m.Seed, Seats: m.spec.Seats, Options: m.spec.Options},
+		Machines: m.Seats(), Vacant: m.Vacant, SaveID: m.SaveID, Self: m.self.ID, Attempt: m.self.Attempt, Transport: m.mesh,
 	}
-	for _, machine := range m.Machines {
-		cfg.Machines = append(cfg.Machines, machine.Seats)
+	if m.referee != nil {
+		cfg.Refereed, cfg.Transport = true, refereedTransport{m.referee.mesh, m.mesh}
 	}
 	return cfg
 }
@@ -134,6 +171,20 @@ func (w *linkWait) check(m *match, v *view, timeout time.Duration) (linked bool,
 	if w.match != m {
 		*w = linkWait{match: m, began: time.Now()}
 	}
+	switch {
+	case m.referee == nil:
+		return w.checkPlayers(m, v, timeout)
+	case v.Results != nil && !m.spectating():
+		return false, errMatchOver
+	case m.referee.mesh.Up(wire.ServerEnd):
+		return true, nil
+	case time.Since(w.began) > 3*timeout:
+		return false, errNoReferee
+	}
+	return false, nil
+}
+
+func (w *linkWait) checkPlayers(m *match, v *view, timeout time.Duration) (linked bool, err error) {
 	var players, up, expected int
 	for _, n := range m.neighbours {
 		if n.Seats == 0 {
@@ -156,7 +207,7 @@ func (w *linkWait) check(m *match, v *view, timeout time.Duration) (linked bool,
 	stranded := players == 0 && !fromStart && !m.spectating()
 	someAreBack := slices.ContainsFunc(v.Members, func(p wire.Member) bool { return p.Seats != 0 && !p.InMatch })
 	switch {
-	case v.Results != nil, stranded && someAreBack:
+	case stranded && someAreBack:
 		return false, errMatchOver
 	case expected == 0 && (up > 0 || mayPlayAlone), up > 0 && time.Since(w.firstUp) > stragglerWait:
 		return true, nil

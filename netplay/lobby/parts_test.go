@@ -3,7 +3,6 @@ package lobby
 import (
 	"slices"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
@@ -31,31 +30,6 @@ func TestAChatLogNumbersItsRemarksAndKeepsTheLatest(t *testing.T) {
 	if len(all) != keptRemarks || all[0] != (Remark{Number: 6, From: Member{ID: 3, Name: "Ada"}, Text: "hi"}) || len(log.since(104)) != 1 {
 		t.Errorf("it has %d remarks, from %+v", len(all), all[0])
 	}
-}
-
-func TestAClaimIsReportedWhenDueAndUntilItIsTaken(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		v := view{Room: wire.Room{Match: &wire.Match{Ranked: "M"}, Members: []wire.Member{{Seats: 1}}}}
-		sent := 0
-		c := newClaim(&v, func(wire.Message) { sent++ })
-		if c.reportOnExit(&v.Room) {
-			t.Error("leaving a match that is going on is not quitting")
-		}
-		for i, step := range []struct {
-			wait time.Duration
-			sent int
-		}{{firstProofWait, 0}, {time.Second, 1}, {reportEvery, 1}, {time.Second, 2}} {
-			time.Sleep(step.wait)
-			c.reportIfDue(false)
-			if sent != step.sent || c.sending(&v.Room) != (sent > 0) {
-				t.Fatalf("after step %d it has sent %d", i, sent)
-			}
-		}
-		v.Members[0].Reported = true
-		if c.wanted(&v.Room) || c.reportOnExit(&v.Room) {
-			t.Error("it goes on after the server has taken it")
-		}
-	})
 }
 
 func TestOtherNodesAreNoLessSecureThanTheFirst(t *testing.T) {

@@ -3,7 +3,6 @@ package lobby
 import (
 	"bytes"
 	"cmp"
-	"crypto/ed25519"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -174,7 +173,3 @@ func (p Profile) derive(purpose, server string) []byte {
 }
 
 func (p Profile) token(server string) string { return hex.EncodeToString(p.derive("token", server)) }
-
-func (p Profile) key(server string) ed25519.PrivateKey {
-	return ed25519.NewKeyFromSeed(p.derive("key", server))
-}

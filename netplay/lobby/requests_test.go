@@ -22,13 +22,14 @@ func (s site) ok(err error) {
 func TestARoomStagesPlaysAndPlaysAgain(t *testing.T) {
 	s := newSite(t)
 	s.opts.Staging, s.opts.Name = true, "Ada"
-	ada := s.create(RoomSpec{Seats: 4, Public: true})
+	ada, public := s.create(RoomSpec{Seats: 4}), s.create(RoomSpec{Seats: 3, Public: true})
 	s.refused(ErrNameTaken)(Join(s.ctx, s.opts, ada.Code()))
 	s.opts.Staging, s.opts.Name = false, "Bot"
 	bot := s.join(ada)
 	s.opts.Name = ""
 	watcher := s.watch(ada)
-	if rooms, err := List(s.ctx, s.opts); err != nil || len(rooms) != 1 || rooms[0] != (Listing{ada.Code(), "Ada", ada.Roster().Spec, 2, 1, false}) {
+	s.watch(public)
+	if rooms, err := List(s.ctx, s.opts); err != nil || len(rooms) != 1 || rooms[0] != (Listing{public.Code(), "Ada", public.Roster().Spec, 2, 1, false, false}) {
 		t.Errorf("the list is %+v, %v", rooms, err)
 	}
 	poll.Until(s, "the newcomer has every ping", func() bool {
@@ -96,7 +97,7 @@ func (s site) cluster() (nodes [2]*server.Server) {
 func TestPlayersMoveToAnotherNode(t *testing.T) {
 	s := newSite(t)
 	nodes := s.cluster()
-	s.opts.Server = nodes[0].URL()
+	s.opts.Server, s.opts.Direct = nodes[0].URL(), true
 	a, seeker := s.create(RoomSpec{Seats: 2}), s.must(Find(s.ctx, s.opts, Queue{}, RoomSpec{Seats: 2}))
 	s.opts.Server = nodes[1].URL()
 	from, to := s.wait(s.join(a)), s.wait(a)

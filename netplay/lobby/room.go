@@ -13,6 +13,9 @@ import (
 // finishWait bounds the wait for the server to hear that this machine is back.
 const finishWait = 2 * time.Second
 
+// readyAgain is how soon a ready mark is repeated. A server with no referee to spare refuses it.
+const readyAgain = 2 * time.Second
+
 // Room is this machine's place in a room. Keep it open for as long as a match
 // runs: it owns the transport, and reconnects its links. Its methods are safe for
 // concurrent use, and only Wait, Finish, Close and Leave block.
@@ -30,7 +33,6 @@ type Room struct {
 	view     view
 	chat     chatLog
 	match    *match        // nil outside a match
-	claim    *claim        // of the last match, if that was ranked
 	finished int           // the last round that this machine is back from
 	lost     error         // why the server is gone for good, which ends the room after its match
 	changed  chan struct{} // closed and replaced when the server sends the room
@@ -84,7 +86,7 @@ func (r *Room) Wake() <-chan struct{} { return r.wake }
 func (r *Room) Err() error { return context.Cause(r.ctx) }
 
 // Wait blocks until a match has started and this machine is linked to its
-// players. It returns the Config to run the match with, to which the caller
+// players, or to its referee. It returns the Config to run the match with, to which the caller
 // may add its own settings, such as the input delay.
 //
 // Only ctx bounds the wait for players to join. Once the match has started, Wait
@@ -96,21 +98,18 @@ func (r *Room) Wait(ctx context.Context) (netplay.Config, error) {
 		var linked bool
 		var err error
 		r.mu.Lock()
-		m, claim, changed := r.match, r.claim, r.changed
+		m, changed := r.match, r.changed
 		if m != nil {
 			linked, err = wait.check(m, &r.view, r.opts.Timeout)
 			poll = time.After(linkPoll)
 		} else if !r.opts.Staging && r.view.unready() {
 			r.conn.send(r.view.ready(true))
+			poll = time.After(readyAgain)
 		}
 		r.mu.Unlock()
 		switch {
 		case linked:
-			cfg := m.config()
-			if claim != nil {
-				cfg.Ranked = claim.terms(m, r.opts)
-			}
-			return cfg, nil
+			return m.config(), nil
 		case err == errMatchOver:
 			r.finish(m)
 			continue
@@ -162,13 +161,12 @@ func (r *Room) Finish() {
 func (r *Room) finish(m *match) {
 	r.mu.Lock()
 	if r.match == m {
-		r.claim.reportOnExit(&r.view.Room)
 		r.match, r.finished = nil, m.Round
 		r.update()
 	}
 	lost := r.lost
 	r.mu.Unlock()
-	m.mesh.Close()
+	m.close()
 	if lost != nil {
 		r.fail(lost)
 	}
@@ -184,16 +182,13 @@ func (r *Room) Leave() { r.close(wire.TypeLeave) }
 
 func (r *Room) close(last wire.Type) {
 	r.closing.Do(func() {
-		timeout := time.Second
 		r.mu.Lock()
-		if r.claim.reportOnExit(&r.view.Room) {
-			timeout = reportTimeout
-		} else if r.view.Searching {
+		if r.view.Searching {
 			last = wire.TypeCancel
 		}
 		r.mu.Unlock()
 		r.fail(ErrClosed)
-		r.conn.finish(last, timeout)
+		r.conn.finish(last, time.Second)
 		r.tasks.Wait()
 	})
 }
@@ -205,7 +200,7 @@ func (r *Room) fail(reason error) {
 	m := r.match
 	r.mu.Unlock()
 	if m != nil {
-		m.mesh.Close()
+		m.close()
 	}
 	chans.Notify(r.wake)
 }

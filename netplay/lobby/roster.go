@@ -26,6 +26,8 @@ type Roster struct {
 	Range     int
 	// Ranked is true while the running match is.
 	Ranked bool
+	// Refereed is true if the running match has a referee, or between matches if the next will.
+	Refereed bool
 	// Results holds those of a ranked match, from when the server has stored them
 	// until the next match starts.
 	Results []Result
@@ -52,6 +54,8 @@ type Member struct {
 	Ping time.Duration
 	// Rating is the one that a queue matched it by, or 0.
 	Rating int
+	// Direct reports that the member has set [Options.Direct].
+	Direct bool
 	// Relayed reports that this machine's link to the member goes through TURN.
 	Relayed bool
 }
@@ -94,13 +98,17 @@ func (r *Room) ReadRoster(roster *Roster) {
 		Spec: RoomSpec(state.Spec), Members: roster.Members[:0], Online: r.conn.online(),
 		Started: state.Match != nil, Ranked: state.Match != nil && state.Match.Ranked != "", Searching: state.Searching,
 	}
+	roster.Refereed = state.Refereed
+	if state.Match != nil {
+		roster.Refereed = state.Match.Refereed
+	}
 	if state.Searching {
 		roster.Range = wire.SearchRange(time.Since(state.entered))
 	}
 	for _, m := range state.Members {
 		roster.Members = append(roster.Members, Member{
 			ID: MemberID(m.Key), Name: m.Name, Seats: m.Seats, Connected: m.Connected, Host: m.Host, Ready: m.Ready,
-			InMatch: m.InMatch, Ping: state.pings[m.Key], Rating: m.Rating, Relayed: r.match != nil && m.InMatch && r.match.mesh.Relayed(m.ID),
+			InMatch: m.InMatch, Ping: state.pings[m.Key], Rating: m.Rating, Direct: m.Direct, Relayed: r.match != nil && m.InMatch && r.match.mesh.Relayed(m.ID),
 		})
 	}
 	roster.Members[state.Self].InMatch = r.match != nil

@@ -130,8 +130,7 @@ func (s *socket) serve(handle func(wire.Message)) error {
 const pongWait = 300 * time.Millisecond
 
 // isDead pings the server, and reports whether a new connection to it opens before anything
-// comes over this one. A time limit alone would give up a socket that is only slow, and in a
-// ranked match that counts as losing the server.
+// comes over this one. A time limit alone would give up a socket that is only slow.
 func (s *socket) isDead(ctx context.Context) bool {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

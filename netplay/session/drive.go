@@ -186,7 +186,7 @@ func (s *Session[S, I, E]) drive(f finder, seats sim.SeatSet) error {
 		if err != nil || status.Phase == netplay.Ended {
 			return err
 		}
-		f.noteAlone(status.Phase == netplay.Playing && status.Local|status.Absent == seats && !roster.Ranked)
+		f.noteAlone(status.Phase == netplay.Playing && status.Local|status.Absent == seats && !roster.Refereed)
 		timer.Reset(wait)
 	}
 	return f.err()

@@ -44,6 +44,11 @@ type Launch struct {
 	Save *replay.Save
 	// Staging makes each match wait for [lobby.Room.SetReady]. It has no flag.
 	Staging bool
+	// Referee asks for a referee in the matches of a new private room. Queues and public rooms always have one.
+	Referee bool
+	// Direct links straight to strangers who have chosen the same, and shows them this machine's
+	// address. See [lobby.Options].
+	Direct bool
 	// These four go into each online match's [netplay.Config].
 	Delay                netplay.Delay
 	Window               int
@@ -86,6 +91,10 @@ func (l *Launch) parse(flags *flag.FlagSet, arguments func(*flag.FlagSet) []stri
 	flags.TextVar(&l.Delay, "delay", l.Delay, "input delay: `TICKS`, or auto")
 	flags.Func("prediction-window", "predict the others' inputs for at most so many `TICKS`, or none", l.setWindow)
 	flags.BoolVar(&l.Loopback, "loopback", l.Loopback, "keep WebRTC on 127.0.0.1")
+	if flags.Lookup("referee") == nil { // a game may well have a flag of that name
+		flags.BoolVar(&l.Referee, "referee", l.Referee, "have the server referee the matches of a new private room")
+	}
+	flags.BoolVar(&l.Direct, "direct-links", l.Direct, "link straight to strangers who do the same, which shows them your IP address")
 	if err := flags.Parse(arguments(flags)); err != nil {
 		return err
 	}

@@ -85,7 +85,8 @@ func (m *match[S, I, E]) untilTick() time.Duration {
 func (m *match[S, I, E]) followRoom(roster *lobby.Roster, now time.Time) (err error) {
 	defer sim.CatchPanic(&err)
 	m.finishing = m.finishing || !roster.Self.InMatch
-	if roster.Results == nil || m.cfg.Game.Result == nil {
+	// A spectator is seconds behind the result, and the referee tells it of the end.
+	if roster.Results == nil || m.cfg.Game.Result == nil || roster.Self.Seats == 0 {
 		return nil
 	}
 	if m.ratedAt.IsZero() {

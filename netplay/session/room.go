@@ -89,7 +89,7 @@ func (f *roomFinder) options(filed lobby.Profile) (lobby.Options, error) {
 	l := &f.launch
 	opts := lobby.Options{
 		Server: l.Address(), Page: cmp.Or(l.Page, page.Address()), Game: f.game, Version: f.version, Name: l.Name,
-		Staging: l.Staging, LocalPlayers: l.LocalPlayers, Loopback: l.Loopback, Log: f.log,
+		Staging: l.Staging, LocalPlayers: l.LocalPlayers, Direct: l.Direct, Loopback: l.Loopback, Log: f.log,
 	}
 	if f.ephemeral && l.Profile == "" {
 		opts.Profile = cmp.Or(filed, lobby.NewProfile())
@@ -129,7 +129,6 @@ func (f *roomFinder) claimAny() bool {
 
 // resume takes a ticket's seat back. With no ticket the error is [lobby.ErrBadToken].
 func (f *roomFinder) resume(ctx context.Context, opts lobby.Options, filed ticketFile) (arrival, error) {
-	// Only the profile that took a ranked seat can sign for it.
 	opts.Profile = cmp.Or(filed.profile, opts.Profile)
 	token, wasAlone := filed.token, false
 	if f.held != nil {
@@ -158,7 +157,7 @@ func (f *roomFinder) resume(ctx context.Context, opts lobby.Options, filed ticke
 }
 
 // awaitOthers waits for another player of a started match to be at the server.
-// The state lives only in the players' processes, and one who has lost the
+// Without a referee the state lives only in the players' processes, and one who has lost the
 // server may well be playing, unless this seat was already alone.
 func (f *roomFinder) awaitOthers(ctx context.Context, wasAlone bool) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, othersWait, lobby.ErrNoRoute)
@@ -166,7 +165,7 @@ func (f *roomFinder) awaitOthers(ctx context.Context, wasAlone bool) error {
 	var alone error
 	err := awaitRoster(ctx, f, func(roster lobby.Roster) bool {
 		others := slices.DeleteFunc(roster.Members, func(m lobby.Member) bool { return m.Seats == 0 || m.Seats == roster.Self.Seats })
-		if !roster.Self.InMatch || slices.ContainsFunc(others, func(m lobby.Member) bool { return m.Connected }) {
+		if !roster.Self.InMatch || roster.Refereed || slices.ContainsFunc(others, func(m lobby.Member) bool { return m.Connected }) {
 			return true
 		}
 		if len(others) == 0 || wasAlone {

@@ -57,8 +57,9 @@ func LoadSave[S any, I, E comparable](ctx context.Context, game sim.Game[S, I, E
 	return replay.LoadSave(ctx, game, r)
 }
 
-// specFor returns the room in which a launch's save is played on.
+// specFor returns the room that a launch asks for, in which its save is played on.
 func (l *Launch) specFor(spec lobby.RoomSpec) (lobby.RoomSpec, error) {
+	spec.Referee = spec.Referee || l.Referee
 	if l.Save == nil {
 		return spec, nil
 	}

@@ -88,6 +88,8 @@ func (v *View[S]) Message() string {
 	case v.Status.Benched != 0:
 		reason := v.Status.Benched.String()
 		return strings.ToUpper(reason[:1]) + reason[1:] + ". You will play again once it keeps up"
+	case v.Stage == Linking && v.Roster.Ranked && v.Roster.Self.Seats == 0:
+		return "Joining the match, which is shown with a delay"
 	case v.Stage == Linking:
 		return "Connecting to the other players"
 	case v.Status.Pause.ResumesIn > 0:

@@ -14,6 +14,7 @@ import (
 // way from one mode to another may pass through some that cannot seat everyone.
 func newRoomOptions(n *nav, m *match) screen {
 	chosen, public, lateJoin := choicesOf(*m.options()), m.view.Roster.Spec.Public, m.view.Roster.Spec.LateJoin
+	referee := m.view.Roster.Spec.Referee
 	apply := func() {
 		roster, options := &m.view.Roster, chosen.Options
 		mode := options.Mode.Table()
@@ -24,7 +25,7 @@ func newRoomOptions(n *nav, m *match) screen {
 		// Heroes that a flag has fixed are for the seats of its own mode.
 		options.FixedHeroes = options.FixedHeroes && options.Mode == m.options().Mode
 		spec := roomSpec(options, lateJoin)
-		spec.Public = public
+		spec.Public, spec.Referee = public, referee
 		if err := m.session.Room().SetSpec(spec); err != nil {
 			n.notices.tell(err)
 			return
@@ -35,8 +36,10 @@ func newRoomOptions(n *nav, m *match) screen {
 		if !m.staging() || !m.view.Roster.Self.Host {
 			return nil
 		}
-		return append(chosen.items(ui.Item{Label: "Apply", Hint: "A change to the match clears the ready marks.", Press: apply}),
-			toggle("Public", &public, "Anyone can find a public room in the list."), lateJoinItem(&lateJoin), n.closing("Cancel", nil))
+		items := append(chosen.items(ui.Item{Label: "Apply", Hint: "A change to the match clears the ready marks.", Press: apply}),
+			toggle("Public", &public, "Anyone can find a public room in the list."), lateJoinItem(&lateJoin))
+		roster := &m.view.Roster
+		return append(items, refereeItem(&referee, public || roster.Refereed && !roster.Spec.Referee), n.closing("Cancel", nil))
 	}, func(s *ui.Sheet, menu *ui.Menu) {
 		drawSetup(s, "Match options", menu, &chosen.Options, func(seat sim.Seat) seatLine { return roomSeat(&m.view.Roster, &chosen.Options, seat) })
 	})
@@ -44,6 +47,14 @@ func newRoomOptions(n *nav, m *match) screen {
 
 func lateJoinItem(on *bool) ui.Item {
 	return toggle("Join in mid-match", on, "A newcomer can take a seat from the AI.")
+}
+
+// refereeItem is no choice in a room that is, or has been, open to strangers.
+func refereeItem(on *bool, forced bool) ui.Item {
+	if forced {
+		return ui.Item{Label: "Referee", Value: onOff(true), Hint: "A room for strangers always has one.", Turn: func(int) {}}
+	}
+	return toggle("Referee", on, "The server keeps time, so no one waits for a slow player.")
 }
 
 // person is one player of a machine, or a spectator.

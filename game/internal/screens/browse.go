@@ -96,6 +96,9 @@ func (b *browse) drawRoom(s *ui.Sheet, i int) {
 	}
 	if room.Started {
 		state = "Playing"
+		if room.Ranked {
+			state = "Ranked"
+		}
 		s.Circle(row.at(browseColumns[3].x-11, row.size.Y/2), 4.5, paint.Red)
 	}
 	if room.Spectators > 0 {

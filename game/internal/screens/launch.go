@@ -19,7 +19,7 @@ func Configure(flags *flag.FlagSet) (cfg Config, err error) {
 	var saved settings.Settings
 	saved, cfg.SettingsErr = settings.Load()
 	cfg.Settings = &saved
-	cfg.Launch = ebitenrun.Launch{Name: saved.Name, Server: saved.Server, Delay: saved.Delay}
+	cfg.Launch = ebitenrun.Launch{Name: saved.Name, Server: saved.Server, Delay: saved.Delay, Direct: saved.Direct}
 	launch := &cfg.Launch
 	flags.BoolVar(&cfg.LateJoin, "late-join", false, "with --create, let newcomers take open seats in mid-match")
 	ready := flags.Bool("ready", false, "be ready for every match, without choosing Ready")
@@ -92,7 +92,9 @@ func (cfg *Config) spec() (lobby.RoomSpec, error) {
 			entry.Text = ""
 		}
 		options, err := rules.ParseOptions(entry.Text)
-		return roomSpec(options, cfg.LateJoin), err
+		spec := roomSpec(options, cfg.LateJoin)
+		spec.Referee = cfg.Launch.Referee
+		return spec, err
 	}
 	var known []string
 	for _, queue := range rules.Queues() {

@@ -31,7 +31,7 @@ type prefs struct {
 }
 
 func newPrefs(launch ebitenrun.Launch, saved *settings.Settings, switches world.Switches) prefs {
-	launch.Entry = session.Entry{}
+	launch.Entry, launch.Referee = session.Entry{}, false // the flag is for the room that the flags create
 	return prefs{
 		launch: launch, volume: saved.Volume, shake: saved.Shake, mute: saved.Mute, hero: saved.Hero, switches: switches,
 		name:   ui.Field{Text: launch.Name, Placeholder: "Your name", Limit: lobby.MaxNameLength},
@@ -73,6 +73,11 @@ func (p *prefs) keepHero(hero string) {
 func (p *prefs) setDelay(delay netplay.Delay) {
 	p.launch.Delay = delay
 	p.store(func(s *settings.Settings) { s.Delay = delay })
+}
+
+func (p *prefs) toggleDirect() {
+	p.launch.Direct = !p.launch.Direct
+	p.store(func(s *settings.Settings) { s.Direct = p.launch.Direct })
 }
 
 func (p *prefs) toggleMute() {

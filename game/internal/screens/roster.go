@@ -50,6 +50,9 @@ func drawRoster(s *ui.Sheet, m *match, corner paint.Vec) {
 		access = "Public"
 	}
 	s.Say(access, p.at(rosterWidth-14, 22), rightAligned(ui.Small))
+	if roster.Refereed {
+		s.Say("Referee", p.at(rosterWidth-14, 46), rightAligned(ui.Small))
+	}
 	if roster.Spec.LateJoin {
 		s.Say("Join in mid-match", p.at(rosterWidth-14, 65), rightAligned(ui.Small))
 	}

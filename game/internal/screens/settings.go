@@ -37,6 +37,10 @@ func newSettings(n *nav, p *prefs, r *recovery, c *controls.Controls, inPlay boo
 				p.store(func(s *settings.Settings) { s.Shake = p.shake })
 			}},
 			delayItem(p),
+			{
+				Label: "Direct links", Value: onOff(p.launch.Direct), Turn: func(int) { p.toggleDirect() },
+				Hint: "Quicker with strangers who have it on too, but they see your IP address.",
+			},
 			{Label: "Mute chat", Value: onOff(p.mute), Hint: "Hides what others write, and their emotes.", Turn: func(int) { p.toggleMute() }},
 		}
 		if on, possible := controls.Fullscreen(); possible {

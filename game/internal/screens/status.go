@@ -190,6 +190,7 @@ func seatList(seats sim.SeatSet) []int {
 type lobbyStatus struct {
 	Invitation string         `json:"invitation"`
 	Options    string         `json:"options"`
+	Refereed   bool           `json:"refereed"`
 	Public     bool           `json:"public"`
 	LateJoin   bool           `json:"late_join"`
 	Started    bool           `json:"started"`
@@ -230,7 +231,7 @@ type remarkStatus struct {
 func describeLobby(m *match, c *chat) *lobbyStatus {
 	roster := &m.view.Roster
 	l := &lobbyStatus{
-		Invitation: m.view.Invitation, Options: roster.Spec.Options, Public: roster.Spec.Public, LateJoin: roster.Spec.LateJoin,
+		Invitation: m.view.Invitation, Options: roster.Spec.Options, Public: roster.Spec.Public, Refereed: roster.Refereed, LateJoin: roster.Spec.LateJoin,
 		Started: roster.Started, Ranked: m.room.ranked, Chat: c.describe(), Typing: c.open, Muted: c.prefs.mute,
 	}
 	for _, one := range roster.Members {

@@ -57,7 +57,7 @@ func decode(data []byte) (Settings, error) {
 	var fields struct {
 		Name, Server, Hero   string
 		Delay, Volume, Shake any // text or a number
-		Mute                 any
+		Mute, Direct         any
 		Keys                 Keys
 		Recovery             map[string]Recovery
 	}
@@ -76,15 +76,24 @@ func decode(data []byte) (Settings, error) {
 			return Defaults(), errors.New(`"delay" is neither auto nor a number of ticks in range`)
 		}
 	}
-	if fields.Mute != nil && fields.Mute != "" {
-		if s.Mute, err = strconv.ParseBool(strings.TrimSpace(fmt.Sprint(fields.Mute))); err != nil {
-			return Defaults(), errors.New(`"mute" is neither true nor false`)
-		}
+	if err := cmp.Or(readSwitch(&s.Mute, "mute", fields.Mute), readSwitch(&s.Direct, "direct", fields.Direct)); err != nil {
+		return Defaults(), err
 	}
 	if err := cmp.Or(s.Volume.read("volume", fields.Volume), s.Shake.read("shake", fields.Shake)); err != nil {
 		return Defaults(), err
 	}
 	return s, nil
+}
+
+// readSwitch takes true or false, which may be quoted. A blank leaves it as it is.
+func readSwitch(on *bool, name string, value any) (err error) {
+	if value == nil || value == "" {
+		return nil
+	}
+	if *on, err = strconv.ParseBool(strings.TrimSpace(fmt.Sprint(value))); err != nil {
+		return fmt.Errorf("%q is neither true nor false", name)
+	}
+	return nil
 }
 
 // read takes a number, which may be quoted and have a percent sign. A blank

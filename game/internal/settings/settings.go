@@ -19,8 +19,9 @@ type Settings struct {
 	Delay  netplay.Delay `json:"delay"`
 	Volume Percent       `json:"volume"`
 	Shake  Percent       `json:"shake"`
-	Mute   bool          `json:"mute,omitempty"` // others' chat and emotes
-	Hero   string        `json:"hero,omitempty"` // last played in the open world
+	Mute   bool          `json:"mute,omitempty"`   // others' chat and emotes
+	Direct bool          `json:"direct,omitempty"` // links to strangers
+	Hero   string        `json:"hero,omitempty"`   // last played in the open world
 	Keys   Keys          `json:"keys,omitempty"`
 	// Recovery is by the profile's name.
 	Recovery map[string]Recovery `json:"recovery,omitempty"`

@@ -33,21 +33,12 @@ const (
 type CommandRules struct {
 	Names    []string
 	TickRate int
-	// Quota, unless 0, is the most bytes that a member takes of one seat in the whole match.
-	// The seat itself keeps to half of that, again for the sake of a restart.
-	Quota int
-}
-
-// commandLimits is the rules, and how much of the quota each seat has used.
-type commandLimits struct {
-	CommandRules
-	spent [sim.MaxSeats]int
 }
 
 // Allow lets the log take commands.
 func (l *Log) Allow(rules CommandRules) {
 	if len(rules.Names) > 0 {
-		l.limits = &commandLimits{CommandRules: rules}
+		l.limits = &rules
 	}
 }
 
@@ -74,11 +65,6 @@ func (l *Log) fits(next []rollback.Issued, limit int) bool {
 		}
 	}
 	return true
-}
-
-func (l *Log) addCommand(c rollback.Issued) {
-	l.limits.spent[c.Seat] += weight(c.Command)
-	l.AddCommand(c.Frame, c.Command)
 }
 
 // packWithCommands is Pack for a game that has commands. It also returns where the runs end, and the
@@ -130,20 +116,17 @@ func (l *Log) checkCommands(tail []byte, f Format, start, end sim.Frame) bool {
 	}
 	list, ok := readCommands(tail, start)
 	var fresh [sim.MaxSeats][]rollback.Issued
-	spent := l.limits.spent
 	for i, c := range list {
 		ordered := i == 0 || c.Frame > list[i-1].Frame || c.Frame == list[i-1].Frame && c.Seat > list[i-1].Seat
 		if !ordered || c.Frame >= end || !f.seats.Has(c.Seat) || !slices.Contains(l.limits.Names, c.Name) {
 			return false
 		}
 		if c.Frame >= l.Held(c.Seat) {
-			fresh[c.Seat], spent[c.Seat] = append(fresh[c.Seat], c), spent[c.Seat]+weight(c.Command)
+			fresh[c.Seat] = append(fresh[c.Seat], c)
 		}
 	}
-	for seat, next := range fresh {
-		// A follower may be fed a frame twice, so it cannot keep count.
-		overQuota := l.limits.Quota > 0 && !f.absences && spent[seat] > l.limits.Quota
-		if next != nil && (overQuota || !l.fits(next, takeLimit)) {
+	for _, next := range fresh {
+		if next != nil && !l.fits(next, takeLimit) {
 			return false
 		}
 	}
@@ -156,7 +139,7 @@ func (l *Log) unpackCommands(runs []byte, f Format, start, from, end sim.Frame) 
 	list, _ := readCommands(runs[min(at+1, len(runs)):], start)
 	for _, c := range list {
 		if c.Frame >= from && c.Frame < end {
-			l.addCommand(c)
+			l.AddCommand(c.Frame, c.Command)
 		}
 	}
 }

@@ -33,11 +33,10 @@ func TestCommandsThatBreakTheRulesVoidTheirPacket(t *testing.T) {
 		"out of order":        withCommands(0, issue(3, 1, "buy", 4), issue(2, 1, "buy", 4)),
 		"too large":           withCommands(0, issue(1, 1, "buy", sim.MaxCommandSize+1)),
 		"large, out of turn":  withCommands(0, issue(2, 1, "buy", 2000)),
-		"over the quota":      withCommands(0, issue(1, 1, "buy", 2000), issue(4, 1, "buy", 2000)),
 		"cut short":           {Own: Batch{Runs: good.Own.Runs[:len(good.Own.Runs)-1]}},
 	} {
 		s := newSide(t, 0)
-		s.log.Allow(CommandRules{Names: []string{"buy"}, TickRate: 120, Quota: 3000})
+		s.log.Allow(CommandRules{Names: []string{"buy"}, TickRate: 120})
 		if _, ok := s.Take(p, 1, 0); ok || s.log.HeldFrom(1) != 0 || len(s.log.Commands(0, 99)) != 0 {
 			t.Errorf("%s: it was taken", name)
 		}

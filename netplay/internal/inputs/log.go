@@ -24,9 +24,9 @@ type Log struct {
 	*rollback.Progress
 	timeline
 	codec    codec
-	size     int            // of one seat's packed input
-	hasBools bool           // so some bytes are no input
-	limits   *commandLimits // nil in a game with no commands
+	size     int           // of one seat's packed input
+	hasBools bool          // so some bytes are no input
+	limits   *CommandRules // nil in a game with no commands
 
 	seats    [agree.MaxMachines]sim.SeatSet
 	first    [agree.MaxMachines]sim.Seat // of each machine

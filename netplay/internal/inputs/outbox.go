@@ -38,15 +38,9 @@ type Outbox struct {
 // Add queues a command for a seat of this machine.
 func (o *Outbox) Add(c sim.Command) error {
 	o.forgetConfirmed()
-	size, promised := weight(c), o.log.limits.spent[c.Seat]+weight(c)
+	size := weight(c)
 	for _, other := range o.pending {
 		size += weight(other.Command)
-		if other.Seat == c.Seat && other.Frame == unplaced {
-			promised += weight(other.Command)
-		}
-	}
-	if quota := o.log.limits.Quota / 2; quota > 0 && promised > quota {
-		return fmt.Errorf("%w: a seat may send %d KiB of them in this ranked match", ErrFull, quota>>10)
 	}
 	if len(o.pending) == MaxPending || size > MaxPendingBytes {
 		return fmt.Errorf("%w: at most %d, of %d KiB in all, can wait to be confirmed, so try again shortly", ErrFull, MaxPending, MaxPendingBytes>>10)
@@ -83,7 +77,7 @@ func (o *Outbox) place(frame sim.Frame) (placed bool) {
 		tried |= 1 << c.Seat
 		c.Frame = frame
 		if o.log.fits([]rollback.Issued{c}, sendLimit) {
-			o.log.addCommand(c)
+			o.log.AddCommand(frame, c.Command)
 			o.pending[i], o.end, placed = c, frame+1, true
 			o.waiting--
 		}

@@ -26,9 +26,6 @@ const (
 	KindSubmission
 	KindRuling
 	KindHint
-	KindSigned
-	KindRecall
-	KindHistory
 	KindInputs Kind = 0x80
 )
 

@@ -11,7 +11,6 @@ import (
 	"github.com/retick/retick/netplay/internal/follower"
 	"github.com/retick/retick/netplay/internal/link"
 	"github.com/retick/retick/netplay/internal/membership"
-	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/sim"
@@ -26,20 +25,10 @@ func blank(kind wire.Kind) packet {
 	return map[wire.Kind]packet{
 		wire.KindHello: new(link.Hello), wire.KindEvicted: new(membership.Evicted), wire.KindFollow: new(follower.Follow), wire.KindFeed: new(follower.Feed),
 		wire.KindAdmit: new(membership.Admit), wire.KindPull: new(statesync.Pull), wire.KindChunk: new(statesync.Chunk),
-		wire.KindSigned: new(notary.Signed), wire.KindRecall: new(notary.Recall), wire.KindHistory: new(notary.History),
 	}[kind]
 }
 
-func only(s notary.Signature) (list notary.Signatures) {
-	list.Add(s)
-	return list
-}
-
-var (
-	join      = agree.Change{Join: agree.Arrivals{Set: 0b10, Incarnation: [8]agree.Incarnation{1: 1 << 16}}, From: agree.Frames{1: 300}}
-	signed    = only(notary.Signature{Machine: 1, Frame: 600, Bytes: [64]byte{63: 7}})
-	signedHex = "0101d804" + strings.Repeat("00", 63) + "07"
-)
+var join = agree.Change{Join: agree.Arrivals{Set: 0b10, Incarnation: [8]agree.Incarnation{1: 1 << 16}}, From: agree.Frames{1: 300}}
 
 // samples pin version 2's bytes, but for those of package inputs. A change to any of them needs a new Version.
 var samples = []struct {
@@ -52,9 +41,6 @@ var samples = []struct {
 	{&follower.Feed{Lost: true, Benched: true, Incarnation: 1, View: 2, Host: 3, Confirmed: 300, Checked: 288, Hash: 7, Start: 290, Runs: []byte{10, 0, 1, 2}}, "0306010200000003ac02a0020700000000000000a2020a000102"},
 	{&statesync.Pull{ID: 1, Offset: 4096, Repair: true, Frame: 600}, "050100802001d804"},
 	{&statesync.Chunk{ID: 1, Frame: 600, Hash: 7, Size: 5, Offset: 2, Data: []byte{1, 2, 3}}, "060100d80407000000000000000502010203"},
-	{&notary.Signed{Held: agree.Frames{540, 600}, Signatures: signed}, "079c04d804000000000000" + signedHex},
-	{&notary.Recall{ID: 1, Frame: 600, Offset: 8192}, "080100d8048040"},
-	{&notary.History{Recall: notary.Recall{ID: 1, Frame: 600}, Incarnation: 2, Size: 5, Signatures: signed, Data: []byte{1, 2}}, "090100d804000205" + signedHex + "0102"},
 	{&membership.Admit{View: agree.View{ID: 2, Parent: 1, Epoch: 1, Members: 3, Incarnation: join.Join.Incarnation, Last: join, Effective: 300, Since: join.From, CutOff: agree.Frames{1: 9}}, Past: [64]agree.ViewID{1}}, "040200000001000000010300ac02000002808004ac02000000808004ac0209" + strings.Repeat("00", 18) + "01"},
 }
 
@@ -82,11 +68,6 @@ func TestMalformedPacketsAreRefused(t *testing.T) {
 		"a state too large": (&statesync.Chunk{Size: sim.MaxExportSize + 1}).Append(nil),
 		"data past the end": (&statesync.Chunk{Size: 2, Offset: 1, Data: []byte{1, 2}}).Append(nil),
 		"a name too long":   (&link.Hello{Version: wire.Version, Terms: link.Terms{Game: string(make([]byte, 65))}}).Append(nil),
-		"half a signature":  (&notary.Signed{Signatures: signed}).Append(nil)[:40],
-		"17 signatures":     append([]byte{byte(wire.KindSigned), 9: 17}, make([]byte, 17*66)...),
-		"a ninth machine":   (&notary.Signed{Signatures: only(notary.Signature{Machine: 8})}).Append(nil),
-		"a log too large":   (&notary.History{Size: notary.MaxLog + 1}).Append(nil),
-		"a log overrun":     (&notary.History{Size: 1, Data: []byte{1, 2}}).Append(nil),
 	} {
 		if err := blank(wire.KindOf(data)).Decode(data); err != wire.ErrMalformed {
 			t.Errorf("%s: got %v", name, err)

@@ -5,7 +5,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"crypto/ed25519"
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
@@ -31,7 +30,6 @@ type speaker struct {
 	*testing.T
 	ws      *websocket.Conn
 	hello   wire.Hello
-	key     ed25519.PrivateKey
 	welcome wire.Welcome
 	room    wire.Room
 }
@@ -48,7 +46,7 @@ func speak(t *testing.T, s *Server, h wire.Hello) *speaker {
 	if h.Process == "" {
 		h.Version, h.Seats, h.Process = wire.Version, 1, rand.Text()
 		h.Game, h.GameVersion = cmp.Or(h.Game, race.Name), cmp.Or(h.GameVersion, race.Version())
-		h.Signer, c.key, _ = ed25519.GenerateKey(nil)
+		h.Refereed = true
 	}
 	c.hello = h
 	c.send(wire.Message{Type: wire.TypeHello, Hello: &h})
@@ -75,9 +73,7 @@ func (c *speaker) redial(s *Server) *speaker {
 	c.Helper()
 	h := c.hello
 	h.Action, h.Token = wire.Reconnect, c.welcome.Token
-	next := enter(c.T, s, h)
-	next.key = c.key
-	return next
+	return enter(c.T, s, h)
 }
 
 func (c *speaker) send(m wire.Message) {

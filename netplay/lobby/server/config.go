@@ -35,7 +35,7 @@ type Config struct {
 	// Games holds the games that can be played ranked, and the worlds. See [Ranked]
 	// and [World].
 	Games []Game
-	// Store keeps rooms, profiles and heroes. Package store makes one that lasts, which
+	// Store keeps rooms, logs, profiles and heroes. Package store makes one that lasts, which
 	// must be closed after the server. Nil keeps them in memory.
 	Store kv.Store
 	// URL is where players reach this node, such as "https://a.example.com". The
@@ -59,11 +59,13 @@ type Config struct {
 	MaxRooms int
 	// MaxSockets bounds the WebSockets. 0 means 20,000.
 	MaxSockets int
-	// ClientSockets bounds those of one address, whose rooms, heroes and rates are in
+	// ClientSockets bounds those of one address, whose rooms, matches, heroes and rates are in
 	// proportion. 0 means 256.
 	ClientSockets int
 	// MaxLines bounds the lines of worlds that this node runs. 0 means 25.
 	MaxLines int
+	// MaxMatches bounds the matches that this node referees. 0 means 100.
+	MaxMatches int
 	// IdleAfter is how long a room outlives its last connected player.
 	// 0 means 5 minutes.
 	IdleAfter time.Duration
@@ -78,13 +80,14 @@ func (cfg *Config) complete() error {
 	cfg.MaxSockets = cmp.Or(cfg.MaxSockets, 20_000)
 	cfg.ClientSockets = cmp.Or(cfg.ClientSockets, limits.DefaultClientSockets)
 	cfg.MaxLines = cmp.Or(cfg.MaxLines, 25)
+	cfg.MaxMatches = cmp.Or(cfg.MaxMatches, 100)
 	cfg.IdleAfter = cmp.Or(cfg.IdleAfter, 5*time.Minute)
 	if cfg.Store == nil {
 		cfg.Store = kvstore.NewMemory()
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
-	if min(cfg.MaxRooms, cfg.MaxSockets, cfg.ClientSockets, cfg.MaxLines) < 0 || cfg.IdleAfter < 0 {
-		return errors.New("Config.MaxRooms, MaxSockets, ClientSockets, MaxLines and IdleAfter must not be negative")
+	if min(cfg.MaxRooms, cfg.MaxSockets, cfg.ClientSockets, cfg.MaxLines, cfg.MaxMatches) < 0 || cfg.IdleAfter < 0 {
+		return errors.New("Config.MaxRooms, MaxSockets, ClientSockets, MaxLines, MaxMatches and IdleAfter must not be negative")
 	}
 	for _, g := range cfg.Games {
 		if g.err != nil {

@@ -22,8 +22,8 @@ func TestAResultIsCountedOnlyByItsWriter(t *testing.T) {
 		return write()
 	}}
 	s := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store})
-	ada, bo := pair(t, s, s)
-	ada.send(ada.runs(100, ada, bo))
+	ada, _ := duel(t, race, s, s)
+	ada.runs.Store(true)
 	ada.wantResult("won 1662 162")
 	s.Close()
 	if got := s.Stats().RankedMatches; got != 0 || !raced.Load() {

@@ -2,21 +2,20 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 
-	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/worlds"
+	"github.com/retick/retick/netplay/referee"
 	"github.com/retick/retick/netplay/world"
 	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim"
 )
 
 // Game is one version of a game that the server ranks, or of a world that it runs.
-// Any other game still gets rooms, TURN and casual queues.
+// Any other game still gets rooms, TURN, referees and casual queues.
 type Game struct {
 	ranked *queue.Game // nil for a world
 	build  worlds.Build
@@ -41,8 +40,9 @@ type Ladder struct {
 // whatever is wrong with it.
 func Ranked[S any, I, E comparable](game sim.Game[S, I, E], ladders ...Ladder) Game {
 	g := &queue.Game{Name: game.Name, Version: game.Version(), Queues: map[string]wire.Spec{}}
-	g.Check = func(ctx context.Context, c *notary.Params, p notary.Proof) (notary.Finding, error) {
-		return notary.Verify(ctx, game, c, p)
+	g.NoCommands = game.CommandTerms() == ""
+	g.NewJudge = func(setup sim.Setup, machines, teams []sim.SeatSet) (*referee.Judge, error) {
+		return referee.NewJudge(game, setup, machines, teams)
 	}
 	_, badState := game.StateLayout()
 	_, badInput := game.InputLayout()

@@ -15,7 +15,7 @@ type tripping struct{ racing }
 
 func (tripping) Step(*[2]int32, *sim.Tick[uint8, struct{}]) { panic("planted") }
 
-func TestAPanicInVerificationIsLoggedAndCostsOneMatch(t *testing.T) {
+func TestAPanicInJudgingIsLoggedAndCostsOneMatch(t *testing.T) {
 	t.Parallel()
 	inStep, inResult := race, race
 	inStep.Name, inStep.Rules = "step", tripping{}
@@ -26,16 +26,14 @@ func TestAPanicInVerificationIsLoggedAndCostsOneMatch(t *testing.T) {
 		Loopback: true, Games: []Game{ranked, Ranked(inStep, ladder), Ranked(inResult, ladder)}, Log: slog.New(slog.NewTextHandler(&log, nil)),
 	})
 	for _, game := range []sim.Game[[2]int32, uint8, struct{}]{inStep, inResult} {
-		first, second := seeking("Cy", "c"), seeking("Di", "d")
-		first.Game, second.Game, first.GameVersion, second.GameVersion = game.Name, game.Name, game.Version(), game.Version()
-		cy, di := enter(t, s, first), enter(t, s, second)
-		meet(cy, di)
-		cy.send(cy.runs(100, cy, di))
-		di.send(cy.runs(100, cy, di))
+		// The players' own game is sound, as it may be where the fault is of one machine.
+		own := race
+		own.Name = game.Name
+		cy, _ := seek(t, own, s, "Cy"), seek(t, own, s, "Di")
 		cy.wantResult("unrated 1500 0")
 	}
-	ada, bo := pair(t, s, s)
-	ada.send(ada.runs(100, ada, bo))
+	ada, _ := duel(t, race, s, s)
+	ada.runs.Store(true)
 	ada.wantResult("won 1662 162")
 	s.Close()
 	for _, place := range []string{"server.tripping.Step", t.Name() + ".func"} {

@@ -3,23 +3,18 @@
 package server
 
 import (
+	"bytes"
 	"context"
-	"crypto/ed25519"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
-	"github.com/retick/retick/netplay/internal/notary"
-	"github.com/retick/retick/netplay/internal/notary/notarytest"
 	"github.com/retick/retick/netplay/internal/poll"
 	"github.com/retick/retick/netplay/lobby/internal/kvstore"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
-	"github.com/retick/retick/netplay/lobby/server/internal/records"
-	"github.com/retick/retick/netplay/lobby/server/internal/room"
 	"github.com/retick/retick/netplay/lobby/server/kv"
 	"github.com/retick/retick/sim"
 )
@@ -60,28 +55,6 @@ func pair(t *testing.T, a, b *Server) (ada, bo *speaker) {
 	return ada, bo
 }
 
-// runs returns the report of a race in which only c ran, signed by some.
-func (c *speaker) runs(frames sim.Frame, signers ...*speaker) wire.Message {
-	keys, inputs := make([]ed25519.PrivateKey, 2), make([]uint8, 2)
-	for _, signer := range signers {
-		keys[signer.self().ID] = signer.key
-	}
-	inputs[c.self().ID] = 1
-	layout, _ := race.InputLayout()
-	proof := notarytest.Prove(c.room.Match.Params(c.room.Spec), keys, layout, frames, func(sim.Frame) ([]uint8, sim.SeatSet) { return inputs, 0 })
-	return wire.Message{Type: wire.TypeReport, Report: &wire.Report{Match: c.room.Match.Ranked, Proof: proof}}
-}
-
-func (c *speaker) wantResult(want string) {
-	c.Helper()
-	c.until(func(r wire.Room) bool { return r.Results != nil })
-	for _, r := range c.room.Results {
-		if got := fmt.Sprint(r.Outcome, " ", r.Rating, " ", r.Change); r.Member == c.self().Key && got != want {
-			c.Errorf("%s %s, want %s", r.Name, got, want)
-		}
-	}
-}
-
 func wantBoard(t *testing.T, s *Server, want string) {
 	t.Helper()
 	poll.Until(t, "the leaderboard is "+want, func() bool {
@@ -96,88 +69,40 @@ func wantBoard(t *testing.T, s *Server, want string) {
 
 const adaWonOnce = "1 Ada 1662 1-0, 2 Bo 1338 0-1"
 
-func TestAReplayedReportCountsForNothing(t *testing.T) {
+func TestTheServerRatesWhatWasPlayed(t *testing.T) {
 	a, b := twoNodes(t, Config{Games: []Game{ranked}})
-	ada, bo := pair(t, a, b)
-	win := ada.runs(100, ada, bo)
-	ada.send(win)
+	ada, bo := duel(t, race, a, b)
+	ada.runs.Store(true)
 	ada.wantResult("won 1662 162")
 	bo.wantResult("lost 1338 -162")
-	ada = ada.redial(b)
-	ada.send(win)
-	ada.refused(wire.TypeRefused, wire.StaleReport)
 	wantBoard(t, b, adaWonOnce)
 
-	// Nor in the same two players' next match, under its own name or the new one's.
-	again, other := ada.hello, bo.hello
-	again.Action = wire.Find
-	ada, bo = enter(t, a, again), enter(t, b, other)
-	if ada.self().Rating != 1662 {
-		t.Errorf("the profile came back with %d", ada.self().Rating)
+	// Once the room is done with the match, nothing is left of its log.
+	ada.room.Leave()
+	bo.room.Leave()
+	poll.Until(t, "the log is deleted", func() bool {
+		a.rooms.Referees.Collect()
+		b.rooms.Referees.Collect()
+		return a.Stats().Matches+b.Stats().Matches == 0 && count(t, a, "journals")+count(t, a, "logs") == 0
+	})
+}
+
+func count(t *testing.T, s *Server, name string) int {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var n atomic.Int64
+	if err := bucket(t, s, name).Watch(ctx, func(kv.Entry) { n.Add(1) }); err != nil {
+		t.Fatal(err)
 	}
-	for _, s := range []*Server{a, b} {
-		age(t, s, time.Minute)
-	}
-	meet(ada, bo)
-	ada.send(win)
-	ada.refused(wire.TypeRefused, wire.StaleReport)
-	win.Report.Match = ada.room.Match.Ranked
-	ada.send(win)
-	ada.refused(wire.TypeRefused, wire.BadProof)
+	return int(n.Load())
+}
+
+func TestLeavingTheRoomWithNoGoodbyeToTheRefereeForfeits(t *testing.T) {
+	a, _ := twoNodes(t, Config{Games: []Game{ranked}})
+	ada, bo := duel(t, race, a, a)
+	bo.room.Leave()
+	ada.wantResult("won 1662 162")
 	wantBoard(t, a, adaWonOnce)
-}
-
-// age makes every player in one of a node's searches have waited longer.
-func age(t *testing.T, s *Server, by time.Duration) {
-	rooms := bucket(t, s, "rooms")
-	for _, known := range s.rooms.Replica.Rooms() {
-		_, err := s.db.Update(t.Context(), rooms, kv.Entry{Key: known.Code}, func(old []byte) ([]byte, error) {
-			r, err := room.Decode(old)
-			if err != nil {
-				return old, nil // it has closed
-			}
-			for _, m := range r.Members {
-				m.Since = m.Since.Add(-by)
-			}
-			return r.Encode(), nil
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-}
-
-func TestNoFalseReportAvoidsALoss(t *testing.T) {
-	for name, lie := range map[string]func(ada, bo *speaker) wire.Message{
-		"a win that only its sender signed": func(_, bo *speaker) wire.Message { return bo.runs(100, bo) },
-		"a win under the other's signature of the real match": func(ada, bo *speaker) wire.Message {
-			forged := bo.runs(100, bo)
-			forged.Report.Proof.Signatures[ada.self().ID] = ada.runs(100, ada).Report.Proof.Signatures[ada.self().ID]
-			return forged
-		},
-		"a log that goes on past its signatures": func(ada, bo *speaker) wire.Message {
-			long := bo.runs(60, ada, bo)
-			long.Report.Proof.Frame = 100
-			return long
-		},
-		"a megabyte of noise": func(ada, bo *speaker) wire.Message {
-			junk := bo.runs(60, ada, bo)
-			junk.Report.Proof.Log = make([]byte, notary.MaxLog)
-			rand.Read(junk.Report.Proof.Log)
-			return junk
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			a, b := twoNodes(t, Config{Games: []Game{ranked}})
-			ada, bo := pair(t, a, b)
-			bo.send(lie(ada, bo))
-			bo.refused(wire.TypeRefused, wire.BadProof)
-			ada.until(func(r wire.Room) bool { return r.Match.Asked })
-			ada.send(bo.runs(60, ada, bo)) // the liar was ahead, and signed no more
-			bo.wantResult("forfeited 1338 -162")
-			wantBoard(t, a, adaWonOnce)
-		})
-	}
 }
 
 // hooked is a store whose writes go through a function, which is given the write to make.
@@ -201,15 +126,20 @@ func (b hookedBucket) Put(ctx context.Context, key string, value []byte, last ui
 }
 
 func TestAResultCountsOnceWhereverItsNodeDies(t *testing.T) {
-	// The report is heard and decided, each profile counts it, and the room shows it.
-	const writes = 5
+	// The room takes the verdict, each profile counts it, and the room shows it.
+	const writes = 4
+	t.Parallel()
+	var all sync.WaitGroup // they mostly wait, so all run at once
+	defer all.Wait()
 	for n := range 2 * writes {
-		t.Run(fmt.Sprint(n), func(t *testing.T) {
-			t.Parallel()
+		run := func(t *testing.T) {
 			// Writes fail from one on, before or after it is made.
 			var left atomic.Int64
-			left.Store(1000)
-			store := hooked{kvstore.NewMemory(), func(_ []byte, write func() (uint64, error)) (uint64, error) {
+			left.Store(int64(n / 2))
+			store := hooked{kvstore.NewMemory(), func(value []byte, write func() (uint64, error)) (uint64, error) {
+				if left.Load() >= 0 && !bytes.Contains(value, []byte(`"outcome"`)) {
+					return write()
+				}
 				now := left.Add(-1)
 				if now >= 0 {
 					return write()
@@ -219,23 +149,16 @@ func TestAResultCountsOnceWhereverItsNodeDies(t *testing.T) {
 				return 0, errors.New("the node has died")
 			}}
 			a := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store})
-			ada, bo := pair(t, a, a)
-			win := ada.runs(100, ada, bo)
-			left.Store(int64(n / 2))
-			ada.send(win)
-			poll.Until(t, "the node dies", func() bool { return left.Load() < 0 })
-			ada.ws.CloseNow()
+			b := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store.Store})
+			ada, _ := duel(t, race, a, a)
+			ada.runs.Store(true)
+			poll.Until(t, "the node dies", func() bool { return left.Load() < 0 || b.Stats().RankedMatches > 0 })
 			a.Close()
 
-			b := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store.Store})
-			ada = ada.redial(b)
-			ada.send(win)
 			ada.wantResult("won 1662 162")
 			wantBoard(t, b, adaWonOnce)
-			if entry, _ := bucket(t, b, "profiles").Get(t.Context(), records.ProfileKey(ada.hello)); entry.Value == nil || strings.Contains(entry.Key+string(entry.Value), ada.hello.Profile) {
-				t.Errorf("the profile is stored as %s: %s", entry.Key, entry.Value)
-			}
-		})
+		}
+		all.Go(func() { t.Run(fmt.Sprint(n), run) })
 	}
 }
 

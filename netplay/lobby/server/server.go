@@ -1,4 +1,4 @@
-// Package server is the other end of package lobby: rooms, queues, ranking, worlds,
+// Package server is the other end of package lobby: rooms, queues, referees, ranking, worlds,
 // WebRTC signalling, STUN and TURN, for any game. By itself it keeps everything in
 // memory and needs no other service, so a desktop game can embed it. With a store it
 // outlasts a restart, and servers that share one are the nodes of one service.
@@ -25,17 +25,19 @@ import (
 	"github.com/retick/retick/netplay/lobby/server/internal/cluster"
 	"github.com/retick/retick/netplay/lobby/server/internal/dispatch"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
+	"github.com/retick/retick/netplay/lobby/server/internal/link"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/relay"
 	"github.com/retick/retick/netplay/lobby/server/internal/socket"
 	"github.com/retick/retick/netplay/lobby/server/internal/worlds"
-	"github.com/retick/retick/netplay/lobby/server/internal/worlds/link"
 )
 
 const (
 	maxHeaderBytes  = 16 << 10
 	downloadTimeout = 15 * time.Minute
+	// collectEvery is how often the logs of finished matches are deleted.
+	collectEvery = 30 * time.Second
 	// receiveBuffer holds the packets of a world's 1,000 players through a pause of 50 ms.
 	receiveBuffer = 4 << 20
 )
@@ -108,6 +110,7 @@ func Listen(cfg Config) (*Server, error) {
 	s.every(cluster.Interval, func() { s.beat(false) })
 	s.every(min(max(cfg.IdleAfter/4, time.Millisecond), time.Second), s.rooms.Sweep)
 	s.every(time.Second, s.clients.Prune)
+	s.every(collectEvery, s.rooms.Referees.Collect)
 	return s, nil
 }
 
@@ -139,16 +142,6 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 		Port: s.addr.Port, Loopback: cfg.Loopback, NoTURN: cfg.ICE.NoTURN, Outside: cfg.ICE.Outside,
 		Secret: cmp.Or(cfg.ICE.Secret, records.Digest("turn "+secret)),
 	}
-	s.rooms, err = dispatch.Start(s.ctx, dispatch.Config{
-		Node: node, Store: cfg.Store, DB: s.db, Nodes: s.nodes, Games: s.games, ICE: s.ice,
-		MaxRooms: cfg.MaxRooms, IdleAfter: cfg.IdleAfter, Log: cfg.Log,
-	})
-	if err != nil {
-		return err
-	}
-	if err := records.Subscribe(s.ctx, cfg.Store, cluster.Topic, s.hearHeartbeat); err != nil {
-		return err
-	}
 
 	relaying := relay.Addresses(s.addr.AddrPort().Addr().Unmap(), relay.Networks(), cfg.ICE.PublicAddr, cfg.ICE.PublicAddr6)
 	relaying.UDP, relaying.TCP = udp, turn
@@ -158,13 +151,28 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 		cfg.Log.Info("relaying", "address", relaying.IPv4.Public, "address6", relaying.IPv6.Public, "min_port", relaying.MinPort, "max_port", relaying.MaxPort)
 	}
 	s.relay = relay.Serve(relaying)
-	if len(hosted) == 0 {
-		return nil
+	_ = udp.SetReadBuffer(receiveBuffer) // the system may allow less
+	links := link.Listen(s.relay.LocalSockets(), s.ice, cfg.URL)
+
+	s.rooms, err = dispatch.Start(s.ctx, dispatch.Config{
+		Node: node, Store: cfg.Store, DB: s.db, Nodes: s.nodes, Games: s.games, Links: links, IdleAfter: cfg.IdleAfter, Log: cfg.Log,
+		MaxRooms: cfg.MaxRooms, MaxMatches: cfg.MaxMatches, ClientMatches: (cfg.ClientSockets + 7) / 8,
+		ICE: func(host, token string) wire.ICE {
+			ice := s.ice.Servers(host, token)
+			ice.Referee = links.Relays(host, token).Servers
+			return ice
+		},
+	})
+	if err != nil {
+		return err
+	}
+	if err := records.Subscribe(s.ctx, cfg.Store, cluster.Topic, s.hearHeartbeat); err != nil || len(hosted) == 0 {
+		return err
 	}
 
 	hosting := worlds.Config{
 		Node: node, Games: hosted, MaxLines: cfg.MaxLines, ClientHeroes: cfg.ClientSockets, Store: cfg.Store, Worlds: service,
-		Update: s.db.Update, Running: s.nodes.RunsLines, Hosts: s.nodes.Hosts, Log: cfg.Log,
+		Update: s.db.Update, Running: s.nodes.Hosting, Hosts: s.nodes.Hosts, Log: cfg.Log,
 	}
 	if hosting.Heroes, err = s.db.Open("heroes"); err != nil {
 		return err
@@ -172,8 +180,9 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 	if hosting.Lines, err = s.db.Open("lines"); err != nil {
 		return err
 	}
-	_ = udp.SetReadBuffer(receiveBuffer) // the system may allow less
-	hosting.Connect = link.Connector(s.relay.LocalSockets(), s.ice, cfg.URL)
+	hosting.Connect = func(asked string, signal func(wire.Signal)) (worlds.Link, wire.ICE) {
+		return links.Accept(link.Options{Asked: asked, Signal: signal, Once: true}), links.Relays(asked, rand.Text())
+	}
 	s.worlds, err = worlds.Start(hosting)
 	return err
 }
@@ -194,7 +203,7 @@ func (s *Server) every(interval time.Duration, job func()) {
 
 func (s *Server) beat(stopping bool) {
 	h := s.heartbeat
-	h.Stopping = stopping
+	h.Stopping, h.Spare = stopping, s.rooms.Referees.Spare()
 	s.cfg.Store.Publish(cluster.Topic, wire.Encode(h))
 }
 
@@ -226,7 +235,7 @@ func (s *Server) URL() string {
 }
 
 // Close saves the worlds, drops every WebSocket, gives downloads two seconds to finish,
-// and frees the ports. Running matches go on, except over relayed links.
+// and frees the ports. Matches without a referee go on, except over relayed links. The rest wait for another node.
 func (s *Server) Close() {
 	if s.worlds != nil {
 		s.worlds.Close()
@@ -239,6 +248,7 @@ func (s *Server) Close() {
 	if s.http.Shutdown(ctx) != nil {
 		s.http.Close()
 	}
+	s.rooms.Referees.Wait()
 	s.relay.Close()
 	s.tasks.Wait()
 	s.beat(true)

@@ -20,6 +20,11 @@ type Stats struct {
 	// for the reason. Every reason is there from the start.
 	Refusals map[string]int64
 
+	// Matches counts those that this node referees now. The others count, so far, the matches that
+	// it has taken over, those that it has had to end, and the links that it has cut for flooding.
+	Matches                             int
+	Takeovers, AbandonedMatches, Floods int64
+
 	Allocations  int   // of the relay
 	RelayedBytes int64 // that its clients have sent so far
 
@@ -35,6 +40,8 @@ type Stats struct {
 func (s *Server) Stats() Stats {
 	stats := Stats{Sockets: s.clients.Sockets(), RankedMatches: s.rooms.Results.Load(), StoreErrors: s.db.Failures(), Refusals: map[string]int64{}}
 	stats.Allocations, stats.RelayedBytes = s.relay.Load()
+	refereed := s.rooms.Referees.Stats()
+	stats.Matches, stats.Takeovers, stats.AbandonedMatches, stats.Floods = refereed.Matches, refereed.Takeovers, refereed.Abandoned, refereed.Floods
 	if s.worlds != nil {
 		w := s.worlds.Stats()
 		stats.Lines, stats.Heroes, stats.HeroSaves, stats.LinePanics, stats.LineTime = w.Lines, w.Heroes, w.Saves, w.Panics, w.Busy

@@ -30,19 +30,21 @@ type Command struct {
 	Hero  string      `placeholder:"NAME" help:"With --world: play this hero. Default: the profile's last."`
 	Kills flags.Count `placeholder:"N" help:"With --world: leave after so many kills."`
 
-	Name     string        `placeholder:"N" help:"The name that others see. Default: Bot and a random tag."`
-	Profile  string        `placeholder:"NAME" help:"Play as this machine's profile of this name. Default: a throwaway one."`
-	Ranked   bool          `help:"With --queue: play for a rating, and print the result."`
-	Public   bool          `help:"With --create: put the room in the server's list."`
-	Seed     uint64        `default:"1" placeholder:"N" help:"Seed of its play and its link. Default: ${default}."`
-	Ticks    flags.Count   `placeholder:"N" help:"End once this frame is confirmed, not with the match. With --world: leave after so many ticks."`
-	Link     netsim.Link   `placeholder:"L" help:"Lag and loss for what it sends and, with --world, receives: any of rtt=100ms,jitter=20ms,loss=5%,dup=1%,burst=4,kbit=1000."`
-	Delay    netplay.Delay `placeholder:"N|auto" help:"Input delay in ticks. Default: auto."`
-	LateJoin bool          `help:"With --create: let newcomers take a seat that was given up."`
-	Resume   string        `placeholder:"FILE" help:"Keep the seat's token and the profile in this file, and take the seat back if the file is there."`
-	Record   string        `placeholder:"FILE" help:"Write the match's replay to this file."`
-	Loopback bool          `help:"Keep WebRTC on 127.0.0.1."`
-	JSON     bool          `help:"Print one JSON object."`
+	Name        string        `placeholder:"N" help:"The name that others see. Default: Bot and a random tag."`
+	Profile     string        `placeholder:"NAME" help:"Play as this machine's profile of this name. Default: a throwaway one."`
+	Ranked      bool          `help:"With --queue: play for a rating, and print the result."`
+	Public      bool          `help:"With --create: put the room in the server's list."`
+	Referee     bool          `help:"With --create: have the server referee the match, as it does in a queue or a public room."`
+	DirectLinks bool          `help:"Link straight to strangers who do the same, which shows them this machine's address."`
+	Seed        uint64        `default:"1" placeholder:"N" help:"Seed of its play and its link. Default: ${default}."`
+	Ticks       flags.Count   `placeholder:"N" help:"End once this frame is confirmed, not with the match. With --world: leave after so many ticks."`
+	Link        netsim.Link   `placeholder:"L" help:"Lag and loss for what it sends and, with --world, receives: any of rtt=100ms,jitter=20ms,loss=5%,dup=1%,burst=4,kbit=1000."`
+	Delay       netplay.Delay `placeholder:"N|auto" help:"Input delay in ticks. Default: auto."`
+	LateJoin    bool          `help:"With --create: let newcomers take a seat that was given up."`
+	Resume      string        `placeholder:"FILE" help:"Keep the seat's token and the profile in this file, and take the seat back if the file is there."`
+	Record      string        `placeholder:"FILE" help:"Write the match's replay to this file."`
+	Loopback    bool          `help:"Keep WebRTC on 127.0.0.1."`
+	JSON        bool          `help:"Print one JSON object."`
 }
 
 func (c *Command) Validate() error {
@@ -58,6 +60,8 @@ func (c *Command) Validate() error {
 		return errRankedTicks
 	case c.Public && c.Create.Name == "":
 		return errors.New("--public needs --create")
+	case c.Referee && c.Create.Name == "":
+		return errors.New("--referee needs --create")
 	case c.LateJoin && c.Create.Name == "":
 		return errors.New("--late-join needs --create")
 	}
@@ -141,8 +145,8 @@ func (c *Command) profile(game string) (lobby.Profile, error) {
 
 // launch returns where the flags lead, and the room to create or to find.
 func (c *Command) launch() (session.Launch, lobby.RoomSpec, error) {
-	launch := session.Launch{Server: c.Server, Name: c.name(), Profile: c.Profile, Delay: c.Delay, Link: c.Link, Loopback: c.Loopback}
-	mode, spec := c.Create.OrDefault(), lobby.RoomSpec{LateJoin: c.LateJoin, Public: c.Public}
+	launch := session.Launch{Server: c.Server, Name: c.name(), Profile: c.Profile, Delay: c.Delay, Link: c.Link, Direct: c.DirectLinks, Loopback: c.Loopback}
+	mode, spec := c.Create.OrDefault(), lobby.RoomSpec{LateJoin: c.LateJoin, Public: c.Public, Referee: c.Referee}
 	switch {
 	case c.Join != "":
 		launch.Entry = session.Entry{Way: session.Join, Text: c.Join}

@@ -20,8 +20,9 @@ type Command struct {
 	Restore       string  `type:"existingfile" placeholder:"FILE" env:"-" help:"Replace the data folder's records with those of a backup, and exit."`
 	NATS          string  `name:"nats" placeholder:"URL" help:"Keep them in this NATS cluster instead, with commas between its servers. Nodes that share one are one service."`
 	URL           string  `name:"node-url" placeholder:"URL" help:"Where players reach this node, should they lose another. Default: the --listen address, if that is public or loopback."`
-	ClientSockets int     `default:"256" placeholder:"N" help:"The most players at one address. Its rooms and rates are in proportion. Default: ${default}."`
+	ClientSockets int     `default:"256" placeholder:"N" help:"The most players at one address. Its rooms, matches and rates are in proportion. Default: ${default}."`
 	MaxLines      int     `default:"25" placeholder:"N" help:"The most lines of worlds that this node runs, of 40 players each. Default: ${default}."`
+	MaxMatches    int     `default:"100" placeholder:"N" help:"The most matches that this node referees. Allow about 100 for each core. Default: ${default}."`
 	Web           string  `placeholder:"DIR" help:"Folder that retick web has built. Default: ${web=Arena's}."`
 	Title         string  `placeholder:"TEXT" help:"The page's title. Default: its own."`
 	TrustedProxy  []proxy `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1 or 10.0.0.0/8."`
@@ -115,6 +116,8 @@ func (c *Command) Validate() error {
 		return errors.New("--restore is for a data folder: restore a NATS cluster with its own tools")
 	case c.ClientSockets < 1:
 		return fmt.Errorf("--client-sockets is %d: give 1 or more", c.ClientSockets)
+	case c.MaxMatches < 1:
+		return fmt.Errorf("--max-matches is %d: give 1 or more", c.MaxMatches)
 	case c.MaxLines < 1:
 		return fmt.Errorf("--max-lines is %d: give 1 or more", c.MaxLines)
 	}

@@ -39,6 +39,10 @@ func collect(stats server.Stats, out chan<- prometheus.Metric) {
 	}
 	add("sockets", "Open WebSockets.", prometheus.GaugeValue, float64(stats.Sockets), nil)
 	add("ranked_matches_total", "Ranked results stored.", prometheus.CounterValue, float64(stats.RankedMatches), nil)
+	add("referee_matches", "Matches that this node referees.", prometheus.GaugeValue, float64(stats.Matches), nil)
+	add("referee_takeovers_total", "Matches taken over from an earlier referee.", prometheus.CounterValue, float64(stats.Takeovers), nil)
+	add("referee_abandoned_total", "Matches that a referee could not go on with.", prometheus.CounterValue, float64(stats.AbandonedMatches), nil)
+	add("referee_floods_total", "Links cut for sending too much.", prometheus.CounterValue, float64(stats.Floods), nil)
 	add("store_errors_total", "Times that the store could not be used.", prometheus.CounterValue, float64(stats.StoreErrors), nil)
 	add("world_lines", "Running lines of worlds.", prometheus.GaugeValue, float64(stats.Lines), nil)
 	add("world_heroes", "Heroes in those lines.", prometheus.GaugeValue, float64(stats.Heroes), nil)

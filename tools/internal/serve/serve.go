@@ -60,6 +60,7 @@ func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, lo
 		URL:            c.URL,
 		ClientSockets:  c.ClientSockets,
 		MaxLines:       c.MaxLines,
+		MaxMatches:     c.MaxMatches,
 		TLS:            secure,
 		Origins:        c.Origin,
 		ICE:            c.ice(),

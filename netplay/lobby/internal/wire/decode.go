@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"crypto/ed25519"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,16 +8,15 @@ import (
 	"unicode/utf8"
 
 	"github.com/retick/retick/netplay"
-	"github.com/retick/retick/netplay/internal/notary"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
 // Limits on what a message holds.
 const (
-	MaxClientMessage = 8 << 10                              // bytes
-	MaxReportMessage = notary.MaxLog/3*4 + MaxClientMessage // bytes, with the log in base64
-	MaxServerMessage = 256 << 10                            // bytes
-	MaxSignalText    = 4 << 10                              // bytes
+	MaxClientMessage = 8 << 10   // bytes
+	MaxServerMessage = 256 << 10 // bytes
+	MaxSignalText    = 4 << 10   // bytes
 	MaxNodes         = 16
 	MaxWord          = 64 // bytes of a token, a process, a queue's name or the like
 	minProfile       = 26 // bytes, so that a token is not one to guess
@@ -80,8 +78,6 @@ func (m Message) check() error {
 		return need(m.Swap, nil)
 	case TypeChat:
 		return need(m.Chat, nil)
-	case TypeReport:
-		return need(m.Report, nil)
 	case TypeLatency:
 		return need(m.Latency, nil)
 	}
@@ -106,6 +102,8 @@ func (h Hello) Check() error {
 		return fmt.Errorf("Options.Game has %d bytes: give it the game's name, of 1 to %d", len(h.Game), sim.MaxNameSize)
 	case max(len(h.GameVersion), len(h.Queue)) > MaxWord:
 		return fmt.Errorf("Options.Version and Queue.Name may have at most %d bytes", MaxWord)
+	case TickRate(h.GameVersion) == 0:
+		return fmt.Errorf("Options.Version is %q, whose tick rate is out of range: give it the game's Version", h.GameVersion)
 	case h.Process == "" || max(len(h.Process), len(h.Token), len(h.Code), len(h.Profile)) > MaxWord,
 		h.Profile != "" && len(h.Profile) < minProfile:
 		return errors.New("the process, token, code or profile has the wrong length")
@@ -131,7 +129,7 @@ func (h Hello) Check() error {
 			return errors.New("a queue takes one player from each machine")
 		case !h.Ranked:
 			return need(h.Spec, Spec.Check)
-		case h.Profile == "" || len(h.Signer) != ed25519.PublicKeySize:
+		case h.Profile == "":
 			return errors.New("a ranked queue needs Options.Profile")
 		}
 		return nil
@@ -157,6 +155,8 @@ func (s Spec) Check() error {
 		return fmt.Errorf("RoomSpec.Team is %v: give some of the players' seats %v, but not all", s.Team, s.PlayerSeats())
 	case len(s.Options) > sim.MaxOptionsSize || !utf8.ValidString(s.Options):
 		return fmt.Errorf("RoomSpec.Options must be UTF-8 text of at most %d bytes", sim.MaxOptionsSize)
+	case s.SaveID != replay.SaveID{} && (s.Public || s.Referee):
+		return errors.New("a match from a save can have no referee: play it in a private room, without one")
 	}
 	return s.SaveID.Check()
 }
@@ -169,7 +169,7 @@ func (w Welcome) check() error {
 }
 
 func (i ICE) check() error {
-	if len(i.Servers) > maxICEServers {
+	if max(len(i.Servers), len(i.Referee)) > maxICEServers {
 		return errors.New("there are too many ICE servers")
 	}
 	return nil
@@ -196,7 +196,7 @@ func (r Room) check() error {
 }
 
 func (s Signal) check() error {
-	if max(s.From.ID, s.To.ID) >= netplay.MaxPeers || len(s.Kind) > MaxWord || len(s.Text) > MaxSignalText {
+	if max(s.From.ID, s.To.ID) > netplay.Referee || len(s.Kind) > MaxWord || len(s.Text) > MaxSignalText {
 		return errors.New("the signal is out of bounds")
 	}
 	return nil

@@ -27,7 +27,7 @@ var messages = map[string]bool{
 	hello + `"action":"dance"}}`:                                               false,
 	`{"type":"room",` + strings.Replace(room, `"self":1`, `"self":2`, 1) + `}`: false,
 	`{"type":"welcome","welcome":{"code":"K7PM"}}`:                             false,
-	`{"type":"signal","signal":{"to":{"id":40}}}`:                              false,
+	`{"type":"signal","signal":{"to":{"id":41}}}`:                              false,
 	`{"type":"signal","signal":{"text":"` + strings.Repeat("x", 4097) + `"}}`:  false,
 	`{"type":"signal"}`: false,
 	`null`:              false,

@@ -6,7 +6,7 @@ package wire
 import (
 	"time"
 
-	"github.com/retick/retick/netplay/internal/notary"
+	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/rtc"
 	"github.com/retick/retick/sim"
@@ -42,7 +42,6 @@ const (
 	TypeKick   Type = "kick"   // host
 	TypeStart  Type = "start"  // host: start with seats still open
 	TypeFinish Type = "finish" // client: back from the match
-	TypeReport Type = "report" // client: how far a ranked match came
 	TypeMove   Type = "move"   // client: this spectator needs another source
 	TypeBye    Type = "bye"    // client: closing, keep my place
 	TypeLeave  Type = "leave"  // client: closing, give my place up
@@ -73,7 +72,6 @@ type Message struct {
 	Swap    *Swap    `json:"swap,omitempty"`
 	Kick    Key      `json:"kick,omitempty"`
 	Finish  int      `json:"finish,omitempty"` // a round
-	Report  *Report  `json:"report,omitempty"`
 	Signal  *Signal  `json:"signal,omitempty"`
 	Chat    *Chat    `json:"chat,omitempty"`
 	Welcome *Welcome `json:"welcome,omitempty"`
@@ -110,10 +108,12 @@ type Hello struct {
 	GameVersion string `json:"gameVersion,omitempty"`
 	// Process is a random text that a client keeps for as long as it runs.
 	Process string `json:"process"`
-	// Profile is the token of a guest profile, and Signer the ed25519 key with
-	// which it signs ranked matches.
+	// Profile is the token of a guest profile.
 	Profile string `json:"profile,omitempty"`
-	Signer  []byte `json:"signer,omitempty"`
+	// Refereed says that the client can play with a referee, which older ones cannot. Direct says
+	// that its player lets strangers link with it.
+	Refereed bool `json:"refereed,omitempty"`
+	Direct   bool `json:"direct,omitempty"`
 
 	Name   string `json:"name,omitempty"`
 	Seats  int    `json:"seats,omitempty"` // this machine's, to create or join
@@ -137,6 +137,8 @@ type Welcome struct {
 type ICE struct {
 	Servers  []rtc.ICEServer `json:"iceServers"`
 	Loopback bool            `json:"loopback,omitempty"`
+	// Referee holds the servers for the link to a referee. /api/ice leaves it out.
+	Referee []rtc.ICEServer `json:"referee,omitempty"`
 }
 
 // Ready sets a player's mark. It counts only in the [Room.ReadyEpoch] that the player saw.
@@ -150,13 +152,11 @@ type Swap struct {
 	B sim.Seat `json:"b"`
 }
 
-// Report is a player's one account of a ranked match.
-type Report struct {
-	Match string       `json:"match"`
-	Proof notary.Proof `json:"proof"`
-}
+// The IDs of the two ends of a link that ends at the server. The higher dials.
+const ServerEnd, ClientEnd netplay.PeerID = 0, 1
 
-// Signal is a step of WebRTC's negotiation. The server sets From.
+// Signal is a step of WebRTC's negotiation. The server sets From. A referee is named by
+// [netplay.Referee], with its epoch as the Attempt.
 type Signal struct {
 	Round int `json:"round"`
 	rtc.Signal
@@ -219,6 +219,7 @@ type Listing struct {
 	Open       int  `json:"open"`
 	Spectators int  `json:"spectators"`
 	Started    bool `json:"started"`
+	Ranked     bool `json:"ranked,omitempty"`
 }
 
 type Standing struct {

@@ -27,19 +27,18 @@ const (
 	Kicked       Refusal = "kicked"
 	Closed       Refusal = "closed"
 
-	NotHost     Refusal = "not-host"
-	NotReady    Refusal = "not-ready"
-	NotLinked   Refusal = "not-linked"
-	TooSoon     Refusal = "too-soon"
-	BadProof    Refusal = "bad-proof"
-	StaleReport Refusal = "stale-report"
+	NotHost   Refusal = "not-host"
+	NotReady  Refusal = "not-ready"
+	NotLinked Refusal = "not-linked"
+	TooSoon   Refusal = "too-soon"
+	NoSave    Refusal = "no-save"
 )
 
 // Refusals lists them, so that each can be counted from 0.
 var Refusals = [...]Refusal{
 	BadMessage, BadVersion, BadToken, NoRoom, WrongGame, WrongVersion, WrongFloats, Full, Started, NameTaken, NotRanked, NoWorld,
 	BadHero, Queued, RateLimit, Busy, Unavailable, Replaced, Kicked, Closed, NotHost, NotReady, NotLinked, TooSoon,
-	BadProof, StaleReport,
+	NoSave,
 }
 
 func (r Refusal) Error() string { return string(r) }

@@ -1,11 +1,11 @@
 package wire
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/retick/retick/netplay"
-	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/rtc"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
@@ -19,6 +19,7 @@ type Spec struct {
 	Options  string      `json:"options,omitempty"`
 	LateJoin bool        `json:"lateJoin,omitempty"`
 	Public   bool        `json:"public,omitempty"`
+	Referee  bool        `json:"referee,omitempty"`
 	// SaveID moves to the next Match when that starts.
 	SaveID replay.SaveID `json:"save,omitzero"`
 }
@@ -44,9 +45,11 @@ type Room struct {
 	Members    []Member `json:"members"`
 	Self       int      `json:"self"` // an index of Members
 	// Searching is set while a queue looks for players. The others then have no names.
-	Searching bool     `json:"searching,omitempty"`
-	Match     *Match   `json:"match,omitempty"`
-	Results   []Result `json:"results,omitempty"`
+	Searching bool `json:"searching,omitempty"`
+	// Refereed is set if the next match will have a referee.
+	Refereed bool     `json:"refereed,omitempty"`
+	Match    *Match   `json:"match,omitempty"`
+	Results  []Result `json:"results,omitempty"`
 }
 
 // Key names a member for as long as its room lasts. It is never 0.
@@ -64,13 +67,13 @@ type Member struct {
 	// InMatch is set from a match's start until the member is back from it.
 	InMatch bool `json:"inMatch,omitempty"`
 	Rating  int  `json:"rating,omitempty"`
-	// Reported is set once the server has its report on a ranked match, or it has quit.
-	Reported bool `json:"reported,omitempty"`
+	// Direct is set for a player who lets strangers link with it.
+	Direct bool `json:"direct,omitempty"`
 	// Source is the player that a spectator links with.
 	Source *netplay.PeerID `json:"source,omitempty"`
 }
 
-// Match is fixed when it starts, except for Asked.
+// Match is fixed when it starts, except for Epoch.
 type Match struct {
 	Round    int           `json:"round"`       // counts the room's matches, from 1
 	Seed     uint64        `json:"seed,string"` // JavaScript's numbers hold only 53 bits
@@ -79,23 +82,24 @@ type Match struct {
 	SaveID   replay.SaveID `json:"save,omitzero"`
 	// Ranked names a ranked match, and is otherwise empty.
 	Ranked string `json:"ranked,omitempty"`
-	// Asked is set once a team has stopped, and the server wants every report.
-	Asked bool `json:"asked,omitempty"`
+	// Refereed is set if it has a referee. Epoch counts the nodes that have taken that on.
+	Refereed bool   `json:"refereed,omitempty"`
+	Epoch    uint16 `json:"epoch,omitempty"`
+	// Strangers is set if its players may not know each other.
+	Strangers bool `json:"strangers,omitempty"`
 }
 
 // Machine is the seats of one PeerID.
 type Machine struct {
-	Seats  sim.SeatSet `json:"seats"`
-	Signer []byte      `json:"signer,omitempty"`
+	Seats sim.SeatSet `json:"seats"`
 }
 
-// Params returns what the players of a ranked match sign for.
-func (m *Match) Params(spec Spec) *notary.Params {
-	c := &notary.Params{Match: m.Ranked, Setup: sim.Setup{Seed: m.Seed, Seats: spec.Seats, Options: spec.Options}, Teams: spec.Teams()}
+// Seats returns each machine's, by PeerID.
+func (m *Match) Seats() (seats []sim.SeatSet) {
 	for _, machine := range m.Machines {
-		c.Machines, c.Keys = append(c.Machines, machine.Seats), append(c.Keys, machine.Signer)
+		seats = append(seats, machine.Seats)
 	}
-	return c
+	return seats
 }
 
 type Outcome string
@@ -120,10 +124,17 @@ type Result struct {
 // SearchRange returns how far from a player's rating a queue looks after a wait.
 func SearchRange(waited time.Duration) int { return 100 + 25*int(waited/time.Second) }
 
-// Linked reports whether two members have a link. The players of a match form a
-// full mesh, and a spectator links with one player.
-func Linked(a, b Member) bool {
-	return a.InMatch && b.InMatch && a.ID != b.ID && (a.Seats != 0 && b.Seats != 0 || a.watches(b) || b.watches(a))
+// Linked reports whether two members have a link, and so learn each other's addresses. Players
+// form a full mesh, but strangers link only if both have chosen to. A spectator links with one
+// player, unless a referee feeds it. The match is nil only if neither member is in one.
+func (m *Match) Linked(a, b Member) bool {
+	switch {
+	case !a.InMatch || !b.InMatch || a.ID == b.ID:
+		return false
+	case a.Seats != 0 && b.Seats != 0:
+		return !m.Strangers || a.Direct && b.Direct
+	}
+	return !m.Refereed && (a.watches(b) || b.watches(a))
 }
 
 func (m Member) watches(player Member) bool { return m.Source != nil && *m.Source == player.ID }
@@ -132,7 +143,7 @@ func (m Member) watches(player Member) bool { return m.Source != nil && *m.Sourc
 func (r Room) Neighbours() []Member {
 	var neighbours []Member
 	for _, m := range r.Members {
-		if Linked(r.Members[r.Self], m) {
+		if r.Match.Linked(r.Members[r.Self], m) {
 			neighbours = append(neighbours, m)
 		}
 	}
@@ -154,3 +165,17 @@ func ValidCode(code string) bool {
 // TokenLength is the length of a resume token: the room's code, and then 26
 // random characters that hold 130 bits.
 const TokenLength = CodeLength + 26
+
+// TickRate returns the steps a second that a [sim.Game.Version] names, or 0 if no game could have them.
+func TickRate(version string) int {
+	version, _, _ = strings.Cut(version, "~")
+	_, text, named := strings.Cut(version, "@")
+	rate, err := strconv.Atoi(text)
+	switch {
+	case !named || err != nil:
+		return 120
+	case rate < 10 || rate > 240:
+		return 0
+	}
+	return rate
+}

@@ -29,6 +29,8 @@ type Heartbeat struct {
 	URL      string         `json:"url,omitempty"`
 	Stopping bool           `json:"stopping,omitempty"`
 	Worlds   []worlds.Build `json:"worlds,omitempty"`
+	// Spare is set while the node would referee another match.
+	Spare bool `json:"spare,omitempty"`
 
 	heardAt time.Time
 }
@@ -77,13 +79,6 @@ func (n *Nodes) Interrupt() {
 	n.steady = time.Now()
 }
 
-// Steady returns since when the store has worked, and this node has heard itself.
-func (n *Nodes) Steady() time.Time {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return n.steady
-}
-
 // Running reports whether a node may still be up.
 func (n *Nodes) Running(node string) bool {
 	n.mu.Lock()
@@ -92,9 +87,9 @@ func (n *Nodes) Running(node string) bool {
 	return !n.latest[node].Stopping && (unsure || n.silence(node) < deadAfter)
 }
 
-// RunsLines is Running, but gives up sooner on a node that it has never heard, since a live
-// one answers a newcomer's first heartbeat. So a world's players are soon back after a crash.
-func (n *Nodes) RunsLines(node string) bool {
+// Hosting is Running, but gives up sooner on a node that it has never heard, since a live
+// one answers a newcomer's first heartbeat. So lines and referees are soon back after a crash.
+func (n *Nodes) Hosting(node string) bool {
 	n.mu.Lock()
 	_, heard := n.latest[node]
 	listening := n.silence(n.self) < lateAfter && time.Since(n.steady) > 3*Interval/2
@@ -110,6 +105,11 @@ func (n *Nodes) Live() []string {
 // Hosts lists the other nodes that are known to be up and to run a build of a world.
 func (n *Nodes) Hosts(build worlds.Build) []string {
 	return n.others(lateAfter, func(h Heartbeat) bool { return slices.Contains(h.Worlds, build) })
+}
+
+// Spare reports whether another node that is known to be up would referee a match.
+func (n *Nodes) Spare() bool {
+	return len(n.others(lateAfter, func(h Heartbeat) bool { return h.Spare })) > 0
 }
 
 func (n *Nodes) others(heardWithin time.Duration, test func(Heartbeat) bool) (nodes []string) {

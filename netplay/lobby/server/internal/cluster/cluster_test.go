@@ -24,7 +24,7 @@ func TestSilenceCountsOnlyWhileThisNodeIsSteady(t *testing.T) {
 			}
 		}
 		pass(2)
-		if !n.Running("unheard") || n.RunsLines("unheard") {
+		if !n.Running("unheard") || n.Hosting("unheard") {
 			t.Error("a node that was never heard must lose its lines before its sockets")
 		}
 		other := Heartbeat{Node: "other", URL: "http://b", Worlds: []worlds.Build{toy}}

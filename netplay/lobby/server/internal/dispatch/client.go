@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/hub"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
@@ -43,7 +44,14 @@ func (d *Rooms) Enter(c *Client, h wire.Hello) error {
 	d.clients[c.id] = c
 	d.mu.Unlock()
 
-	guest := room.Guest{Name: wire.CleanName(h.Name), Process: h.Process, Profile: records.ProfileKey(h), Socket: c.id, Ready: h.Ready}
+	guest := room.Guest{Name: wire.CleanName(h.Name), Process: h.Process, Profile: records.ProfileKey(h), Socket: c.id, Ready: h.Ready, Direct: h.Direct}
+	if h.Action == wire.Find || h.Action == wire.Create && (h.Spec.Public || h.Spec.Referee) {
+		if !h.Refereed {
+			return wire.BadVersion
+		} else if !d.Referees.Spare() && !d.cfg.Nodes.Spare() {
+			return wire.Busy
+		}
+	}
 	switch h.Action {
 	case wire.Create:
 		return d.create(c, h, guest, func(r *room.Room, g room.Guest) error { return r.Join(g, h.Seats, time.Now()) })
@@ -92,7 +100,7 @@ func placeOf(token string, guest room.Guest) hub.Place {
 func (d *Rooms) welcome(c *Client, place hub.Place, err error) error {
 	if err == nil {
 		place.Ping = c.ping
-		d.Hub.Attach(c.Socket, place, d.cfg.ICE.Servers(c.Host, place.Token), d.Replica.Get(place.Code))
+		d.Hub.Attach(c.Socket, place, d.cfg.ICE(c.Host, place.Token), d.Replica.Get(place.Code))
 		d.Hub.Show(d.Replica.Get(place.Code))
 	}
 	return err
@@ -189,11 +197,14 @@ func (d *Rooms) Handle(c *Client, message wire.Message, roundTrip time.Duration)
 	}
 	if time.Since(c.renewedAt) > renewEvery {
 		c.renewedAt = time.Now()
-		c.Socket.Send(wire.Message{Type: wire.TypeICE, ICE: new(d.cfg.ICE.Servers(c.Host, place.Token))})
+		c.Socket.Send(wire.Message{Type: wire.TypeICE, ICE: new(d.cfg.ICE(c.Host, place.Token))})
 	}
 	switch message.Type {
-	case wire.TypeReport:
-		return d.takeReport(c, place.Code, message.Report)
+	case wire.TypeSignal:
+		if message.Signal.To.ID == netplay.Referee {
+			return d.callReferee(c, place.Code, *message.Signal)
+		}
+		return err
 	case wire.TypeBye, wire.TypeLeave, wire.TypeCancel:
 		d.Hub.Detach(c.Socket)
 		defer c.Socket.Close()

@@ -20,11 +20,11 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/cluster"
 	"github.com/retick/retick/netplay/lobby/server/internal/hub"
+	"github.com/retick/retick/netplay/lobby/server/internal/link"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
-	"github.com/retick/retick/netplay/lobby/server/internal/ranked"
 	"github.com/retick/retick/netplay/lobby/server/internal/ratings"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
-	"github.com/retick/retick/netplay/lobby/server/internal/relay"
+	"github.com/retick/retick/netplay/lobby/server/internal/referees"
 	"github.com/retick/retick/netplay/lobby/server/internal/replica"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
 	"github.com/retick/retick/netplay/lobby/server/kv"
@@ -32,29 +32,32 @@ import (
 
 // Config holds the parts that rooms share with the rest of the server.
 type Config struct {
-	Node      string
-	Store     kv.Store
-	DB        *records.DB
-	Nodes     *cluster.Nodes
-	Games     queue.Games
-	ICE       relay.Advertiser
-	MaxRooms  int
-	IdleAfter time.Duration
-	Log       *slog.Logger
+	Node  string
+	Store kv.Store
+	DB    *records.DB
+	Nodes *cluster.Nodes
+	Games queue.Games
+	// ICE returns the servers for a member who has reached this node by a host.
+	ICE   func(host, token string) wire.ICE
+	Links *link.Listener
+	// MaxMatches bounds the matches that this node referees, and ClientMatches those of one client's rooms.
+	MaxRooms, MaxMatches, ClientMatches int
+	IdleAfter                           time.Duration
+	Log                                 *slog.Logger
 }
 
 // Rooms is one node's part in the service's rooms. It is safe for concurrent use.
 type Rooms struct {
-	Replica *replica.Replica
-	Hub     *hub.Hub
-	Ratings *ratings.Book
+	Replica  *replica.Replica
+	Hub      *hub.Hub
+	Ratings  *ratings.Book
+	Referees *referees.Host
 	// Results counts the ranked results that this node has stored.
 	Results atomic.Int64
 
 	ctx      context.Context // ends when the node stops
 	cfg      Config
 	bucket   kv.Bucket
-	verifier *ranked.Verifier
 	errorLog rate.Sometimes
 
 	mu       sync.Mutex
@@ -65,7 +68,7 @@ type Rooms struct {
 // Start reads the rooms and the profiles, and follows their changes until ctx ends.
 func Start(ctx context.Context, cfg Config) (d *Rooms, err error) {
 	d = &Rooms{
-		Replica: replica.New(), Hub: hub.New(cfg.Node, cfg.Store.Publish), ctx: ctx, cfg: cfg, verifier: ranked.NewVerifier(cfg.Log),
+		Replica: replica.New(), Hub: hub.New(cfg.Node, cfg.Store.Publish), ctx: ctx, cfg: cfg,
 		errorLog: rate.Sometimes{Interval: 10 * time.Second}, clients: map[room.Socket]*Client{},
 	}
 	if d.Ratings, err = ratings.Open(ctx, cfg.DB); err != nil {
@@ -74,8 +77,19 @@ func Start(ctx context.Context, cfg Config) (d *Rooms, err error) {
 	if d.bucket, err = cfg.DB.Open("rooms"); err != nil {
 		return nil, err
 	}
+	d.Referees, err = referees.Start(ctx, referees.Config{
+		Node: cfg.Node, DB: cfg.DB, Links: cfg.Links, Games: cfg.Games, MaxMatches: cfg.MaxMatches, ClientMatches: cfg.ClientMatches,
+		Replica: d.Replica, Change: d.changeMatch, Tell: d.tell, Running: d.hosting, Log: cfg.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
 	watch := func(e kv.Entry) { d.see(e, d.Replica.Get(e.Key), true) }
-	return d, errors.Join(d.bucket.Watch(ctx, watch), records.Subscribe(ctx, cfg.Store, cfg.Node, d.hearEvent))
+	return d, errors.Join(
+		d.bucket.Watch(ctx, watch),
+		records.Subscribe(ctx, cfg.Store, cfg.Node, d.hearEvent),
+		records.Subscribe(ctx, cfg.Store, offerTopic(cfg.Node), d.Referees.Offer),
+	)
 }
 
 // see passes on a record that the store gave after the replica had known.
@@ -87,6 +101,7 @@ func (d *Rooms) see(e kv.Entry, known replica.Snapshot, watched bool) {
 	if err != nil {
 		d.errorLog.Do(func() { d.cfg.Log.Warn("cannot read a room, perhaps a newer server's", "room", e.Key, "reason", err) })
 	}
+	d.Referees.Follow(e.Key) // first, so that a referee is there when its clients hear of it
 	d.Hub.Show(snapshot)
 }
 
@@ -105,6 +120,8 @@ func (d *Rooms) hearEvent(e hub.Event) {
 func (d *Rooms) edit(code string, change func(r *room.Room) (*room.Room, error)) error {
 	known := d.Replica.Get(code)
 	var logChange func()
+	var place referees.Reservation
+	defer place.Release()
 	entry, err := d.cfg.DB.Update(d.ctx, d.bucket, known.Entry, func(old []byte) (_ []byte, err error) {
 		var r *room.Room
 		rounds := 0
@@ -117,13 +134,16 @@ func (d *Rooms) edit(code string, change func(r *room.Room) (*room.Room, error))
 		if r, err = change(r); err != nil {
 			return nil, err
 		}
+		if err := d.findReferee(r, &place, r.Rounds > rounds); err != nil {
+			return nil, err
+		}
 		next := r.Encode()
 		logChange = func() {
 			if old == nil && r.Search == nil {
 				d.cfg.Log.Info("room opened", "room", code, "game", r.Game, "players", r.Spec.Players)
 			}
 			if r.Rounds > rounds {
-				d.cfg.Log.Info("match started", "room", code, "game", r.Game, "machines", len(r.Match.Machines), "ranked", r.Ranked != nil)
+				d.cfg.Log.Info("match started", "room", code, "game", r.Game, "machines", len(r.Match.Machines), "ranked", r.Ranked != nil, "refereed", r.Referee != nil)
 			}
 			if next == nil && r.Search == nil {
 				d.cfg.Log.Info("room closed", "room", code)

@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/netplay/lobby/server/internal/cluster"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
+	"github.com/retick/retick/netplay/lobby/server/internal/relay"
 )
 
 // lastMessage is a socket. Package server tests the rest of this package over real ones.
@@ -18,13 +19,12 @@ type lastMessage struct{ wire.Message }
 
 func (l *lastMessage) Send(m wire.Message) { l.Message = m }
 func (*lastMessage) Offer(wire.Message)    {}
-func (*lastMessage) AllowReport()          {}
 func (*lastMessage) Close()                {}
 
 func TestTURNCredentialsAreRenewedBeforeTheyExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store, log := kvstore.NewMemory(), slog.New(slog.DiscardHandler)
-		d, err := Start(t.Context(), Config{Node: "a", Store: store, DB: records.New(t.Context(), store, log, nil), Nodes: cluster.New("a"), MaxRooms: 1, Log: log})
+		d, err := Start(t.Context(), Config{Node: "a", Store: store, DB: records.New(t.Context(), store, log, nil), Nodes: cluster.New("a"), ICE: relay.Advertiser{}.Servers, MaxRooms: 1, Log: log})
 		if err != nil {
 			t.Fatal(err)
 		}

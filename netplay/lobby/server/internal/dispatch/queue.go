@@ -17,7 +17,6 @@ func (d *Rooms) enqueue(c *Client, h wire.Hello, guest room.Guest) (err error) {
 		if h.Spec, err = d.cfg.Games.Spec(h); err != nil {
 			return err
 		}
-		guest.Signer = h.Signer
 	}
 	guest.Since, guest.Ready = time.Now(), false
 	if guest.Rating, err = d.Ratings.Rating(d.ctx, guest.Profile, h.Queue); err != nil {

@@ -9,30 +9,6 @@ import (
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
 )
 
-// takeReport verifies a ranked player's proof. Its arrival is stored first, since the wait
-// for the verifier must not count against the player's deadline.
-func (d *Rooms) takeReport(c *Client, code string, report *wire.Report) error {
-	var played *room.Room
-	err := d.changeAs(c, code, func(r *room.Room, m *room.Member) error {
-		played = r
-		return r.ExpectReport(m, report.Match, time.Now())
-	})
-	if err != nil {
-		return err
-	}
-	check := d.cfg.Games.Find(played.Game, played.Version).Check
-	found, err := d.verifier.Verify(d.ctx, check, played.Match.Params(played.Spec), report.Proof)
-	if err != nil {
-		return err
-	}
-	defer d.storeResults(code)
-	err = d.changeAs(c, code, func(r *room.Room, m *room.Member) error { return r.Report(m, report.Match, found, time.Now()) })
-	if err == nil && found == nil {
-		return wire.BadProof
-	}
-	return err
-}
-
 // storeResults counts a room's decided match, if it has one, in its players' profiles, and
 // only then shows the results. The decision is one write, and a profile counts a match once.
 // So any node may start this again from the top, as each sweep does until it is done.

@@ -28,7 +28,7 @@ func (d *Rooms) Sweep() {
 	}
 	queues := map[string][]*room.Room{}
 	for _, r := range d.Replica.Rooms() {
-		if r.Due(clock) || r.Ranked != nil && r.Ranked.Decided {
+		if r.Due(clock) || r.Ranked != nil && r.Ranked.Decided || r.NeedsReferee() && d.Referees.Wants(r) {
 			run(func() { d.expire(r.Code) })
 		}
 		if r.Search != nil && r.Open() != 0 {
@@ -65,5 +65,5 @@ func (d *Rooms) clock() room.Clock {
 		}
 		return d.cfg.Nodes.Running(s.Node)
 	}
-	return room.Clock{Now: time.Now(), Steady: d.cfg.Nodes.Steady(), IdleAfter: d.cfg.IdleAfter, Alive: alive, Running: d.cfg.Nodes.Running}
+	return room.Clock{Now: time.Now(), IdleAfter: d.cfg.IdleAfter, Alive: alive, Running: d.hosting}
 }

@@ -70,7 +70,17 @@ func (h *Hub) chat(a *audience, l *listener, c wire.Chat) error {
 		return wire.TooSoon
 	}
 	h.nextChat[who], c.From = time.Now().Add(c.Gap()), l.key
-	h.send(a, 0, wire.Message{Type: wire.TypeChat, Chat: &c})
+	message := wire.Message{Type: wire.TypeChat, Chat: &c}
+	if a.Room.Ranked == nil || a.Room.Members.ByKey(l.key).Seats != 0 {
+		h.send(a, 0, message)
+		return nil
+	}
+	// Anyone can watch a ranked match, and must not be able to distract its players.
+	for _, m := range a.Room.Members {
+		if m.Seats == 0 {
+			h.send(a, m.Key, message)
+		}
+	}
 	return nil
 }
 

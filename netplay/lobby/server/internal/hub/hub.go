@@ -16,7 +16,6 @@ import (
 type Socket interface {
 	Send(wire.Message)
 	Offer(wire.Message) // may drop the message
-	AllowReport()
 	Close()
 }
 
@@ -138,9 +137,6 @@ func (h *Hub) showTo(l *listener, r *room.Room, welcome *wire.Welcome) bool {
 	switch {
 	case m != nil && m.Socket == l.Guest.Socket:
 		l.key, l.searching = m.Key, r.Search != nil
-		if m.InMatch && r.Ranked != nil {
-			l.AllowReport()
-		}
 		kind := wire.TypeRoom
 		if welcome != nil {
 			kind = wire.TypeWelcome

@@ -20,7 +20,6 @@ func (r *recorder) Send(m wire.Message) {
 	r.got = append(r.got, cmp.Or(string(m.Error), string(m.Type)))
 }
 func (r *recorder) Offer(m wire.Message) { r.Send(m) }
-func (r *recorder) AllowReport()         {}
 func (r *recorder) Close()               { r.got = append(r.got, "hang-up") }
 
 func (r *recorder) want(t *testing.T, want ...string) {

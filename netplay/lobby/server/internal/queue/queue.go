@@ -16,15 +16,16 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
-	"github.com/retick/retick/netplay/lobby/server/internal/ranked"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
+	"github.com/retick/retick/netplay/referee"
 	"github.com/retick/retick/rollback/replay"
+	"github.com/retick/retick/sim"
 )
 
 // NewSearch returns an empty search for what a hello asks to play.
 func NewSearch(h wire.Hello, now time.Time) *room.Room {
 	r := room.New("", h, "", now)
-	r.Spec.Public, r.Spec.LateJoin, r.Spec.SaveID = false, false, replay.SaveID{}
+	r.Spec.Public, r.Spec.LateJoin, r.Spec.Referee, r.Spec.SaveID = false, false, false, replay.SaveID{}
 	r.Search = &room.Search{Queue: h.Queue, Ranked: h.Ranked}
 	return r
 }
@@ -94,7 +95,9 @@ type Game struct {
 	Name, Version string
 	Queues        map[string]wire.Spec // what each ranked queue plays, by its name
 	Default       string               // the queue whose leaderboard is given if none is named
-	Check         ranked.Check
+	// NewJudge begins to re-simulate a match.
+	NewJudge   func(setup sim.Setup, machines, teams []sim.SeatSet) (*referee.Judge, error)
+	NoCommands bool
 }
 
 type Games []Game

@@ -103,7 +103,7 @@ func (rep *Replica) list(r *room.Room, change int) {
 	if r.Search != nil {
 		rep.searches.set(queue.Key(r), r, change > 0)
 	}
-	if r.Spec.Public {
+	if r.Listed() {
 		rep.public.set(listKey(r.Game, r.Version), r, change > 0)
 	}
 }

@@ -15,7 +15,6 @@ type bench struct {
 	*testing.T
 	*Room   // nil once deleted
 	now     time.Time
-	steady  time.Time
 	sockets uint64
 	dead    string // a node
 }
@@ -48,7 +47,7 @@ func (b *bench) do(change func() error) error {
 
 func (b *bench) guest(name string) Guest {
 	b.sockets++
-	return Guest{Name: name, Token: rand.Text(), Process: rand.Text(), Profile: rand.Text(), Socket: Socket{fmt.Sprint("node ", b.sockets), b.sockets}, Ready: true, Since: b.now}
+	return Guest{Name: name, Token: rand.Text(), Process: rand.Text(), Profile: rand.Text(), Socket: Socket{fmt.Sprint("node ", b.sockets), b.sockets}, Ready: true}
 }
 
 func (b *bench) try(g Guest, seats int) error {
@@ -101,7 +100,7 @@ func (b *bench) pass(d time.Duration) {
 	b.Helper()
 	for step := max(time.Second, d/100); d > 0 && b.Room != nil; d -= step {
 		b.now = b.now.Add(step)
-		clock := Clock{Now: b.now, Steady: b.steady, IdleAfter: time.Minute}
+		clock := Clock{Now: b.now, IdleAfter: time.Minute}
 		clock.Running = func(node string) bool { return node != b.dead }
 		clock.Alive = func(s Socket) bool { return clock.Running(s.Node) }
 		before := string(b.Encode())

@@ -17,9 +17,6 @@ const (
 // Clock is what a node knows of the time and of the other nodes.
 type Clock struct {
 	Now time.Time
-	// Steady is since when this node's store has worked without a break. No player is
-	// held to a deadline for the time before.
-	Steady time.Time
 	// IdleAfter is how long a place outlives its socket.
 	IdleAfter time.Duration
 	// Alive reports whether a socket may still be open, and Running whether a node may still be up.
@@ -40,17 +37,13 @@ func (r *Room) Expire(c Clock) {
 			r.Members.remove(m)
 		}
 	}
-	if r.Ranked != nil {
-		for _, p := range r.Ranked.Players {
-			p.CheckNodes(c.Running, c.Now, c.Steady)
-		}
-	}
-	r.advance(c.Now, c.Steady)
+	r.checkReferee(c)
+	r.advance(c.Now)
 	idle := !r.Members.has(func(m *Member) bool { return m.plays() && m.awayFor(c.Now) < c.IdleAfter })
 	switch {
-	case r.Ranked != nil && !r.Ranked.AskedAt.IsZero(): // it will soon have a result
+	case r.Ranked != nil: // it will have a result, if only that it is unrated
 	case idle, r.Match == nil && c.Now.Sub(r.WaitingSince) > maxWaiting:
-		r.Members, r.Ranked = nil, nil
+		r.Members = nil
 	}
 }
 
@@ -58,13 +51,17 @@ func (r *Room) Expire(c Clock) {
 func (r *Room) Due(c Clock) bool {
 	// A node asks this of every room every second, so the usual case must be cheap.
 	away := func(m *Member) bool { return !m.connected() || !c.Alive(m.Socket) }
-	if r.Search == nil && r.Ranked == nil && c.Now.Sub(r.WaitingSince) <= maxWaiting && !r.Members.has(away) {
+	hosted := r.Referee == nil && r.Ranked == nil || r.Referee != nil && r.Referee.Node != "" && c.Running(r.Referee.Node)
+	if r.Search == nil && hosted && c.Now.Sub(r.WaitingSince) <= maxWaiting && !r.Members.has(away) {
 		return false
 	}
 	after := *r
 	after.Members, after.Attempts = cloneEach(r.Members), maps.Clone(r.Attempts)
 	if r.Match != nil {
 		after.Match = new(*r.Match)
+	}
+	if r.Referee != nil {
+		after.Referee = new(*r.Referee)
 	}
 	if r.Ranked != nil {
 		after.Ranked = new(*r.Ranked)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
-	"github.com/retick/retick/netplay/lobby/server/internal/ranked"
 	"github.com/retick/retick/netplay/rtc"
 	"github.com/retick/retick/sim"
 )
@@ -33,6 +32,8 @@ func (r *Room) Admits(h wire.Hello) error {
 		return wire.WrongGame
 	case r.Version != h.GameVersion:
 		return wire.Mismatch(r.Version, h.GameVersion)
+	case r.Refereed() && !h.Refereed:
+		return wire.BadVersion
 	}
 	return nil
 }
@@ -48,8 +49,8 @@ func (r *Room) Join(g Guest, seats int, now time.Time) (err error) {
 		return wire.NoRoom
 	case held != nil && seats > 0 && (held.InMatch || held.Seats.Len() == seats):
 		return r.reclaim(held, g, now)
-	case r.Ranked != nil:
-		return wire.Started // a spectator could be used to load an opponent's link
+	case r.Ranked != nil && seats > 0:
+		return wire.Started
 	case r.Bans.covers(g):
 		return wire.Kicked
 	case held != nil && seats > 0 && r.Match == nil:
@@ -76,7 +77,7 @@ func (r *Room) Join(g Guest, seats int, now time.Time) (err error) {
 	}
 	m.Ready = m.Ready && m.plays() && !m.InMatch
 	r.add(m)
-	r.advance(now, now)
+	r.advance(now)
 	return nil
 }
 
@@ -130,30 +131,24 @@ func (r *Room) Return(g Guest, takeOver bool, now time.Time) (err error) {
 	if m == nil {
 		return wire.BadToken
 	}
-	player := r.Ranked.Player(m.Key)
 	switch {
 	case m.Socket == g.Socket:
 		return nil // an earlier try was stored after all
 	case m.Process == g.Process:
 	case !takeOver:
 		return wire.Replaced
-	case player != nil && m.Profile != g.Profile:
-		return wire.BadToken // it could not sign
 	default:
 		// A player outside a match has no PeerID yet, and starts the next with attempt 0.
 		if m.InMatch || !m.plays() {
 			m.Peer, err = r.Attempts.next(m.Peer.ID)
 		}
 		// The new process has no state to show yet, so its spectators try the others first.
-		m.Process, m.Socket = g.Process, Socket{}
+		m.Process, m.Socket, m.Direct = g.Process, Socket{}, g.Direct
 		r.Members.releaseSpectators(m)
-		r.Members.assignSources()
-	}
-	if player != nil && player.Status == ranked.Playing {
-		player.Reconnect(g.Socket.Node, now)
+		r.assignSources()
 	}
 	m.Socket, m.LeftAt, m.Gone = g.Socket, time.Time{}, false
-	r.advance(now, now)
+	r.advance(now)
 	return err
 }
 

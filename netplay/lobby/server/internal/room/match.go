@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay"
-	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/ranked"
 	"github.com/retick/retick/netplay/rtc"
@@ -16,26 +15,22 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// advance follows every change: it starts, decides or ends the match if that is now due.
-// No ranked deadline runs before steady. Only [Room.Expire] knows a time earlier than now.
-func (r *Room) advance(now, steady time.Time) {
+// advance follows every change: it starts or ends the match if that is now due.
+func (r *Room) advance(now time.Time) {
 	unready := func(m *Member) bool { return m.plays() && !(m.Ready && m.connected()) }
 	playing := func(m *Member) bool { return m.plays() && m.InMatch && !m.Gone }
 	back := func(m *Member) bool { return m.plays() && !m.InMatch }
 	switch {
-	case r.Ranked != nil:
-		if r.Ranked.Review(r.Spec.Teams(), r.Members.present(), now, steady) {
-			r.Match.Asked = true
-		}
+	case r.Ranked != nil: // it lasts until its result is stored
 	case r.Match == nil && r.Open() == 0 && !r.Members.has(unready):
 		r.start(now)
-	case r.Match != nil && r.Members.has(back) && !r.Members.has(playing):
-		r.Match, r.WaitingSince = nil, now
+	case r.Match != nil && r.Members.has(back) && !r.Members.has(playing), r.Referee != nil && r.Referee.Over:
+		r.Match, r.Referee, r.WaitingSince = nil, nil, now
 		for _, m := range r.Members {
 			m.InMatch, m.Source = false, 0
 		}
 	}
-	r.Members.assignSources()
+	r.assignSources()
 }
 
 // start fixes the match's machines, in seat order. An open seat becomes a vacant
@@ -43,12 +38,16 @@ func (r *Room) advance(now, steady time.Time) {
 func (r *Room) start(now time.Time) {
 	search := r.Search
 	if search != nil {
-		r.Search = nil
+		r.Search, r.Strangers = nil, true
 		r.Members.numberNamesakes()
 		r.Members.balanceTeams(r.Spec)
 	}
 	r.Rounds++
 	match := &wire.Match{Round: r.Rounds, Seed: random(), Vacant: r.Open(), SaveID: r.Spec.SaveID}
+	match.Refereed, match.Strangers = r.Refereed(), r.hasStrangers()
+	if match.Refereed {
+		r.Referee = &Referee{Match: rand.Text(), VacantAt: now}
+	}
 	r.Spec.SaveID = replay.SaveID{} // a rematch starts afresh
 	for seat := range r.Open().All() {
 		match.Machines = append(match.Machines, wire.Machine{Seats: sim.SeatsOf(seat)})
@@ -56,7 +55,7 @@ func (r *Room) start(now time.Time) {
 	for _, m := range r.Members {
 		m.InMatch = true
 		if m.plays() {
-			match.Machines = append(match.Machines, wire.Machine{Seats: m.Seats, Signer: m.Signer})
+			match.Machines = append(match.Machines, wire.Machine{Seats: m.Seats})
 		}
 	}
 	slices.SortFunc(match.Machines, func(a, b wire.Machine) int { return cmp.Compare(a.Seats.First(), b.Seats.First()) })
@@ -66,7 +65,7 @@ func (r *Room) start(now time.Time) {
 		if m == nil {
 			continue
 		}
-		m.Peer, m.Signer = rtc.Peer{ID: netplay.PeerID(id)}, nil
+		m.Peer = rtc.Peer{ID: netplay.PeerID(id)}
 		if !m.connected() {
 			match.Vacant |= m.Seats
 			m.Peer, _ = r.Attempts.next(m.Peer.ID) // the first cannot fail
@@ -75,37 +74,13 @@ func (r *Room) start(now time.Time) {
 	r.Match, r.Results = match, nil
 	r.clearReady()
 	if search != nil && search.Ranked {
-		match.Ranked, r.Ranked = rand.Text(), &ranked.Match{Queue: search.Queue, Began: now}
+		match.Ranked, r.Ranked = r.Referee.Match, &ranked.Match{Queue: search.Queue, Began: now}
 		for _, m := range r.Members {
 			r.Ranked.Players = append(r.Ranked.Players, &ranked.Player{
 				Member: m.Key, Name: m.Name, OwnName: m.OwnName, Profile: m.Profile, Seats: m.Seats, Rating: m.Rating,
-				Contact: ranked.Contact{Node: m.Socket.Node},
 			})
 		}
 	}
-}
-
-// ExpectReport notes that a member's report on a ranked match has arrived, and is being
-// verified. It fails if the member may no longer report.
-func (r *Room) ExpectReport(m *Member, match string, now time.Time) error {
-	p := r.Ranked.Player(m.Key)
-	if p == nil || r.Match.Ranked != match || r.Ranked.Decided || p.Status != ranked.Playing {
-		return wire.StaleReport
-	}
-	if p.HeardAt.IsZero() {
-		p.HeardAt = now
-	}
-	return nil
-}
-
-// Report takes what a member's proof showed, or nil if the proof was invalid.
-func (r *Room) Report(m *Member, match string, found *notary.Finding, now time.Time) error {
-	if err := r.ExpectReport(m, match, now); err != nil {
-		return err
-	}
-	r.Ranked.Report(r.Ranked.Player(m.Key), found)
-	r.advance(now, now)
-	return nil
 }
 
 // ShowResults ends a ranked match whose results are all stored in the players' profiles.
@@ -121,6 +96,6 @@ func (r *Room) ShowResults(match string, results []wire.Result, now time.Time) b
 			m.Rating.Value = float64(result.Rating)
 		}
 	}
-	r.advance(now, now)
+	r.advance(now)
 	return true
 }

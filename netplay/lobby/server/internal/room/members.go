@@ -30,9 +30,9 @@ type Guest struct {
 	Profile string `json:"profile,omitempty"` // the key of its record
 	Socket  Socket `json:"socket,omitzero"`
 	Ready   bool   `json:"ready,omitempty"`
+	Direct  bool   `json:"direct,omitempty"`
 
 	// These are set by a queue.
-	Signer []byte        `json:"signer,omitempty"`
 	Rating glicko.Rating `json:"rating,omitzero"`
 	Since  time.Time     `json:"since,omitzero"`
 }

@@ -6,13 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retick/retick/netplay/internal/notary"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/netplay/referee"
 	"github.com/retick/retick/sim"
 )
-
-// As docs/ranked.md promises.
-const reportWithin, graceWithin = 15 * time.Second, time.Minute
 
 func newSearch(t *testing.T, players int) *bench {
 	b := newBench(t, wire.Spec{Seats: players, Players: players, Team: 1<<(players/2) - 1})
@@ -73,12 +70,21 @@ func newRanked(t *testing.T, players int) (b *bench, keys []wire.Key) {
 	for _, m := range b.View(b.Members.ByKey(1)).Members {
 		keys = append(keys, m.Key)
 	}
+	b.appoint("a")
 	b.pass(time.Minute)
 	return b, keys
 }
 
-func (b *bench) report(key wire.Key, found *notary.Finding) error {
-	return b.do(func() error { return b.Report(b.Members.ByKey(key), b.Match.Ranked, found, b.now) })
+func (b *bench) appoint(node string) {
+	b.Helper()
+	if !b.NeedsReferee() {
+		b.Fatalf("the room needs no referee: %s", b.Encode())
+	}
+	b.do(func() error { b.Appoint(node, node+"j0"); return nil })
+}
+
+func (b *bench) conclude(epoch uint16, v referee.Verdict) {
+	b.do(func() error { b.Conclude(b.Referee.Match, epoch, v, b.now); return nil })
 }
 
 func (b *bench) outcomes(want ...wire.Outcome) {
@@ -95,149 +101,64 @@ func (b *bench) outcomes(want ...wire.Outcome) {
 	}
 }
 
-func ahead(frame sim.Frame, seats sim.SeatSet) *notary.Finding {
-	return &notary.Finding{Frame: frame, Winners: seats}
-}
-
-func won(seats sim.SeatSet) *notary.Finding {
-	return &notary.Finding{Frame: 900, Over: true, Winners: seats}
-}
+func won(seats sim.SeatSet) referee.Verdict { return referee.Verdict{Decided: true, Winners: seats} }
 
 func TestHowADuelIsDecided(t *testing.T) {
-	const victory, lost, forfeited, unrated = wire.Won, wire.Lost, wire.Forfeited, wire.Unrated
-	for name, story := range map[string]func(b *bench, honest, other wire.Key){
-		"one finished proof is enough, once": func(b *bench, honest, other wire.Key) {
-			b.want(nil, b.report(honest, won(0b01)))
-			b.want(wire.StaleReport, b.report(other, won(0b10)))
-			b.want(wire.StaleReport, b.report(honest, won(0b01)))
+	const victory, lost, unrated = wire.Won, wire.Lost, wire.Unrated
+	for name, story := range map[string]func(b *bench, first, second wire.Key){
+		"a verdict counts once": func(b *bench, _, _ wire.Key) {
+			b.conclude(1, won(0b01))
+			b.conclude(1, won(0b10))
+			b.conclude(1, referee.Verdict{})
 			b.outcomes(victory, lost)
 		},
-		"beating the stand-in of one who never left gains nothing": func(b *bench, _, other wire.Key) {
-			b.report(other, &notary.Finding{Frame: 900, Over: true, Winners: 0b10, Benched: 0b01})
-			b.outcomes(lost, unrated)
-		},
-		"but a reload is the player's own": func(b *bench, honest, other wire.Key) {
-			b.reconnect(other)
-			b.report(honest, &notary.Finding{Frame: 900, Over: true, Winners: 0b01, Benched: 0b10})
-			b.outcomes(victory, lost)
-		},
-		"a draw": func(b *bench, honest, _ wire.Key) {
-			b.report(honest, won(0))
+		"a draw": func(b *bench, _, _ wire.Key) {
+			b.conclude(1, won(0))
 			b.outcomes(wire.Drew, wire.Drew)
 		},
-		"junk forfeits, even from the leader": func(b *bench, honest, other wire.Key) {
-			b.report(other, nil)
-			b.want(wire.StaleReport, b.report(other, ahead(600, 0b10)))
+		"nothing that a player says decides it": func(b *bench, first, second wire.Key) {
+			b.say(first, wire.TypeFinish)
+			b.say(second, wire.TypeCancel)
+			b.pass(time.Hour)
 			b.outcomes()
-			b.report(honest, ahead(600, 0b10))
-			b.outcomes(victory, forfeited)
 		},
-		"a quitter forfeits": func(b *bench, honest, other wire.Key) {
-			b.say(other, wire.TypeLeave)
-			if !b.Match.Asked {
-				b.Fatal("the other side was not asked")
+		"a referee that has been replaced has no say": func(b *bench, _, _ wire.Key) {
+			b.dead = "a"
+			b.pass(TakeOverWithin)
+			b.appoint("b")
+			b.conclude(1, won(0b10))
+			b.pass(time.Hour)
+			b.outcomes()
+			b.conclude(2, won(0b01))
+			b.outcomes(victory, lost)
+		},
+		"with no referee for 30 s it ends unrated": func(b *bench, _, _ wire.Key) {
+			b.dead = "a"
+			b.pass(TakeOverWithin + 2*time.Second)
+			b.outcomes(unrated, unrated)
+			b.do(func() error { b.ShowResults(b.Match.Ranked, nil, b.now); return nil })
+			if b.Match != nil || b.Referee != nil {
+				b.Errorf("the room is %s", b.Encode())
 			}
-			b.report(honest, ahead(600, 0b10))
-			b.outcomes(victory, forfeited)
 		},
-		"a winner who leaves at once still wins": func(b *bench, honest, other wire.Key) {
-			b.say(honest, wire.TypeLeave)
-			b.report(other, won(0b01))
-			b.outcomes(victory, lost)
-		},
-		"a pulled cable forfeits": func(b *bench, honest, _ wire.Key) {
-			b.report(honest, ahead(600, 0b10))
-			b.say(honest, wire.TypeLeave)
-			b.pass(reportWithin - time.Second)
-			b.outcomes()
-			b.pass(time.Second)
-			b.outcomes(victory, forfeited)
-		},
-		"so does one that is put back after the split": func(b *bench, honest, other wire.Key) {
-			b.reconnect(other)
-			b.pass(5 * time.Second)
-			b.report(other, ahead(600, 0b10))
-			b.report(honest, ahead(600, 0b10))
-			b.pass(3 * time.Second)
-			b.outcomes(victory, forfeited)
-		},
-		"coming back from a dead node is no fault": func(b *bench, honest, other wire.Key) {
-			node := b.Members.ByKey(honest).Socket.Node
-			b.reconnect(honest)
-			b.report(other, ahead(600, 0b01))
-			b.report(honest, ahead(600, 0b01))
-			b.pass(5 * time.Second) // until the node is missed
-			b.dead = node
-			b.pass(time.Second)
-			b.outcomes(unrated, lost)
-		},
-		"and may take longer": func(b *bench, honest, other wire.Key) {
-			b.dead = b.Members.ByKey(honest).Socket.Node
-			b.report(other, ahead(600, 0))
-			b.pass(2 * reportWithin)
-			b.reconnect(honest)
-			b.report(honest, ahead(600, 0))
-			b.outcomes(unrated, unrated)
-		},
-		"but not for ever": func(b *bench, honest, other wire.Key) {
-			b.dead = b.Members.ByKey(other).Socket.Node
-			b.report(honest, ahead(600, 0))
-			b.pass(graceWithin)
-			b.outcomes(victory, forfeited)
-		},
-		"a reload after one's report is not losing the server": func(b *bench, honest, other wire.Key) {
-			b.report(honest, ahead(600, 0))
-			b.reconnect(honest)
-			b.report(other, ahead(600, 0))
-			b.outcomes(unrated, unrated)
-		},
-		"cutting only the link loses when behind": func(b *bench, honest, other wire.Key) {
-			b.report(other, ahead(60, 0b10)) // from when it was ahead
-			b.report(honest, ahead(600, 0b01))
-			b.outcomes(unrated, lost)
-		},
-		"and is nothing when level": func(b *bench, honest, other wire.Key) {
-			b.report(other, ahead(0, 0))
-			b.report(honest, ahead(0, 0))
-			b.outcomes(unrated, unrated)
-		},
-		"losing the server is no fault while the match goes on": func(b *bench, honest, other wire.Key) {
-			b.drop(honest)
-			b.pass(10 * time.Minute)
-			b.outcomes()
-			b.report(other, won(0b01))
-			b.outcomes(victory, lost)
-		},
-		"no deadline runs while the store is down": func(b *bench, _, other wire.Key) {
-			b.report(other, ahead(600, 0))
-			b.steady = b.now.Add(time.Hour)
+		"the room outlasts its players until the result is stored": func(b *bench, first, second wire.Key) {
+			b.say(second, wire.TypeLeave)
+			b.say(first, wire.TypeLeave)
+			b.conclude(1, won(0b01))
 			b.pass(time.Hour)
-			b.outcomes()
-		},
-		"nor while a report is verified": func(b *bench, honest, other wire.Key) {
-			b.report(other, ahead(600, 0))
-			b.want(nil, b.ExpectReport(b.Members.ByKey(honest), b.Match.Ranked, b.now))
-			b.pass(graceWithin - time.Second)
-			b.outcomes()
-		},
-		"another match's report is nothing": func(b *bench, honest, _ wire.Key) {
-			b.want(wire.StaleReport, b.Report(b.Members.ByKey(honest), "earlier", won(0b01), b.now))
-		},
-		"the room outlasts its players until the result is stored": func(b *bench, honest, other wire.Key) {
-			b.say(other, wire.TypeLeave)
-			b.say(honest, wire.TypeLeave)
-			b.pass(time.Hour)
-			b.outcomes(victory, forfeited) // only the first to go has quit
+			b.outcomes(victory, lost)
 			b.do(func() error { b.ShowResults(b.Match.Ranked, nil, b.now); return nil })
 			if b.Room != nil {
 				b.Error("it stays after that")
 			}
 		},
-		"a seat is not for another profile, nor a spectator": func(b *bench, honest, _ wire.Key) {
-			thief := b.again(honest)
-			thief.Process, thief.Profile = "other", "other"
-			b.want(wire.BadToken, b.Return(thief, true, b.now))
-			b.want(wire.Started, b.try(b.guest(""), 0))
+		"it is listed, for spectators alone": func(b *bench, _, second wire.Key) {
+			b.say(second, wire.TypeLeave)
+			b.want(wire.Started, b.try(b.guest(""), 1))
+			b.watch()
+			if l, listed := b.Listing(); !listed || !l.Ranked || l.Open != 0 || l.Spectators != 1 {
+				b.Errorf("it is listed as %+v", l)
+			}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -245,14 +166,6 @@ func TestHowADuelIsDecided(t *testing.T) {
 			story(b, keys[0], keys[1])
 		})
 	}
-}
-
-func TestFollowingAWholeTeamOutIsNoForfeit(t *testing.T) {
-	b, keys := newRanked(t, 4)
-	for _, seat := range []int{0, 2, 1, 3} {
-		b.say(keys[seat], wire.TypeFinish)
-	}
-	b.outcomes(wire.Forfeited, wire.Forfeited, wire.Forfeited, wire.Won)
 }
 
 func TestACancelThatCrossesTheStartCostsNothing(t *testing.T) {
@@ -265,25 +178,40 @@ func TestACancelThatCrossesTheStartCostsNothing(t *testing.T) {
 	if b.Ranked.Players[1].OwnName != "Ann" {
 		t.Errorf("the second is %+v", b.Ranked.Players[1])
 	}
-
-	b, keys := newRanked(t, 2)
-	b.say(keys[1], wire.TypeCancel) // a minute late
-	b.report(keys[0], ahead(600, 0))
-	b.outcomes(wire.Won, wire.Forfeited)
 }
 
-func TestATeamPlaysOnWithoutItsQuitter(t *testing.T) {
-	b, keys := newRanked(t, 4)
-	b.say(keys[0], wire.TypeLeave)
-	b.pass(time.Minute)
-	if b.Match.Asked {
-		t.Fatal("one player stopped the match")
-	}
-	b.report(keys[2], &notary.Finding{Frame: 900, Over: true, Winners: 0b0011, Absent: 0b1001})
+func TestAQuitterForfeitsThoughItsTeamWins(t *testing.T) {
+	b, _ := newRanked(t, 4)
+	b.conclude(1, referee.Verdict{Decided: true, Winners: 0b0010, Forfeited: 0b0001})
 	b.outcomes(wire.Forfeited, wire.Won, wire.Lost, wire.Lost)
 	for _, p := range b.Ranked.Players {
 		if games := b.Ranked.Games(p, b.Spec.Teams()); len(games) != 1 || (games[0].Score == 1) != (p.Outcome == wire.Won) {
 			t.Errorf("one who %s has %+v", p.Outcome, games)
+		}
+	}
+}
+
+// released is a ranked room as a server without referees stored it.
+const released = `{"format":1,"code":"K7PM","game":"pong","creator":"home","staged":"2026-01-01T00:00:00Z","spec":{"seats":2,"players":2},"terms":2,` +
+	`"members":[{"name":"Ada","token":"a","process":"p","profile":"pa","socket":{"node":"n","number":1},"rating":{},"since":"2026-01-01T00:00:00Z","key":1,"seats":1,"inMatch":true},` +
+	`{"name":"Bo","token":"b","process":"q","profile":"pb","socket":{"node":"n","number":2},"since":"2026-01-01T00:00:00Z","key":2,"peer":{"id":1,"attempt":0},"seats":2,"inMatch":true}],` +
+	`"lastKey":2,"rounds":1,"match":{"round":1,"seed":"7","machines":[{"seats":1,"signer":"AA=="},{"seats":2,"signer":"AQ=="}],"vacant":0,"ranked":"M","asked":true},` +
+	`"trial":{"queue":"1v1","began":"2026-01-01T00:00:00Z","askedAt":"2026-01-01T00:01:00Z","finding":{},"decided":%t,` +
+	`"parties":[{"member":1,"name":"Ada","profile":"pa","seats":1,"stand":"reported","node":"n","outcome":%q},{"member":2,"name":"Bo","profile":"pb","seats":2,"outcome":%q}]}}`
+
+func TestARoomOfTheReleaseKeepsItsResultOrEndsUnrated(t *testing.T) {
+	for record, want := range map[string][]wire.Outcome{
+		fmt.Sprintf(released, true, "won", "forfeited"): {wire.Won, wire.Forfeited},
+		fmt.Sprintf(released, false, "", ""):            {wire.Unrated, wire.Unrated},
+	} {
+		b := newBench(t, seats(2))
+		var err error
+		b.Room, err = Decode([]byte(record))
+		b.want(nil, err)
+		b.pass(time.Second)
+		b.outcomes(want...)
+		if !b.Refereed() {
+			t.Error("its strangers would link with each other in a rematch")
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -46,7 +47,6 @@ func (r *Room) Handle(m *Member, message wire.Message, now time.Time) (err error
 		err = r.startEarly(m, now)
 	case wire.TypeFinish:
 		if m.InMatch && r.Match.Round == message.Finish {
-			r.Ranked.Quit(m.Key, r.Spec.Teams())
 			m.InMatch, m.Source = false, 0
 			r.Members.releaseSpectators(m)
 		}
@@ -60,10 +60,9 @@ func (r *Room) Handle(m *Member, message wire.Message, now time.Time) (err error
 		r.Ranked.Cancel(m.Key, now)
 		fallthrough
 	case wire.TypeLeave:
-		r.Ranked.Quit(m.Key, r.Spec.Teams())
 		r.Members.remove(m)
 	}
-	r.advance(now, now)
+	r.advance(now)
 	return err
 }
 
@@ -86,8 +85,11 @@ func (r *Room) configure(m *Member, spec wire.Spec) error {
 		return wire.NotHost
 	case r.Match != nil:
 		return wire.Started
+	case spec.SaveID != replay.SaveID{} && r.hasStrangers():
+		return wire.NoSave
 	}
 	// Who may come in is not part of what the players have agreed to play.
+	r.Strangers = r.hasStrangers()
 	r.Spec.Public, r.Spec.LateJoin = spec.Public, spec.LateJoin
 	if r.Spec != spec {
 		r.Spec = spec

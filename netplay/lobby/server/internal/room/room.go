@@ -21,7 +21,7 @@ const format = 1
 // then not be stored.
 //
 // Invariants: a room is searching (Search is set), playing (Match is set) or waiting.
-// Ranked is set only with Match. A member is InMatch only while there is a Match.
+// Ranked and Referee are set only with Match. A member is InMatch only while there is a Match.
 type Room struct {
 	Format  int    `json:"format"`
 	Code    string `json:"code"`
@@ -41,6 +41,9 @@ type Room struct {
 	Rounds   int         `json:"rounds,omitempty"`
 	Match    *wire.Match `json:"match,omitempty"`
 	Attempts attempts    `json:"attempts,omitempty"`
+	Referee  *Referee    `json:"referee,omitempty"`
+	// Strangers is set once the room has been a search, or public, and is that no more.
+	Strangers bool `json:"strangers,omitempty"`
 
 	Search  *Search       `json:"search,omitempty"`
 	Ranked  *ranked.Match `json:"trial,omitempty"` // until its result is stored
@@ -75,6 +78,8 @@ func Decode(data []byte) (*Room, error) {
 	if r.Format != format {
 		return nil, wire.BadVersion
 	}
+	// An older server did not mark the rooms that its queues made.
+	r.Strangers = r.Strangers || r.Members.has(func(m *Member) bool { return !m.Since.IsZero() })
 	return r, err
 }
 

@@ -269,8 +269,14 @@ const format1 = `{"format":1,"code":"K7PM","game":"pong","version":"1-0","creato
 	`"decided":true},"results":[{"member":1,"name":"Ada","outcome":"won","rating":1662,"change":162}]}`
 
 func TestStoredFormats(t *testing.T) {
+	// All that it loses served to check signed reports.
+	const at = `"2026-01-01T00:00:00Z"`
+	kept := strings.NewReplacer(
+		`,"signer":"AQ=="`, "", `,"asked":true`, "", `,"askedAt":`+at, "", `,"stand":"reported","heardAt":`+at+`,"lapsedAt":`+at, "",
+		`,"finding":{"frame":9,"over":true,"winners":2,"absent":1,"benched":1}`, "", `,"search":`, `,"strangers":true,"search":`,
+	).Replace(format1)
 	r, err := Decode([]byte(format1))
-	if err != nil || string(r.Encode()) != format1 {
+	if err != nil || string(r.Encode()) != kept {
 		t.Errorf("format 1 gave %v, and reads back as %s", err, r.Encode())
 	}
 	if _, err := Decode([]byte(strings.Replace(format1, `"format":1`, `"format":2`, 1))); err != wire.BadVersion {

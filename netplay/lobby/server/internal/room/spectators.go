@@ -33,8 +33,11 @@ func (m *Member) canFeed() bool { return m.plays() && m.InMatch && m.connected()
 
 // assignSources gives each spectator who has none the connected player with
 // the fewest spectators. It never disturbs a link that may be working.
-func (ms Members) assignSources() {
-	load := map[wire.Key]int{}
+func (r *Room) assignSources() {
+	if r.Referee != nil {
+		return // which feeds them all
+	}
+	ms, load := r.Members, map[wire.Key]int{}
 	for _, m := range ms {
 		load[m.Source]++
 	}

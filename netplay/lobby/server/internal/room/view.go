@@ -6,13 +6,12 @@ import (
 	"slices"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
-	"github.com/retick/retick/netplay/lobby/server/internal/ranked"
 )
 
 func (ms Members) describe(m *Member) wire.Member {
 	d := wire.Member{
 		Key: m.Key, Peer: m.Peer, Name: m.Name, Seats: m.Seats, Connected: m.connected(),
-		Ready: m.Ready, InMatch: m.InMatch, Rating: int(math.Round(m.Rating.Value)),
+		Ready: m.Ready, Direct: m.Direct, InMatch: m.InMatch, Rating: int(math.Round(m.Rating.Value)),
 	}
 	source := ms.ByKey(m.Source)
 	if source != nil {
@@ -22,13 +21,13 @@ func (ms Members) describe(m *Member) wire.Member {
 }
 
 func (r *Room) View(self *Member) *wire.Room {
-	view := &wire.Room{Spec: r.Spec, ReadyEpoch: r.ReadyEpoch, Searching: r.Search != nil, Match: r.Match, Results: r.Results}
+	view := &wire.Room{Spec: r.Spec, ReadyEpoch: r.ReadyEpoch, Searching: r.Search != nil, Refereed: r.Refereed(), Match: r.Match, Results: r.Results}
 	bySeat := func(a, b *Member) int {
 		return cmp.Or(cmp.Compare(a.Seats.First(), b.Seats.First()), cmp.Compare(a.Peer.ID, b.Peer.ID))
 	}
 	for i, m := range slices.SortedFunc(slices.Values(r.Members), bySeat) {
-		d, player := r.Members.describe(m), r.Ranked.Player(m.Key)
-		d.Host, d.Reported = m == r.host(), player != nil && player.Status != ranked.Playing
+		d := r.Members.describe(m)
+		d.Host = m == r.host()
 		if m == self {
 			view.Self = i
 		} else if view.Searching {
@@ -46,17 +45,20 @@ func (r *Room) Route(from *Member, s wire.Signal) *Member {
 		return nil
 	}
 	return r.Members.find(func(to *Member) bool {
-		return to.Peer == s.To && to.connected() && wire.Linked(r.Members.describe(from), r.Members.describe(to))
+		return to.Peer == s.To && to.connected() && r.Match.Linked(r.Members.describe(from), r.Members.describe(to))
 	})
 }
+
+// Listed reports whether anyone may find the room: it is public, or has a ranked match to watch.
+func (r *Room) Listed() bool { return r.Spec.Public || r.Ranked != nil }
 
 // Listing describes the room for the public list, if it belongs there.
 func (r *Room) Listing() (l wire.Listing, listed bool) {
 	host := r.host()
-	if !r.Spec.Public || host == nil {
+	if !r.Listed() || host == nil {
 		return l, false
 	}
-	l = wire.Listing{Code: r.Code, Host: host.Name, Spec: r.Spec, Started: r.Match != nil}
+	l = wire.Listing{Code: r.Code, Host: host.Name, Spec: r.Spec, Started: r.Match != nil, Ranked: r.Ranked != nil}
 	for _, m := range r.Members {
 		if !m.plays() && m.connected() {
 			l.Spectators++

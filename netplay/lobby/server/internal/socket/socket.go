@@ -49,9 +49,6 @@ func Accept(ctx context.Context, w http.ResponseWriter, r *http.Request, origins
 	return c, nil
 }
 
-// AllowReport lets a ranked player send the one message that can be long.
-func (c *Conn) AllowReport() { c.ws.SetReadLimit(wire.MaxReportMessage) }
-
 // Finish closes the socket, and waits until its last messages are sent.
 func (c *Conn) Finish() {
 	c.silence.Stop()
@@ -74,7 +71,7 @@ func (c *Conn) Read(timeout time.Duration) (wire.Message, error) {
 	switch {
 	case err != nil && err != wire.BadVersion:
 		err = wire.BadMessage
-	case !c.messages.AllowN(time.Now(), 1+len(data)/wire.MaxClientMessage):
+	case !c.messages.Allow():
 		err = wire.RateLimit
 	}
 	return m, err

@@ -47,7 +47,7 @@ func TestAPlayerIsToldOfNoUDPServerAtItsLinesAddress(t *testing.T) {
 		{"10.0.0.5", "example.com", "udptcp"},
 	} {
 		got := ""
-		for _, server := range relays(relay.Advertiser{Port: 8080}, netip.MustParseAddr(c.public), c.asked).Servers {
+		for _, server := range relays(relay.Advertiser{Port: 8080}, netip.MustParseAddr(c.public), c.asked, "token").Servers {
 			got += server.URLs[0][len(server.URLs[0])-len("udp"):]
 		}
 		if got != c.want {

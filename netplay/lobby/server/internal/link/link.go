@@ -1,73 +1,80 @@
-//go:build !js
-
-// Package link is the server's end of the WebRTC connections to a world's players.
+// Package link is the server's end of its WebRTC connections: to the players of a world, and to
+// the clients of a referee.
 package link
 
 import (
 	"cmp"
-	"crypto/rand"
-	"io"
 	"net"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
-
-	"github.com/pion/ice/v4"
-	"github.com/pion/logging"
-	"github.com/pion/webrtc/v4"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/relay"
-	"github.com/retick/retick/netplay/lobby/server/internal/worlds"
 	"github.com/retick/retick/netplay/rtc"
-	"github.com/retick/retick/netplay/world"
 )
 
-// Connector returns the function that makes a link. All links share the relay's local
-// sockets. nodeURL may be empty.
-func Connector(sockets []net.PacketConn, servers relay.Advertiser, nodeURL string) worlds.Connect {
-	quiet := &logging.DefaultLoggerFactory{Writer: io.Discard}
-	var public []netip.Addr // IPv4's is the first
-	var muxes []ice.UDPMux
-	for _, socket := range sockets {
-		public = append(public, socket.LocalAddr().(*net.UDPAddr).AddrPort().Addr())
-		muxes = append(muxes, ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: socket, Logger: quiet.NewLogger("")}))
-	}
-	mux := ice.NewMultiUDPMuxDefault(muxes...)
-	tune := func(settings *rtc.Settings) {
-		settings.SetICEUDPMux(mux)
-		settings.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
-		settings.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
-		// A line has its own timeouts for a silent player.
-		settings.SetICETimeouts(10*time.Second, 20*time.Second, 2500*time.Millisecond)
-	}
-	own, _ := url.Parse(nodeURL) // server.Listen has checked it
-	return func(asked string, signal func(wire.Signal)) (worlds.Link, wire.ICE) {
-		asked = cmp.Or(asked, own.Host, public[0].String())
-		addresses := announced(public, asked, servers.Loopback)
-		l := &link{Mesh: rtc.New(rtc.Config{Self: rtc.Peer{ID: world.ServerPeer}, Tune: tune, Signal: func(out rtc.Signal) {
-			for _, out.Text = range readdress(out, addresses) {
-				signal(wire.Signal{Signal: out})
-			}
-		}})}
-		l.Link(rtc.Peer{ID: world.ClientPeer})
-		return l, relays(servers, public[0], asked)
-	}
+// Listener makes links, which all share the relay's local sockets. It is safe for concurrent use.
+type Listener struct {
+	servers relay.Advertiser
+	public  []netip.Addr // IPv4's is the first
+	host    string       // of this node's URL
+	tune    func(*rtc.Settings)
 }
 
+// Listen takes the sockets over. nodeURL may be empty.
+func Listen(sockets []net.PacketConn, servers relay.Advertiser, nodeURL string) *Listener {
+	own, _ := url.Parse(nodeURL) // server.Listen has checked it
+	l := &Listener{servers: servers, host: own.Host, tune: share(sockets)}
+	for _, socket := range sockets {
+		l.public = append(l.public, socket.LocalAddr().(*net.UDPAddr).AddrPort().Addr())
+	}
+	return l
+}
+
+// Options describe one link.
+type Options struct {
+	// Asked is the host by which the client reached this node, or "" if it came through another.
+	Asked string
+	// Signal sends a signal to the client, and must not block.
+	Signal func(wire.Signal)
+	// Wake, unless nil, gets a value after each packet.
+	Wake chan struct{}
+	// Once refuses a second connection. The reliable lane's promise ends with the first.
+	Once bool
+}
+
+// Accept returns a link that waits for a client's offer.
+func (l *Listener) Accept(o Options) *Link {
+	addresses := announced(l.public, l.known(o.Asked), l.servers.Loopback)
+	mesh := rtc.New(rtc.Config{Self: rtc.Peer{ID: wire.ServerEnd}, Tune: l.tune, Wake: o.Wake, Signal: func(out rtc.Signal) {
+		for _, out.Text = range readdress(out, addresses) {
+			o.Signal(wire.Signal{Signal: out})
+		}
+	}})
+	mesh.Link(rtc.Peer{ID: wire.ClientEnd})
+	return &Link{Mesh: mesh, once: o.Once}
+}
+
+// Relays returns the ICE servers for a client's end of a link, with credentials for a token.
+func (l *Listener) Relays(asked, token string) wire.ICE {
+	return relays(l.servers, l.public[0], l.known(asked), token)
+}
+
+func (l *Listener) known(asked string) string { return cmp.Or(asked, l.host, l.public[0].String()) }
+
 // relays lists the TURN servers for a player, who has no use for STUN. It leaves out this
-// server's TURN over UDP, because a line has the same address, and Chromium takes all that
+// server's TURN over UDP, because a link has the same address, and Chromium takes all that
 // comes from there for TURN. The exception is a player who knows a server behind a NAT only
 // by name, and so has no other way to it over UDP.
-func relays(servers relay.Advertiser, public netip.Addr, asked string) wire.ICE {
+func relays(servers relay.Advertiser, public netip.Addr, asked, token string) wire.ICE {
 	name := relay.Hostname(asked)
 	addr, _ := netip.ParseAddr(name)
 	direct := servers.Loopback || name == "localhost" || addr.IsValid() || relay.IsPublic(public)
-	all := servers.Servers(asked, rand.Text())
+	all := servers.Servers(asked, token)
 	all.Servers = slices.DeleteFunc(all.Servers, func(server rtc.ICEServer) bool {
 		url := server.URLs[0]
 		return !relay.IsTURN(url) || direct && strings.HasSuffix(url, "=udp") && !slices.Contains(servers.Outside, url)
@@ -108,14 +115,14 @@ func readdress(s rtc.Signal, addresses []netip.Addr) (texts []string) {
 	return texts
 }
 
-// link is a mesh that connects only once. The reliable lane's promise ends with a
-// connection, so a player who comes back gets a new link.
-type link struct {
+// Link is a mesh whose one peer is [wire.ClientEnd].
+type Link struct {
 	*rtc.Mesh
+	once  bool
 	wasUp atomic.Bool
 }
 
-func (l *link) Up(id netplay.PeerID) bool {
+func (l *Link) Up(id netplay.PeerID) bool {
 	up := l.Mesh.Up(id)
 	if up && !l.wasUp.Load() {
 		l.wasUp.Store(true)
@@ -125,8 +132,8 @@ func (l *link) Up(id netplay.PeerID) bool {
 
 // Deliver takes an offer without its candidates, so that nobody can have the server send
 // to an address from which nothing came.
-func (l *link) Deliver(s wire.Signal) {
-	if l.Up(world.ClientPeer) || l.wasUp.Load() {
+func (l *Link) Deliver(s wire.Signal) {
+	if l.once && (l.Up(wire.ClientEnd) || l.wasUp.Load()) {
 		return
 	}
 	var offer strings.Builder
@@ -135,5 +142,5 @@ func (l *link) Deliver(s wire.Signal) {
 			offer.WriteString(line)
 		}
 	}
-	l.Mesh.Deliver(rtc.Signal{From: rtc.Peer{ID: world.ClientPeer}, To: rtc.Peer{ID: world.ServerPeer}, Dial: s.Dial, Kind: rtc.Offer, Text: offer.String()})
+	l.Mesh.Deliver(rtc.Signal{From: rtc.Peer{ID: wire.ClientEnd}, To: rtc.Peer{ID: wire.ServerEnd}, Dial: s.Dial, Kind: rtc.Offer, Text: offer.String()})
 }

@@ -1,0 +1,124 @@
+package referees
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/retick/retick/netplay/internal/chans"
+	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/netplay/lobby/server/internal/room"
+	"github.com/retick/retick/netplay/referee"
+	"github.com/retick/retick/sim"
+)
+
+// judging tells a room how its match has ended. It has a goroutine of its own, since a ranked
+// match's game runs on it, and the store may keep it waiting.
+//
+// Invariant: it gives a match up only after the judge has had every stored segment.
+type judging struct {
+	match *match
+	wake  chan struct{}
+
+	mu       sync.Mutex
+	unread   [][]byte
+	finished bool
+	failure  error // why the match cannot go on, or nil if it simply needs no more judging
+}
+
+func startJudging(m *match) *judging {
+	j := &judging{match: m, wake: make(chan struct{}, 1)}
+	m.host.tasks.Go(j.run)
+	return j
+}
+
+// add takes segments that are stored.
+func (j *judging) add(segments [][]byte) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if len(segments) > 0 && !j.finished && j.match.room.Ranked != nil {
+		j.unread = append(j.unread, segments...)
+		chans.Notify(j.wake)
+	}
+}
+
+// finish says that no more will come. Only the first call counts.
+func (j *judging) finish(failure error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !j.finished {
+		j.finished, j.failure = true, failure
+		chans.Notify(j.wake)
+	}
+}
+
+func (j *judging) take() (segments [][]byte, finished bool, failure error) {
+	<-j.wake
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	segments, j.unread = j.unread, nil
+	return segments, j.finished, j.failure
+}
+
+func (j *judging) run() {
+	m, r := j.match, j.match.room
+	var judge *referee.Judge
+	var err error
+	if r.Ranked != nil {
+		setup := sim.Setup{Seed: r.Match.Seed, Seats: r.Spec.Seats, Options: r.Spec.Options}
+		judge, err = m.host.cfg.Games.Find(r.Game, r.Version).NewJudge(setup, r.Match.Seats(), r.Spec.Teams())
+	}
+	for err == nil {
+		segments, finished, failure := j.take()
+		if judge != nil {
+			err = j.play(judge, segments)
+		}
+		if m.host.ctx.Err() != nil {
+			return
+		}
+		if judge != nil && judge.Verdict().Decided {
+			j.conclude(judge.Verdict())
+			judge = nil
+		}
+		if finished && err == nil && failure == nil {
+			return
+		}
+		err = errors.Join(err, failure)
+	}
+	j.finish(nil)
+	if caught, ok := errors.AsType[*sim.PanicError](err); ok {
+		m.log.Error("cannot judge a match", "reason", err, "stack", caught.Stack)
+	} else {
+		m.log.Warn("gave a match up", "reason", err)
+	}
+	m.host.abandoned.Add(1)
+	j.conclude(referee.Verdict{})
+}
+
+func (j *judging) play(judge *referee.Judge, segments [][]byte) error {
+	h := j.match.host
+	for _, segment := range segments {
+		select {
+		case h.judging <- struct{}{}:
+		case <-h.ctx.Done():
+			return h.ctx.Err()
+		}
+		err := judge.Add(segment)
+		<-h.judging
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// conclude tries until the store has taken a verdict, or the node stops.
+func (j *judging) conclude(v referee.Verdict) {
+	h, own := j.match.host, j.match.room
+	for {
+		err := h.cfg.Change(own.Code, func(r *room.Room) { r.Conclude(own.Referee.Match, own.Match.Epoch, v, time.Now()) })
+		if !errors.Is(err, wire.Unavailable) || !chans.Sleep(h.ctx, retryEvery) {
+			return
+		}
+	}
+}
