@@ -51,8 +51,9 @@ e2e: build
 SEED := $(shell date -u +%Y%m%d)000000
 SEEDS := 10000
 soak:
-	@echo "$(SEEDS) chaos seeds from $(SEED). To repeat them: make soak SEED=$(SEED) SEEDS=$(SEEDS)"
+	@echo "$(SEEDS) chaos seeds from $(SEED), and $(REFEREED_SEEDS) with a referee. To repeat them: make soak SEED=$(SEED) SEEDS=$(SEEDS)"
 	go run ./tools/retick netplay-test --chaos --seed $(SEED) --seeds $(SEEDS)
+	go run ./tools/retick netplay-test --chaos --referee --seed $(SEED) --seeds $(REFEREED_SEEDS)
 	go test -vet=off ./game -run EverythingSurvivesRollback -deep
 	go test -vet=off -timeout 30m ./game/examples/siege/rules -run Netplay -deep
 

@@ -71,7 +71,9 @@ func (c *client) save() (*replay.Save, error) {
 	if c.err != nil {
 		return nil, fmt.Errorf("cannot save a match that has failed: %w", c.err)
 	}
-	return c.sync.Save(), nil
+	save := c.sync.Save()
+	save.Local = c.local()
+	return save, nil
 }
 
 func (c *client) quit() {
@@ -82,7 +84,12 @@ func (c *client) quit() {
 }
 
 func (c *client) askPause(on bool) error {
-	if on && c.role != playing {
+	switch {
+	case c.in.NoPause:
+		return errors.New("a ranked match cannot be paused")
+	case c.self.Spectator():
+		return errors.New("a spectator has no say in a pause")
+	case on && c.role != playing:
 		return errors.New("only a machine that is playing can ask for a pause")
 	}
 	c.pause = wish{on, c.clock.Now()}

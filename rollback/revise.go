@@ -60,15 +60,16 @@ func (t *Timeline[S, I, E]) hold(seat sim.Seat, held sim.Frame) {
 
 func (t *Timeline[S, I, E]) reviseCommands(seat sim.Seat, from, to sim.Frame, c sim.Command) {
 	kept := false
-	t.commands = slices.DeleteFunc(t.commands, func(old Issued) bool {
-		same := old == Issued{from, c}
-		wrong := old.Seat == seat && old.Frame >= from && old.Frame < to && !same
-		kept = kept || same
-		if wrong {
+	for i := len(t.commands) - 1; i >= 0 && t.commands[i].Frame >= from; i-- {
+		switch old := &t.commands[i]; {
+		case old.Seat != seat || old.Frame >= to:
+		case *old == Issued{from, c}:
+			kept = true
+		default:
 			t.dirty = min(t.dirty, old.Frame)
+			t.commands = slices.Delete(t.commands, i, i+1)
 		}
-		return wrong
-	})
+	}
 	if c.Name != "" && !kept {
 		t.AddCommand(from, c)
 	}

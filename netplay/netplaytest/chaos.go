@@ -42,7 +42,7 @@ func Chaos(seed uint64, seats, ticks int) Scenario {
 }
 
 // RefereedChaos is [Chaos] with a referee. It adds faults of the referee, of its store and of the links
-// to it, and pauses by agreement. Half of its matches have no direct links.
+// to it, and pauses by agreement. Half of its matches have no direct links, and a few a short window or none.
 func RefereedChaos(seed uint64, seats, ticks int) Scenario {
 	c := chaos{Source: rng.New(seed).Stream(0x4efe4ee), Scenario: Chaos(seed, seats, ticks)}
 	c.Referee = &Referee{
@@ -60,6 +60,9 @@ func RefereedChaos(seed uint64, seats, ticks int) Scenario {
 	}
 	for range c.IntN(5) {
 		c.drawRefereeFault()
+	}
+	if c.Chance(1, 12) {
+		c.Window = []int{netplay.NoPrediction, 8}[c.IntN(2)]
 	}
 	slices.SortStableFunc(c.Faults, func(a, b Fault) int { return a.Tick - b.Tick })
 	return c.Scenario

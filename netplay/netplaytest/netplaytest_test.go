@@ -22,6 +22,11 @@ func TestFaultsAsText(t *testing.T) {
 		"skew:1@-2.5%":              "skew:1@-2.5%",
 		"split:0-1-4@5+6":           "split:0-1-4@5+6",
 		"delay:1@600=8":             "delay:1@600=8",
+		"cut:1-REF@600+240":         "cut:1-ref@600+240",
+		"drop:ref@600":              "drop:ref@600",
+		"corrupt:ref@600":           "the referee can have only these",
+		"stall:1@600+5":             "write it like stall:ref@600+240",
+		"zombie:ref@600":            "write it like zombie:ref@600+240",
 		"melt:1@600":                "start with corrupt",
 		"cut:1@600+240":             "write it like cut:1-2@600+240",
 		"cut:1-1@600+240":           "write it like cut:1-2@600+240",
@@ -47,7 +52,7 @@ func TestFaultsAsText(t *testing.T) {
 }
 
 func FuzzParseFault(f *testing.F) {
-	for _, fault := range netplaytest.Chaos(5186, 0, 0).Faults {
+	for _, fault := range netplaytest.RefereedChaos(5186, 0, 0).Faults {
 		f.Add(fault.String())
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -92,7 +97,11 @@ func TestMistakesAreNamed(t *testing.T) {
 		"Setup.Seats": func(c *config) { c.Setup.Seats = 0 },
 		"1 tick":      func(c *config) { c.Ticks = 0 },
 		"loss=500%":   func(c *config) { c.Link.LossPercent = 500 },
-		"negative":    func(c *config) { c.Link.RTT = -1 },
+		"the match has none": func(c *config) {
+			c.Faults = []netplaytest.Fault{{Kind: netplaytest.Drop, Seats: []sim.Seat{netplaytest.RefereeSeat}}}
+		},
+		"WatchDelay": func(c *config) { c.Referee = &netplaytest.Referee{WatchDelay: -1} },
+		"negative":   func(c *config) { c.Link.RTT = -1 },
 	} {
 		cfg := config{Scenario: netplaytest.Scenario{Ticks: 100}, Setup: sim.Setup{Seats: 2}, Player: probe.Player[probe.State]}
 		change(&cfg)

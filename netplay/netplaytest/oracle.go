@@ -19,7 +19,7 @@ const (
 // recoveryTicks is the time that a match has to recover, once its faults and
 // countdowns are over. Checksums go by ticks, so a slow game needs longer, and so
 // does one whose state takes long to send.
-func (o *oracle) recoveryTicks(rate int) int { return 5*max(rate, 60) + rate*(o.stateSize>>14) }
+func (o *oracle) recoveryTicks(rate int) int { return 5*max(rate, 60) + rate*(o.fetchSize>>14) }
 
 // oracle holds what is known of the run as a whole.
 type oracle struct {
@@ -30,7 +30,7 @@ type oracle struct {
 	probation     int  // the longest so far, in ticks: a wait by design, like a countdown
 	calmFrom      int  // the last tick of a fault or a countdown, so far
 	lastCountdown int  // a countdown still running at this tick is a failure
-	stateSize     int  // the most bytes that a sampled state has packed to
+	fetchSize     int  // what a joiner is sent: the largest sampled state, or a referee's log, in bytes
 	split         bool // a countdown has run out
 }
 

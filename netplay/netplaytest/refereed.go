@@ -61,6 +61,7 @@ func (f *refereeing[S, I, E]) advance(to time.Duration) {
 		for ; f.read < len(f.store.segments); f.read++ {
 			f.fail(rulings.Extend(f.streams, f.store.segments[f.read]))
 			f.playLog()
+			r.fetchSize += len(f.store.segments[f.read])
 		}
 		if r.outbox != nil {
 			r.outbox.release(at)

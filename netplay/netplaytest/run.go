@@ -47,7 +47,8 @@ type Config[S any, I, E comparable] struct {
 //     splits. Only those that are pending when it ends may be missing.
 //   - 5 s after the faults and any countdown, every machine that is alive is
 //     playing, and all in one match unless a countdown ran out. A game of under
-//     60 ticks a second gets 300 ticks instead, and each 16 KiB of state adds 1 s.
+//     60 ticks a second gets 300 ticks instead, and each 16 KiB of state, or of a
+//     referee's log, adds 1 s.
 //     A machine that is slow for good may stay benched, and one that recovers has
 //     its probation added.
 //

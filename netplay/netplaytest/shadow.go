@@ -61,8 +61,8 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 	want := r.layout.Hash(n.shadow.straight)
 	r.remember(milestone{c.Frame, want})
 	n.checkHistory(c.Frame, want, c.Absent, c.Commands)
-	if c.Frame%64 == 1 {
-		r.stateSize = max(r.stateSize, len(r.layout.Append(nil, n.shadow.straight)))
+	if c.Frame%64 == 1 && r.referee == nil {
+		r.fetchSize = max(r.fetchSize, len(r.layout.Append(nil, n.shadow.straight)))
 	}
 	planted := n.saboteur.disarm(c.Frame)
 	if n.peer.Hash != want && !n.shadow.tainted && !planted {

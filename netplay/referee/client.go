@@ -20,8 +20,8 @@ const (
 	urgentGap, calmGap, bulkGap = 6 * time.Millisecond, rulings.CalmGap, 50 * time.Millisecond
 	repeats                     = 3
 	datagram                    = 1100
-	// batchBudget is the bytes of runs in a packet, beside one that has large commands.
-	batchBudget = 7 << 10
+	// The machines share sharedBudget bytes of runs in a packet. One that has more gets turnBudget.
+	sharedBudget, turnBudget = 3 << 10, 6 << 10
 
 	// watchBuffer is how far a spectator plays behind what it may be sent, for which the players'
 	// inputs must have come and been stored.
@@ -45,6 +45,7 @@ type client struct {
 	dueAt   time.Duration // nothing is sent before
 	sentAt  time.Duration
 	changes int // how many runs there were when it was last sent any
+	turn    int // the machine that last had more than its share of a packet
 	urgent  int // packets that are still to repeat them
 }
 
@@ -133,18 +134,18 @@ func (r *Referee) describe(id int, others agree.Set) {
 	out.Running, out.Closed = t.phase == Running, t.phase == Closed && r.saved == r.ruled()
 	out.Epoch, out.Sequence, out.Confirmed, out.Clock = r.cfg.Epoch, c.sent, r.saved, t.now
 	out.Asking, out.Stop, out.ResumesIn = r.pause.asking, r.pause.stop, r.pause.resumesIn
-	out.Farewell = id < len(r.players) && r.players[id].quit
+	out.Farewell, out.NoPause = id < len(r.players) && r.players[id].quit, r.cfg.NoPause
 	upTo := t.horizon()
 	if id >= len(r.players) {
 		delayed := t.now + t.stood - r.clock.Ticks(r.cfg.WatchDelay)
 		if t.phase != Closed {
-			out.Confirmed = min(r.saved, sim.Frame(max(delayed+1, 0)))
+			out.Confirmed = min(r.saved, sim.Frame(max(min(delayed+1, t.now), 0)))
 		}
 		out.Clock, upTo = delayed-r.clock.Ticks(watchBuffer), out.Confirmed
 	}
 	out.Ruled, out.runs = 0, out.runs[:0]
 	if c.current {
-		out.pack(r.streams, &c.held, upTo)
+		out.pack(r.streams, c, upTo)
 	}
 
 	out.HasReport = c.meter.Sending(r.clock, 0)
@@ -161,28 +162,32 @@ func (r *Referee) describe(id int, others agree.Set) {
 	}
 }
 
-// pack adds the rulings that a client lacks. Each machine gets a share of the packet. Of those whose
-// next run is too large for that, the one that is furthest behind gets the rest.
-func (out *outgoing) pack(streams []rulings.Stream, held *agree.Frames, upTo sim.Frame) {
+// pack adds the rulings that a client lacks. Each machine gets a share of the packet, and those that
+// have more take turns at the rest. So one who is catching up is sent several parts in a round trip.
+func (out *outgoing) pack(streams []rulings.Stream, c *client, upTo sim.Frame) {
 	const largestRun = rulings.MaxCommands + rulings.MaxInput + 32
 	if out.runs == nil {
-		out.runs = make([]byte, 0, batchBudget+2*largestRun)
+		out.runs = make([]byte, 0, sharedBudget+2*largestRun)
 	}
-	add := func(m, room int) (end sim.Frame) {
-		out.runs, out.Batches[m], end = streams[m].Pack(out.runs, held[m], upTo, room)
-		if end > held[m] {
+	add := func(m, room int, upTo sim.Frame) (end sim.Frame) {
+		out.runs, out.Batches[m], end = streams[m].Pack(out.runs, c.held[m], upTo, room)
+		if end > c.held[m] {
 			out.Ruled |= 1 << m
 		}
 		return end
 	}
-	blocked := -1
-	for m := range streams {
-		stuck := add(m, batchBudget/len(streams)) == held[m] && held[m] < min(streams[m].End(), upTo)
-		if stuck && (blocked < 0 || held[m] < held[blocked]) {
-			blocked = m
+	next := -1
+	for i := range streams {
+		m := (c.turn + 1 + i) % len(streams)
+		if add(m, sharedBudget/len(streams), upTo) < min(streams[m].End(), upTo) && next < 0 {
+			next = m
 		}
 	}
-	if blocked >= 0 {
-		add(blocked, largestRun)
+	if next < 0 {
+		return
+	}
+	c.turn = next
+	if add(next, turnBudget, upTo) == c.held[next] {
+		add(next, largestRun, c.held[next]+1)
 	}
 }

@@ -132,7 +132,7 @@ func (in *Inbox) Apply(self agree.Machine) {
 			run := of.ruled.At(i).From(of.applied)
 			run.End = min(run.End, horizon)
 			of.lied = of.lied || run.Kind == rulings.Given && of.contradicts(&run)
-			in.timeline.revise(of.seats, &run)
+			in.timeline.revise(of.seats, run)
 			of.applied = run.End
 		}
 		if agree.Machine(m) != self && !of.believed() {
@@ -169,7 +169,7 @@ func (in *Inbox) TakeHint(from agree.Machine, batch rulings.Batch) {
 			of.hinted.Reset(run.Start)
 		}
 		of.hinted.Append(run)
-		in.timeline.revise(of.seats, &run)
+		in.timeline.revise(of.seats, run)
 	}
 }
 

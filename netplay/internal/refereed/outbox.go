@@ -112,12 +112,12 @@ func (o *Outbox) Read(frame sim.Frame) (news bool) {
 	if r.Start < frame { // the earlier frames may be too late already, so they get no commands
 		r.End = frame
 		o.own.Append(*r)
-		o.timeline.revise(o.seats, r)
+		o.timeline.revise(o.seats, *r)
 		r.Start, r.End = frame, frame+1
 	}
 	o.place(r)
 	o.own.Append(*r)
-	o.timeline.revise(o.seats, r)
+	o.timeline.revise(o.seats, *r)
 	return news || len(r.Commands) > 0
 }
 

@@ -15,7 +15,7 @@ type Timeline struct {
 type typed interface {
 	Step() bool
 	// revise sets the inputs of some seats for the frames of a run.
-	revise(seats sim.SeatSet, run *rulings.Run)
+	revise(seats sim.SeatSet, run rulings.Run)
 	// retract forgets their inputs from a frame on.
 	retract(seats sim.SeatSet, from sim.Frame)
 	// read asks the game for their inputs, and appends them packed.
@@ -37,10 +37,10 @@ type typedTimeline[S any, I, E comparable] struct {
 	input  func(sim.Seat, *S) I
 }
 
-func (t *typedTimeline[S, I, E]) revise(seats sim.SeatSet, run *rulings.Run) {
+func (t *typedTimeline[S, I, E]) revise(seats sim.SeatSet, run rulings.Run) {
 	for rest := seats; rest != 0; rest &= rest - 1 {
 		seat := rest.First()
-		t.Revise(seat, run.Start, run.End, t.reader.Input(run, seats, seat), !run.Kind.Present(), t.reader.Command(run, seat))
+		t.Revise(seat, run.Start, run.End, t.reader.Input(&run, seats, seat), !run.Kind.Present(), t.reader.Command(&run, seat))
 	}
 }
 

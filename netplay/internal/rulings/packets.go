@@ -78,6 +78,7 @@ type Ruling struct {
 	Running  bool // its clock is
 	Closed   bool // nothing follows Confirmed
 	Farewell bool // it has heard that the receiver quits
+	NoPause  bool // it grants none
 	Epoch    uint32
 	Sequence uint16
 	// Confirmed is how far the rulings are stored. Another referee may rule otherwise on the rest.
@@ -108,7 +109,7 @@ type Ruling struct {
 const clockUnits, clockOffset = 16, 1 << 15
 
 func (p *Ruling) Append(b []byte) []byte {
-	b = wire.Flags(append(b, byte(wire.KindRuling)), p.Running, p.Closed, p.Farewell, p.Asking != 0 || p.Stop != 0, p.HasReport)
+	b = wire.Flags(append(b, byte(wire.KindRuling)), p.Running, p.Closed, p.Farewell, p.Asking != 0 || p.Stop != 0, p.HasReport, p.NoPause)
 	b = wire.Number(wire.U16(wire.Number(b, p.Epoch), p.Sequence), p.Confirmed)
 	whole, fraction := math.Modf(max(p.Clock+clockOffset, 0))
 	b = append(wire.Number(b, int(whole)), byte(fraction*clockUnits))
@@ -132,7 +133,7 @@ func (p *Ruling) Decode(packet []byte) error {
 	var hasPause bool
 	r := wire.NewReader(packet)
 	r.Require(r.U8() == byte(wire.KindRuling))
-	r.Flags(&p.Running, &p.Closed, &p.Farewell, &hasPause, &p.HasReport)
+	r.Flags(&p.Running, &p.Closed, &p.Farewell, &hasPause, &p.HasReport, &p.NoPause)
 	p.Epoch, p.Sequence, p.Confirmed = uint32(r.Number(math.MaxUint32)), r.U16(), r.Frame()
 	p.Clock = float64(r.Frame()) + float64(r.U8()%clockUnits)/clockUnits - clockOffset
 	p.Asking, p.Stop, p.ResumesIn, p.Checked = 0, 0, 0, 0
