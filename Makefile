@@ -50,6 +50,7 @@ e2e: build
 # Each day has a million seeds of its own, which begin with its date.
 SEED := $(shell date -u +%Y%m%d)000000
 SEEDS := 10000
+REFEREED_SEEDS := 300
 soak:
 	@echo "$(SEEDS) chaos seeds from $(SEED), and $(REFEREED_SEEDS) with a referee. To repeat them: make soak SEED=$(SEED) SEEDS=$(SEEDS)"
 	go run ./tools/retick netplay-test --chaos --seed $(SEED) --seeds $(SEEDS)
