@@ -162,7 +162,7 @@ func (c *client) play() {
 		c.outbox.Ruled(c.inbox.Ruled(c.self))
 	}
 	// A referee that is gathering starts once it has every player's next input.
-	if !c.in.Running && c.links.RoundTrip() > 0 && c.outbox.End() == c.in.Confirmed {
+	if !c.in.Running && c.links.RoundTrip() > 0 && c.outbox.Awaited(c.in.Confirmed) {
 		c.read(c.outbox.End())
 	}
 	for tick := range due {

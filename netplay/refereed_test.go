@@ -86,6 +86,14 @@ func TestATakeoverCostsNoInput(t *testing.T) {
 	}
 }
 
+func TestAMatchOutlivesAllItsProcesses(t *testing.T) {
+	for _, peer := range play(t, withReferee(t, 2, 1200, "rtt=50ms", "drop:ref@600+100", "drop:0@600+50", "drop:1@610+200")).Peers {
+		if !peer.Present || peer.AbsentTicks > 0 {
+			t.Errorf("%+v", peer)
+		}
+	}
+}
+
 func TestAMatchWhoseRefereeIsGoneEnds(t *testing.T) {
 	result, err := netplaytest.Run(probe.Game(), withReferee(t, 2, 1200, "rtt=50ms", "drop:ref@600", "watch:0@0"))
 	if waited := (result.Ticks - 600) / second; !errors.Is(err, netplay.ErrUnreachable) || waited != 35 || result.Peers[0].Frame < 400 {

@@ -44,7 +44,9 @@ func Chaos(seed uint64, seats, ticks int) Scenario {
 // RefereedChaos is [Chaos] with a referee. It adds faults of the referee, of its store and of the links
 // to it, and pauses by agreement. Half of its matches have no direct links, and a few a short window or none.
 func RefereedChaos(seed uint64, seats, ticks int) Scenario {
-	c := chaos{Source: rng.New(seed).Stream(0x4efe4ee), Scenario: Chaos(seed, seats, ticks)}
+	c := chaos{Source: rng.New(seed).Stream(0x4efe4ee)}
+	// Most matches between strangers are small.
+	c.Scenario = Chaos(seed, cmp.Or(seats, []int{2, 2, 2, 2, 3, 4, 4, 0}[c.IntN(8)]), ticks)
 	c.Referee = &Referee{
 		NoDirectLinks: c.Chance(1, 2),
 		StoreTime:     time.Duration(c.IntN([]int{5, 50, 300}[c.IntN(3)])) * time.Millisecond,

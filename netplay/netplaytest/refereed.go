@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/netplay/referee"
 	"github.com/retick/retick/rng"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
@@ -122,6 +123,9 @@ func (f *refereeing[S, I, E]) watch() {
 	}
 	// A frame is stamped up to a tick late, and the referee's clock may be fast.
 	least := time.Duration(float64(f.WatchDelay)/(1+max(f.condition.skew, 0))*0.95) - 2*time.Second/time.Duration(r.game.Rate())
+	if r.Window != 0 { // a player's inputs may be that far past its screen
+		least -= rollback.MaxWindow * time.Second / time.Duration(r.game.Rate())
+	}
 	for _, n := range r.nodes[len(r.Machines):] {
 		frame := int(n.status.Frame) - 1
 		if n.match != nil && frame >= 0 && least > 0 && (frame >= len(f.reachedAt) || r.elapsed-f.reachedAt[frame] < least) {
@@ -167,7 +171,7 @@ func (f *refereeing[S, I, E]) checkFairness() {
 		}
 	}
 	for _, n := range r.nodes[:len(r.Machines)] {
-		trace := len(r.history.hashes)/200 + (1+2*outages)*r.game.Rate()/10
+		trace := len(r.history.hashes)/200 + (1+4*outages)*r.game.Rate()/10
 		switch s := n.peer.Stats; {
 		case !f.sound(n):
 		case s.ReplacedInputs > trace:

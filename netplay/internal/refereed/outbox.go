@@ -99,6 +99,11 @@ func (o *Outbox) Ruled(end sim.Frame, taken, confirmed int) {
 // End returns the first frame that has no input.
 func (o *Outbox) End() sim.Frame { return o.own.End() }
 
+// Awaited reports whether it has come as far as a log's end, and has no input to offer from there.
+func (o *Outbox) Awaited(stored sim.Frame) bool {
+	return o.End() == stored || o.End() > stored && o.own.Len() == 0
+}
+
 // Read gives the present input to all the frames up to and including one that have none. It reports
 // whether that is news: another input than the last, or a command.
 func (o *Outbox) Read(frame sim.Frame) (news bool) {

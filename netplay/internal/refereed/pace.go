@@ -66,6 +66,7 @@ func (p *Pace) Observe(ruling *rulings.Ruling, age time.Duration) {
 	wasRunning = wasRunning && (stop > 0 || p.stop == 0)
 	p.running, p.stop = ruling.Running, stop
 	if !p.running {
+		p.now = max(p.now, float64(ruling.Confirmed)-1) // a referee may be waiting for it to catch up
 		return
 	}
 	now += p.clock.Ticks(age)
