@@ -82,11 +82,11 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	p.member = &member{
 		self: p.self, window: cfg.window(), emit: p.emit, clock: p.clock, links: p.links, log: p.log,
 		pacer: p.pacer, group: p.group, sync: p.sync,
-		confirmer: acks,
-		exchange:  inputs.NewExchange(p.clock, p.log, p.self, cfg.window()),
-		bench:     membership.NewBench(p.clock),
-		pause:     membership.NewPause(p.clock),
-		delay:     timesync.Delay{Ticks: min(len(cfg.Machines)-1, 1)},
+		acks:     acks,
+		exchange: inputs.NewExchange(p.clock, p.log, p.self, cfg.window()),
+		bench:    membership.NewBench(p.clock),
+		pause:    membership.NewPause(p.clock),
+		delay:    timesync.Delay{Ticks: min(len(cfg.Machines)-1, 1)},
 	}
 	p.member.delay.Set(cfg.Delay.fixed, cfg.Delay.ticks)
 	p.member.shareView()

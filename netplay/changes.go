@@ -16,7 +16,7 @@ func (m *member) progress() membership.Progress {
 	// the newcomer's first inputs are back. Half the window absorbs some of that.
 	margin := int(m.clock.Ticks(7*longest/2)) - int(m.window)/2
 	return membership.Progress{
-		Held: m.log.HeldFromEach(), Ack: m.confirmer.Own(), JoinFrame: m.log.Head() + sim.Frame(min(max(margin, 0), rollback.MaxWindow)),
+		Held: m.log.HeldFromEach(), Ack: m.acks.Own(), JoinFrame: m.log.Head() + sim.Frame(min(max(margin, 0), rollback.MaxWindow)),
 		Stalled: m.pacer.Stalled(), Lacking: m.lacking(), Accused: m.bench.Accused(), ShortestTrip: shortest,
 		Stance: m.pause.Stance(m.log.Head()), Pausing: m.pause.Pending(),
 	}
@@ -25,7 +25,7 @@ func (m *member) progress() membership.Progress {
 // lacking returns the members that a stall of some length is waiting for.
 func (m *member) lacking() agree.Set {
 	if m.pacer.Stalled() && m.pacer.SinceStep() > membership.RelayAfter {
-		return m.confirmer.Awaited()
+		return m.acks.Awaited()
 	}
 	return 0
 }
@@ -40,7 +40,7 @@ func (m *member) vote(leaving bool) {
 }
 
 // shareView tells the confirmation rule of the group's members and of any promise.
-func (m *member) shareView() { m.confirmer.SetMembers(m.group.Views.Others(), m.group.Ceiling()) }
+func (m *member) shareView() { m.acks.SetMembers(m.group.Views.Others(), m.group.Ceiling()) }
 
 // outcome is what a decided change means for this machine.
 type outcome uint8
@@ -101,7 +101,7 @@ func (m *member) applyChange() outcome {
 func (m *member) welcome(other agree.Machine, acked sim.Frame) {
 	m.group.Detector.Reset(other)
 	m.exchange.Reset(other)
-	m.confirmer.Reset(other, acked)
+	m.acks.Reset(other, acked)
 	m.sync.Forget(other)
 	m.meters[other] = timesync.Meter{}
 }

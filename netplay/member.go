@@ -14,21 +14,6 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// confirmer is the rule by which a member's frames become confirmed, and by which it waits
-// so as not to get too far past them. A member knows no other. Between peers the rule is
-// [inputs.Acks], which describes these methods.
-type confirmer interface {
-	Confirmable() sim.Frame
-	MustWait() bool
-	Awaited() agree.Set
-
-	// What it is told, and what this machine tells the others.
-	SetMembers(others agree.Set, ceiling sim.Frame)
-	Reset(m agree.Machine, acked sim.Frame)
-	Note(m agree.Machine, acked sim.Frame)
-	Own() sim.Frame
-}
-
 // member is the dispatcher's part for a machine that plays. It runs the ticks and the
 // exchange of inputs (this file), and carries changes of the group out on the timeline
 // (changes.go). It knows nothing of roles.
@@ -41,15 +26,15 @@ type member struct {
 	links *link.Links
 	log   *inputs.Log
 
-	pacer     *timesync.Pacer
-	group     *membership.Group
-	sync      *statesync.Sync
-	exchange  *inputs.Exchange
-	confirmer confirmer
-	bench     *membership.Bench
-	pause     membership.Pause
-	meters    timesync.Meters
-	delay     timesync.Delay
+	pacer    *timesync.Pacer
+	group    *membership.Group
+	sync     *statesync.Sync
+	exchange *inputs.Exchange
+	acks     *inputs.Acks
+	bench    *membership.Bench
+	pause    membership.Pause
+	meters   timesync.Meters
+	delay    timesync.Delay
 
 	in, out inputs.Packet // reused, so that a tick allocates nothing
 }
@@ -64,20 +49,20 @@ func (m *member) play(due int) {
 	}
 	// A correction is made even if no step follows: a stall must not hide it.
 	if m.log.Stale() || m.log.Full() || m.pacer.Stalled() {
-		m.sync.Confirm(m.confirmer.Confirmable())
+		m.sync.Confirm(m.acks.Confirmable())
 	}
 	views := &m.group.Views
 	for range due {
-		if m.confirmer.MustWait() {
+		if m.acks.MustWait() {
 			m.pacer.Stall()
 			m.exchange.ReadInput(m.delay.Ticks) // without prediction the others wait for this very input
-			m.bench.Stalled(m.confirmer.Awaited(), views.Current().Members)
+			m.bench.Stalled(m.acks.Awaited(), views.Current().Members)
 			continue
 		}
 		m.pacer.Stepped()
 		m.bench.Stepped()
 		m.step()
-		for extra := 0; m.exchange.Overtaken() && !m.pause.Holding() && m.pacer.MayCatchUp(extra) && m.behind() && !m.confirmer.MustWait(); extra++ {
+		for extra := 0; m.exchange.Overtaken() && !m.pause.Holding() && m.pacer.MayCatchUp(extra) && m.behind() && !m.acks.MustWait(); extra++ {
 			m.pacer.CatchUp()
 			m.step()
 		}
@@ -95,7 +80,7 @@ func (m *member) play(due int) {
 func (m *member) step() {
 	m.exchange.ReadInput(m.delay.Ticks)
 	m.log.Step()
-	if frame := m.confirmer.Confirmable(); frame > m.log.Confirmed() {
+	if frame := m.acks.Confirmable(); frame > m.log.Confirmed() {
 		m.sync.Confirm(frame)
 	}
 }
@@ -115,7 +100,7 @@ func (m *member) checkState() error {
 	m.sync.CompareAll(others, m.group.Detector.Reference(others, host))
 	repaired, err := m.sync.Fetch()
 	if repaired {
-		m.sync.Confirm(m.confirmer.Confirmable())
+		m.sync.Confirm(m.acks.Confirmable())
 	}
 	if m.log.Machines().Len() == 1 {
 		m.sync.TrustAll()
@@ -134,7 +119,7 @@ func (m *member) sendInputs(due int) {
 		progress := m.progress()
 		m.group.Beat(&progress)
 	}
-	m.out.Epoch, m.out.Ack = uint8(m.group.Views.Current().Epoch), wire.Short(m.confirmer.Own())
+	m.out.Epoch, m.out.Ack = uint8(m.group.Views.Current().Epoch), wire.Short(m.acks.Own())
 	for to := range m.group.Views.Others().All() {
 		if m.links.Up(to) {
 			m.links.Send(to, m.packetFor(to, alert))
@@ -205,7 +190,7 @@ func (m *member) onInputs(from agree.Machine, data []byte, waited time.Duration,
 	// The acknowledgement of a member that is a view ahead does not count: that view may
 	// be without this machine.
 	if relation != membership.Ahead {
-		m.confirmer.Note(from, ack)
+		m.acks.Note(from, ack)
 	}
 	meter := &m.meters[from]
 	meter.Received()
@@ -232,7 +217,7 @@ func (m *member) onHeartbeats(from agree.Machine, beats *membership.Heartbeats) 
 			m.exchange.NoteDelivered(origin, min(beat.Held[m.self], sent))
 			fallthrough
 		case membership.Behind:
-			m.confirmer.Note(origin, min(beat.Ack, sent))
+			m.acks.Note(origin, min(beat.Ack, sent))
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (p *peer) pauseStatus() PauseStatus {
 // hold returns how many of the ticks that are due a pause lets run. The rest are no stall: they are
 // not made up later, and no one is blamed for them.
 func (m *member) hold(due int) int {
-	m.sync.Confirm(m.confirmer.Confirmable())
+	m.sync.Confirm(m.acks.Confirmable())
 	left := int(m.pause.Stop() - m.log.Head())
 	if left <= 0 {
 		m.pacer.Stepped()
