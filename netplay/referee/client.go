@@ -138,7 +138,7 @@ func (r *Referee) describe(id int, others agree.Set) {
 	upTo := t.horizon()
 	if id >= len(r.players) {
 		delayed := t.now + t.stood - r.clock.Ticks(r.cfg.WatchDelay)
-		if t.phase != Closed {
+		if !out.Closed {
 			out.Confirmed = min(r.saved, sim.Frame(max(min(delayed+1, t.now), 0)))
 		}
 		out.Clock, upTo = delayed-r.clock.Ticks(watchBuffer), out.Confirmed
