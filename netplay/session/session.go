@@ -301,11 +301,8 @@ func (s *Session[S, I, E]) Pause(paused bool) {
 func (s *Session[S, I, E]) AskPause(on bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
-	case s.match == nil:
+	if s.match == nil {
 		return errNoMatch
-	case s.finder != nil && rosterOf(s.finder).Ranked:
-		return errors.New("a ranked match cannot be paused")
 	}
 	return s.match.engine.AskPause(on)
 }

@@ -39,7 +39,7 @@ func newSettings(n *nav, p *prefs, r *recovery, c *controls.Controls, inPlay boo
 			delayItem(p),
 			{
 				Label: "Direct links", Value: onOff(p.launch.Direct), Turn: func(int) { p.toggleDirect() },
-				Hint: "Quicker with strangers who have it on too, but they see your IP address.",
+				Hint: "Quicker, but strangers who use it see your IP address.",
 			},
 			{Label: "Mute chat", Value: onOff(p.mute), Hint: "Hides what others write, and their emotes.", Turn: func(int) { p.toggleMute() }},
 		}

@@ -31,7 +31,7 @@ func (s *Store) Collect(ctx context.Context, done func(Part) bool) error {
 		if len(deleted) == 0 {
 			continue
 		}
-		_, err := s.edit(ctx, kv.Entry{Key: name}, func(parts map[string]entry) {
+		err := s.edit(ctx, unread(name), func(parts map[string]entry) {
 			for _, key := range deleted {
 				delete(parts, key)
 			}

@@ -11,6 +11,7 @@
 package journal
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -75,26 +76,43 @@ func decode(data []byte) (record, error) {
 	return r, nil
 }
 
+// copyOf is a journal as it was last read or written. It spares a read and a decoding.
+type copyOf struct {
+	kv.Entry
+	parts map[string]entry // nil unless they are what Value holds
+}
+
 // edit changes a journal's entries, and deletes a journal that is left with none.
-func (s *Store) edit(ctx context.Context, known kv.Entry, change func(parts map[string]entry)) (kv.Entry, error) {
-	return s.db.Update(ctx, s.journals, known, func(old []byte) ([]byte, error) {
-		r, err := decode(old)
-		if err != nil {
-			return nil, err
+func (s *Store) edit(ctx context.Context, known *copyOf, change func(parts map[string]entry)) error {
+	var parts map[string]entry
+	stored, err := s.db.Update(ctx, s.journals, known.Entry, func(old []byte) ([]byte, error) {
+		parts, known.parts = known.parts, nil
+		if parts == nil || !bytes.Equal(old, known.Value) {
+			r, err := decode(old)
+			if err != nil {
+				return nil, err
+			}
+			parts = r.Parts
 		}
-		change(r.Parts)
-		if len(r.Parts) == 0 {
+		change(parts)
+		if len(parts) == 0 {
 			return nil, nil
 		}
-		return wire.Encode(r), nil
+		return wire.Encode(record{format, parts}), nil
 	})
+	if err == nil {
+		*known = copyOf{stored, parts}
+	}
+	return err
 }
+
+func unread(journal string) *copyOf { return &copyOf{Entry: kv.Entry{Key: journal}} }
 
 // writer makes the writes of one of this node's journals, one batch after another.
 type writer struct {
 	next    *batch // nil while no change waits; Store.mu guards it
 	writing sync.Mutex
-	known   kv.Entry // guarded by writing
+	known   *copyOf // guarded by writing
 }
 
 // batch is the changes that go into one write. Its results are set when done is closed.
@@ -110,7 +128,7 @@ func (s *Store) commit(part Part, e entry) error {
 	s.mu.Lock()
 	w := s.writers[part.Journal]
 	if w == nil {
-		w = &writer{known: kv.Entry{Key: part.Journal}}
+		w = &writer{known: unread(part.Journal)}
 		s.writers[part.Journal] = w
 	}
 	first := w.next == nil
@@ -140,8 +158,7 @@ func (s *Store) write(w *writer, b *batch) {
 	w.next = nil
 	s.mu.Unlock()
 
-	key := w.known.Key
-	w.known, b.err = s.edit(s.ctx, w.known, func(parts map[string]entry) {
+	b.err = s.edit(s.ctx, w.known, func(parts map[string]entry) {
 		for name, e := range b.entries {
 			b.sealed[name] = parts[name].Sealed
 			if !b.sealed[name] {
@@ -149,5 +166,4 @@ func (s *Store) write(w *writer, b *batch) {
 			}
 		}
 	})
-	w.known.Key = key
 }

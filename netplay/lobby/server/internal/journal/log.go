@@ -51,7 +51,7 @@ func (s *Store) TakeOver(ctx context.Context, parts []Part) (l *Log, segments []
 	own := parts[len(parts)-1]
 	for _, part := range parts[:len(parts)-1] {
 		var sealed entry
-		_, err := s.edit(ctx, kv.Entry{Key: part.Journal}, func(entries map[string]entry) {
+		err := s.edit(ctx, unread(part.Journal), func(entries map[string]entry) {
 			sealed = entries[part.key()]
 			sealed.Room, sealed.Sealed = part.Room, true
 			entries[part.key()] = sealed
