@@ -80,29 +80,35 @@ func (m *machine) ip(format string, args ...any) {
 }
 
 // DialContext connects to an IP address from the machine.
-func (m *machine) DialContext(ctx context.Context, network, address string) (net.Conn, error) {
-	var dialer net.Dialer
+func (m *machine) DialContext(ctx context.Context, network, address string) (conn net.Conn, err error) {
+	err = m.within(func() (err error) {
+		conn, err = new(net.Dialer).DialContext(ctx, network, address)
+		return err
+	})
+	return conn, err
+}
+
+// within opens a socket on the machine. One stays in the namespace of the thread that made it.
+func (m *machine) within(open func() error) error {
 	if m == nil {
-		return dialer.DialContext(ctx, network, address)
+		return open()
 	}
-	// A socket stays in the namespace of the thread that made it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	home, err := os.Open("/proc/thread-self/ns/net")
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer home.Close()
 	away, err := os.Open(m.namespace())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer away.Close()
 	if err := unix.Setns(int(away.Fd()), unix.CLONE_NEWNET); err != nil {
-		return nil, err
+		return err
 	}
-	conn, err := dialer.DialContext(ctx, network, address)
-	return conn, errors.Join(err, unix.Setns(int(home.Fd()), unix.CLONE_NEWNET))
+	return errors.Join(open(), unix.Setns(int(home.Fd()), unix.CLONE_NEWNET))
 }
 
 // subnet is a /24 on a switch, whose router has address 1.

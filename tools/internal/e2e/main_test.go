@@ -23,6 +23,10 @@ var root, _ = filepath.Abs("../../..")
 func built(name string) string { return filepath.Join(root, "bin", name) }
 
 func TestMain(m *testing.M) {
+	if os.Getenv(shortLadderVar) != "" {
+		serveShortLadder()
+		return
+	}
 	status, err := run(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "e2e:", err)

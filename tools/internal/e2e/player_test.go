@@ -29,6 +29,10 @@ type status struct {
 		Typing  bool
 		Members []struct{ Ready bool }
 		Chat    []remark
+		Results []struct {
+			Name, Outcome string
+			Rating        int
+		}
 	}
 	World  worldStatus
 	Viewer struct {
