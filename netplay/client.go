@@ -186,7 +186,8 @@ func (c *client) play() {
 
 // read gives this machine's input to the frames up to one, unless it is too far behind to predict them.
 func (c *client) read(frame sim.Frame) {
-	if c.self.Spectator() || c.in.Closed || frame > c.timeline.Confirmed()+rollback.MaxWindow+sim.Frame(c.delay.Ticks) {
+	behind := c.outbox.End() < c.in.Confirmed || frame > c.timeline.Confirmed()+rollback.MaxWindow+sim.Frame(c.delay.Ticks)
+	if c.self.Spectator() || c.in.Closed || behind {
 		return
 	}
 	if !c.tally.played && frame >= c.outbox.End() {

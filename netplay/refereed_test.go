@@ -47,7 +47,6 @@ func TestAnHonestPlayerFarFromTheRefereeKeepsItsInputs(t *testing.T) {
 		cfg := withReferee(t, 2, ticks, "rtt=200ms,jitter=20ms,loss=5%")
 		cfg.Delay, cfg.Referee.NoDirectLinks = delay, true
 		for _, peer := range play(t, cfg).Peers {
-			t.Log(delay, peer.Stats.ReplacedInputs)
 			if s := peer.Stats; s.ReplacedInputs*1000 >= ticks || s.StalledTicks > 0 || s.PassedOn == 0 {
 				t.Errorf("with a delay of %v: %+v", delay, s)
 			}
@@ -78,7 +77,6 @@ func TestDirectLinksHideHowFarTheRefereeIs(t *testing.T) {
 func TestATakeoverCostsNoInput(t *testing.T) {
 	for _, fault := range []string{"drop:ref@600+360", "drop:ref@600+20", "zombie:ref@600+240", "stall:ref@600+600", "pause:ref@600+600"} {
 		for _, peer := range play(t, withReferee(t, 3, 1500, "rtt=100ms", fault)).Peers {
-			t.Log(fault, peer.Stats.ReplacedInputs, peer.Stats.StalledTicks)
 			if !peer.Present || peer.Stats.ReplacedInputs > 0 || peer.AbsentTicks > 0 {
 				t.Errorf("%s: %+v", fault, peer)
 			}
@@ -106,7 +104,6 @@ func TestLockstepWithAReferee(t *testing.T) {
 		cfg := withReferee(t, 3, 20*second, "rtt=60ms,jitter=10ms,loss=2%", faults...)
 		cfg.Window = netplay.NoPrediction
 		s := play(t, cfg).Peers[0].Stats
-		t.Log(faults, s.Delay, s.StalledTicks)
 		if s.Rollbacks > 0 || s.ReplacedInputs > 0 || s.StalledTicks > second/4+len(faults)*2*second {
 			t.Errorf("with %v: %+v", faults, s)
 		}
@@ -259,6 +256,13 @@ func TestRefereedChaos(t *testing.T) {
 	})
 }
 
+// The first referee replaces the only player's last inputs, and dies before it has stored that.
+func TestATakeoverFromAPlayerWithNoInputToOffer(t *testing.T) {
+	if _, err := netplaytest.Run(probetest.Of(netplaytest.RefereedChaos(1256, 0, 0))); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestARefereeAtOtherTickRates(t *testing.T) {
 	for _, rate := range []int{10, 240} {
 		game, at := probe.Game(), func(seconds int) int { return seconds * rate }
@@ -269,6 +273,5 @@ func TestARefereeAtOtherTickRates(t *testing.T) {
 		if err != nil || result.Peers[2].Stats.Rejoins != 1 || result.Peers[0].AbsentTicks > 0 {
 			t.Errorf("at %d ticks a second: %v, %+v", rate, err, result.Peers)
 		}
-		t.Log(rate, result.Peers[0].Stats.ReplacedInputs, result.Peers[0].Stats.StalledTicks)
 	}
 }

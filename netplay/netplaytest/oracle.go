@@ -104,7 +104,8 @@ func (r *run[S, I, E]) judge() (over bool) {
 			}
 		}
 	}
-	if r.referee != nil && r.referee.condition.handicap.lasting {
+	allHampered := r.referee != nil && r.referee.condition.handicap.lasting
+	if allHampered {
 		hampered = players
 	}
 	// A handicap that has ended is not over while it still holds up steps or packets.
@@ -125,7 +126,8 @@ func (r *run[S, I, E]) judge() (over bool) {
 	over = true
 	var first *node[S, I, E]
 	for _, n := range r.nodes {
-		if !n.condition.alive || n.condition.frozen || stranded(n) || n.condition.handicap.lasting && (n.status.Benched != 0 || r.tick > r.deadline(rate) && r.sidelined(n)) {
+		slow := allHampered || n.condition.handicap.lasting
+		if !n.condition.alive || n.condition.frozen || stranded(n) || slow && (n.status.Benched != 0 || r.tick > r.deadline(rate) && r.sidelined(n)) {
 			continue
 		}
 		problem := r.problem(n, players, hampered)

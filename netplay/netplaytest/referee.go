@@ -93,9 +93,10 @@ func (s *server) stop() {
 	s.port, s.live, s.zombie = nil, nil, nil
 }
 
-// supplant starts a referee while the last still runs. The machines find the new one within some time.
+// supplant starts a referee while the last still runs. The machines find the new one within some
+// time, and well before it stops waiting for them.
 func (s *server) supplant(now, within time.Duration) error {
-	s.zombie = s.live
+	s.zombie, within = s.live, min(within, 5*time.Second)
 	for id := range s.movesAt {
 		s.movesAt[id] = now + time.Duration(s.random.IntN(int(within/time.Millisecond)+1))*time.Millisecond
 	}

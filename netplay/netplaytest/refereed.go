@@ -30,7 +30,8 @@ type refereeing[S any, I, E comparable] struct {
 	straight *S
 	tick     sim.Tick[I, E]
 
-	reachedAt []time.Duration // when the referee's clock or a player first came to each frame
+	replaced  [sim.MaxSeats]int // frames of the log, by machine
+	reachedAt []time.Duration   // when the referee's clock or a player first came to each frame
 }
 
 func newRefereeing[S any, I, E comparable](r *run[S, I, E]) (_ *refereeing[S, I, E], err error) {
@@ -79,6 +80,9 @@ func (f *refereeing[S, I, E]) playLog() {
 			run := f.streams[m].At(f.streams[m].Search(t.Frame)).From(t.Frame)
 			if run.Kind.Present() {
 				t.Absent &^= seats
+			}
+			if run.Kind == rulings.Replaced {
+				f.replaced[m]++
 			}
 			for rest := seats; rest != 0; rest &= rest - 1 {
 				t.Inputs[rest.First()] = f.reader.Input(&run, seats, rest.First())
@@ -173,9 +177,11 @@ func (f *refereeing[S, I, E]) checkFairness() {
 	for _, n := range r.nodes[:len(r.Machines)] {
 		trace := len(r.history.hashes)/200 + (1+4*outages)*r.game.Rate()/10
 		switch s := n.peer.Stats; {
+		case s.ReplacedInputs > f.replaced[n.id]:
+			r.failf(n, "it counts %d replaced inputs, but the log has %d", s.ReplacedInputs, f.replaced[n.id])
 		case !f.sound(n):
-		case s.ReplacedInputs > trace:
-			r.failf(n, "its link to the referee is sound, but %d of its inputs were replaced", s.ReplacedInputs)
+		case f.replaced[n.id] > trace:
+			r.failf(n, "its link to the referee is sound, but %d of its inputs were replaced", f.replaced[n.id])
 		case s.StalledTicks > 0 && outages == 0 && r.Window == 0:
 			r.failf(n, "its link to the referee is sound, but it stalled for %d ticks", s.StalledTicks)
 		}
@@ -195,7 +201,7 @@ func (f *refereeing[S, I, E]) sound(n *node[S, I, E]) bool {
 		case Skew:
 			return (r.subject(fault) == n || fault.Seats[0] == RefereeSeat) && max(fault.Value, -fault.Value) > 2
 		}
-		return !fault.hitsReferee() && cutsEither(fault, n.party(), refereeParty)
+		return (fault.Kind == Split || !fault.hitsReferee()) && cutsEither(fault, n.party(), refereeParty)
 	}
 	return fair(r.linkOf(n.id, netplay.Referee)) && fair(r.linkOf(netplay.Referee, n.id)) && f.StoreTime <= storeGap &&
 		r.UpdateEvery[n.id]*30 <= r.game.Rate()*r.passes() && !slices.ContainsFunc(r.Faults, touches)

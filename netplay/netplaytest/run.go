@@ -219,6 +219,9 @@ func (r *run[S, I, E]) result() Result {
 		if n.peer.Seats != 0 {
 			peer.AbsentTicks = r.history.absences[n.peer.Seats.First()]
 		}
+		if r.referee != nil && n.peer.Seats != 0 {
+			peer.Stats.ReplacedInputs = r.referee.replaced[n.id] // one that was cut off has not heard of all
+		}
 		peer.Present = r.present(n)
 		if peer.Present {
 			peer.Frame, peer.Hash = sim.Frame(r.Ticks), n.shadow.goal.hash
