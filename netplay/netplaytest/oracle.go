@@ -50,6 +50,10 @@ func (r *run[S, I, E]) noteCountdown(n *node[S, I, E]) {
 	// A machine that has been paused sees up to 250 ms pass in one update.
 	const lastMoment, length = 260 * time.Millisecond, int((countdown - dropAfter) / time.Second)
 	s := &n.status
+	// A referee may hear late that a pause is no longer wanted, and only then counts down.
+	if r.referee != nil && s.Pause.ResumesIn > 0 && s.Countdown == 0 && r.tick < r.lastCountdown {
+		r.calmFrom = max(r.calmFrom, r.tick)
+	}
 	if s.Countdown == 0 || r.referee != nil {
 		n.uptime.calmAt = r.tick
 	} else if r.tick < r.lastCountdown {
