@@ -124,4 +124,7 @@ func TestMeasureRefereedMatches(t *testing.T) {
 	cores, frames := (s.cpu()-cpu).Seconds()/took, c.frames.Load()
 	t.Logf("%d matches took %.2f cores, which is %.0f a core. Each confirmed %.1f frames a second; %d inputs were replaced and %d ticks stalled, of %d",
 		matches, cores, float64(matches)/cores, float64(frames)/float64(2*matches)/took, c.replaced.Load(), c.stalled.Load(), frames)
+	if float64(frames) < 0.99*took*tickRate*float64(2*matches) {
+		t.Error("the machine did not keep up, so that figure does not count: give fewer -matches")
+	}
 }

@@ -22,7 +22,7 @@ type Command struct {
 	URL           string  `name:"node-url" placeholder:"URL" help:"Where players reach this node, should they lose another. Default: the --listen address, if that is public or loopback."`
 	ClientSockets int     `default:"256" placeholder:"N" help:"The most players at one address. Its rooms, matches and rates are in proportion. Default: ${default}."`
 	MaxLines      int     `default:"25" placeholder:"N" help:"The most lines of worlds that this node runs, of 40 players each. Default: ${default}."`
-	MaxMatches    int     `default:"100" placeholder:"N" help:"The most matches that this node referees. Allow about 100 for each core. Default: ${default}."`
+	MaxMatches    int     `default:"100" placeholder:"N" help:"The most matches that this node referees. A core is full at about 100. Default: ${default}."`
 	Web           string  `placeholder:"DIR" help:"Folder that retick web has built. Default: ${web=Arena's}."`
 	Title         string  `placeholder:"TEXT" help:"The page's title. Default: its own."`
 	TrustedProxy  []proxy `placeholder:"CIDR" help:"Addresses of reverse proxies whose X-Forwarded-For header names the client, such as 127.0.0.1 or 10.0.0.0/8."`
