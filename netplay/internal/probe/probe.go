@@ -29,16 +29,6 @@ func Game() sim.Game[State, Input, Effect] {
 	return sim.Game[State, Input, Effect]{Name: "probe", Rules: Rules{}}
 }
 
-// Ranked returns the game with a result. It is over after so many steps, and
-// until then any wrong input may change which team wins.
-func Ranked(steps int32, teams []sim.SeatSet) sim.Game[State, Input, Effect] {
-	game := Game()
-	game.Result = func(s *State) (sim.SeatSet, bool) {
-		return teams[s.History>>32%uint64(len(teams))], s.Steps >= steps
-	}
-	return game
-}
-
 func (Rules) Init(s *State, setup sim.Setup) { s.History = setup.Seed }
 
 func (Rules) Step(s *State, t *sim.Tick[Input, Effect]) {

@@ -65,7 +65,8 @@ func TestARankedMatchOutlastsItsKilledServer(t *testing.T) {
 		for _, r := range p.until("the result", rated).Lobby.Results {
 			results = append(results, fmt.Sprint(r))
 		}
-		if slices.Sort(results); fmt.Sprint(results) != "[{Ann won 1662} {Bo lost 1338}]" {
+		slices.Sort(results)
+		if fmt.Sprint(results) != "[{Ann won 1662} {Bo lost 1338}]" {
 			t.Errorf("%s sees the results %v", p.name, results)
 		}
 	}

@@ -98,7 +98,7 @@ func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, lo
 		log.Warn("browsers cannot play until you run: " + page.BuildCommand)
 	}
 	<-ctx.Done()
-	log.Info("stopping; running matches go on, unless they are relayed")
+	log.Info("stopping; private matches go on unless they are relayed, and refereed ones wait 30 s for a node")
 	return nil
 }
 
