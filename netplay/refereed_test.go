@@ -263,6 +263,15 @@ func TestATakeoverFromAPlayerWithNoInputToOffer(t *testing.T) {
 	}
 }
 
+func TestAPauseEndsCleanly(t *testing.T) {
+	// One ruling is sent in the pause's last millisecond.
+	if _, err := netplaytest.Run(probetest.Of(netplaytest.RefereedChaos(16952, 0, 0))); err != nil {
+		t.Error(err)
+	}
+	// The only player who is present dies in it, while the other is absent.
+	play(t, withReferee(t, 2, 1200, "rtt=50ms", "blackout:0@200+700", "agree:1@600+600", "drop:1@800"))
+}
+
 func TestARefereeAtOtherTickRates(t *testing.T) {
 	for _, rate := range []int{10, 240} {
 		game, at := probe.Game(), func(seconds int) int { return seconds * rate }

@@ -128,7 +128,7 @@ func (r *Referee) Update(now time.Time) {
 	case Gathering:
 		r.timer.gather(r.gathered())
 	case Running, Held:
-		r.pause.update(r.clock, r.asking(), present, r.timer.now)
+		r.pause.update(r.clock, r.asking(present), present, r.timer.now)
 		r.timer.run(present == 0 || heard != 0, r.saved, r.pause.stop)
 	}
 	// An input that is still in the queue is not late.
@@ -208,11 +208,18 @@ func (r *Referee) gathered() (some, all bool, frame sim.Frame) {
 	return some, all, frame
 }
 
-func (r *Referee) asking() (set agree.Set) {
+// asking returns the players that want a pause. If all of those who are present have gone silent, it
+// returns none, or their pause would keep the absent out for good.
+func (r *Referee) asking(present agree.Set) (set agree.Set) {
+	heard := false
 	for m := range r.players {
 		if r.players[m].pauses && !r.cfg.NoPause {
 			set |= 1 << m
+			heard = heard || present.Has(agree.Machine(m)) && r.clients[m].heardWithin(r.clock, absentAfter)
 		}
+	}
+	if !heard {
+		return 0
 	}
 	return set
 }

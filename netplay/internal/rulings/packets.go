@@ -113,8 +113,8 @@ func (p *Ruling) Append(b []byte) []byte {
 	b = wire.Number(wire.U16(wire.Number(b, p.Epoch), p.Sequence), p.Confirmed)
 	whole, fraction := math.Modf(max(p.Clock+clockOffset, 0))
 	b = append(wire.Number(b, int(whole)), byte(fraction*clockUnits))
-	if p.Asking != 0 || p.Stop != 0 {
-		b = wire.U16(wire.Number(append(b, byte(p.Asking)), p.Stop), uint16(p.ResumesIn.Milliseconds()))
+	if p.Asking != 0 || p.Stop != 0 { // the time is rounded up, since 0 says that the pause goes on
+		b = wire.U16(wire.Number(append(b, byte(p.Asking)), p.Stop), uint16((p.ResumesIn + time.Millisecond - 1).Milliseconds()))
 	}
 	b = append(b, byte(p.Ruled))
 	for m := range p.Ruled.All() {
