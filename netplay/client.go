@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	// refereeWait is how long a silent referee is waited for. The server gives up a little sooner.
-	refereeWait = 35 * time.Second
+	// refereeWait is how long a silent referee is waited for. The server gives up after 30 s. The rest is
+	// time to link to a referee that came at the last moment, so that no player forfeits by giving up first.
+	refereeWait = 45 * time.Second
 	// maxDue is the most time whose ticks one update reads inputs for. Earlier ones would be late.
 	maxDue = 250 * time.Millisecond
 )

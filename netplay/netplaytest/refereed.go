@@ -15,7 +15,7 @@ import (
 )
 
 // refereeWait is how long a machine waits for a silent referee.
-const refereeWait = 35 * time.Second
+const refereeWait = 45 * time.Second
 
 // refereeing is a run's referee, and the oracle's part for it. The run's history is a straight run of
 // the stored log, so no machine can confirm a frame that is not there.
