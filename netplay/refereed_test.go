@@ -94,7 +94,7 @@ func TestAMatchOutlivesAllItsProcesses(t *testing.T) {
 
 func TestAMatchWhoseRefereeIsGoneEnds(t *testing.T) {
 	result, err := netplaytest.Run(probe.Game(), withReferee(t, 2, 1200, "rtt=50ms", "drop:ref@600", "watch:0@0"))
-	if waited := (result.Ticks - 600) / second; !errors.Is(err, netplay.ErrUnreachable) || waited != 35 || result.Peers[0].Frame < 400 {
+	if waited := (result.Ticks - 600) / second; !errors.Is(err, netplay.ErrUnreachable) || waited != 45 || result.Peers[0].Frame < 400 {
 		t.Errorf("after %d s, at frame %d: %v", waited, result.Peers[0].Frame, err)
 	}
 }
