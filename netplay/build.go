@@ -97,7 +97,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	if err := sendPlayerSetups(p, &cfg, game.CheckPlayerSetup); err != nil {
 		return nil, err
 	}
-	return &Match[S, I, E]{timeline, p, game.CheckCommand}, nil
+	return &Match[S, I, E]{timeline: timeline, driver: p}, nil
 }
 
 func syncConfig(cfg *Config, emit func(Event), timeline *rollback.Progress) statesync.Config {
@@ -148,7 +148,7 @@ func buildClient[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hoo
 		return nil, err
 	}
 	c.opens = c.outbox.Pending() > 0
-	return &Match[S, I, E]{timeline, c, game.CheckCommand}, nil
+	return &Match[S, I, E]{timeline: timeline, driver: c}, nil
 }
 
 // ofThePresent keeps the effects of frames long past from a hook, while a client catches up.

@@ -179,7 +179,7 @@ func (c *client) play() {
 	if extra == 0 {
 		c.pace.UsedUp()
 	}
-	if due > 0 || c.timeline.Confirmed() < c.inbox.Confirmable() {
+	if due > 0 || c.timeline.Owes() || c.timeline.Confirmed() < c.inbox.Confirmable() {
 		c.confirm()
 	}
 	c.takeRole()

@@ -20,7 +20,7 @@ func (c *client) local() sim.SeatSet { return c.cfg.seatsOf(agree.Only(c.self)) 
 func (c *client) status() Status {
 	_, present := c.inbox.Present()
 	s := Status{
-		Phase: c.role.phase(), Frame: c.timeline.Head(), Confirmed: c.timeline.Confirmed(),
+		Phase: c.role.phase(), Frame: c.timeline.Simulated(), Confirmed: c.timeline.Confirmed(),
 		Local: c.local(), Absent: c.cfg.Setup.AllSeats() &^ present, Host: c.cfg.Machines[0].First(),
 		PendingCommands: c.outbox.Pending(),
 	}
@@ -62,6 +62,7 @@ func (c *client) fraction() float64 {
 	return c.pace.Fraction()
 }
 
+func (c *client) inPlay() bool               { return c.role == playing }
 func (c *client) untilTick() time.Duration   { return c.pace.UntilTick() }
 func (c *client) setDelay(d Delay)           { c.delay.Set(d.fixed, d.ticks) }
 func (c *client) send(cmd sim.Command) error { return c.outbox.Add(cmd) }

@@ -57,6 +57,9 @@ type Config struct {
 
 	// Delay is the input delay. The zero value follows the round trip.
 	Delay Delay
+	// RunAhead draws so many ticks past the present, up to [MaxRunAhead]. Each hides a tick of input
+	// delay, or of the game's own lag, and makes this machine's rollbacks a tick deeper.
+	RunAhead int
 	// Window is how many ticks the match predicts the others' inputs before it
 	// waits for them: 1 to 240, or [NoPrediction]. 0 means 48.
 	Window int
@@ -66,6 +69,11 @@ type Config struct {
 	// Countdown is the silence after which a side without a majority plays on
 	// by itself. 0 means 15 s.
 	Countdown time.Duration
+
+	// Stopwatch times the game's work: give it time.Now, as packages lobby and session do. The match
+	// then takes fewer snapshots where those cost more than steps, and adds input delay while the
+	// machine cannot afford its rollbacks. If it is nil, a match depends on no clock but Update's.
+	Stopwatch func() time.Time
 
 	// Record, unless nil, is given the match as it is confirmed. Close it afterwards.
 	Record *replay.Recorder
@@ -139,6 +147,9 @@ func (c *Config) founders() (set agree.Set) {
 	}
 	return set
 }
+
+// MaxRunAhead is the most for [Config.RunAhead]: 12 ticks.
+const MaxRunAhead = rollback.MaxRunAhead
 
 // MaxDelay is the longest input delay: 30 ticks.
 const MaxDelay = wire.MaxDelay

@@ -12,6 +12,7 @@ package netplay
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/retick/retick/rollback"
@@ -36,7 +37,7 @@ var ErrBadHistory = errors.New("another machine's account of the ranked match ca
 type Hooks[S any, I, E comparable] struct {
 	// Input returns what a local seat is holding now. It is called about once
 	// a tick, and every value that it returns is played. A bot may read newest,
-	// which can be a prediction. A spectator needs no Input.
+	// which can be a prediction, and in [Match.Idle] is the last picture's. A spectator needs no Input.
 	Input func(seat sim.Seat, newest *S) I
 	// Effect reports each effect once as started, and later once as confirmed
 	// or cancelled.
@@ -59,6 +60,10 @@ type Match[S any, I, E comparable] struct {
 	timeline *rollback.Timeline[S, I, E]
 	driver   driver
 
+	lockstep  bool
+	runAhead  int
+	updatedAt time.Time // of the last Update
+
 	checkCommand func(sim.Command) error
 }
 
@@ -79,7 +84,16 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 	if hooks.Input == nil && cfg.Self < FirstSpectator {
 		return nil, errors.New("Hooks.Input is nil: only a spectator needs none")
 	}
-	return build(game, cfg, hooks)
+	m, err := build(game, cfg, hooks)
+	if err != nil {
+		return nil, err
+	}
+	m.lockstep, m.checkCommand = cfg.Window == NoPrediction, game.CheckCommand
+	m.timeline.SetStopwatch(cfg.Stopwatch)
+	if err := m.SetRunAhead(cfg.RunAhead); err != nil {
+		return nil, err
+	}
+	return m, nil
 }
 
 // Update takes the packets that have come, runs the ticks that are due at now,
@@ -89,7 +103,33 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 // A panic in the game's code or in a hook is returned as a [*sim.PanicError]. The
 // other machines are told, and Config.Record ends with the inputs that led to it.
 // The match's states may then be half made, so do not draw them.
-func (m *Match[S, I, E]) Update(now time.Time) error { return m.driver.run(now) }
+func (m *Match[S, I, E]) Update(now time.Time) error {
+	m.updatedAt = now
+	return m.run(now, false)
+}
+
+// maxDeferral is the longest that Idle leaves the simulating to Update.
+const maxDeferral = 50 * time.Millisecond
+
+// Idle is Update for the time between two pictures. It reads, sends and takes inputs as promptly, but
+// leaves the steps to the next Update, so that the game rolls back once for each picture and not for
+// each tick. If there has been no Update for 50 ms, it is one.
+func (m *Match[S, I, E]) Idle(now time.Time) error {
+	if now.Sub(m.updatedAt).Abs() >= maxDeferral {
+		return m.Update(now)
+	}
+	return m.run(now, true)
+}
+
+func (m *Match[S, I, E]) run(now time.Time, idle bool) error {
+	// A machine that is watching or catching up simulates only confirmed frames, and at once.
+	if (idle || m.runAhead > 0) && m.driver.inPlay() {
+		m.timeline.Aim(m.runAhead, idle)
+	} else {
+		m.timeline.Aim(0, false)
+	}
+	return m.driver.run(now)
+}
 
 // RecordPredictions ends Config.Record at the newest frame, with the inputs that were
 // predicted up to there. Call it after a panic outside Update, as in drawing, so that
@@ -102,8 +142,7 @@ func (m *Match[S, I, E]) UntilTick() time.Duration { return m.driver.untilTick()
 // States returns the two newest states, and how far from previous to current
 // the drawing should be. They are valid until the next Update, and read-only.
 func (m *Match[S, I, E]) States() (previous, current *S, fraction float64) {
-	head := m.timeline.Head()
-	return m.timeline.State(head - 1), m.timeline.State(head), m.driver.fraction()
+	return m.timeline.State(m.timeline.Simulated() - 1), m.timeline.Newest(), m.driver.fraction()
 }
 
 // ConfirmedState returns the state at Status().Confirmed. It is valid until
@@ -116,6 +155,18 @@ func (m *Match[S, I, E]) SetDelay(delay Delay) error {
 		return err
 	}
 	m.driver.setDelay(delay)
+	return nil
+}
+
+// SetRunAhead changes [Config.RunAhead], at any time.
+func (m *Match[S, I, E]) SetRunAhead(ticks int) error {
+	if ticks < 0 || ticks > MaxRunAhead {
+		return fmt.Errorf("a run-ahead of %d ticks is out of range: use 0 to %d", ticks, MaxRunAhead)
+	}
+	if ticks > 0 && m.lockstep {
+		return errors.New("run-ahead is a prediction, so it cannot go with NoPrediction")
+	}
+	m.runAhead = ticks
 	return nil
 }
 

@@ -45,6 +45,9 @@ func (m *member) play(due int) {
 		due = m.hold(due)
 	}
 	if due == 0 {
+		if m.log.Owes() {
+			m.sync.Confirm(m.acks.Confirmable())
+		}
 		return
 	}
 	// A correction is made even if no step follows: a stall must not hide it.

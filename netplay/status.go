@@ -64,7 +64,7 @@ func (p *peer) status() Status {
 	// noticeStall is how long a stall lasts before it is worth telling a player.
 	const noticeStall = 250 * time.Millisecond
 	s := Status{
-		Phase: p.role.phase(), Frame: p.log.Head(), Confirmed: p.log.Confirmed(),
+		Phase: p.role.phase(), Frame: p.log.Simulated(), Confirmed: p.log.Confirmed(),
 		Local: p.log.Seats(agree.Only(p.self)), Absent: p.log.Dropped(), Host: p.cfg.Machines[p.group.Views.Current().Host].First(),
 		PendingCommands: p.member.exchange.Outbox.Pending(), Pause: p.pauseStatus(),
 	}
@@ -131,6 +131,8 @@ type Stats struct {
 	PassedOn sim.SeatSet
 	// Delay is the input delay in use, in ticks.
 	Delay int
+	// AddedDelay is how many ticks more this machine has taken, since it cannot afford its rollbacks.
+	AddedDelay int
 	// Lead is how many ticks this machine runs ahead of the others.
 	Lead float64
 
@@ -145,6 +147,10 @@ type Stats struct {
 	Resyncs, Rejoins int
 	// ReplacedInputs counts this machine's frames whose input came too late for a referee.
 	ReplacedInputs int
+
+	// StepCost is the time that the game's Step takes, SnapshotCost that of copying its state, and
+	// ChecksumCost that of hashing it. They need Config.Stopwatch.
+	StepCost, SnapshotCost, ChecksumCost rollback.Cost
 
 	// Checked is the last frame whose checksum equalled another machine's,
 	// and Checksum is that checksum.
@@ -165,6 +171,7 @@ func newStats(rollbacks rollback.Stats, sync statesync.Stats) Stats {
 		Rollbacks: rollbacks.Rollbacks, LastDepth: rollbacks.LastDepth, MaxDepth: rollbacks.MaxDepth,
 		MeanDepth: float64(rollbacks.TotalDepth) / float64(max(rollbacks.Rollbacks, 1)),
 		Resyncs:   sync.Repairs, Checked: sync.Checked, Checksum: sync.Checksum,
+		StepCost: rollbacks.Step, SnapshotCost: rollbacks.Snapshot, ChecksumCost: rollbacks.Checksum, AddedDelay: rollbacks.AddedDelay,
 	}
 }
 

@@ -5,11 +5,15 @@ import "github.com/retick/retick/sim"
 // Progress is how far a timeline has come. It names no game type, so the code that drives a
 // timeline need not be generic.
 type Progress struct {
-	// Invariant: start <= confirmed <= dirty <= head <= confirmed+window.
+	// Invariants: start <= confirmed <= dirty <= simulated, and confirmed <= head <= confirmed+window.
 	start     sim.Frame // nothing is known of earlier frames
 	confirmed sim.Frame
 	dirty     sim.Frame // the states after it rest on inputs that have changed
+	simulated sim.Frame
 	head      sim.Frame
+	goal      sim.Frame // how far the last Step wanted to simulate
+	runAhead  sim.Frame
+	deferred  bool
 	window    sim.Frame
 	logged    sim.Frame // the length of the input log
 
@@ -17,8 +21,22 @@ type Progress struct {
 	dropped sim.SeatSet
 }
 
-// Head returns the newest simulated frame.
+// Head returns the frame of the present: the one that Step has counted up to.
 func (p *Progress) Head() sim.Frame { return p.head }
+
+// Simulated returns the frame of the newest state. It is the head, unless the timeline runs ahead,
+// has added delay or is deferring.
+func (p *Progress) Simulated() sim.Frame { return p.simulated }
+
+// Aim has later steps simulate so many ticks past the head, up to [MaxRunAhead]. While they are
+// deferred, Step and Confirm leave the simulating to a later call, unless the window is full.
+// Inputs that come meanwhile then share one rollback.
+func (p *Progress) Aim(runAhead int, deferred bool) {
+	p.runAhead, p.deferred = sim.Frame(min(runAhead, MaxRunAhead)), deferred
+}
+
+// Owes reports whether some steps have been deferred, which Confirm would now take.
+func (p *Progress) Owes() bool { return p.simulated < p.goal && !p.deferred }
 
 // Confirmed returns the newest frame that no rollback can change.
 func (p *Progress) Confirmed() sim.Frame { return p.confirmed }
@@ -32,7 +50,7 @@ func (p *Progress) Full() bool { return p.head-p.confirmed == p.window }
 
 // Stale reports whether a prediction has turned out wrong, and the next Step or
 // Confirm will roll back.
-func (p *Progress) Stale() bool { return p.dirty < p.head }
+func (p *Progress) Stale() bool { return p.dirty < p.simulated }
 
 // Held returns the first frame for which a seat's input has not been added.
 func (p *Progress) Held(seat sim.Seat) sim.Frame { return p.held[seat%sim.MaxSeats] }

@@ -8,14 +8,16 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/retick/retick/sim"
 )
 
 // Limits of a timeline, in ticks.
 const (
-	MaxWindow = 240  // the longest prediction window
-	MaxAhead  = 1024 // how far past the head inputs may be added
+	MaxWindow   = 240  // the longest prediction window
+	MaxAhead    = 1024 // how far past the head inputs may be added
+	MaxRunAhead = 12   // how far past it states may be simulated
 )
 
 const defaultWindow = 48
@@ -44,9 +46,13 @@ type Confirmation[S any, I comparable] struct {
 	Commands []sim.Command
 }
 
-// Stats count a timeline's rollbacks. A depth is the ticks re-simulated.
+// Stats count a timeline's work. A depth is the ticks from the first wrong prediction on.
 type Stats struct {
 	Rollbacks, TotalDepth, LastDepth, MaxDepth int
+	// Step is the cost of the game's Step, Snapshot of copying its state, and Checksum of hashing it.
+	Step, Snapshot, Checksum Cost
+	// AddedDelay is how many ticks the timeline stays behind, to afford its rollbacks.
+	AddedDelay int
 }
 
 // Timeline holds a game's recent states and inputs. Once it runs it allocates only
@@ -61,22 +67,18 @@ type Timeline[S any, I, E comparable] struct {
 	hooks  Hooks[S, I, E]
 	// eachStep is set if something must see each step as it is confirmed.
 	eachStep bool
+	// inPlace is set if a step gives the same without a copy before it. See [sim.Layout.Next].
+	inPlace bool
 
-	states  []*S
-	ring    [256]*S   // from oldest to head, by the low byte of the frame
-	free    [256]*S   // a stack of the rest
-	unused  uint8     // its height
-	oldest  sim.Frame // the confirmed frame, as of the last Step
-	newest  *S        // the one at head
-	asked   sim.Frame // of states[askedState], or -1
-	before  *S        // scratch for Hooks.Correct
-	streams [sim.MaxSeats]stream[I]
-	tick    sim.Tick[I, E]
-	effects effectLog[E]
-	stats   Stats
+	states   snapshots[S]
+	streams  [sim.MaxSeats]stream[I]
+	commands commandLog // nil until the first, and never again
+	effects  effectLog[E]
+	budget   budget
 
-	commands  commandLog // nil until the first, and never again
-	spareTick sim.Tick[I, E]
+	tick, spareTick *sim.Tick[I, E]
+	stats           Stats
+	rolledBackAt    sim.Frame // the head at the last rollback
 }
 
 // New returns a timeline at frame 0, with every seat present. It runs at most
@@ -99,70 +101,72 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	if err != nil {
 		return nil, err
 	}
-	// Stepping in place gives the same only for a state that Next need not copy.
-	game.FewSnapshots = game.FewSnapshots && layout.Next(first) == first
-	newTick := func() sim.Tick[I, E] {
-		return sim.Tick[I, E]{Frame: -1, Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)}
+	newTick := func() *sim.Tick[I, E] {
+		return &sim.Tick[I, E]{Frame: -1, Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)}
 	}
 	t := &Timeline[S, I, E]{
 		game: game, layout: layout, export: export, hooks: hooks,
-		eachStep: hooks.Confirm != nil || game.FewSnapshots || export.Tracks(),
+		eachStep: hooks.Confirm != nil || export.Tracks(), inPlace: layout.Next(first) == first && !export.Tracks(),
 		Progress: Progress{window: sim.Frame(window), logged: logLength(game.Rate())},
-		before:   new(S),
-		tick:     newTick(), spareTick: newTick(),
-		effects: newEffectLog(game.Rate(), hooks.Effect),
+		effects:  newEffectLog(game.Rate(), hooks.Effect), budget: newBudget(game.Rate()),
+		tick: newTick(), spareTick: newTick(),
 	}
 	for seat := range setup.Seats {
 		t.streams[seat].log = make([]entry[I], t.logged)
 	}
-	if game.FewSnapshots {
-		window = fewStates - 1
+	t.states.sparse, t.states.free = game.FewSnapshots && t.inPlace, make([]*S, 0, ringSize)
+	for range min(window, defaultWindow) + 3 {
+		t.states.free = append(t.states.free, new(S))
 	}
-	for range min(window, defaultWindow) + 1 {
-		t.states = append(t.states, new(S))
-	}
-	t.restart(first)
+	t.Repair(first)
 	return t, nil
 }
 
 // Exporter returns what turns this timeline's confirmed states into bytes for another process.
 func (t *Timeline[S, I, E]) Exporter() *sim.Exporter[S, I, E] { return t.export }
 
-// Stats returns the count and depths of the rollbacks so far.
-func (t *Timeline[S, I, E]) Stats() Stats { return t.stats }
+// SetStopwatch has the timeline time its work, with time.Now or a virtual clock. It then takes
+// fewer snapshots if they cost more than steps, and stays behind the head if it cannot afford its
+// rollbacks. Neither changes a confirmed state.
+func (t *Timeline[S, I, E]) SetStopwatch(now func() time.Time) { t.budget.setStopwatch(now) }
 
-// Step simulates one more frame, predicting the inputs that are not held. It
+// Stats returns the work so far.
+func (t *Timeline[S, I, E]) Stats() Stats {
+	s, b := t.stats, &t.budget
+	s.Step, s.Snapshot, s.Checksum, s.AddedDelay = b.steps.cost(), b.copies.cost(), b.hashes.cost(), b.addedDelay
+	return s
+}
+
+// Step moves the head on by a frame and simulates it, predicting the inputs that are not held. It
 // does nothing and reports false when the window is full.
 func (t *Timeline[S, I, E]) Step() bool {
 	if t.Full() {
 		return false
 	}
-	if t.Stale() {
-		t.correct()
+	if t.budget.due() {
+		t.budget.review(t.stats.Rollbacks)
+		t.states.sparse = t.inPlace && t.budget.prefersSparse(t.states.sparse)
 	}
-	t.extend()
-	t.simulate(t.head)
 	t.head++
-	t.dirty = t.head
+	t.goal = t.head + t.runAhead - sim.Frame(t.budget.addedDelay)
+	if !t.deferred {
+		t.simulate(t.goal)
+	}
 	return true
 }
 
 // Attempted returns the frame that the timeline was stepping to when a panic of the game's
 // cut it short. With no step under way, it is a frame that has been simulated.
-func (t *Timeline[S, I, E]) Attempted() sim.Frame { return max(t.dirty, min(t.tick.Frame, t.head)+1) }
+func (t *Timeline[S, I, E]) Attempted() sim.Frame { return max(t.simulated, t.tick.Frame+1) }
 
 // Confirm re-simulates from the first wrong prediction, if any, and confirms
 // the frames whose inputs are all held, up to frame limit.
 func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
-	if t.Stale() {
-		t.correct()
+	limit = t.allHeld(min(limit, t.head))
+	if goal := max(t.goal, limit); t.dirty < max(goal, t.simulated) && (!t.deferred || t.Full()) {
+		t.simulate(goal)
 	}
-	limit = min(limit, t.head)
-	for seat, held := range t.held[:len(t.tick.Inputs)] {
-		if held < limit && !t.dropped.Has(sim.Seat(seat)) {
-			limit = held
-		}
-	}
+	limit = min(limit, t.dirty)
 	if limit <= t.confirmed {
 		return
 	}
@@ -175,42 +179,79 @@ func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
 	}
 }
 
-// correct rolls back, since an input changed after it was used.
-func (t *Timeline[S, I, E]) correct() {
-	depth := int(t.head - t.dirty)
+// allHeld returns the frame before which every present seat's inputs are held, up to a limit.
+func (t *Timeline[S, I, E]) allHeld(limit sim.Frame) sim.Frame {
+	for seat, held := range t.held[:len(t.tick.Inputs)] {
+		if held < limit && !t.dropped.Has(sim.Seat(seat)) {
+			limit = held
+		}
+	}
+	return limit
+}
+
+// confirmNext moves the confirmed frame on by one.
+func (t *Timeline[S, I, E]) confirmNext() {
+	t.load(t.confirmed)
+	if t.export.Tracks() {
+		t.export.Note(t.State(t.confirmed), t.State(t.confirmed+1), t.tick)
+	}
+	t.confirmed++
+	if t.hooks.Confirm != nil {
+		t.hooks.Confirm(Confirmation[S, I]{t.confirmed, t.State(t.confirmed), t.tick.Inputs, t.tick.Absent, t.tick.Commands})
+	}
+}
+
+// simulate corrects any wrong prediction, and steps the newest state on to a frame.
+func (t *Timeline[S, I, E]) simulate(to sim.Frame) {
+	if t.dirty < t.simulated {
+		t.rollBack()
+	}
+	for t.simulated < to {
+		t.states.raiseFloor(min(t.confirmed, t.simulated-1))
+		if t.states.floor-t.states.oldest > maxTrail {
+			t.State(t.states.floor)
+		}
+		t.extend()
+	}
+}
+
+// extend steps the newest state once, and reports its effects.
+func (t *Timeline[S, I, E]) extend() {
+	frame := t.simulated
+	t.advance(frame)
+	t.simulated, t.dirty = frame+1, frame+1
+	for _, effect := range t.tick.Effects {
+		t.effects.emit(effect, frame)
+	}
+}
+
+// rollBack simulates the frames from the first wrong prediction again.
+func (t *Timeline[S, I, E]) rollBack() {
+	// Rollbacks within so many ticks of each other, as a stick causes, are taken to go on.
+	const streak = 4
+	end, depth := t.simulated, int(t.simulated-t.dirty)
 	t.stats.Rollbacks++
 	t.stats.TotalDepth += depth
-	t.stats.LastDepth = depth
-	t.stats.MaxDepth = max(t.stats.MaxDepth, depth)
+	t.stats.LastDepth, t.stats.MaxDepth = depth, max(t.stats.MaxDepth, depth)
 
+	before := t.Newest()
+	*t.states.at(end) = nil
+	for frame := end - 1; frame > t.dirty; frame-- {
+		t.states.discard(frame)
+	}
+	if t.head-t.rolledBackAt <= streak || t.states.anchor > t.states.floor {
+		t.states.anchor = t.allHeld(end)
+	}
+	t.simulated, t.rolledBackAt = t.dirty, t.head
+	t.State(t.dirty)
+	t.effects.rewind(t.dirty)
+	for t.simulated < end {
+		t.extend()
+	}
 	if t.hooks.Correct != nil {
-		t.layout.Copy(t.before, t.newest)
+		t.hooks.Correct(before, t.Newest())
 	}
-	frame := t.rewind()
-	for t.effects.rewind(frame); frame < t.head; frame++ {
-		t.simulate(frame)
-	}
-	t.dirty = t.head
-	if t.hooks.Correct != nil {
-		t.hooks.Correct(t.before, t.newest)
-	}
-}
-
-// Replay steps s, a state of the caller's at frame from, to frame to on the
-// confirmed inputs. It reports no effects. The frames must lie between Oldest
-// and Confirmed.
-func (t *Timeline[S, I, E]) Replay(s *S, from, to sim.Frame) {
-	if from < t.Oldest() || to > t.confirmed {
-		panic(fmt.Sprintf("rollback: Replay of frames %d to %d, but the log has %d to %d", from, to, t.Oldest(), t.confirmed))
-	}
-	t.stepAside(s, from, to)
-}
-
-// Repair replaces the state at the confirmed frame with a copy of s. The next
-// Step or Confirm re-simulates the frames after it.
-func (t *Timeline[S, I, E]) Repair(s *S) {
-	t.put(s)
-	t.dirty = t.confirmed
+	t.states.free = append(t.states.free, before)
 }
 
 // Reset starts the timeline anew from a copy of s at a confirmed frame, with
@@ -218,10 +259,9 @@ func (t *Timeline[S, I, E]) Repair(s *S) {
 func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.effects.rewind(0)
 	t.effects.resolve(math.MaxInt32)
-	t.start, t.confirmed, t.dirty, t.head = frame, frame, frame, frame
-	t.tick.Frame = frame - 1
-	t.restart(s)
-	t.dropped, t.commands = 0, t.commands[:0]
+	t.layout.Copy(t.states.restart(t.simulated, frame), s)
+	t.start, t.confirmed, t.dirty, t.simulated, t.head, t.goal = frame, frame, frame, frame, frame, frame
+	t.tick.Frame, t.dropped, t.commands = frame-1, 0, t.commands[:0]
 	for seat := range t.tick.Inputs {
 		t.held[seat] = frame
 		*t.streams[seat].at(frame - 1) = entry[I]{}

@@ -80,10 +80,8 @@ type Game[S any, I, E comparable] struct {
 	// Nil repeats the last input.
 	Predict func(last I, age int) I
 
-	// FewSnapshots suits a large state whose Step is quicker than half a copy
-	// of it. The engine then copies only to roll back, and runs Step up to three
-	// times a tick instead. The results are the same, so machines may differ in it.
-	// A state that is not plain is always copied.
+	// FewSnapshots says that a copy of the state costs more than two steps. It counts only in
+	// a match with no stopwatch, since any other measures that.
 	FewSnapshots bool
 
 	// AllowFloats admits floats. Build such a game with `retick build`, which makes

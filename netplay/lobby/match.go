@@ -151,6 +151,7 @@ func (m *match) config() netplay.Config {
 	cfg := netplay.Config{
 		Setup:    sim.Setup{Seed: m.Seed, Seats: m.spec.Seats, Options: m.spec.Options},
 		Machines: m.Seats(), Vacant: m.Vacant, SaveID: m.SaveID, Self: m.self.ID, Attempt: m.self.Attempt, Transport: m.mesh,
+		Stopwatch: time.Now,
 	}
 	if m.referee != nil {
 		cfg.Refereed, cfg.Transport = true, refereedTransport{m.referee.mesh, m.mesh}

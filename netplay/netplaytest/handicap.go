@@ -39,6 +39,9 @@ func (h *handicap) begin(now time.Duration) bool {
 	return true
 }
 
+// stopwatch is the machine's clock within an Update, which only a slow Step moves.
+func (h *handicap) stopwatch() time.Time { return time.Time{}.Add(h.busyUntil) }
+
 // outbox holds each packet until its sender has done the steps before it, and then for
 // the way to or from a far machine. It sits above the network, so any will do.
 type outbox struct {

@@ -60,6 +60,7 @@ func (n *node[S, I, E]) start() {
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
 		Transport: transport, Delay: r.Delay, Window: r.Window, DropAfter: dropAfter, Countdown: countdown, Record: n.record(),
 		PlayerSetups: n.sender.setups, Refereed: r.referee != nil,
+		Stopwatch: n.condition.handicap.stopwatch,
 	}, netplay.Hooks[S, I, E]{
 		Input: func(seat sim.Seat, newest *S) I {
 			n.sender.send(seat, newest)

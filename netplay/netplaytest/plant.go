@@ -13,6 +13,9 @@ type saboteur[I comparable] struct {
 	// strayed is set once it has been given wrong inputs. What they did may wear off while
 	// the repair is on its way.
 	strayed bool
+	// unrepaired is set from the confirmation of a corruption until a repair. With few snapshots a
+	// step can be taken again after that, so right and wrong states may then alternate.
+	unrepaired bool
 }
 
 // plant is a corruption of one step that is still to be confirmed.
@@ -84,5 +87,6 @@ func (n *node[S, I, E]) step(s *S, t *sim.Tick[I, E]) {
 func (s *saboteur[I]) disarm(confirmed sim.Frame) bool {
 	armed := len(s.plants)
 	s.plants = slices.DeleteFunc(s.plants, func(p plant[I]) bool { return p.frame < confirmed })
+	s.unrepaired = s.unrepaired || len(s.plants) < armed
 	return len(s.plants) < armed
 }

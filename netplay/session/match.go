@@ -56,6 +56,7 @@ func newMatch[S any, I, E comparable](cfg *Config[S, I, E], mu *sync.Mutex, plac
 	if r != nil {
 		place.Record = r.recorder
 	}
+	place.Stopwatch = time.Now
 	m.engine, err = netplay.NewMatch(cfg.Game, place, m.hooks())
 	if err != nil {
 		return nil, err
@@ -66,12 +67,17 @@ func newMatch[S any, I, E comparable](cfg *Config[S, I, E], mu *sync.Mutex, plac
 
 // step runs the match up to now, and reports whether it is under way. Without a
 // Background, seen must be false outside Update.
-func (m *match[S, I, E]) step(now time.Time, seen bool) (running bool) {
+// idle says that no picture follows.
+func (m *match[S, I, E]) step(now time.Time, seen, idle bool) (running bool) {
 	if m.err != nil || m.inHook {
 		return false
 	}
 	m.now, m.seen = now, seen
-	m.err = m.engine.Update(now)
+	if idle {
+		m.err = m.engine.Idle(now)
+	} else {
+		m.err = m.engine.Update(now)
+	}
 	phase := m.engine.Status().Phase
 	return phase == netplay.Playing || phase == netplay.Watching
 }

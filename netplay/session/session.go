@@ -183,12 +183,12 @@ func (s *Session[S, I, E]) advance(intact bool) (err error) {
 	switch {
 	case m == nil:
 	case !s.offline:
-		s.step(now, intact && (s.cfg.Background == nil || page.Seen(now)))
+		s.step(now, intact && (s.cfg.Background == nil || page.Seen(now)), false)
 	case s.ctx.Err() != nil:
 	case s.paused || elapsed > page.AwayAfter:
-		s.step(m.now, true)
+		s.step(m.now, true, false)
 	default:
-		s.step(m.now.Add(elapsed), true)
+		s.step(m.now.Add(elapsed), true, false)
 	}
 	s.capture(intact)
 	if m == nil {
@@ -203,9 +203,9 @@ func (s *Session[S, I, E]) advance(intact bool) (err error) {
 }
 
 // step needs s.mu, and a match.
-func (s *Session[S, I, E]) step(now time.Time, seen bool) {
+func (s *Session[S, I, E]) step(now time.Time, seen, idle bool) {
 	// The lock is free during a hook, so the session may have moved on by the end of the step.
-	if m := s.match; s.progress.stage != Over && m.step(now, seen) && s.progress.stage != Over && s.match == m {
+	if m := s.match; s.progress.stage != Over && m.step(now, seen, idle) && s.progress.stage != Over && s.match == m {
 		s.progress.stage = Running
 	}
 }

@@ -94,8 +94,7 @@ func (c *checkpoints[S, I, E]) save(frame sim.Frame, s *S) {
 		*at, c.spare = c.spare, *at
 	}
 	to := c.slot(frame)
-	to.frame, to.hash = frame, c.States.Hash(s)
-	c.States.Copy(&to.state, s)
+	to.frame, to.hash = frame, c.timeline.Checkpoint(&to.state, s)
 }
 
 func (c *checkpoints[S, I, E]) record() {
@@ -160,7 +159,8 @@ func (c *checkpoints[S, I, E]) rebuild(frame sim.Frame, adopted bool) (first Fau
 
 	c.timeline.Replay(&c.work, frame, c.timeline.Confirmed())
 	frame = c.timeline.Confirmed()
-	if differs(c.timeline.State(frame)) {
+	// With sparse snapshots the newest state can be wrong though the confirmed one is right.
+	if differs(c.timeline.State(frame)) || first.Fields != nil {
 		c.timeline.Repair(&c.work)
 	}
 	return first

@@ -7,7 +7,10 @@
 // Whether the contents fit the match is for its receiver to check.
 package wire
 
-import "github.com/retick/retick/sim"
+import (
+	"github.com/retick/retick/rollback"
+	"github.com/retick/retick/sim"
+)
 
 // Version is the protocol's version. A release that changes any packet raises it.
 const Version = 2
@@ -39,7 +42,7 @@ const (
 	// MaxDelay is the longest input delay, in ticks.
 	MaxDelay = 30
 	// CheckpointEvery is the distance between the frames whose checksums are compared.
-	CheckpointEvery = 12
+	CheckpointEvery = rollback.CheckpointEvery
 )
 
 // Short is the low 16 bits of a frame, which is all that the packets of every

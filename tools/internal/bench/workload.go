@@ -50,7 +50,7 @@ func (rules[F]) Step(s *state[F], t *tick) {
 }
 
 func configOf(id netplay.PeerID, peers int, transport netplay.Transport) netplay.Config {
-	cfg := netplay.Config{Setup: sim.Setup{Seed: 1, Seats: peers}, Self: id, Transport: transport, Delay: netplay.FixedDelay(inputDelay), Window: window}
+	cfg := netplay.Config{Setup: sim.Setup{Seed: 1, Seats: peers}, Self: id, Transport: transport, Delay: netplay.FixedDelay(inputDelay), Window: window, Stopwatch: time.Now}
 	for seat := range cfg.Setup.AllSeats().All() {
 		cfg.Machines = append(cfg.Machines, sim.SeatsOf(seat))
 	}
