@@ -65,6 +65,9 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	})
 	p.log = inputs.NewLog(timeline, input, hooks.Input, cfg.Setup.AllSeats(), cfg.Machines)
 	p.log.Allow(commandRules(game))
+	if game.Predict != nil {
+		p.log.ExpectGuesses()
+	}
 	p.log.SetPresent(cfg.Setup.AllSeats()&^p.log.Seats(founders), false, p.log.Head())
 
 	p.pacer = timesync.NewPacer(p.clock, cfg.window())

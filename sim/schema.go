@@ -73,3 +73,12 @@ func (s Schema) Format(packed []byte) string {
 	}
 	return s.parsed.Format(packed)
 }
+
+// SignedBytes returns the places in a packed value that belong to signed integers, or none if its
+// size varies. In an input those are taken for sticks.
+func (s Schema) SignedBytes() []int {
+	if s.Size() == 0 {
+		return nil
+	}
+	return s.parsed.SignedBytes()
+}

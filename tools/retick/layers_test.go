@@ -30,7 +30,7 @@ var heavy = map[string][]string{
 	"github.com/pion/webrtc/v4": {
 		"netplay/rtc", "netplay/lobby", "netplay/session", "netplay/ebitenrun", "game/cmd", "game/examples", "game/internal/screens", "game/internal/settings", "tools",
 	},
-	"github.com/ByteArena/box2d":               {"game/examples/siege"},
+	"github.com/ByteArena/box2d":               {"game/examples/siege", "tools/internal/bench", "tools/internal/e2e", "tools/retick"},
 	"github.com/nats-io/nats.go":               {"netplay/lobby/store", "tools"},
 	"github.com/nats-io/nats-server/v2/server": {"netplay/lobby/store", "tools"},
 }

@@ -44,7 +44,7 @@ type commands struct {
 	Replay       replays.Command   `cmd:"" help:"Describe, verify or list a replay."`
 	Desync       replays.Desync    `cmd:"" help:"Show the fields of a desync report, and which side re-simulation gives."`
 	Vet          vet.Command       `cmd:"" help:"Find what can make a game's step differ between runs or machines."`
-	Bench        bench.Command     `cmd:"" help:"Measure the engine on the standard workload."`
+	Bench        bench.Command     `cmd:"" help:"Measure the engine on a workload."`
 	Balance      balance.Command   `cmd:"" help:"Play Arena's AI against itself, and print each hero's share of wins."`
 
 	Dev           dev.Command        `cmd:"" help:"Play a game as two players side by side, and rebuild it on each save."`

@@ -16,13 +16,8 @@ const (
 	ownBudget   = 4 << 10
 	relayBudget = 12 << 10
 
-	// minSparseWindow is the least window that can predict across a tick with no packet.
-	minSparseWindow = 4
-	// repeats is how many ticks in a row send a changed input, so that one loss costs a tick.
-	repeats = 3
-	// troubledGap is the longest time between packets while there is trouble. In a game of
-	// few ticks a second, a short run of losses would otherwise pass for silence.
-	troubledGap = 25 * time.Millisecond
+	// With more than briefRuns unacknowledged runs, every second packet has only the newest.
+	briefRuns = 4
 
 	// Commands of up to lightCommands bytes are repeated in every packet, as inputs are. More than
 	// that are repeated at resendRate bytes a second.
@@ -38,20 +33,23 @@ const (
 type Exchange struct {
 	Outbox Outbox
 
-	clock  *clock.Clock
-	log    *Log
-	self   agree.Machine
-	window sim.Frame
-	own    ownRuns
+	clock   *clock.Clock
+	log     *Log
+	self    agree.Machine
+	window  sim.Frame
+	own     ownRuns
+	moves   [agree.MaxMachines]moves
+	cadence cadence
 
 	// delivered is how far each member holds this machine's inputs. For those in guessed it
 	// is a lower bound, until they say.
 	delivered agree.Frames
 	guessed   agree.Set
 
-	sentAt    time.Duration
-	sinceSend int // ticks
-	urgent    int // ticks that must each send
+	// ends is where this machine's inputs ended in its last three packets, the oldest first.
+	// While brief is set, a packet may begin at the first of those.
+	ends  [3]sim.Frame
+	brief bool
 
 	runs     []byte    // what the outgoing packet points into
 	furthest sim.Frame // the end of any input that has come
@@ -68,7 +66,14 @@ type heavySend struct {
 
 // NewExchange returns the exchange of a machine that predicts up to window ticks.
 func NewExchange(c *clock.Clock, log *Log, self agree.Machine, window sim.Frame) *Exchange {
-	return &Exchange{Outbox: Outbox{log: log}, clock: c, log: log, self: self, window: window, runs: make([]byte, 0, relayBudget)}
+	x := &Exchange{
+		Outbox: Outbox{log: log}, clock: c, log: log, self: self, window: window,
+		cadence: newCadence(c, window, log.guesses), runs: make([]byte, 0, relayBudget),
+	}
+	for m := range log.machines.All() {
+		x.moves[m] = newMoves(log.axes, log.size, log.seats[m].Len())
+	}
+	return x
 }
 
 // ReadInput reads the local input that goes with the next step. When the delay has grown
@@ -81,9 +86,13 @@ func (x *Exchange) ReadInput(delay int) {
 		return
 	}
 	packed, changed := x.log.codec.read(x.log.formatOf(x.self).seats, count)
+	if changed {
+		last := x.own.last()
+		x.cadence.changed(last != nil && x.moves[x.self].axesOnly(packed, last))
+	}
 	x.own.add(start, count, packed, changed)
-	if x.Outbox.waiting > 0 && x.Outbox.place(start) || changed {
-		x.urgent = repeats
+	if x.Outbox.waiting > 0 && x.Outbox.place(start) {
+		x.cadence.changed(false)
 	}
 }
 
@@ -126,29 +135,30 @@ func (x *Exchange) Undelivered(members agree.Set) (set agree.Set) {
 	return set
 }
 
-// SendDue reports whether an update with so many ticks sends packets. Headers outweigh the
-// inputs several times, so they go on every second tick, but for a changed input, news
-// that others wait for, or trouble.
+// SendDue reports whether an update with so many ticks sends packets. It does if there is news that
+// others wait for, and more often while there is trouble.
 func (x *Exchange) SendDue(ticks int, news, troubled bool) bool {
-	x.sinceSend += ticks
-	if x.window < minSparseWindow {
-		x.sinceSend += ticks
+	if !x.cadence.due(ticks, news, troubled, troubled || x.log.Head()-x.log.Confirmed() > x.window) {
+		return false
 	}
-	due := x.sinceSend >= 2 || x.urgent > 0 && ticks > 0 || news || troubled && x.clock.Since(x.sentAt) > troubledGap
-	if due {
-		x.sentAt, x.sinceSend, x.urgent = x.clock.Now(), 0, max(x.urgent-min(ticks, 1), 0)
-	}
-	return due
+	x.ends, x.brief = [...]sim.Frame{x.ends[1], x.ends[2], x.own.end}, !x.brief && !troubled
+	return true
 }
 
 // Write puts the inputs that a member lacks into its packet.
 func (x *Exchange) Write(p *Packet, to agree.Machine) {
 	p.Relayed, x.runs = 0, x.runs[:0]
 	start, runs, kept := x.own.since(x.delivered[to])
-	if kept && x.InControl() && x.Outbox.end <= start {
-		p.Own = Batch{wire.Short(start), runs}
-	} else {
+	if !kept || !x.InControl() || x.Outbox.end > start {
 		p.Own = x.pack(to, x.self, max(x.delivered[to], x.log.Oldest()), ownBudget)
+		return
+	}
+	if x.brief && len(runs) > briefRuns*x.own.width {
+		start, runs, _ = x.own.since(max(x.ends[0], start))
+	}
+	p.Own = Batch{wire.Short(start), runs}
+	if own := &x.moves[x.self]; len(own.axes) > 0 && len(runs) > x.own.width {
+		p.Own = Batch{wire.Short(x.own.end), own.encode(runs)}
 	}
 }
 
@@ -200,6 +210,9 @@ func (x *Exchange) Take(p *Packet, from agree.Machine, wanted agree.Set) (ack si
 			return 0, false
 		}
 	}
+	if areMoves(p.Own.Runs) && !x.toRuns(from, &p.Own, limit) {
+		return 0, false
+	}
 	start, end, ok := x.span(from, &p.Own, limit)
 	if !ok || p.Relayed != 0 && !x.takeRelays(p, from, wanted, limit) {
 		return 0, false
@@ -207,6 +220,19 @@ func (x *Exchange) Take(p *Packet, from agree.Machine, wanted agree.Set) (ack si
 	x.add(from, p.Own.Runs, start, end)
 	x.NoteDelivered(from, ack)
 	return ack, true
+}
+
+// toRuns turns a batch of moves into the runs of it that continue what is held, and reports whether
+// it could.
+func (x *Exchange) toRuns(of agree.Machine, batch *Batch, limit sim.Frame) (ok bool) {
+	held := x.log.HeldFrom(of)
+	end := batch.Start.Near(held)
+	if end > limit {
+		return false
+	}
+	batch.Start = wire.Short(held)
+	batch.Runs, ok = x.moves[of].decode(batch.Runs, max(end-held, 0))
+	return ok
 }
 
 // takeRelays adds all the wanted relays, or none if any does not fit.

@@ -2,7 +2,8 @@
 // they have all received.
 //
 // Nothing is sent twice on purpose, and nothing is asked for again: each packet holds all
-// the inputs that its receiver has not acknowledged, so the next one makes up for any loss.
+// the inputs that its receiver has not acknowledged, so the next one makes up for any loss. While those
+// are many, as with a stick, every second packet makes up for only one.
 package inputs
 
 import (
@@ -26,6 +27,8 @@ type Log struct {
 	codec    codec
 	size     int           // of one seat's packed input
 	hasBools bool          // so some bytes are no input
+	axes     []int         // the bytes of an input that are of signed numbers
+	guesses  bool          // the game has a Predict
 	limits   *CommandRules // nil in a game with no commands
 
 	seats    [agree.MaxMachines]sim.SeatSet
@@ -49,7 +52,7 @@ type timeline interface {
 func NewLog[S any, I, E comparable](t *rollback.Timeline[S, I, E], layout *sim.Layout[I], input func(sim.Seat, *S) I, all sim.SeatSet, machines []sim.SeatSet) *Log {
 	l := &Log{
 		Progress: &t.Progress, timeline: t, codec: &typedCodec[S, I, E]{timeline: t, layout: layout, input: input},
-		size: layout.Size(), all: all, machines: agree.First(len(machines)), start: t.Head(),
+		size: layout.Size(), axes: layout.Schema().SignedBytes(), all: all, machines: agree.First(len(machines)), start: t.Head(),
 	}
 	for m, seats := range machines {
 		l.seats[m], l.first[m] = seats, seats.First()
@@ -57,6 +60,9 @@ func NewLog[S any, I, E comparable](t *rollback.Timeline[S, I, E], layout *sim.L
 	l.hasBools = !l.codec.valid(bytes.Repeat([]byte{0xff}, l.size))
 	return l
 }
+
+// ExpectGuesses says that the game predicts inputs by itself, and not as the same again.
+func (l *Log) ExpectGuesses() { l.guesses = true }
 
 // Machines returns the players' machines, present or not.
 func (l *Log) Machines() agree.Set { return l.machines }

@@ -7,8 +7,8 @@ import (
 )
 
 // keptRuns is how many of its latest runs a machine keeps ready to send. A calm packet
-// has two.
-const keptRuns = 16
+// has two, and a stick makes one on each tick.
+const keptRuns = 64
 
 // ownRuns is this machine's latest inputs as the wire has them, so that they are packed
 // once, and not again for every packet to every member.
@@ -46,4 +46,12 @@ func (o *ownRuns) since(from sim.Frame) (start sim.Frame, runs []byte, kept bool
 		at -= o.width
 	}
 	return start, o.runs[at:], start <= from
+}
+
+// last returns the inputs of the last run, or nil if there is none.
+func (o *ownRuns) last() []byte {
+	if len(o.runs) == 0 {
+		return nil
+	}
+	return o.runs[len(o.runs)-o.width+1:]
 }

@@ -19,7 +19,7 @@ func Calm(packet []byte) bool {
 	return packet[0]&(byte(wire.KindInputs)|hasHeartbeats|hasRelays) == byte(wire.KindInputs)
 }
 
-// Packet is what members send each other about 70 times a second. In a calm match it has
+// Packet is what members send each other about 45 times a second. In a calm match it has
 // only the sender's own inputs and, ten times a second, a report.
 //
 // A new field goes here, into Append and Decode, and into [Exchange.Write] and
@@ -44,7 +44,8 @@ type Packet struct {
 }
 
 // Batch is one machine's inputs from a frame on. A run is a count of 1 to 255 frames,
-// then the packed input of each of the machine's seats.
+// then the packed input of each of the machine's seats. In a packet's own batch, Runs may be
+// moves instead, and Start is then where they end.
 type Batch struct {
 	Start wire.Short
 	Runs  []byte

@@ -216,3 +216,19 @@ func (p *parser) spelling(n *node, depth int) {
 		}
 	}
 }
+
+// SignedBytes returns the places in a packed value of fixed size that belong to signed integers.
+func (s *Schema) SignedBytes() []int { return s.root.signedBytes(nil, 0) }
+
+func (n *node) signedBytes(places []int, at int) []int {
+	for _, f := range n.fields {
+		places, at = f.signedBytes(places, at), at+f.width
+	}
+	for i := range n.count {
+		places = n.elem.signedBytes(places, at+i*n.elem.width)
+	}
+	for i := 0; i < n.width && n.kind >= reflect.Int8 && n.kind <= reflect.Int64; i++ {
+		places = append(places, at+i)
+	}
+	return places
+}

@@ -5,10 +5,11 @@ import (
 	"github.com/retick/retick/rng"
 )
 
-// network delays every packet by linkTicks, and loses some. It does no more, so that
+// network delays every packet by some ticks, and loses some. It does no more, so that
 // little of what is measured is its own.
 type network struct {
 	tick   int
+	delay  int
 	ports  []port
 	random rng.Source
 	loss   uint64 // out of 2^32
@@ -28,8 +29,8 @@ type flight struct {
 	data []byte
 }
 
-func newNetwork(peers int, lossPercent float64) *network {
-	n := &network{ports: make([]port, peers), random: rng.New(2), loss: uint64(lossPercent / 100 * (1 << 32))}
+func newNetwork(peers, delay int, lossPercent float64) *network {
+	n := &network{delay: delay, ports: make([]port, peers), random: rng.New(2), loss: uint64(lossPercent / 100 * (1 << 32))}
 	for id := range n.ports {
 		p := &n.ports[id]
 		p.net, p.id = n, netplay.PeerID(id)
@@ -48,7 +49,7 @@ func (p *port) Send(to netplay.PeerID, lane netplay.Lane, data []byte) {
 		return
 	}
 	f := &far.inbox[far.write]
-	f.due, f.from, f.data = n.tick+linkTicks, p.id, append(f.data[:0], data...)
+	f.due, f.from, f.data = n.tick+n.delay, p.id, append(f.data[:0], data...)
 	far.write++
 }
 

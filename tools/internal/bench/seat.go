@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/rtc"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
@@ -17,7 +18,7 @@ type Seat func(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-ch
 // Trace is what one side saw, and when. The times are the wall clock's, which a
 // browser on the same machine shares.
 type Trace struct {
-	// Read holds each change of the local input, and Used each of the other side's.
+	// Read holds each change of the local buttons, and Used each of the other side's.
 	Read, Used []stamp
 	// Confirmed holds the time at which each frame was, and Stalled that of each
 	// tick lost to a full window.
@@ -38,34 +39,40 @@ func withChange(changes []stamp, s stamp) []stamp {
 	return append(changes, s)
 }
 
-// watched are the workload's rules, and note when each frame's input from the far
-// seat was first the one that it is now.
-type watched struct {
-	rules[small]
-	far  sim.Seat
-	seen map[sim.Frame]stamp
+// watched are a workload's rules, and note when each frame's buttons from the far
+// seat were first those that they are now.
+type watched[S any, I comparable] struct {
+	sim.Rules[S, I, struct{}]
+	buttons func(I) uint16
+	far     sim.Seat
+	seen    map[sim.Frame]stamp
 }
 
-func (w watched) Step(s *state[small], t *tick) {
-	if last, stepped := w.seen[t.Frame]; !stepped || last.Input != t.Inputs[w.far] {
-		w.seen[t.Frame] = stamp{t.Inputs[w.far], time.Now()}
+func (w watched[S, I]) Step(s *S, t *sim.Tick[I, struct{}]) {
+	held := w.buttons(t.Inputs[w.far])
+	if last, stepped := w.seen[t.Frame]; !stepped || last.Input != held {
+		w.seen[t.Frame] = stamp{held, time.Now()}
 	}
-	w.rules.Step(s, t)
+	w.Rules.Step(s, t)
 }
 
-// Play is a [Seat]. It updates its match as a game's driver does: when a tick is
-// due, and when a packet comes.
-func Play(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rtc.Signal, out func(rtc.Signal)) (trace Trace, err error) {
+// Play is a [Seat] of the standard workload.
+func Play(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rtc.Signal, out func(rtc.Signal)) (Trace, error) {
+	return standard[small]().seat(ctx, id, frames, in, out)
+}
+
+// seat updates its match as a game's driver does: when a tick is due, and when a packet comes.
+func (w workload[S, I]) seat(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rtc.Signal, out func(rtc.Signal)) (trace Trace, err error) {
 	mesh := rtc.New(rtc.Config{Self: rtc.Peer{ID: id}, Signal: out, Loopback: true})
 	defer mesh.Close()
 	mesh.Link(rtc.Peer{ID: 1 - id})
 
-	watch, input := watched{far: sim.Seat(1 - id), seen: map[sim.Frame]stamp{}}, inputOf[small](id)
-	game := sim.Game[state[small], uint16, struct{}]{Name: "bench", Rules: watch, TickRate: tickRate}
-	match, err := netplay.NewMatch(game, configOf(id, 2, mesh), netplay.Hooks[state[small], uint16, struct{}]{
-		Input: func(seat sim.Seat, newest *state[small]) uint16 {
+	watch, input := watched[S, I]{w.game.Rules, w.buttons, sim.Seat(1 - id), map[sim.Frame]stamp{}}, w.player(id)
+	w.game.Rules = watch
+	match, err := netplay.NewMatch(w.game, w.config(id, 2, mesh), netplay.Hooks[S, I, struct{}]{
+		Input: func(seat sim.Seat, newest *S) I {
 			held := input(seat, newest)
-			trace.Read = withChange(trace.Read, stamp{held, time.Now()})
+			trace.Read = withChange(trace.Read, stamp{w.buttons(held), time.Now()})
 			return held
 		},
 	})
@@ -92,7 +99,7 @@ func Play(ctx context.Context, id netplay.PeerID, frames sim.Frame, in <-chan rt
 		}
 		for f := sim.Frame(len(trace.Confirmed)); f < min(status.Confirmed, frames); f++ {
 			trace.Used, trace.Confirmed = withChange(trace.Used, watch.seen[f]), append(trace.Confirmed, time.Now())
-			delete(watch.seen, f)
+			delete(watch.seen, f-rollback.MaxWindow) // with few snapshots, a confirmed step may be taken again
 		}
 		for lost := int(match.Stats().StalledTicks); len(trace.Stalled) < lost; {
 			trace.Stalled = append(trace.Stalled, time.Now())

@@ -37,8 +37,8 @@ func (c *Command) validateWire() error {
 		return fmt.Errorf("--wire takes its loss from the link: give --link rtt=100ms,loss=%v%%", c.Loss)
 	case c.Link != nil && c.Link.DupPercent != 0:
 		return errors.New("--wire duplicates nothing, since DTLS would discard the copies: leave dup out of --link")
-	case c.Peers != 2 || c.State != "4KiB" || c.FewSnapshots || c.NoFloor:
-		return errors.New("--wire measures one link: leave out --peers, --state, --few-snapshots and --no-floor")
+	case c.Peers != 2 || c.State != "4KiB" || c.Display != 0 || c.NoFloor:
+		return errors.New("--wire measures one link: leave out --peers, --state, --display and --no-floor")
 	case c.Blackout < 0 || c.Blackout > maxBlackout:
 		return fmt.Errorf("--blackout is %v: give a time up to %v", c.Blackout, maxBlackout)
 	case c.Ticks != 0 && c.Ticks < tickRate || c.Ticks > maxWireTicks:
@@ -50,9 +50,10 @@ func (c *Command) validateWire() error {
 }
 
 func (c *Command) runWire(ctx context.Context, console *report.Console) error {
-	w := Wire{Link: *cmp.Or(c.Link, &netsim.Link{RTT: 100 * time.Millisecond}), Blackout: c.Blackout, Ticks: sim.Frame(cmp.Or(c.Ticks, 7200))}
-	console.Note(fmt.Sprintf("playing for about %d s", (wireWarmUp+w.Ticks)/tickRate))
-	f, err := w.Measure(ctx, [2]Seat{Play, Play})
+	rate := c.workload().rate()
+	w := Wire{Link: *cmp.Or(c.Link, &netsim.Link{RTT: 100 * time.Millisecond}), Blackout: c.Blackout, Ticks: sim.Frame(cmp.Or(int(c.Ticks), 60*rate))}
+	console.Note(fmt.Sprintf("playing for about %d s", int(wireWarmUp+w.Ticks)/rate))
+	f, err := w.Measure(ctx, [2]Seat{c.workload().seat, c.workload().seat})
 	if c.JSON {
 		return errors.Join(err, report.JSON(console, struct {
 			report.Outcome

@@ -50,6 +50,7 @@ func TestWireFiguresOfAKnownRun(t *testing.T) {
 
 	resume := float64(400*time.Millisecond+time.Second/tickRate) / 1e6
 	want := WireFigures{
+		WireBytesPerS: 30, WirePacketsPerS: 0.25,
 		From:         [2]direction{{PacketsPerS: 0.25, BytesPerS: 30, Largest: 140, Changes: 2, AgeP50Ms: 5, AgeP99Ms: 30}},
 		StalledTicks: 2, Blackouts: 1, ResumeP50Ms: resume, ResumeMaxMs: resume,
 	}

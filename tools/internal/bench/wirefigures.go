@@ -10,6 +10,9 @@ import (
 
 // WireFigures are those of a run over WebRTC.
 type WireFigures struct {
+	// The traffic of the side that sends more bytes.
+	WireBytesPerS   float64 `json:"wire_bytes_per_s"`
+	WirePacketsPerS float64 `json:"wire_packets_per_s"`
 	// From holds each direction, by its sender.
 	From [2]direction `json:"from"`
 	// StalledTicks is the greater of the two peers' counts.
@@ -22,7 +25,7 @@ type WireFigures struct {
 }
 
 // direction's traffic is every datagram sent, lost or not, with IPv4 and UDP headers.
-// An age is from the tick that reads a change of input to the far side's first tick
+// An age is from the tick that reads a change of buttons to the far side's first tick
 // that uses it, less half the link's round trip. Changes made in a blackout have none.
 type direction struct {
 	PacketsPerS float64 `json:"udp_packets_per_s"`
@@ -58,6 +61,9 @@ func (t *wiretap) figures(traces [2]Trace, delay time.Duration) (f WireFigures, 
 			}
 		}
 		d.PacketsPerS, d.BytesPerS = d.PacketsPerS/end.Sub(start).Seconds(), d.BytesPerS/end.Sub(start).Seconds()
+		if d.BytesPerS > f.WireBytesPerS {
+			f.WireBytesPerS, f.WirePacketsPerS = d.BytesPerS, d.PacketsPerS
+		}
 
 		var ages []time.Duration
 		for i, used := range traces[1-id].Used {
