@@ -15,7 +15,7 @@ type Cost struct {
 
 const (
 	// A meter times one piece of work in each sampleEvery of such work, but at least one in maxSampleGap.
-	sampleEvery  = 20 * time.Microsecond
+	sampleEvery  = 250 * time.Microsecond
 	maxSampleGap = 256
 	// meanOf is how many samples its mean spans.
 	meanOf = 16

@@ -81,3 +81,20 @@ func (s *snapshots[S]) keeps(frame, start sim.Frame) bool {
 	// Before the anchor the inputs are real, so a checkpoint there need not be computed again.
 	return frame <= s.anchor && (frame == s.anchor || (frame-start)%CheckpointEvery == 0)
 }
+
+// before returns the nearest frame before one that has a state.
+func (s *snapshots[S]) before(frame sim.Frame) sim.Frame {
+	for frame--; frame > s.floor; frame-- {
+		if *s.at(frame) != nil {
+			return frame
+		}
+	}
+	return s.oldest
+}
+
+// nextKept returns the first frame after one whose state is to be kept, or else a limit.
+func (s *snapshots[S]) nextKept(frame, limit, start sim.Frame) sim.Frame {
+	for frame = max(frame+1, s.floor); frame < limit && !s.keeps(frame, start); frame++ {
+	}
+	return frame
+}

@@ -8,45 +8,59 @@ import "github.com/retick/retick/sim"
 func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
 	t.states.raiseFloor(min(t.confirmed, t.simulated-1))
 	frame = min(max(frame, t.states.floor), t.simulated)
-	from := frame
-	for *t.states.at(from) == nil {
-		from--
-	}
-	if from < frame {
-		// A hook may ask while the inputs and effects of another step are being reported.
-		t.tick, t.spareTick = t.spareTick, t.tick
-		for ; from < frame; from++ {
-			t.advance(from)
-		}
-		t.tick, t.spareTick = t.spareTick, t.tick
+	if *t.states.at(frame) == nil {
+		t.recompute(frame)
 	}
 	return *t.states.at(frame)
+}
+
+// recompute makes the state at a frame from the nearest older one.
+func (t *Timeline[S, I, E]) recompute(frame sim.Frame) {
+	from := t.states.before(frame)
+	// A hook may ask while the inputs and effects of another step are being reported.
+	t.tick, t.spareTick = t.spareTick, t.tick
+	for from < frame {
+		to := t.states.nextKept(from, frame, t.start)
+		for s := t.pass(from, to); from < to; from++ {
+			t.step(s, from)
+		}
+	}
+	t.tick, t.spareTick = t.spareTick, t.tick
 }
 
 // Newest returns the state at Simulated, as State does.
 func (t *Timeline[S, I, E]) Newest() *S { return *t.states.at(t.simulated) }
 
-// advance computes the state after a frame, which has none, from the one at it.
-func (t *Timeline[S, I, E]) advance(frame sim.Frame) {
+// pass hands the state at one frame, or a copy of it, on to a later frame that has none. It returns
+// that state, for the caller to step there.
+func (t *Timeline[S, I, E]) pass(from, to sim.Frame) *S {
 	states := &t.states
-	s := *states.at(frame)
-	if states.keeps(frame, t.start) {
+	s := *states.at(from)
+	if states.keeps(from, t.start) {
 		next := states.spare()
 		t.copy(next, s)
 		s = next
 	} else {
-		*states.at(frame) = nil
-		if frame == states.oldest {
-			states.oldest++
+		*states.at(from) = nil
+		if from == states.oldest {
+			states.oldest = to
 		}
 	}
-	*states.at(frame + 1) = s
+	*states.at(to) = s
+	return s
+}
 
+// step runs the game's Step with the logged inputs of a frame.
+func (t *Timeline[S, I, E]) step(s *S, frame sim.Frame) {
 	t.load(frame)
-	if m := &t.budget.steps; m.due() {
-		defer m.stop(m.start())
+	m := &t.budget.steps
+	if !m.due() {
+		t.game.Rules.Step(s, t.tick)
+		return
 	}
+	began := m.start()
 	t.game.Rules.Step(s, t.tick)
+	m.stop(began)
 }
 
 func (t *Timeline[S, I, E]) copy(dst, src *S) {
@@ -74,9 +88,8 @@ func (t *Timeline[S, I, E]) Replay(s *S, from, to sim.Frame) {
 	}
 	last := s
 	for frame := from; frame < to; frame++ {
-		t.load(frame)
 		last = t.layout.Next(last)
-		t.game.Rules.Step(last, t.tick)
+		t.step(last, frame)
 	}
 	if last != s {
 		t.layout.Copy(s, last)

@@ -218,7 +218,7 @@ func (t *Timeline[S, I, E]) simulate(to sim.Frame) {
 // extend steps the newest state once, and reports its effects.
 func (t *Timeline[S, I, E]) extend() {
 	frame := t.simulated
-	t.advance(frame)
+	t.step(t.pass(frame, frame+1), frame)
 	t.simulated, t.dirty = frame+1, frame+1
 	for _, effect := range t.tick.Effects {
 		t.effects.emit(effect, frame)

@@ -73,6 +73,9 @@ func NewExchange(c *clock.Clock, log *Log, self agree.Machine, window sim.Frame)
 	for m := range log.machines.All() {
 		x.moves[m] = newMoves(log.axes, log.size, log.seats[m].Len())
 	}
+	if log.machines.Has(self) {
+		x.own = newOwnRuns(&x.moves[self])
+	}
 	return x
 }
 
@@ -87,8 +90,7 @@ func (x *Exchange) ReadInput(delay int) {
 	}
 	packed, changed := x.log.codec.read(x.log.formatOf(x.self).seats, count)
 	if changed {
-		last := x.own.last()
-		x.cadence.changed(last != nil && x.moves[x.self].axesOnly(packed, last))
+		x.cadence.changed(x.own.onlyMoves(packed))
 	}
 	x.own.add(start, count, packed, changed)
 	if x.Outbox.waiting > 0 && x.Outbox.place(start) {
@@ -157,8 +159,8 @@ func (x *Exchange) Write(p *Packet, to agree.Machine) {
 		start, runs, _ = x.own.since(max(x.ends[0], start))
 	}
 	p.Own = Batch{wire.Short(start), runs}
-	if own := &x.moves[x.self]; len(own.axes) > 0 && len(runs) > x.own.width {
-		p.Own = Batch{wire.Short(x.own.end), own.encode(runs)}
+	if x.own.moves != nil && len(runs) > x.own.width {
+		p.Own = Batch{wire.Short(x.own.end), x.own.asMoves(runs)}
 	}
 }
 

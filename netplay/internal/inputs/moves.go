@@ -53,26 +53,19 @@ func (m *moves) axesOnly(a, b []byte) bool {
 			return false
 		}
 	}
-	return len(m.axes) > 0
+	return true
 }
 
-// encode returns some runs as moves, which are valid until the next call.
-func (m *moves) encode(runs []byte) []byte {
-	b := m.buffer[:0]
-	var after []byte
-	for end := len(runs); end > 0; end -= 1 + m.size {
-		input := runs[end-m.size : end]
-		if after != nil && m.axesOnly(input, after) {
-			b = m.appendMove(b, input, after)
-		} else {
-			b = append(append(b, wholeRecord), input...)
-		}
-		for left := int(runs[end-m.size-1]) - 1; left > 0; left -= maxRepeat {
-			b = append(b, byte(min(left, maxRepeat)))
-		}
-		after = input
+// appendRun appends the records of a run. after is the input that follows it, or nil for the newest.
+func (m *moves) appendRun(b, run, after []byte) []byte {
+	if input := run[1:]; after != nil && m.axesOnly(input, after) {
+		b = m.appendMove(b, input, after)
+	} else {
+		b = append(append(b, wholeRecord), input...)
 	}
-	m.buffer = b
+	for left := int(run[0]) - 1; left > 0; left -= maxRepeat {
+		b = append(b, byte(min(left, maxRepeat)))
+	}
 	return b
 }
 

@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"math"
+	"slices"
 
 	"github.com/retick/retick/sim"
 )
@@ -16,26 +17,78 @@ type ownRuns struct {
 	runs  []byte
 	width int       // of a run
 	end   sim.Frame // where the last run ends, or -1 if none is of this incarnation
+
+	// moves is nil in a game with no axes. Otherwise older has the records of every run but the
+	// last, and written has for each run how many bytes of records there were before its own.
+	moves   *moves
+	older   []byte
+	written []int
+	scratch []byte
+}
+
+func newOwnRuns(m *moves) ownRuns {
+	if len(m.axes) == 0 {
+		return ownRuns{width: 1 + m.size}
+	}
+	return ownRuns{width: 1 + m.size, moves: m}
 }
 
 // add appends count frames of the same inputs, which begin at start.
 func (o *ownRuns) add(start sim.Frame, count int, inputs []byte, changed bool) {
-	if start != o.end {
-		o.runs = o.runs[:0]
-	}
-	o.end, o.width = start+sim.Frame(count), 1+len(inputs)
 	last := len(o.runs) - o.width
-	switch {
-	case count > math.MaxUint8:
-		o.runs = o.runs[:0]
-	case !changed && last >= 0 && int(o.runs[last])+count <= math.MaxUint8:
+	if !changed && start == o.end && last >= 0 && int(o.runs[last])+count <= math.MaxUint8 {
 		o.runs[last] += byte(count)
-	default:
-		if len(o.runs) == 2*keptRuns*o.width {
-			o.runs = append(o.runs[:0], o.runs[keptRuns*o.width:]...)
-		}
-		o.runs = append(append(o.runs, byte(count)), inputs...)
+		o.end += sim.Frame(count)
+		return
 	}
+	switch {
+	case start != o.end || count > math.MaxUint8:
+		o.keep(0)
+	case len(o.runs) == 2*keptRuns*o.width:
+		o.keep(keptRuns)
+	}
+	o.end = start + sim.Frame(count)
+	if count > math.MaxUint8 {
+		return
+	}
+	if o.moves != nil {
+		o.addRecords(inputs)
+	}
+	o.runs = append(append(o.runs, byte(count)), inputs...)
+}
+
+// addRecords writes those of the last run, now that the input after it is known.
+func (o *ownRuns) addRecords(after []byte) {
+	written := 0
+	if len(o.runs) > 0 {
+		o.scratch = o.moves.appendRun(o.scratch[:0], o.runs[len(o.runs)-o.width:], after)
+		o.older = slices.Insert(o.older, 0, o.scratch...)
+		written = o.written[len(o.written)-1] + len(o.scratch)
+	}
+	o.written = append(o.written, written)
+}
+
+// keep forgets all but the newest runs.
+func (o *ownRuns) keep(runs int) {
+	o.runs = slices.Delete(o.runs, 0, len(o.runs)-runs*o.width)
+	if o.moves != nil {
+		o.older, o.written = o.records(max(runs, 1)), slices.Delete(o.written, 0, len(o.written)-runs)
+	}
+}
+
+// records returns those of so many of the newest runs, but for the last.
+func (o *ownRuns) records(runs int) []byte {
+	if runs == 1 {
+		return o.older[:0]
+	}
+	return o.older[:o.written[len(o.written)-1]-o.written[len(o.written)-runs]]
+}
+
+// asMoves returns the newest runs as moves, which are valid until the next call.
+func (o *ownRuns) asMoves(runs []byte) []byte {
+	o.scratch = o.moves.appendRun(o.scratch[:0], runs[len(runs)-o.width:], nil)
+	o.scratch = append(o.scratch, o.records(len(runs)/o.width)...)
+	return o.scratch
 }
 
 // since returns the fewest runs that cover the frames from one on, and where they start, if
@@ -48,10 +101,7 @@ func (o *ownRuns) since(from sim.Frame) (start sim.Frame, runs []byte, kept bool
 	return start, o.runs[at:], start <= from
 }
 
-// last returns the inputs of the last run, or nil if there is none.
-func (o *ownRuns) last() []byte {
-	if len(o.runs) == 0 {
-		return nil
-	}
-	return o.runs[len(o.runs)-o.width+1:]
+// onlyMoves reports whether some inputs differ from the last in their axes alone.
+func (o *ownRuns) onlyMoves(inputs []byte) bool {
+	return o.moves != nil && len(o.runs) > 0 && o.moves.axesOnly(inputs, o.runs[len(o.runs)-len(inputs):])
 }
