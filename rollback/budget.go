@@ -19,6 +19,8 @@ const (
 	maxSampleGap = 256
 	// meanOf is how many samples its mean spans.
 	meanOf = 16
+	// outlier is how many times the mean a sample must be for it to be doubted.
+	outlier = 8
 )
 
 // meter estimates the cost of one kind of work. It samples, since reading a clock takes longer
@@ -28,6 +30,7 @@ type meter struct {
 	count     int64
 	next      int64 // the count at which to take a sample
 	samples   int
+	doubting  bool
 	mean      float64 // nanoseconds
 
 	reviewed int64 // the count at the last review
@@ -48,6 +51,11 @@ func (m *meter) start() time.Time {
 
 func (m *meter) stop(start time.Time) {
 	sample := float64(m.stopwatch().Sub(start))
+	// A sample of quick work stands for many, so one that may have been interrupted is taken again.
+	m.doubting = !m.doubting && m.mean < float64(sampleEvery) && sample > outlier*m.mean+float64(time.Microsecond)
+	if m.doubting {
+		return
+	}
 	m.samples = min(m.samples+1, meanOf)
 	m.mean = max(m.mean+(sample-m.mean)/float64(m.samples), 0)
 	if m.samples == meanOf {
@@ -122,7 +130,7 @@ func (b *budget) review(rollbacks int) {
 
 	// Enough delay stops the rollbacks, so what less of it would cost must be remembered.
 	b.feared = max(recent, b.feared*rollbackMemory)
-	step := (b.steps.mean + min(b.copies.mean, sparseAbove*b.steps.mean)) / period
+	step := (b.steps.mean + min(b.copies.mean, worthCopying[everyFrame]*b.steps.mean)) / period
 	b.easyFor++
 	switch {
 	case load > maxLoad && recent*step > 2*minSaving:
@@ -134,17 +142,23 @@ func (b *budget) review(rollbacks int) {
 	}
 }
 
-// Sparse snapshots take up to two more steps in a tick, and save nearly every copy. They begin when
-// a copy costs sparseAbove steps, and end when it costs denseBelow.
-const (
-	sparseAbove = 2
-	denseBelow  = 1.5
-)
+// worthCopying gives, for each density but the last, the most steps that a copy may cost. A checkpoint's
+// saves about 12. Any other saves a step or two.
+var worthCopying = [...]float64{everyFrame: 1.5, likelyFrames: 16}
 
-// prefersSparse reports whether snapshots should be sparse, given whether they are.
-func (b *budget) prefersSparse(sparse bool) bool {
-	if sparse {
-		return b.copies.mean >= denseBelow*b.steps.mean
+// stepOverhead is about the nanoseconds that a timeline adds to a step.
+const stepOverhead = 30
+
+// density returns the one that suits the measured costs. It is slow to leave the present one.
+func (b *budget) density(present density) density {
+	const margin = 1.2
+	ratio := b.copies.mean / (b.steps.mean + stepOverhead)
+	switch {
+	case b.copies.mean+b.steps.mean == 0:
+	case present > everyFrame && ratio*margin < worthCopying[present-1]:
+		return present - 1
+	case present < oldestFrame && ratio > worthCopying[present]*margin:
+		return present + 1
 	}
-	return b.copies.mean > sparseAbove*b.steps.mean
+	return present
 }

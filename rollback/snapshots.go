@@ -14,11 +14,20 @@ const (
 	noAnchor = -1
 )
 
-// snapshots holds a timeline's states by frame, and decides which are worth a copy.
-//
-// When it is dense, every step goes into a copy, and a rollback starts at the first wrong input.
-// When it is sparse, states are stepped in place, and one that is missing is computed again from
-// an older one. That suits a state which is dearer to copy than to step.
+// density is which states are worth a copy. The others are stepped in place, and one that is
+// missing is computed again from an older one.
+type density uint8
+
+const (
+	// everyFrame never repeats a step but for a wrong prediction.
+	everyFrame density = iota
+	// likelyFrames keeps the checkpoints and the anchor, where rollbacks are likely to start.
+	likelyFrames
+	// oldestFrame keeps only what a rollback cannot do without.
+	oldestFrame
+)
+
+// snapshots holds a timeline's states by frame.
 //
 // Invariant: there is a state at oldest, which is at most floor, and at no other frame up to floor.
 type snapshots[S any] struct {
@@ -27,8 +36,8 @@ type snapshots[S any] struct {
 	oldest sim.Frame
 	floor  sim.Frame // no earlier state will be asked for
 
-	sparse bool
-	// anchor is where the next rollback is expected to start, while one follows another.
+	density density
+	// anchor is the first frame that the last rollback had to predict. With a stick, the next starts there.
 	anchor sim.Frame
 }
 
@@ -75,11 +84,10 @@ func (s *snapshots[S]) raiseFloor(floor sim.Frame) {
 
 // keeps reports whether the state at a frame must outlive a step from it. Checkpoints count from start.
 func (s *snapshots[S]) keeps(frame, start sim.Frame) bool {
-	if frame <= s.floor || !s.sparse {
+	if frame <= s.floor || s.density == everyFrame {
 		return frame >= s.floor
 	}
-	// Before the anchor the inputs are real, so a checkpoint there need not be computed again.
-	return frame <= s.anchor && (frame == s.anchor || (frame-start)%CheckpointEvery == 0)
+	return s.density == likelyFrames && (frame == s.anchor || uint32(frame-start)%CheckpointEvery == 0)
 }
 
 // before returns the nearest frame before one that has a state.

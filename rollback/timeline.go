@@ -78,7 +78,6 @@ type Timeline[S any, I, E comparable] struct {
 
 	tick, spareTick *sim.Tick[I, E]
 	stats           Stats
-	rolledBackAt    sim.Frame // the head at the last rollback
 }
 
 // New returns a timeline at frame 0, with every seat present. It runs at most
@@ -114,7 +113,10 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	for seat := range setup.Seats {
 		t.streams[seat].log = make([]entry[I], t.logged)
 	}
-	t.states.sparse, t.states.free = game.FewSnapshots && t.inPlace, make([]*S, 0, ringSize)
+	if game.FewSnapshots && t.inPlace {
+		t.states.density = oldestFrame
+	}
+	t.states.free = make([]*S, 0, ringSize)
 	for range min(window, defaultWindow) + 3 {
 		t.states.free = append(t.states.free, new(S))
 	}
@@ -145,7 +147,9 @@ func (t *Timeline[S, I, E]) Step() bool {
 	}
 	if t.budget.due() {
 		t.budget.review(t.stats.Rollbacks)
-		t.states.sparse = t.inPlace && t.budget.prefersSparse(t.states.sparse)
+		if t.inPlace {
+			t.states.density = t.budget.density(t.states.density)
+		}
 	}
 	t.head++
 	t.goal = t.head + t.runAhead - sim.Frame(t.budget.addedDelay)
@@ -227,8 +231,6 @@ func (t *Timeline[S, I, E]) extend() {
 
 // rollBack simulates the frames from the first wrong prediction again.
 func (t *Timeline[S, I, E]) rollBack() {
-	// Rollbacks within so many ticks of each other, as a stick causes, are taken to go on.
-	const streak = 4
 	end, depth := t.simulated, int(t.simulated-t.dirty)
 	t.stats.Rollbacks++
 	t.stats.TotalDepth += depth
@@ -239,10 +241,7 @@ func (t *Timeline[S, I, E]) rollBack() {
 	for frame := end - 1; frame > t.dirty; frame-- {
 		t.states.discard(frame)
 	}
-	if t.head-t.rolledBackAt <= streak || t.states.anchor > t.states.floor {
-		t.states.anchor = t.allHeld(end)
-	}
-	t.simulated, t.rolledBackAt = t.dirty, t.head
+	t.simulated, t.states.anchor = t.dirty, t.allHeld(end)
 	t.State(t.dirty)
 	t.effects.rewind(t.dirty)
 	for t.simulated < end {

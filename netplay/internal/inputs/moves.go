@@ -32,7 +32,7 @@ type moves struct {
 
 // newMoves returns those of a machine with so many seats, given a seat's axes and size.
 func newMoves(axes []int, size, seats int) moves {
-	m := moves{size: size * seats}
+	m := moves{size: size * seats, buffer: make([]byte, 0, keptRuns*(1+size*seats))}
 	for at := range m.size {
 		if slices.Contains(axes, at%size) {
 			m.axes = append(m.axes, at)

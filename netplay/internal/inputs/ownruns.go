@@ -30,7 +30,8 @@ func newOwnRuns(m *moves) ownRuns {
 	if len(m.axes) == 0 {
 		return ownRuns{width: 1 + m.size}
 	}
-	return ownRuns{width: 1 + m.size, moves: m}
+	room := 4 * keptRuns * (1 + m.size)
+	return ownRuns{width: 1 + m.size, moves: m, older: make([]byte, 0, room), scratch: make([]byte, 0, room)}
 }
 
 // add appends count frames of the same inputs, which begin at start.

@@ -159,7 +159,7 @@ func (c *checkpoints[S, I, E]) rebuild(frame sim.Frame, adopted bool) (first Fau
 
 	c.timeline.Replay(&c.work, frame, c.timeline.Confirmed())
 	frame = c.timeline.Confirmed()
-	// With sparse snapshots the newest state can be wrong though the confirmed one is right.
+	// With few snapshots the newest state can be wrong though the confirmed one is right.
 	if differs(c.timeline.State(frame)) || first.Fields != nil {
 		c.timeline.Repair(&c.work)
 	}

@@ -59,26 +59,20 @@ func newMatch[S any, I comparable](w workload[S, I], c *Command) (*match[S, I], 
 	return m, m.play(w.warmUp)
 }
 
-// play drives every peer once in each tick, as a session does: with Update if a picture is due, and
-// otherwise with Idle.
-func (m *match[S, I]) play(ticks int) (err error) {
+// play updates every peer once for each picture.
+func (m *match[S, I]) play(ticks int) error {
 	rate := m.game.Rate()
 	for range ticks {
 		m.net.tick++
+		m.owed += m.display
+		if m.owed < rate {
+			continue
+		}
+		m.owed -= rate
 		// Rounding up keeps a tick from falling just short of its time.
 		now := m.began.Add((time.Duration(m.net.tick)*time.Second + time.Duration(rate-1)) / time.Duration(rate))
-		m.owed += m.display
-		picture := m.owed >= rate
-		if picture {
-			m.owed -= rate
-		}
 		for _, peer := range m.peers {
-			if picture {
-				err = peer.Update(now)
-			} else {
-				err = peer.Idle(now)
-			}
-			if err != nil {
+			if err := peer.Update(now); err != nil {
 				return err
 			}
 		}
