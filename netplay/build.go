@@ -194,6 +194,11 @@ type transport struct{ Transport }
 
 func (t transport) Up(m agree.Machine) bool { return t.Transport.Up(PeerID(m)) }
 
+func (t transport) Relayed(m agree.Machine) bool {
+	relay, knows := t.Transport.(interface{ Relayed(PeerID) bool })
+	return knows && relay.Relayed(PeerID(m))
+}
+
 func (t transport) Send(to agree.Machine, reliable bool, packet []byte) {
 	lane := Lossy
 	if reliable {

@@ -175,11 +175,11 @@ func (p *peer) handle(from agree.Machine, data []byte, waited time.Duration) err
 		var pull statesync.Pull
 		err := pull.Decode(data)
 		if err == nil && p.role.member() {
-			p.sync.OnPull(from, &pull)
+			p.sync.OnPull(from, &pull, waited)
 		}
 		return err
 	case wire.KindChunk:
-		return p.sync.OnChunk(from, data)
+		return p.sync.OnChunk(from, data, waited)
 	}
 	return wire.ErrRefused
 }

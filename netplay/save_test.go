@@ -71,9 +71,12 @@ func TestAMatchGoesOnFromASaveThatOneMachineHas(t *testing.T) {
 		resume(r, save, netplay.Config{Self: id, Record: recorders[i]})
 	}
 	r.run(4 * second)
-	probe.Corrupt(r.machines[1].ConfirmedState(), 1)
-	_, newest, _ := r.machines[1].States()
-	probe.Corrupt(newest, 1)
+	for range 12 { // a rollback to a state between these two would undo it
+		probe.Corrupt(r.machines[1].ConfirmedState(), 1)
+		_, newest, _ := r.machines[1].States()
+		probe.Corrupt(newest, 1)
+		r.run(1)
+	}
 	r.run(2 * second)
 	askPause(t, true, r.machines[:3]...)
 	end := awaitPause(t, r)

@@ -45,6 +45,9 @@ type Packet struct {
 }
 
 // Transport carries a match's packets. No method may block.
+//
+// It may also have a method Relayed(PeerID) bool, as package rtc's does. A match sends a
+// state to a relayed peer at no more than 384 KiB a second, which Retick's relay allows.
 type Transport interface {
 	// Send queues data for a peer, or discards it if the link is down. The
 	// caller reuses data afterwards.

@@ -9,8 +9,12 @@ import (
 	"github.com/retick/retick/netplay/internal/chans"
 )
 
+// reliableInFlight is the most that a match leaves unacknowledged: the window of a state, and
+// the chunks' own fields.
+const reliableInFlight = 544 << 10
+
 // reliableBacklog bounds the bytes that wait to be sent on the reliable lane.
-const reliableBacklog = 512 << 10
+const reliableBacklog = 2 * reliableInFlight
 
 // lossyRetransmits is not the customary 0, with which SCTP abandons packets that
 // are merely reordered, and its FORWARD-TSN chunks double the packet rate.

@@ -11,7 +11,7 @@ import (
 
 // inboxSize bounds each lane's unread bytes, headers included. The reliable
 // lane has room for twice what a match keeps in flight.
-var inboxSize = [...]int{netplay.Lossy: 64 << 10, netplay.Reliable: 256 << 10}
+var inboxSize = [...]int{netplay.Lossy: 64 << 10, netplay.Reliable: 2 * reliableInFlight}
 
 // A packet is stored after its length (2 bytes) and arrival time (8 bytes).
 const headerSize = 10

@@ -55,7 +55,7 @@ func TestFloodStarvesNoOtherPeerOrLane(t *testing.T) {
 func TestReliableLaneBreaksRatherThanSkips(t *testing.T) {
 	m := New(Config{Loopback: true})
 	c := fakeConn(m, 1)
-	for range 20 {
+	for range inboxSize[netplay.Reliable]/netplay.MaxPacketSize + 1 {
 		c.arrived(netplay.Reliable, make([]byte, netplay.MaxPacketSize))
 	}
 	c.arrived(netplay.Reliable, []byte("after the gap"))

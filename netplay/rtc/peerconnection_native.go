@@ -23,9 +23,6 @@ type Settings = webrtc.SettingEngine
 
 type api = webrtc.API
 
-// reliableInFlight is the most that a match leaves unacknowledged.
-const reliableInFlight = 128 << 10
-
 // lossyBacklog is the most queued bytes at which the lossy lane takes another
 // packet. pion counts sent but unacknowledged bytes as queued. This many fit
 // the congestion window, so none of them is waiting.

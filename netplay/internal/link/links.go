@@ -28,6 +28,7 @@ const (
 type Transport interface {
 	Send(to agree.Machine, reliable bool, packet []byte)
 	Up(agree.Machine) bool
+	Relayed(agree.Machine) bool
 }
 
 // Links holds what this machine knows of the process at the far end of each link, whether
@@ -85,6 +86,9 @@ func (l *Links) Sent() (packets, bytes int64) { return l.packetsSent, l.bytesSen
 
 // Up reports whether the transport can reach a machine.
 func (l *Links) Up(m agree.Machine) bool { return l.transport.Up(m) }
+
+// Relayed reports whether the link to a machine is known to pass through a TURN relay.
+func (l *Links) Relayed(m agree.Machine) bool { return l.transport.Relayed(m) }
 
 // Knows reports whether the match can have another machine of this number.
 func (l *Links) Knows(m agree.Machine) bool { return l.known>>m&1 != 0 }

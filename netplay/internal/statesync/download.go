@@ -30,8 +30,8 @@ type download struct {
 	Transfer
 	active   bool
 	want     sim.Frame // of a repair
-	size     int
-	data     []byte
+	stream   inflater
+	damage   error // in the stream, which ends it
 	pulledAt time.Duration
 }
 
@@ -47,7 +47,7 @@ func (d *download) stop() {
 
 // take ends the download, and returns its whole state.
 func (d *download) take() packed {
-	state := packed{d.Frame, d.Hash, d.data}
+	state := packed{d.Frame, d.Hash, d.stream.state}
 	d.stop()
 	return state
 }
@@ -55,14 +55,18 @@ func (d *download) take() packed {
 // pull asks for what is missing, which also acknowledges what has come.
 func (d *download) pull() {
 	if d.active && !d.Whole && d.clock.Due(&d.pulledAt, link.RetryGap) {
-		pull := Pull{ID: d.ID, Offset: len(d.data), Repair: d.Repair, Frame: d.want}
-		d.links.Send(d.From, pull.Append(d.links.Buffer()))
+		d.send(0, 0)
 	}
 }
 
-func (d *download) onChunk(from agree.Machine, chunk *Chunk, fits bool, horizon sim.Frame) error {
+func (d *download) send(probe uint16, held time.Duration) {
+	pull := Pull{ID: d.ID, Offset: d.stream.received, Probe: probe, Held: held, Repair: d.Repair, Frame: d.want}
+	d.links.Send(d.From, pull.Append(d.links.Buffer()))
+}
+
+func (d *download) onChunk(from agree.Machine, chunk *Chunk, waited time.Duration, fits bool, horizon sim.Frame) error {
 	switch {
-	case !d.active || from != d.From || chunk.ID != d.ID:
+	case !d.active || from != d.From || chunk.ID != d.ID || d.Whole || d.damage != nil:
 		return nil
 	case !fits:
 		return wire.ErrRefused
@@ -70,15 +74,18 @@ func (d *download) onChunk(from agree.Machine, chunk *Chunk, fits bool, horizon 
 		d.stop() // the sender has left this machine far behind
 		return nil
 	case !d.Begun:
-		d.Begun, d.size, d.Frame, d.Hash = true, chunk.Size, chunk.Frame, chunk.Hash
-	case chunk.Size != d.size || chunk.Frame != d.Frame || chunk.Hash != d.Hash:
+		d.Begun, d.stream.size, d.Frame, d.Hash = true, chunk.Size, chunk.Frame, chunk.Hash
+	case chunk.Size != d.stream.size || chunk.Frame != d.Frame || chunk.Hash != d.Hash:
 		d.start(d.From, d.Repair, d.want) // the sender had forgotten this one
 		return nil
 	}
-	if overlap := len(d.data) - chunk.Offset; overlap >= 0 && overlap < len(chunk.Data) {
-		d.data = append(d.data, chunk.Data[overlap:]...)
+	if overlap := d.stream.received - chunk.Offset; overlap >= 0 && overlap < len(chunk.Data) {
+		d.damage = d.stream.write(chunk.Data[overlap:])
 		d.pulledAt = 0
 	}
-	d.Whole = len(d.data) == d.size
+	d.Whole = d.damage == nil && len(d.stream.state) == d.stream.size
+	if chunk.Probe != 0 {
+		d.send(chunk.Probe, waited)
+	}
 	return nil
 }

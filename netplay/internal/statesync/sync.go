@@ -248,14 +248,14 @@ func (s *Sync) Cancel() {
 }
 
 // OnChunk takes a part of the state that is being fetched.
-func (s *Sync) OnChunk(from agree.Machine, packet []byte) error {
+func (s *Sync) OnChunk(from agree.Machine, packet []byte, waited time.Duration) error {
 	var chunk Chunk
 	if err := chunk.Decode(packet); err != nil {
 		return err
 	}
 	horizon := s.timeline.Head() + rollback.MaxAhead
 	fits := s.checkpoints.fits(chunk.Size) && (chunk.Frame-s.newest)%wire.CheckpointEvery == 0
-	return s.download.onChunk(from, &chunk, fits, horizon)
+	return s.download.onChunk(from, &chunk, waited, fits, horizon)
 }
 
 // Transfer describes the state that is being fetched.
@@ -265,6 +265,9 @@ func (s *Sync) Transfer() Transfer { return s.download.Transfer }
 // reached, it repairs the timeline and reports so. An error is why the state was refused.
 func (s *Sync) Fetch() (repaired bool, err error) {
 	d := &s.download
+	if d.damage != nil {
+		return false, d.damage
+	}
 	d.pull()
 	if !d.Whole || !d.Repair || d.Frame > s.newest {
 		return false, nil
@@ -299,9 +302,9 @@ func (s *Sync) Replace() error {
 }
 
 // OnPull answers a member or a follower that asks for this member's state.
-func (s *Sync) OnPull(from agree.Machine, pull *Pull) {
+func (s *Sync) OnPull(from agree.Machine, pull *Pull, waited time.Duration) {
 	// A machine that is itself waiting for a repair has no new state to give.
-	s.uploads.onPull(from, pull, !s.download.active, func() packed {
+	s.uploads.onPull(from, pull, waited, !s.download.active, func() packed {
 		// The asker's mismatch may be this machine's fault, and a newcomer must not inherit one.
 		s.Recheck()
 		switch {

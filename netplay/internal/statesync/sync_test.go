@@ -65,11 +65,11 @@ func compare(t *testing.T, guest, host *side) {
 			if err := pull.Decode(packet); err != nil {
 				t.Fatal(err)
 			}
-			host.OnPull(guest.self, &pull)
+			host.OnPull(guest.self, &pull, 0)
 		}
 		host.Upload()
 		for _, packet := range host.Sent[guest.self] {
-			if err := guest.OnChunk(0, packet); err != nil {
+			if err := guest.OnChunk(0, packet, 0); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -126,10 +126,11 @@ func TestRepairsAreHeldBackAfterThreeInARow(t *testing.T) {
 func TestAPeerIsSentFiveStatesInARow(t *testing.T) {
 	host := newSide(t, 0)
 	for id := range uint16(20) {
-		host.OnPull(9, &Pull{ID: id + 1})
+		host.OnPull(9, &Pull{ID: id + 1}, 0)
 		host.Upload()
 	}
-	if len(host.Sent[9]) != statesInARow {
-		t.Errorf("%d states", len(host.Sent[9]))
+	// Each is a probe and a chunk.
+	if len(host.Sent[9]) != 2*statesInARow {
+		t.Errorf("%d packets", len(host.Sent[9]))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/follower"
@@ -39,8 +40,8 @@ var samples = []struct {
 	{&membership.Evicted{View: 0xa1b2c3d4}, "01d4c3b2a1"},
 	{&follower.Follow{HasState: true, Incarnation: 1 << 16, View: 1, From: 300, Head: 290}, "020180800401000000ac02a202"},
 	{&follower.Feed{Lost: true, Benched: true, Incarnation: 1, View: 2, Host: 3, Confirmed: 300, Checked: 288, Hash: 7, Start: 290, Runs: []byte{10, 0, 1, 2}}, "0306010200000003ac02a0020700000000000000a2020a000102"},
-	{&statesync.Pull{ID: 1, Offset: 4096, Repair: true, Frame: 600}, "050100802001d804"},
-	{&statesync.Chunk{ID: 1, Frame: 600, Hash: 7, Size: 5, Offset: 2, Data: []byte{1, 2, 3}}, "060100d80407000000000000000502010203"},
+	{&statesync.Pull{ID: 1, Offset: 4096, Probe: 9, Held: 300 * time.Microsecond, Repair: true, Frame: 600}, "05010080200900ac0201d804"},
+	{&statesync.Chunk{ID: 1, Probe: 9, Frame: 600, Hash: 7, Size: 5, Offset: 2, Data: []byte{1, 2, 3}}, "0601000900d80407000000000000000502010203"},
 	{&membership.Admit{View: agree.View{ID: 2, Parent: 1, Epoch: 1, Members: 3, Incarnation: join.Join.Incarnation, Last: join, Effective: 300, Since: join.From, CutOff: agree.Frames{1: 9}}, Past: [64]agree.ViewID{1}}, "040200000001000000010300ac02000002808004ac02000000808004ac0209" + strings.Repeat("00", 18) + "01"},
 }
 
@@ -66,7 +67,7 @@ func TestMalformedPacketsAreRefused(t *testing.T) {
 		"a frame too large": (&follower.Follow{From: wire.MaxFrame + 1}).Append(nil),
 		"a negative frame":  (&follower.Follow{From: -1}).Append(nil),
 		"a state too large": (&statesync.Chunk{Size: sim.MaxExportSize + 1}).Append(nil),
-		"data past the end": (&statesync.Chunk{Size: 2, Offset: 1, Data: []byte{1, 2}}).Append(nil),
+		"data past the end": (&statesync.Chunk{Size: 2, Offset: 3, Data: []byte{1, 2}}).Append(nil),
 		"a name too long":   (&link.Hello{Version: wire.Version, Terms: link.Terms{Game: string(make([]byte, 65))}}).Append(nil),
 	} {
 		if err := blank(wire.KindOf(data)).Decode(data); err != wire.ErrMalformed {

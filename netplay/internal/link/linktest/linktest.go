@@ -41,6 +41,8 @@ func (m *Machine) Wait(d time.Duration) {
 
 func (m *Machine) Up(agree.Machine) bool { return true }
 
+func (m *Machine) Relayed(agree.Machine) bool { return false }
+
 func (m *Machine) Send(to agree.Machine, _ bool, packet []byte) {
 	m.Sent[to] = append(m.Sent[to], bytes.Clone(packet))
 }
