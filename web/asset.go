@@ -11,12 +11,15 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
-// asset is a response body in both its encodings.
+// asset is a response body in all its encodings.
 type asset struct {
 	contentType, hash string
 	plain, gzipped    []byte
+	zstd              []byte // nil unless the build made it
 }
 
 // newAsset compresses plain, unless gzipped is just that already.
@@ -40,10 +43,19 @@ func isGzipOf(gzipped, plain []byte) bool {
 	return bytes.HasSuffix(gzipped, trailer)
 }
 
+// isZstdOf compares the checksum that ends a zstd frame, for the same reason.
+func isZstdOf(archive, plain []byte) bool {
+	return len(archive) > 0 && bytes.HasSuffix(archive, binary.LittleEndian.AppendUint32(nil, uint32(xxhash.Sum64(plain))))
+}
+
 func (a *asset) serve(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
 	body, tag := a.plain, a.hash
-	if acceptsGzip(r) {
+	switch {
+	case a.zstd != nil && accepts(r, "zstd"):
+		body, tag = a.zstd, a.hash+"-zstd"
+		h.Set("Content-Encoding", "zstd")
+	case accepts(r, "gzip"):
 		body, tag = a.gzipped, a.hash+"-gzip"
 		h.Set("Content-Encoding", "gzip")
 	}
@@ -57,10 +69,10 @@ func (a *asset) serve(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 }
 
-func acceptsGzip(r *http.Request) bool {
+func accepts(r *http.Request, encoding string) bool {
 	for coding := range strings.SplitSeq(r.Header.Get("Accept-Encoding"), ",") {
 		name, weight, _ := strings.Cut(strings.ReplaceAll(coding, " ", ""), ";q=")
-		if strings.EqualFold(name, "gzip") {
+		if strings.EqualFold(name, encoding) {
 			q, err := strconv.ParseFloat(weight, 64)
 			return err != nil || q > 0
 		}

@@ -56,6 +56,10 @@ func (f *file) load() (*asset, error) {
 			plain = f.edit(plain)
 		}
 		f.info, f.asset = info, newAsset(f.contentType, plain, gzipped)
+		zstd, _ := fs.ReadFile(f.fs, f.name+".zst") // optional
+		if isZstdOf(zstd, plain) {
+			f.asset.zstd = zstd
+		}
 	}
 	return f.asset, nil
 }

@@ -3,15 +3,19 @@ package web
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 var wasm = bytes.Repeat([]byte("\x00asm"), 1000)
@@ -162,6 +166,26 @@ func TestASiteKeepsItsTitleUnlessOneIsGiven(t *testing.T) {
 	for given, want := range map[string]string{"": "<title>Tom &amp; $1</title>", "Pong": "<title>Pong</title>"} {
 		if w := get(Handler(Page{Title: given, Files: files}), "/"); !strings.Contains(w.Body.String(), want) {
 			t.Errorf("given %q, the page lacks %s", given, want)
+		}
+	}
+}
+
+func TestZstdGoesToThoseWhoAskIfItIsOfThisBuild(t *testing.T) {
+	// A frame of one raw block, and the checksum of the wasm.
+	frame := slices.Concat([]byte("\x28\xb5\x2f\xfd\x04\x58\x01\x7d\x00"), wasm, binary.LittleEndian.AppendUint32(nil, uint32(xxhash.Sum64(wasm))))
+	for name, test := range map[string]struct {
+		wasm           []byte
+		accepted, want string
+	}{
+		"over https":    {wasm, "gzip, deflate, br, zstd", "zstd"},
+		"over http":     {wasm, "gzip, deflate", "gzip"},
+		"refused":       {wasm, "gzip, zstd;q=0", "gzip"},
+		"a newer build": {bytes.ToUpper(wasm), "gzip, zstd", "gzip"},
+	} {
+		files := fstest.MapFS{"game.wasm": {Data: test.wasm}, "game.wasm.zst": {Data: frame}}
+		w := get(Handler(Page{Files: files}), "/game.wasm", "Accept-Encoding", test.accepted)
+		if h := w.Header(); h.Get("Content-Encoding") != test.want || !strings.Contains(h.Get("ETag"), test.want) || bytes.Equal(w.Body.Bytes(), frame) != (test.want == "zstd") {
+			t.Errorf("%s: headers are %v", name, h)
 		}
 	}
 }

@@ -3,17 +3,35 @@
 package e2e
 
 import (
-	"os"
+	"fmt"
+	"io"
+	"net/http"
 	"testing"
 )
 
-// The server sends this archive to every browser that takes gzip.
+// The page and all that it loads count, as they leave the server.
 func TestArenaIsASmallDownload(t *testing.T) {
-	const budget = 7_000_000
-	archive, err := os.Stat(built("web/game.wasm.gz"))
-	check(t, err)
-	t.Logf("%d bytes", archive.Size())
-	if archive.Size() > budget {
-		t.Errorf("Arena is %d bytes compressed, over its budget of %d", archive.Size(), budget)
+	t.Parallel()
+	s := serve(t)
+	// Chromium asks for the first over https and on localhost, and for the second over plain http.
+	for accepted, budget := range map[string]int64{"gzip, deflate, br, zstd": 4_000_000, "gzip, deflate": 4_750_000} {
+		var total int64
+		for _, name := range []string{"", "loader.js", "wasm_exec.js", "game.wasm"} {
+			request, err := http.NewRequest(http.MethodGet, fmt.Sprintf("%s/%s", s.url, name), nil)
+			check(t, err)
+			request.Header.Set("Accept-Encoding", accepted)
+			response, err := http.DefaultClient.Do(request)
+			check(t, err)
+			size, err := io.Copy(io.Discard, response.Body)
+			response.Body.Close()
+			if err != nil || response.StatusCode != http.StatusOK {
+				t.Fatalf("/%s: %s, %v", name, response.Status, err)
+			}
+			total += size
+		}
+		t.Logf("%d bytes with %s", total, accepted)
+		if total > budget {
+			t.Errorf("that is over the budget of %d", budget)
+		}
 	}
 }

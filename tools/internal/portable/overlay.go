@@ -13,6 +13,19 @@ import (
 // overlayFile is what go's -overlay reads.
 type overlayFile struct{ Replace map[string]string }
 
+// Edit replaces text in a file of the standard library, for one build. It is left out
+// if the toolchain lacks that text, or the user's overlay has the file.
+type Edit struct{ File, Old, New string }
+
+func (o overlayFile) add(goroot string, edit Edit) (err error) {
+	path := filepath.Join(goroot, "src", filepath.FromSlash(edit.File))
+	source, _ := os.ReadFile(path) // a missing file lacks the text
+	if _, taken := o.Replace[path]; !taken && bytes.Count(source, []byte(edit.Old)) == 1 {
+		o.Replace[path], err = store(filepath.Base(path), bytes.Replace(source, []byte(edit.Old), []byte(edit.New), 1))
+	}
+	return err
+}
+
 // Package math has a constant for each function that may be in assembly.
 var archSwitch = regexp.MustCompile(`\bhaveArch\w+\s*=\s*true\b`)
 
@@ -29,8 +42,8 @@ func withoutAssembly(source []byte) []byte {
 }
 
 // writeOverlay returns the path of an overlay under which package math runs its Go
-// code on every processor. It includes own, the user's overlay, if there is one.
-func writeOverlay(goroot, dir, own string) (string, error) {
+// code on every processor. It includes own, the user's overlay, if there is one, and the edits.
+func writeOverlay(goroot, dir, own string, edits []Edit) (string, error) {
 	overlay, err := readOverlay(dir, own)
 	if err != nil {
 		return "", fmt.Errorf("cannot read -overlay: %w", err)
@@ -61,6 +74,11 @@ func writeOverlay(goroot, dir, own string) (string, error) {
 			return "", fmt.Errorf("-overlay replaces %s, which portable floats must replace: leave it out", path)
 		}
 		overlay.Replace[path] = ours
+	}
+	for _, edit := range edits {
+		if err := overlay.add(goroot, edit); err != nil {
+			return "", err
+		}
 	}
 	text, err := json.MarshalIndent(overlay, "", "\t")
 	if err != nil {

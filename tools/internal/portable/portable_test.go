@@ -50,7 +50,7 @@ func TestTheProofFailsWithoutEachPart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	overlay, err := writeOverlay(s.GOROOT, "", "")
+	overlay, err := writeOverlay(s.GOROOT, "", "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

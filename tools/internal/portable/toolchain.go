@@ -26,6 +26,7 @@ type Go struct {
 	Dir    string
 	Env    []string // added to this process's
 	Stderr io.Writer
+	Edits  []Edit // made as well in a build with portable floats
 
 	program string // empty for the go on the PATH
 }
@@ -65,7 +66,7 @@ func (g Go) Prepare(ctx context.Context, verb string, args ...string) (Line, err
 		line.tool.Env = slices.Concat(g.Env, line.env)
 		line.tool.program = filepath.Join(s.GOROOT, "bin", "go")
 	}
-	overlay, err := writeOverlay(s.GOROOT, g.Dir, own.overlay)
+	overlay, err := writeOverlay(s.GOROOT, g.Dir, own.overlay, g.Edits)
 	if err != nil {
 		return Line{}, err
 	}

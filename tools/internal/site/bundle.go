@@ -7,10 +7,10 @@ import (
 	"io/fs"
 )
 
-// `make dist` fills the folder. The wasm is left out, since its archive stands
+// `make dist` fills the folder. The wasm is left out, since its gzip archive stands
 // in for it at a quarter of the size.
 //
-//go:embed bundle/index.html bundle/*.js bundle/game.wasm.gz
+//go:embed bundle/index.html bundle/*.js bundle/game.wasm.gz bundle/game.wasm.zst
 var embedded embed.FS
 
 func init() {

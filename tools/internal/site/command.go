@@ -1,9 +1,7 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +27,8 @@ type Command struct {
 
 const (
 	wasmName    = "game.wasm"
-	archiveName = wasmName + ".gz"
+	gzipName    = wasmName + ".gz"
+	zstdName    = wasmName + ".zst"
 	pageName    = "index.html"
 	runtimeName = "wasm_exec.js"
 
@@ -38,6 +37,8 @@ const (
 
 // files is a site's contents, by their names with slashes.
 type files map[string][]byte
+
+func (site files) megabytes(name string) float64 { return float64(len(site[name])) / 1e6 }
 
 func (c *Command) Validate() error {
 	c.Package, c.Title = strings.TrimSpace(c.Package), strings.TrimSpace(c.Title)
@@ -77,7 +78,7 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 	defer os.RemoveAll(scratch)
 	site, err := c.build(ctx, &goTool{portable.Go{Stderr: console.Err}, scratch})
 	if err == nil {
-		site[archiveName] = compress(site[wasmName], c.Out, owned)
+		site.addArchives(c.Out, owned)
 	}
 	if ctx.Err() != nil {
 		return fmt.Errorf("stopped, and %s is as it was", c.Out)
@@ -87,8 +88,8 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 	if err := write(c.Out, site, owned, console.Note); err != nil {
 		return err
 	}
-	fmt.Fprintf(console.Out, "Built %s: %.1f MB, and %.1f MB compressed. Serve it with: retick serve --web %s\n",
-		filepath.Join(c.Out, wasmName), float64(len(site[wasmName]))/1e6, float64(len(site[archiveName]))/1e6, quote(c.Out))
+	fmt.Fprintf(console.Out, "Built %s: %.1f MB, which is %.1f MB in zstd and %.1f MB in gzip. Serve it with: retick serve --web %s\n",
+		filepath.Join(c.Out, wasmName), site.megabytes(wasmName), site.megabytes(zstdName), site.megabytes(gzipName), quote(c.Out))
 	return nil
 }
 
@@ -112,18 +113,4 @@ func (c *Command) build(ctx context.Context, tool *goTool) (site files, err erro
 	name, err := tool.compile(ctx, pkg, site)
 	maps.Copy(site, web.Static(cmp.Or(title, name)))
 	return site, err
-}
-
-// compress takes seconds, so it reuses the archive in dir if that is of the same build.
-func compress(wasm []byte, dir string, owned manifest) []byte {
-	old, err := os.ReadFile(filepath.Join(dir, archiveName))
-	// An interrupted run lists two builds, and the archive may be of either.
-	if err == nil && len(owned.Files[wasmName]) == 1 && owned.lists(wasmName, wasm) && owned.lists(archiveName, old) {
-		return old
-	}
-	var archive bytes.Buffer
-	w := gzip.NewWriter(&archive)
-	w.Write(wasm) // a bytes.Buffer cannot fail
-	w.Close()
-	return archive.Bytes()
 }

@@ -57,7 +57,7 @@ func TestBuildsAGameInAnotherModule(t *testing.T) {
 		t.Fatal(err, said)
 	}
 	for name, want := range map[string]string{
-		wasmName: "\x00asm", archiveName: "\x1f\x8b", runtimeName: "globalThis.Go", pageName: "<title>pong<", "loader.js": wasmName, "assets/ball.png": "ball",
+		wasmName: "\x00asm", gzipName: "\x1f\x8b", zstdName: "\x28\xb5\x2f\xfd", runtimeName: "globalThis.Go", pageName: "<title>pong<", "loader.js": wasmName, "assets/ball.png": "ball",
 	} {
 		if !bytes.Contains(site[name], []byte(want)) {
 			t.Errorf("%s lacks %q", name, want)
@@ -89,7 +89,7 @@ func TestTheBuildCommandFitsHowTheProgramWasMade(t *testing.T) {
 			t.Errorf("got %+v and %v, want the command %s", page, err, want)
 		}
 	}
-	bundled := origin{program: installed, bundle: fstest.MapFS{archiveName: {}, runtimeName: {}}}
+	bundled := origin{program: installed, bundle: fstest.MapFS{gzipName: {}, runtimeName: {}}}
 	if page, _ := bundled.find("", ""); !page.Built() {
 		t.Error("the bundle is not served")
 	}

@@ -81,16 +81,21 @@ func (g *goTool) compile(ctx context.Context, pkg string, site files) (name stri
 	if site[runtimeName], err = os.ReadFile(filepath.Join(goroot, "lib", "wasm", runtimeName)); err != nil {
 		return "", fmt.Errorf("%w: use a whole Go toolchain, 1.24 or later", err)
 	}
+	tool := g.with(forBrowser)
+	if tool.Edits, err = g.safeTrims(ctx, pkg); err != nil {
+		return "", fmt.Errorf("%s does not compile for the browser: %w", importPath, err)
+	}
 	// With no revision stamped in it, a commit alone makes no player download it again.
 	wasm := filepath.Join(g.scratch, wasmName)
-	build, err := g.with(forBrowser).Prefer(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "--", pkg)
+	build, err := tool.Prefer(ctx, "build", append(coldFlags(), "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "--", pkg)...)
 	if err != nil {
 		return "", err
 	}
 	if err := build.Command(ctx).Run(); err != nil {
 		return "", fmt.Errorf("%s does not compile for the browser: %w", importPath, err)
 	}
-	site[wasmName], err = os.ReadFile(wasm)
+	linked, err := os.ReadFile(wasm)
+	site[wasmName] = joinSegments(linked)
 	if importPath == "command-line-arguments" { // pkg is a file
 		return filepath.Base(dir), err
 	}

@@ -93,25 +93,31 @@ func TestAManifestReachesNothingOutside(t *testing.T) {
 	holds(t, parent, files{"outside": one, "web/" + wasmName: two})
 }
 
+func gzipOf(wasm []byte, dir string, owned manifest) []byte {
+	site := files{wasmName: wasm}
+	site.addArchives(dir, owned)
+	return site[gzipName]
+}
+
 func TestTheRunAfterACrashFinishesTheSite(t *testing.T) {
 	dir := t.TempDir()
 	both := manifest{manifestVersion, map[string][]string{
-		wasmName: {checksum(one), checksum(two)}, archiveName: {checksum(one), checksum(two)},
+		wasmName: {checksum(one), checksum(two)}, gzipName: {checksum(one), checksum(two)},
 	}}
-	put(t, dir, map[string]string{manifestName: string(both.encode()), wasmName: "2", archiveName: "1"})
-	archive := compress(two, dir, both)
+	put(t, dir, map[string]string{manifestName: string(both.encode()), wasmName: "2", gzipName: "1"})
+	archive := gzipOf(two, dir, both)
 	if len(archive) < 10 {
 		t.Errorf("the earlier build's archive, %q, was used again", archive)
 	}
-	mustUpdate(t, dir, files{wasmName: two, archiveName: archive})
-	holds(t, dir, files{wasmName: two, archiveName: archive})
+	mustUpdate(t, dir, files{wasmName: two, gzipName: archive})
+	holds(t, dir, files{wasmName: two, gzipName: archive})
 }
 
 func TestOnlyAChangedBuildIsCompressed(t *testing.T) {
 	dir := t.TempDir()
-	mustUpdate(t, dir, files{wasmName: one, archiveName: mine})
+	mustUpdate(t, dir, files{wasmName: one, gzipName: mine})
 	owned, _ := readManifest(dir)
-	if same, changed := compress(one, dir, owned), compress(two, dir, owned); string(same) != "mine" || string(changed) == "mine" {
+	if same, changed := gzipOf(one, dir, owned), gzipOf(two, dir, owned); string(same) != "mine" || string(changed) == "mine" {
 		t.Errorf("the same build got %q, and a changed one %q", same, changed)
 	}
 }
