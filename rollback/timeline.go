@@ -196,7 +196,8 @@ func (t *Timeline[S, I, E]) allHeld(limit sim.Frame) sim.Frame {
 // confirmNext moves the confirmed frame on by one.
 func (t *Timeline[S, I, E]) confirmNext() {
 	t.load(t.confirmed)
-	if t.export.Tracks() {
+	// Every state but the newest has been copied.
+	if t.export.Tracks() && (t.layout.MetAssets() || t.confirmed+1 == t.simulated) {
 		t.export.Note(t.State(t.confirmed), t.State(t.confirmed+1), t.tick)
 	}
 	t.confirmed++

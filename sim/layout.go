@@ -219,6 +219,10 @@ func (l *Layout[T]) Copy(dst, src *T) {
 	l.copy(dst, src, true)
 }
 
+// MetAssets reports whether any value that it has copied had a place for something that is left out,
+// such as an image. While none has, an [Exporter] need not be shown the steps that led to them.
+func (l *Layout[T]) MetAssets() bool { return l.worker != nil && l.worker.MetAssets() }
+
 // Next returns the state to step after s: s itself if that is plain or has a codec, and
 // otherwise a copy of it, which is valid until the call after next.
 //

@@ -148,7 +148,7 @@ func (a *Assets) FirstNew(root unsafe.Pointer) (path string, err error) {
 			}
 		}
 	}
-	s.scan(root, false)
+	s.scan(root, false, nil)
 	return path, nil
 }
 

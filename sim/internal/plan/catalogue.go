@@ -56,18 +56,7 @@ func (c *catalogue) find(at unsafe.Pointer) int {
 	if c == nil {
 		return -1
 	}
-	return c.search(uintptr(at))
-}
-
-func (c *catalogue) search(at uintptr) int {
-	i, exact := slices.BinarySearchFunc(c.sorted, at, func(e extent, at uintptr) int { return cmp.Compare(e.start, at) })
-	if !exact {
-		i--
-	}
-	if i < 0 || at >= c.sorted[i].end {
-		return -1
-	}
-	return int(c.sorted[i].view)
+	return int(search(c.sorted, uintptr(at)))
 }
 
 // funcNumber returns a shared function's number, from 1, or else 0.

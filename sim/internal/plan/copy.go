@@ -9,7 +9,9 @@ import (
 // uses it again, so a state that has stopped growing allocates nothing.
 type pool struct {
 	arenas []arena // by class
+	nodes  []*node // what each of those holds
 	maps   map[*node]*mapPool
+	lineage
 }
 
 type mapPool struct {
@@ -42,6 +44,7 @@ type copier struct {
 	need  []int                    // units, by class
 	used  []*node                  // one of each class that is needed
 	maps  []filling
+	rows  [2]sliceHeader // to hand to reflection, without allocating variables
 }
 
 // filling is a map of the copy, and the view of the keys that it is to get.
@@ -81,7 +84,7 @@ func (c *copier) copy(s *scanner, dst unsafe.Pointer, p *pool) {
 			if v.block != root {
 				v.to = p.arenas[v.node.class].take(v.node, int(v.count))
 			}
-			v.node.assign(v.to, v.at, int(v.count))
+			c.assign(v.node, v.to, v.at, int(v.count))
 		}
 	}
 	for _, e := range s.order {
@@ -102,19 +105,34 @@ func (c *copier) copy(s *scanner, dst unsafe.Pointer, p *pool) {
 	}
 }
 
+// assign is the node's. Reflection is slower to start, but then needs no pass over the pointers.
+func (c *copier) assign(n *node, dst, src unsafe.Pointer, count int) {
+	if count*len(n.words) < 128 {
+		n.assign(dst, src, count)
+		return
+	}
+	c.rows = [2]sliceHeader{{dst, count, count}, {src, count, count}}
+	reflect.Copy(reflect.NewAt(n.slice, unsafe.Pointer(&c.rows[0])).Elem(), reflect.NewAt(n.slice, unsafe.Pointer(&c.rows[1])).Elem())
+}
+
 // reserve makes each arena large enough at once, so that a class lies in one piece.
 func (c *copier) reserve(s *scanner, p *pool) {
 	if c.need == nil {
 		c.need = make([]int, s.plan.classes)
 	}
 	if p.arenas == nil {
-		p.arenas = make([]arena, s.plan.classes)
+		p.arenas, p.nodes = make([]arena, s.plan.classes), make([]*node, s.plan.classes)
+	}
+	p.mixed = false
+	for class := range p.arenas {
+		p.arenas[class].used = 0
 	}
 	for i := range s.views {
 		if v := &s.views[i]; v.role.copied() && int(v.block) == i && v.block != s.views[0].block {
 			if c.need[v.node.class] == 0 {
-				c.used = append(c.used, v.node)
+				c.used, p.nodes[v.node.class] = append(c.used, v.node), v.node
 			}
+			p.mixed = p.mixed || p.nodes[v.node.class] != v.node
 			c.need[v.node.class] += int(v.count)
 		}
 	}
@@ -123,7 +141,7 @@ func (c *copier) reserve(s *scanner, p *pool) {
 		if a.size < c.need[n.class] {
 			a.reserve(n, c.need[n.class])
 		}
-		a.used, c.need[n.class] = 0, 0
+		c.need[n.class] = 0
 	}
 	c.used = c.used[:0]
 	for _, maps := range p.maps {

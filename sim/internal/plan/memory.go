@@ -54,6 +54,8 @@ type slot struct {
 	target *node
 	units  int
 	single bool // it is a pointer to just one, so it can lead to a field
+	// pointee is the target's class if the slot is a pointer, and otherwise -1. It spares a scan three loads.
+	pointee int
 }
 
 // flatten lists the parts of a node in the order that they are packed.
@@ -86,10 +88,13 @@ func (n *node) place(part *node, offset uintptr) {
 	case part.isNumber():
 		last.add(part, int(offset), 1)
 	default:
-		last.slot = slot{node: part, offset: offset}
+		last.slot = slot{node: part, offset: offset, pointee: -1}
 		if part.kind == reflect.Pointer || part.kind == reflect.Slice {
 			last.target, last.units = part.elem.unit()
 			last.target, last.single = last.target.standard, part.kind == reflect.Pointer && part.elem == last.target
+		}
+		if part.kind == reflect.Pointer {
+			last.pointee = last.target.class
 		}
 		if part.pointing || part.kind == refused || part.tracked() {
 			n.slots = append(n.slots, last.slot)

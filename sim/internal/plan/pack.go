@@ -143,7 +143,7 @@ func appendScalar(out []byte, n *node, at unsafe.Pointer) []byte {
 }
 
 func (k *packer) writeInterface(header *interfaceHeader, iface *node, depth int) {
-	d := iface.dynamics[header.word]
+	d := k.dynamicOf(iface, header.word)
 	if d == nil {
 		k.number(0)
 		return

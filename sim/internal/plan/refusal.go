@@ -59,7 +59,8 @@ func (s *scanner) checkSize() {
 			s.fail(int32(i), s.tooLong())
 		}
 	}
-	if s.work > workFor(s.memory+boxes) {
+	s.memory += boxes
+	if s.work > workFor(s.memory) {
 		s.fail(0, overlapProblem)
 	}
 }
@@ -100,6 +101,9 @@ func (s *scanner) fail(view int32, problem string) {
 
 // path names a view, or a part of it, by the first references that led there.
 func (s *scanner) path(i int32, offset uintptr, part bool) string {
+	if len(s.carried.sorted) > 0 {
+		return "" // it may be dead, so a scan from the root alone decides
+	}
 	first := make([]int32, len(s.views)) // the links, from 1
 	for l := len(s.links) - 1; l >= 0; l-- {
 		first[s.links[l].to] = int32(l + 1)

@@ -55,7 +55,7 @@ type scanner struct {
 	links []link
 	index []int32 // a hash table of views, counted from 1
 	shift uint8
-	// work is the bytes scanned, and memory those of the blocks and maps, once they are merged.
+	// work is the bytes scanned, and memory those of the blocks, boxes and maps, once they are merged.
 	work, memory uintptr
 	// mostWork ends a scan early, if the memory is known to be small.
 	mostWork uintptr
@@ -64,12 +64,24 @@ type scanner struct {
 	seen    []*node // one of each class with a view
 	order   []extent
 	maps    mapReader
+	carried carried
+	recent  [64]recentDynamic
+	// metAssets is set for good by a place that is left out and may refer to something.
+	metAssets bool
+}
+
+// recentDynamic is an entry of a cache of the types that interfaces hold.
+type recentDynamic struct {
+	word    unsafe.Pointer
+	iface   *node
+	dynamic *dynamic
 }
 
 // start forgets the last scan.
 func (s *scanner) start(spare bool) {
 	if s.index == nil {
 		s.tallies = make([]tally, s.plan.classes)
+		s.carried.byClass = make([]extent, s.plan.classes)
 		s.resize(64)
 	}
 	clear(s.index)
@@ -78,12 +90,17 @@ func (s *scanner) start(spare bool) {
 	}
 	s.spare, s.views, s.links, s.seen, s.work = spare, s.views[:0], s.links[:0], s.seen[:0], 0
 	s.maps.reset()
+	s.carried.clear()
 }
 
-// scan finds the views of the value at root, whose own is the first.
-func (s *scanner) scan(root unsafe.Pointer, spare bool) {
+// scan finds the views of the value at root, whose own is the first. It carries the arenas
+// of a pool, unless that is nil.
+func (s *scanner) scan(root unsafe.Pointer, spare bool, carry *pool) {
 	s.start(spare)
 	s.addRoot(s.plan.root, root)
+	if carry != nil {
+		s.carry(carry)
+	}
 	s.run()
 }
 
@@ -117,11 +134,13 @@ func (s *scanner) scanSlots(from int32, base unsafe.Pointer, start uintptr, n *n
 		slot := &n.slots[i]
 		offset := start + slot.offset
 		at := unsafe.Add(base, offset)
-		switch slot.kind {
-		case reflect.Pointer:
-			if target := *(*unsafe.Pointer)(at); target != nil {
+		if slot.pointee >= 0 {
+			if target := *(*unsafe.Pointer)(at); target != nil && !s.linkCarried(from, offset, target, slot.pointee) {
 				s.follow(from, offset, target, slot.target, slot.units, owned, slot.single)
 			}
+			continue
+		}
+		switch slot.kind {
 		case reflect.Slice:
 			header := (*sliceHeader)(at)
 			s.follow(from, offset, header.data, slot.target, s.extent(header)*slot.units, owned, false)
@@ -134,6 +153,7 @@ func (s *scanner) scanSlots(from int32, base unsafe.Pointer, start uintptr, n *n
 				s.scanInterface(from, base, offset, slot.node)
 			}
 		case omitted:
+			s.metAssets = true
 			if s.onAsset != nil {
 				s.onAsset(slot.node, at, from, offset)
 			}
@@ -154,15 +174,25 @@ func (s *scanner) extent(slice *sliceHeader) int {
 func (s *scanner) scanInterface(from int32, base unsafe.Pointer, offset uintptr, iface *node) {
 	at := unsafe.Add(base, offset)
 	header := (*interfaceHeader)(at)
-	switch d := iface.dynamics[header.word]; {
+	switch d := s.dynamicOf(iface, header.word); {
 	case d == nil && s.lenient:
 	case d == nil:
 		s.failAt(from, offset, unknownType(iface.value(at).Elem().Type()))
+	case d.kind == reflect.Pointer && len(d.slots) == 1 && s.linkCarried(from, offset+wordSize, header.data, d.slots[0].pointee):
 	case d.direct:
 		s.scanSlots(from, base, offset+wordSize, d.node)
 	case len(d.slots) > 0: // any other box can be shared between copies
 		s.follow(from, offset+wordSize, header.data, d.node, 1, boxed, false)
 	}
+}
+
+// dynamicOf returns the type that an interface holds, by its first word, or nil if that is unknown.
+func (s *scanner) dynamicOf(iface *node, word unsafe.Pointer) *dynamic {
+	recent := &s.recent[uintptr(word)/32%uintptr(len(s.recent))]
+	if recent.word != word || recent.iface != iface {
+		*recent = recentDynamic{word, iface, iface.dynamics[word]}
+	}
+	return recent.dynamic
 }
 
 // checkForeign refuses a function that is not shared, and anything in a refused place.
@@ -183,6 +213,10 @@ func (n *node) isFloat() bool {
 // follow notes a reference to some units, and makes a view of them unless it has one.
 func (s *scanner) follow(from int32, offset uintptr, at unsafe.Pointer, n *node, count int, role role, single bool) {
 	if count == 0 || n.size == 0 {
+		return
+	}
+	if arena := search(s.carried.sorted, uintptr(at)); arena >= 0 {
+		s.links = append(s.links, link{from, int32(offset), arena})
 		return
 	}
 	place := s.find(at, n, count)

@@ -23,9 +23,10 @@ func NewWorker(p *Plan, shared []any) (_ *Worker, err error) {
 	return w, nil
 }
 
-func (w *Worker) scan(root unsafe.Pointer, spare bool) {
+// scan finds and checks all that a value refers to. It carries the arenas of a pool, unless that is nil.
+func (w *Worker) scan(root unsafe.Pointer, spare bool, carry *pool) {
 	s := &w.scanner
-	s.scan(root, spare)
+	s.scan(root, spare, carry)
 	s.merge()
 	s.checkSize()
 	if first, whole := &s.views[0], &s.views[s.views[0].block]; first.role == shared || whole.count != first.count || whole.node.class != first.node.class {
@@ -39,19 +40,29 @@ func (w *Worker) Copy(dst, src unsafe.Pointer, reuse bool) error {
 	if dst == src {
 		return nil
 	}
-	err := w.check(src, true)
+	s, from, to := &w.scanner, w.copier.pools[src], w.copier.poolOf(dst, reuse)
+	if reuse && from != nil && from.mayCarry() && w.check(src, true, from) == nil {
+		to.lineage = lineage{carries: from.carries + 1, live: from.live, bytes: s.memory}
+		w.copier.copy(s, dst, to)
+		return nil
+	}
+	err := w.check(src, true, nil)
 	switch {
 	case err == nil:
-		w.copier.copy(&w.scanner, dst, w.copier.poolOf(dst, reuse))
-	case w.check(src, false) == nil:
+		to.lineage = lineage{live: s.memory, bytes: s.memory}
+		w.copier.copy(s, dst, to)
+	case w.check(src, false, nil) == nil:
 		return fmt.Errorf("%w. That is in a slice's spare capacity, which is state too: clear what you cut off, or use slices.Clip", err)
 	}
 	return err
 }
 
-func (w *Worker) check(root unsafe.Pointer, spare bool) (err error) {
+// MetAssets reports whether any value so far has had a place for something that is left out.
+func (w *Worker) MetAssets() bool { return w.scanner.metAssets }
+
+func (w *Worker) check(root unsafe.Pointer, spare bool, carry *pool) (err error) {
 	defer catch(&err)
-	w.scan(root, spare)
+	w.scan(root, spare, carry)
 	return nil
 }
 
@@ -62,7 +73,7 @@ func (w *Worker) Append(dst []byte, root unsafe.Pointer) (_ []byte, err error) {
 }
 
 func (w *Worker) pack(dst []byte, root unsafe.Pointer, exact bool, name func(*node, unsafe.Pointer) int) []byte {
-	w.scan(root, exact)
+	w.scan(root, exact, nil)
 	w.packer.exact, w.packer.name = exact, name
 	return w.packer.pack(dst, 1)
 }
@@ -85,7 +96,7 @@ func (w *Worker) unpack(root unsafe.Pointer, data []byte, resolve func(*node, un
 	if p.root.pointing {
 		w.scanner.mostWork = workFor(p.root.size + uintptr(u.memory))
 		defer func() { w.scanner.mostWork = 0 }()
-		w.scan(root, true)
+		w.scan(root, true, nil)
 		w.pack(make([]byte, 0, len(data)), root, false, nil)
 	}
 }

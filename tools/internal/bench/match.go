@@ -54,6 +54,10 @@ func newMatch[S any, I comparable](w workload[S, I], c *Command) (*match[S, I], 
 		if err != nil {
 			return nil, err
 		}
+		// A match's ticks count from its first update.
+		if err := peer.Update(m.began); err != nil {
+			return nil, err
+		}
 		m.peers = append(m.peers, peer)
 	}
 	return m, m.play(w.warmUp)
