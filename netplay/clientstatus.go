@@ -62,7 +62,7 @@ func (c *client) fraction() float64 {
 	return c.pace.Fraction()
 }
 
-func (c *client) inPlay() bool               { return c.role == playing }
+func (c *client) inPlay() bool               { return c.role == playing && c.in.Stop == 0 }
 func (c *client) untilTick() time.Duration   { return c.pace.UntilTick() }
 func (c *client) setDelay(d Delay)           { c.delay.Set(d.fixed, d.ticks) }
 func (c *client) send(cmd sim.Command) error { return c.outbox.Add(cmd) }

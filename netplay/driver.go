@@ -12,7 +12,7 @@ import (
 // names a game type. The methods are those of Match.
 type driver interface {
 	run(now time.Time) error
-	// inPlay reports whether the machine is a player that has caught up.
+	// inPlay reports whether the machine is a player that has caught up, with no pause ahead.
 	inPlay() bool
 	status() Status
 	stats(rollback.Stats) Stats
@@ -47,7 +47,7 @@ func (p *peer) fraction() float64 {
 	return p.pacer.Fraction()
 }
 
-func (p *peer) inPlay() bool             { return p.role == playing }
+func (p *peer) inPlay() bool             { return p.role == playing && !p.member.pause.Holding() }
 func (p *peer) untilTick() time.Duration { return p.pacer.UntilTick() }
 func (p *peer) setDelay(d Delay)         { p.member.delay.Set(d.fixed, d.ticks) }
 func (p *peer) send(c sim.Command) error { return p.member.exchange.Outbox.Add(c) }

@@ -37,7 +37,8 @@ var ErrBadHistory = errors.New("another machine's account of the ranked match ca
 type Hooks[S any, I, E comparable] struct {
 	// Input returns what a local seat is holding now. It is called about once
 	// a tick, and every value that it returns is played. A bot may read newest,
-	// which can be a prediction, and in [Match.Idle] is the last picture's. A spectator needs no Input.
+	// which can be a prediction, and is the last picture's in [Match.Idle] or
+	// if steps are slow. A spectator needs no Input.
 	Input func(seat sim.Seat, newest *S) I
 	// Effect reports each effect once as started, and later once as confirmed
 	// or cancelled.
@@ -105,6 +106,9 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 // The match's states may then be half made, so do not draw them.
 func (m *Match[S, I, E]) Update(now time.Time) error {
 	m.updatedAt = now
+	if m.timeline.Heavy() {
+		_ = m.run(now, true) // any error is kept for the next run
+	}
 	return m.run(now, false)
 }
 
@@ -122,7 +126,7 @@ func (m *Match[S, I, E]) Idle(now time.Time) error {
 }
 
 func (m *Match[S, I, E]) run(now time.Time, idle bool) error {
-	// A machine that is watching or catching up simulates only confirmed frames, and at once.
+	// One that is watching, catching up or coming to a pause simulates just its head, and at once.
 	if (idle || m.runAhead > 0) && m.driver.inPlay() {
 		m.timeline.Aim(m.runAhead, idle)
 	} else {

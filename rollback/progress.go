@@ -14,6 +14,7 @@ type Progress struct {
 	goal      sim.Frame // how far the last Step wanted to simulate
 	runAhead  sim.Frame
 	deferred  bool
+	owed      bool // the last call that would have simulated was deferred
 	window    sim.Frame
 	logged    sim.Frame // the length of the input log
 
@@ -36,7 +37,7 @@ func (p *Progress) Aim(runAhead int, deferred bool) {
 }
 
 // Owes reports whether some steps have been deferred, which Confirm would now take.
-func (p *Progress) Owes() bool { return p.simulated < p.goal && !p.deferred }
+func (p *Progress) Owes() bool { return p.owed && !p.deferred }
 
 // Confirmed returns the newest frame that no rollback can change.
 func (p *Progress) Confirmed() sim.Frame { return p.confirmed }

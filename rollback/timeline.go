@@ -135,9 +135,12 @@ func (t *Timeline[S, I, E]) SetStopwatch(now func() time.Time) { t.budget.setSto
 // Stats returns the work so far.
 func (t *Timeline[S, I, E]) Stats() Stats {
 	s, b := t.stats, &t.budget
-	s.Step, s.Snapshot, s.Checksum, s.AddedDelay = b.steps.cost(), b.copies.cost(), b.hashes.cost(), b.addedDelay
+	s.Step, s.Snapshot, s.Checksum, s.AddedDelay = b.steps.cost(), b.copies.cost(), b.hashes.cost(), b.trade.delay
 	return s
 }
+
+// Heavy reports whether rollbacks take so long that a driver should send its inputs first.
+func (t *Timeline[S, I, E]) Heavy() bool { return t.budget.trade.heavy }
 
 // Step moves the head on by a frame and simulates it, predicting the inputs that are not held. It
 // does nothing and reports false when the window is full.
@@ -146,16 +149,14 @@ func (t *Timeline[S, I, E]) Step() bool {
 		return false
 	}
 	if t.budget.due() {
-		t.budget.review(t.stats.Rollbacks)
+		t.budget.review(&t.stats)
 		if t.inPlace {
 			t.states.density = t.budget.density(t.states.density)
 		}
 	}
 	t.head++
-	t.goal = t.head + t.runAhead - sim.Frame(t.budget.addedDelay)
-	if !t.deferred {
-		t.simulate(t.goal)
-	}
+	t.goal = t.head + t.runAhead - sim.Frame(t.budget.trade.delay)
+	t.simulate(t.goal)
 	return true
 }
 
@@ -167,7 +168,7 @@ func (t *Timeline[S, I, E]) Attempted() sim.Frame { return max(t.simulated, t.ti
 // the frames whose inputs are all held, up to frame limit.
 func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
 	limit = t.allHeld(min(limit, t.head))
-	if goal := max(t.goal, limit); t.dirty < max(goal, t.simulated) && (!t.deferred || t.Full()) {
+	if goal := max(t.goal, limit); t.dirty < max(goal, t.simulated) || t.owed {
 		t.simulate(goal)
 	}
 	limit = min(limit, t.dirty)
@@ -206,8 +207,12 @@ func (t *Timeline[S, I, E]) confirmNext() {
 	}
 }
 
-// simulate corrects any wrong prediction, and steps the newest state on to a frame.
+// simulate corrects any wrong prediction, and steps the newest state on to a frame, unless that is deferred.
 func (t *Timeline[S, I, E]) simulate(to sim.Frame) {
+	t.owed = t.deferred && !t.Full()
+	if t.owed {
+		return
+	}
 	if t.dirty < t.simulated {
 		t.rollBack()
 	}
@@ -261,7 +266,7 @@ func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.effects.resolve(math.MaxInt32)
 	t.layout.Copy(t.states.restart(t.simulated, frame), s)
 	t.start, t.confirmed, t.dirty, t.simulated, t.head, t.goal = frame, frame, frame, frame, frame, frame
-	t.tick.Frame, t.dropped, t.commands = frame-1, 0, t.commands[:0]
+	t.tick.Frame, t.owed, t.dropped, t.commands = frame-1, false, 0, t.commands[:0]
 	for seat := range t.tick.Inputs {
 		t.held[seat] = frame
 		*t.streams[seat].at(frame - 1) = entry[I]{}

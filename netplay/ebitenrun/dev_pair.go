@@ -78,7 +78,7 @@ func (p *pair[S, I, E]) start() {
 		m.leave()
 		cfg := netplay.Config{
 			Setup: setup, Save: m.launch.Save, Machines: seats, Self: netplay.PeerID(id), Transport: p.network.Connect(netplay.PeerID(id)),
-			Delay: m.launch.Delay, Window: m.launch.Window, DropAfter: m.launch.DropAfter, Countdown: m.launch.Countdown,
+			Delay: m.launch.Delay, RunAhead: m.launch.RunAhead, Window: m.launch.Window, DropAfter: m.launch.DropAfter, Countdown: m.launch.Countdown,
 		}
 		for seat := range seats[id].All() {
 			cfg.PlayerSetups = append(cfg.PlayerSetups, choices[seat])

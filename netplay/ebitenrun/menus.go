@@ -322,11 +322,18 @@ func (s *menus[S]) banner() (p panel) {
 }
 
 func statsPanel(stats *netplay.Stats, tickRate int) panel {
+	delay := fmt.Sprintf("Input delay %d ms", stats.Delay*1000/tickRate)
+	if stats.AddedDelay > 0 {
+		delay += fmt.Sprintf(", and %d ms to save time", stats.AddedDelay*1000/tickRate)
+	}
 	return panel{lines: []string{
 		fmt.Sprintf("Ping %d ms, loss %.0f%%", stats.Ping.Milliseconds(), stats.LossPercent),
-		fmt.Sprintf("Input delay %d ms", stats.Delay*1000/tickRate),
+		delay,
 		fmt.Sprintf("Rollbacks %d, mean depth %.1f", stats.Rollbacks, stats.MeanDepth),
 		fmt.Sprintf("Stalled ticks %d, resyncs %d", stats.StalledTicks, stats.Resyncs),
+		fmt.Sprint("Step ", stats.StepCost),
+		fmt.Sprint("Snapshot ", stats.SnapshotCost),
+		fmt.Sprint("Checksum ", stats.ChecksumCost),
 		fmt.Sprintf("Display %.0f fps", ebiten.ActualFPS()),
 	}}
 }

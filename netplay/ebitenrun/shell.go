@@ -71,7 +71,8 @@ func (s *shell[S, I, E]) start() {
 		people := sim.Setup{Seats: min(setup.Seats, s.app.Controls.capacity())}.AllSeats()
 		unnamed := make([]string, setup.Seats)
 		s.session = Offline(s.game, netplay.Config{
-			Setup: setup, Save: s.launch.Save, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay, PlayerSetups: s.playerSetups(people.Len()),
+			Setup: setup, Save: s.launch.Save, Machines: []sim.SeatSet{people}, Delay: s.launch.Delay, RunAhead: s.launch.RunAhead,
+			PlayerSetups: s.playerSetups(people.Len()),
 		}, s.hooks(), unnamed...)
 	} else {
 		// An unranked match must not follow a ranked one by itself.

@@ -37,6 +37,12 @@ func Chaos(seed uint64, seats, ticks int) Scenario {
 	for c.Chance(1, 4) {
 		c.drawHandicap()
 	}
+	if c.Chance(1, 3) {
+		c.DrawEvery = 2 + c.IntN(3)
+	}
+	if c.Chance(1, 5) {
+		c.RunAhead = 1 + c.IntN(netplay.MaxRunAhead)
+	}
 	slices.SortStableFunc(c.Faults, func(a, b Fault) int { return a.Tick - b.Tick })
 	return c.Scenario
 }
@@ -64,7 +70,7 @@ func RefereedChaos(seed uint64, seats, ticks int) Scenario {
 		c.drawRefereeFault()
 	}
 	if c.Chance(1, 12) {
-		c.Window = []int{netplay.NoPrediction, 8}[c.IntN(2)]
+		c.Window, c.RunAhead = []int{netplay.NoPrediction, 8}[c.IntN(2)], 0
 	}
 	slices.SortStableFunc(c.Faults, func(a, b Fault) int { return a.Tick - b.Tick })
 	return c.Scenario

@@ -32,6 +32,7 @@ type node[S any, I, E comparable] struct {
 type uptime struct {
 	startedAt, updatedAt time.Duration
 	awake                time.Duration // as its timeouts count it
+	drawAt               int           // the tick of its next picture
 	calmAt               int           // the last tick at which it showed no countdown
 }
 
@@ -58,7 +59,7 @@ func (n *node[S, I, E]) start() {
 	game.Rules = n
 	n.match, err = netplay.NewMatch(game, netplay.Config{
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
-		Transport: transport, Delay: r.Delay, Window: r.Window, DropAfter: dropAfter, Countdown: countdown, Record: n.record(),
+		Transport: transport, Delay: r.Delay, RunAhead: r.RunAhead, Window: r.Window, DropAfter: dropAfter, Countdown: countdown, Record: n.record(),
 		PlayerSetups: n.sender.setups, Refereed: r.referee != nil,
 		Stopwatch: n.condition.handicap.stopwatch,
 	}, netplay.Hooks[S, I, E]{
@@ -81,7 +82,12 @@ func (n *node[S, I, E]) start() {
 
 func (n *node[S, I, E]) update() {
 	r := n.run
-	err := n.match.Update(n.condition.time(r.elapsed))
+	drive := n.match.Idle
+	if r.tick >= n.uptime.drawAt {
+		drive, n.uptime.drawAt = n.match.Update, r.tick-r.tick%max(r.DrawEvery, 1)+r.DrawEvery
+		n.peer.Pictures++
+	}
+	err := drive(n.condition.time(r.elapsed))
 	n.status = n.match.Status()
 	n.uptime.awake += min(r.elapsed-n.uptime.updatedAt, 250*time.Millisecond)
 	n.uptime.updatedAt = r.elapsed

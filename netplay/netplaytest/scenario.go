@@ -22,8 +22,8 @@ type Scenario struct {
 	// it until its faults are over and repaired.
 	Ticks int
 
-	Delay  netplay.Delay
-	Window int
+	Delay            netplay.Delay
+	RunAhead, Window int
 	// Link is the quality of every link. Links overrides it for some
 	// directions, keyed by sender and receiver.
 	Link  netsim.Link
@@ -31,6 +31,9 @@ type Scenario struct {
 	// UpdateEvery makes machines update only every so many ticks, as on a slow
 	// display. The default is 1.
 	UpdateEvery map[netplay.PeerID]int
+	// DrawEvery makes machines draw a picture only every so many ticks. Their other updates are
+	// [netplay.Match.Idle], as in a session. The default is 1.
+	DrawEvery int
 
 	// Referee, unless nil, gives the match one. In Links it is [netplay.Referee], and in a fault [RefereeSeat].
 	Referee *Referee
@@ -166,9 +169,10 @@ type Peer struct {
 	Stats   netplay.Stats
 	// AbsentTicks counts the frames, up to the scenario's last, that it was absent from.
 	AbsentTicks int
-	// Ran is how long it was running.
-	Ran    time.Duration
-	Events []Event
+	// Ran is how long it was running, and Pictures how many it had time to draw.
+	Ran      time.Duration
+	Pictures int
+	Events   []Event
 }
 
 // Event is a match's event, and the tick of the run at which it came.

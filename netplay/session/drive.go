@@ -126,7 +126,7 @@ func (s *Session[S, I, E]) play(waiting context.Context, f finder, launch Launch
 		return err
 	}
 	cfg.Transport = netsim.Wrap(cfg.Transport, launch.Link, cmp.Or(s.cfg.LinkSeed, cfg.Setup.Seed+uint64(cfg.Self)))
-	cfg.Window, cfg.DropAfter, cfg.Countdown = launch.Window, launch.DropAfter, launch.Countdown
+	cfg.RunAhead, cfg.Window, cfg.DropAfter, cfg.Countdown = launch.RunAhead, launch.Window, launch.DropAfter, launch.Countdown
 	launch.offerSave(&cfg)
 	r := s.newRecording(nil)
 	r.rename(rosterOf(f).Members)

@@ -49,9 +49,9 @@ type Launch struct {
 	// Direct links straight to strangers who have chosen the same, and shows them this machine's
 	// address. See [lobby.Options].
 	Direct bool
-	// These four go into each online match's [netplay.Config].
+	// These five go into each online match's [netplay.Config].
 	Delay                netplay.Delay
-	Window               int
+	RunAhead, Window     int
 	DropAfter, Countdown time.Duration
 	// Link adds lag and loss to what this machine sends.
 	Link netsim.Link
@@ -89,6 +89,7 @@ func (l *Launch) parse(flags *flag.FlagSet, arguments func(*flag.FlagSet) []stri
 	})
 	flags.TextVar(&l.Link, "link", l.Link, "simulate a bad `LINK`, such as rtt=100ms,jitter=20ms,loss=5%")
 	flags.TextVar(&l.Delay, "delay", l.Delay, "input delay: `TICKS`, or auto")
+	flags.Func("run-ahead", "draw so many `TICKS` past the present, to hide input delay", l.setRunAhead)
 	flags.Func("prediction-window", "predict the others' inputs for at most so many `TICKS`, or none", l.setWindow)
 	flags.BoolVar(&l.Loopback, "loopback", l.Loopback, "keep WebRTC on 127.0.0.1")
 	if flags.Lookup("referee") == nil { // a game may well have a flag of that name
@@ -112,11 +113,22 @@ func (l *Launch) parse(flags *flag.FlagSet, arguments func(*flag.FlagSet) []stri
 		return fmt.Errorf("unexpected argument %q: to enter a room, use --join", flags.Arg(0))
 	case given > 1:
 		return errors.New("give only one of create, join, watch, queue and replay; ranked goes with queue")
+	case l.RunAhead > 0 && l.Window == netplay.NoPrediction:
+		return errors.New("run-ahead is a prediction, so it needs a prediction-window")
 	case l.LocalPlayers < 1 || l.LocalPlayers > sim.MaxSeats:
 		return fmt.Errorf("players is %d: give 1 to %d", l.LocalPlayers, sim.MaxSeats)
 	}
 	_, err := lobby.ParseServer(l.Address())
 	return err
+}
+
+func (l *Launch) setRunAhead(text string) error {
+	ticks, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || ticks < 0 || ticks > netplay.MaxRunAhead {
+		return fmt.Errorf("give 0 to %d ticks", netplay.MaxRunAhead)
+	}
+	l.RunAhead = ticks
+	return nil
 }
 
 func (l *Launch) setWindow(text string) error {

@@ -36,10 +36,11 @@ func (p *statsPanel) item() ui.Item {
 
 // statRows returns what F3 shows, as labels and values.
 func statRows(stats *netplay.Stats) [][2]string {
+	delay := stats.Delay + stats.AddedDelay
 	return [][2]string{
 		{"Ping", fmt.Sprintf("%d ms", stats.Ping.Milliseconds())},
 		{"Loss", fmt.Sprintf("%.1f%%", stats.LossPercent)},
-		{"Input delay", fmt.Sprintf("%d (%d ms)", stats.Delay, stats.Delay*1000/rules.TickRate)},
+		{"Input delay", fmt.Sprintf("%d (%d ms)", delay, delay*1000/rules.TickRate)},
 		{"Rollbacks", fmt.Sprint(stats.Rollbacks)},
 		{"Rollback depth", fmt.Sprint(stats.LastDepth)},
 		{"   mean, most", fmt.Sprintf("%.1f, %d", stats.MeanDepth, stats.MaxDepth)},
@@ -52,10 +53,12 @@ func statRows(stats *netplay.Stats) [][2]string {
 // statsEvery is how often the panel's figures are written anew.
 const statsEvery = 250 * time.Millisecond
 
-// panelRows returns the figures, and how the players are connected.
+// panelRows returns the figures, where the time goes, and how the players are connected.
 func panelRows(s *ui.Sheet, m *match) [][2]string {
 	stats := &m.view.Stats
-	rows := statRows(stats)
+	rows := append(statRows(stats), [][2]string{
+		{"Step", stats.StepCost.String()}, {"Snapshot", stats.SnapshotCost.String()}, {"Checksum", stats.ChecksumCost.String()},
+	}...)
 	if m.online {
 		route := "direct"
 		if slices.ContainsFunc(m.view.Roster.Members, func(member lobby.Member) bool { return member.Relayed }) {
