@@ -167,6 +167,10 @@ func (t *Timeline[S, I, E]) Attempted() sim.Frame { return max(t.simulated, t.ti
 // Confirm re-simulates from the first wrong prediction, if any, and confirms
 // the frames whose inputs are all held, up to frame limit.
 func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
+	if furthest := t.head + t.runAhead; t.simulated > furthest {
+		t.goal, t.dirty = min(t.goal, furthest), min(t.dirty, furthest)
+		t.rewind(furthest)
+	}
 	limit = t.allHeld(min(limit, t.head))
 	if goal := max(t.goal, limit); t.dirty < max(goal, t.simulated) || t.owed {
 		t.simulate(goal)
@@ -205,58 +209,6 @@ func (t *Timeline[S, I, E]) confirmNext() {
 	if t.hooks.Confirm != nil {
 		t.hooks.Confirm(Confirmation[S, I]{t.confirmed, t.State(t.confirmed), t.tick.Inputs, t.tick.Absent, t.tick.Commands})
 	}
-}
-
-// simulate corrects any wrong prediction, and steps the newest state on to a frame, unless that is deferred.
-func (t *Timeline[S, I, E]) simulate(to sim.Frame) {
-	t.owed = t.deferred && !t.Full()
-	if t.owed {
-		return
-	}
-	if t.dirty < t.simulated {
-		t.rollBack()
-	}
-	for t.simulated < to {
-		t.states.raiseFloor(min(t.confirmed, t.simulated-1))
-		if t.states.floor-t.states.oldest > maxTrail {
-			t.State(t.states.floor)
-		}
-		t.extend()
-	}
-}
-
-// extend steps the newest state once, and reports its effects.
-func (t *Timeline[S, I, E]) extend() {
-	frame := t.simulated
-	t.step(t.pass(frame, frame+1), frame)
-	t.simulated, t.dirty = frame+1, frame+1
-	for _, effect := range t.tick.Effects {
-		t.effects.emit(effect, frame)
-	}
-}
-
-// rollBack simulates the frames from the first wrong prediction again.
-func (t *Timeline[S, I, E]) rollBack() {
-	end, depth := t.simulated, int(t.simulated-t.dirty)
-	t.stats.Rollbacks++
-	t.stats.TotalDepth += depth
-	t.stats.LastDepth, t.stats.MaxDepth = depth, max(t.stats.MaxDepth, depth)
-
-	before := t.Newest()
-	*t.states.at(end) = nil
-	for frame := end - 1; frame > t.dirty; frame-- {
-		t.states.discard(frame)
-	}
-	t.simulated, t.states.anchor = t.dirty, t.allHeld(end)
-	t.State(t.dirty)
-	t.effects.rewind(t.dirty)
-	for t.simulated < end {
-		t.extend()
-	}
-	if t.hooks.Correct != nil {
-		t.hooks.Correct(before, t.Newest())
-	}
-	t.states.free = append(t.states.free, before)
 }
 
 // Reset starts the timeline anew from a copy of s at a confirmed frame, with
