@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/pion/dtls/v3"
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
@@ -51,6 +52,12 @@ func newAPI(cfg Config, relayWait time.Duration) *webrtc.API {
 	s.SetPrflxAcceptanceMinWait(200 * time.Millisecond)
 	s.SetRelayAcceptanceMinWait(relayWait)
 	s.SetDTLSRetransmissionInterval(300 * time.Millisecond)
+
+	// ChaCha20 sends no nonce, which saves 8 bytes of each packet's 110.
+	s.SetDTLSCipherSuites(
+		dtls.TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256, dtls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,
+		dtls.TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256, dtls.TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,
+	)
 
 	// hostNet chooses the addresses. Given a filter, pion would ask every STUN and TURN
 	// server once from each address, and not once in each family.

@@ -24,7 +24,7 @@ const (
 
 // cadence decides when to send. On the wire a packet's headers outweigh its inputs ten times, and a
 // receiver predicts an unchanged input correctly. So a change goes out at once and on the next two
-// ticks, which makes one loss cost a tick, and then the gaps double up to a limit.
+// ticks, which makes one loss cost a tick, and then the gaps grow to a limit.
 type cadence struct {
 	clock *clock.Clock
 	// The longest gaps, in ticks: when all is calm, when the receivers cannot afford to wait, and
@@ -67,7 +67,7 @@ func (c *cadence) due(ticks int, news, troubled, tight bool) bool {
 	due := ticks > 0 && (c.sinceSend >= c.gap || tight && c.sinceSend >= c.tightGap) ||
 		news || troubled && c.clock.Since(c.sentAt) > troubledGap
 	if due {
-		c.sentAt, c.sinceSend, c.gap = c.clock.Now(), 0, min(c.age, c.calmGap)
+		c.sentAt, c.sinceSend, c.gap = c.clock.Now(), 0, min(2*c.age-1, c.calmGap)
 	}
 	c.age += ticks
 	return due

@@ -95,10 +95,10 @@ func TestPacketsThinOutAfterAChange(t *testing.T) {
 		return newCadence(clock.New(rate), window, guesses)
 	}
 	for want, got := range map[string]string{
-		"[0 1 2 4 8 13 18]":                                   sends(at(120, 48, false), press),
+		"[0 1 2 5 10 15]":                                     sends(at(120, 48, false), press),
 		"[0 1 2 4 6 8 10 11 12 13 15 17 19]":                  sends(at(120, 48, false), stick),
 		"[0 1 2 4 6 8 10 12 14 16 18]":                        sends(at(120, 48, true), press),
-		"[0 1 2 4 7 10 13 16 19]":                             sends(at(120, 20, false), press),
+		"[0 1 2 5 8 11 14 17]":                                sends(at(120, 20, false), press),
 		"[0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19]": sends(at(60, 48, false), stick),
 	} {
 		if got != want {

@@ -46,7 +46,7 @@ func TestTheStandardBudgetsHold(t *testing.T) {
 		} else if f.MeanDepth <= cleanDepth {
 			t.Errorf("%d peers roll back no deeper for their loss", c.Peers)
 		}
-		if f.BytesPerS == 0 || f.PacketsPerS == 0 || f.BytesPerS > 800 || f.PacketsPerS > 48 || f.MeanDepth > 4.1 || f.MeanDepth < 3.9 || f.StalledTicks > 0 {
+		if f.BytesPerS == 0 || f.PacketsPerS == 0 || f.BytesPerS > 800 || f.PacketsPerS > 44 || f.MeanDepth > 4.1 || f.MeanDepth < 3.9 || f.StalledTicks > 0 {
 			t.Errorf("%d peers at %v%% loss: %+v", c.Peers, c.Loss, f)
 		}
 		m.checkAllocations(t)

@@ -13,7 +13,7 @@ func TestTheWireKeepsToThePacketBudget(t *testing.T) {
 		t.Fatal(err)
 	}
 	for id, d := range f.From {
-		if d.PacketsPerS > 130 || d.PacketsPerS == 0 || d.Changes == 0 {
+		if d.PacketsPerS > 90 || d.PacketsPerS == 0 || d.Changes == 0 {
 			t.Errorf("from peer %d: %+v", id, d)
 		}
 	}
