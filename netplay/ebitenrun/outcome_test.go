@@ -5,6 +5,7 @@ package ebitenrun
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -234,4 +235,24 @@ func TestOnlyAWalkoverCannotBeTakenBack(t *testing.T) {
 			t.Fatalf("after %+v the summary is %+v, and leave is %t", step.standing, m, leave)
 		}
 	}
+}
+
+func TestWithARefereeAPlayerHasTimeToComeBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ann, reloading := lobby.Member{ID: 1, Seats: 1, Connected: true, InMatch: true}, lobby.Member{ID: 2, Seats: 2, InMatch: true}
+		walkover := func(m *summary, members ...lobby.Member) bool {
+			roster := &lobby.Roster{Spec: lobby.RoomSpec{Seats: 2}, Online: true, Refereed: true, Self: ann, Members: members}
+			return m.judge(standing{absent: 2}, true, &netplay.Status{Local: 1}, roster)
+		}
+		if !walkover(new(summary), ann) {
+			t.Error("one who has left the room is waited for")
+		}
+		var m summary
+		for waited := time.Duration(0); waited <= returnWithin; waited += time.Second {
+			if got := walkover(&m, ann, reloading); got != (waited == returnWithin) {
+				t.Fatalf("after %v, walkover is %t", waited, got)
+			}
+			time.Sleep(time.Second)
+		}
+	})
 }

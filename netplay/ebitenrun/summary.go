@@ -12,6 +12,10 @@ import (
 	"github.com/retick/retick/sim"
 )
 
+// returnWithin is how long a player has to come back to a match with a referee. That empties a
+// silent seat at once, where peers would first count this down.
+const returnWithin = 15 * time.Second
+
 // summary is what [Play] remembers of one match: who played, what happened last and how
 // it ended.
 //
@@ -26,6 +30,8 @@ type summary struct {
 	profileUnsaved bool // the profile that was rated will be lost
 	outcome        outcome
 	overAt         time.Time // zero while there is no outcome to show
+	absent         sim.SeatSet
+	absentAt       time.Time // when the last of those seats became so
 	notice         string
 	noticeAt       time.Time
 	refusedSetup   error // why the next match would take an earlier choice
@@ -77,6 +83,7 @@ func (m *summary) judge(now standing, forfeits bool, status *netplay.Status, ros
 	m.own = status.Local
 	result, over := outcome{winners: now.winners}, now.over
 	if forfeits {
+		now.absent &^= m.awaited(now, roster)
 		result, over = decide(now, sim.Setup{Seats: roster.Spec.Seats}.AllSeats(), roster)
 		missing := now.absent
 		if status.Countdown > 0 {
@@ -96,6 +103,23 @@ func (m *summary) judge(now standing, forfeits bool, status *netplay.Status, ros
 		return result.walkover && m.own != 0
 	}
 	return false
+}
+
+// awaited returns the absent seats whose players may yet come back, as after a reload.
+func (m *summary) awaited(now standing, roster *lobby.Roster) (seats sim.SeatSet) {
+	if now.absent&^m.absent != 0 {
+		m.absentAt = time.Now()
+	}
+	m.absent = now.absent
+	if !roster.Refereed || now.over || time.Since(m.absentAt) >= returnWithin {
+		return 0
+	}
+	for _, member := range roster.Members {
+		if member.InMatch {
+			seats |= member.Seats & now.absent
+		}
+	}
+	return seats
 }
 
 // name lists the people in some seats.
