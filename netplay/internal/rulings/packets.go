@@ -70,6 +70,14 @@ func (p *Submission) Decode(packet []byte, machines int) error {
 	return r.Finish()
 }
 
+// AttemptOf returns the Attempt of a submission without decoding the rest, or 0 if it has none.
+func AttemptOf(packet []byte) uint16 {
+	r := wire.NewReader(packet)
+	r.U8() // the kind
+	r.U8() // the flags
+	return uint16(r.Number(math.MaxUint16))
+}
+
 // CalmGap is the longest time between two rulings to a player.
 const CalmGap = 30 * time.Millisecond
 

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/replica"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
@@ -145,12 +146,15 @@ func (cs *clients) Receive() (netplay.Packet, bool) {
 			continue
 		}
 		p, ok := c.link.Receive()
-		if ok && c.packets.AllowN(time.Now(), 1+len(p.Data)>>10) {
-			p.From = c.peer.ID
-			return p, true
-		} else if ok {
+		switch {
+		case !ok:
+		case !c.packets.AllowN(time.Now(), 1+len(p.Data)>>10):
 			cs.floods.Add(1)
 			cs.cut(c)
+		// A referee hears only a place's highest attempt, so a false one would shut out the place's next holder.
+		case rulings.AttemptOf(p.Data) <= c.peer.Attempt:
+			p.From = c.peer.ID
+			return p, true
 		}
 	}
 	return netplay.Packet{}, false

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/replica"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
@@ -14,7 +15,10 @@ import (
 )
 
 // cable is a connection with so many packets waiting.
-type cable struct{ waiting int }
+type cable struct {
+	waiting int
+	packet  []byte
+}
 
 func (*cable) Send(netplay.PeerID, netplay.Lane, []byte) {}
 func (*cable) Up(netplay.PeerID) bool                    { return true }
@@ -26,7 +30,7 @@ func (c *cable) Receive() (netplay.Packet, bool) {
 		return netplay.Packet{}, false
 	}
 	c.waiting--
-	return netplay.Packet{Data: []byte{1}}, true
+	return netplay.Packet{Data: c.packet}, true
 }
 
 func wired(t *testing.T) *clients {
@@ -81,5 +85,16 @@ func TestLinksFollowTheRoom(t *testing.T) {
 	now.Revision = 5
 	if gone := cs.follow(now); len(gone) != 1 || gone[0] != 1 || !cs.Up(0) || cs.Up(1) || cs.Up(kicked.ID) || !cs.Up(newcomer.ID) {
 		t.Errorf("%v are gone", gone)
+	}
+}
+
+func TestNoProcessPassesForALaterOne(t *testing.T) {
+	cs := wired(t)
+	link := cs.call(rtc.Peer{ID: netplay.FirstSpectator, Attempt: 300}, 1)
+	for attempt, want := range map[uint16]bool{300: true, 301: false} {
+		link.waiting, link.packet = 1, (&rulings.Submission{Attempt: attempt}).Append(nil, 2)
+		if _, got := cs.Receive(); got != want {
+			t.Errorf("a packet of attempt %d is passed on: %t", attempt, got)
+		}
 	}
 }
