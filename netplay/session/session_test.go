@@ -190,3 +190,11 @@ func TestOneMatchWaitsForALateResult(t *testing.T) {
 		}
 	})
 }
+
+func TestASilentRefereeIsNotBlamedOnThePlayers(t *testing.T) {
+	v := View[int]{Stage: Running}
+	v.Roster.Refereed, v.Status.Countdown = true, 20*time.Second
+	if got := v.Message(); got != "Waiting for the server: 20 s" {
+		t.Errorf("got %q", got)
+	}
+}

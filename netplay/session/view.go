@@ -98,6 +98,8 @@ func (v *View[S]) Message() string {
 		return "Paused"
 	case v.Status.Phase == netplay.Joining:
 		return "Rejoining the match"
+	case v.Status.Countdown > 0 && v.Roster.Refereed:
+		return fmt.Sprintf("Waiting for the server: %.0f s", math.Ceil(v.Status.Countdown.Seconds()))
 	case v.Status.Countdown > 0:
 		return fmt.Sprintf("Waiting for the other side: %.0f s", math.Ceil(v.Status.Countdown.Seconds()))
 	case v.Status.WaitingFor != 0:

@@ -70,7 +70,7 @@ func drawFooter(s *ui.Sheet, text string) {
 
 // drawWait says what the match stands still for, if it does.
 func drawWait(s *ui.Sheet, m *match) {
-	if title, detail := waitText(m.view.Status, &m.players); title != "" {
+	if title, detail := waitText(m.view.Status, m.view.Roster.Refereed, &m.players); title != "" {
 		drawStall(s, title, detail)
 	}
 }

@@ -207,7 +207,7 @@ func (m *match) options() *rules.Options {
 // countdown is the wait in one line, for a screen that covers the fight. It is
 // empty while no countdown runs.
 func (m *match) countdown() string {
-	title, detail := waitText(m.view.Status, &m.players)
+	title, detail := waitText(m.view.Status, m.view.Roster.Refereed, &m.players)
 	if detail == "" {
 		return ""
 	}

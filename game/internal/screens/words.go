@@ -59,7 +59,7 @@ func eventText(event netplay.Event, p *players) string {
 }
 
 // waitText says what the match stands still for, if it does.
-func waitText(status netplay.Status, p *players) (title, detail string) {
+func waitText(status netplay.Status, refereed bool, p *players) (title, detail string) {
 	switch {
 	case status.Benched != 0:
 		return capital(status.Benched.String()), "The AI plays for you until it keeps up"
@@ -67,6 +67,8 @@ func waitText(status netplay.Status, p *players) (title, detail string) {
 		title, detail = "Waiting for "+p.names(status.WaitingFor), "AI takes over in %d s"
 	case status.Phase == netplay.Joining:
 		title, detail = "Rejoining the match", "Trying for another %d s"
+	case status.Countdown > 0 && refereed:
+		title, detail = "Waiting for the server", "Trying for another %d s"
 	case status.Countdown > 0:
 		title, detail = "Waiting for the players", "Trying for another %d s"
 	}
