@@ -73,11 +73,15 @@ func (c *client) run(now time.Time) error {
 	return c.err
 }
 
-// update returns an error only for a panic.
-func (c *client) update(now time.Time) (panicked error) {
-	defer sim.CatchPanic(&panicked)
+// update returns an error for a fault of the program's: a panic, or a wrong tick rate.
+func (c *client) update(now time.Time) (err error) {
+	defer sim.CatchPanic(&err)
 	c.pace.Advance(c.clock.Advance(now))
 	c.receive()
+	if rate := int(c.in.TickRate); rate != 0 && rate != c.clock.TickRate() {
+		return fmt.Errorf("%w: the referee counts %d ticks a second and this game %d, so set lobby.Options.Version to Game.Version()",
+			ErrIncompatible, rate, c.clock.TickRate())
+	}
 	c.inbox.Apply(c.self)
 	if !c.role.leaving() {
 		c.play()

@@ -87,6 +87,7 @@ type Ruling struct {
 	Closed   bool // nothing follows Confirmed
 	Farewell bool // it has heard that the receiver quits
 	NoPause  bool // it grants none
+	TickRate uint8
 	Epoch    uint32
 	Sequence uint16
 	// Confirmed is how far the rulings are stored. Another referee may rule otherwise on the rest.
@@ -118,7 +119,7 @@ const clockUnits, clockOffset = 16, 1 << 15
 
 func (p *Ruling) Append(b []byte) []byte {
 	b = wire.Flags(append(b, byte(wire.KindRuling)), p.Running, p.Closed, p.Farewell, p.Asking != 0 || p.Stop != 0, p.HasReport, p.NoPause)
-	b = wire.Number(wire.U16(wire.Number(b, p.Epoch), p.Sequence), p.Confirmed)
+	b = wire.Number(wire.U16(wire.Number(append(b, p.TickRate), p.Epoch), p.Sequence), p.Confirmed)
 	whole, fraction := math.Modf(max(p.Clock+clockOffset, 0))
 	b = append(wire.Number(b, int(whole)), byte(fraction*clockUnits))
 	if p.Asking != 0 || p.Stop != 0 { // the time is rounded up, since 0 says that the pause goes on
@@ -142,7 +143,7 @@ func (p *Ruling) Decode(packet []byte) error {
 	r := wire.NewReader(packet)
 	r.Require(r.U8() == byte(wire.KindRuling))
 	r.Flags(&p.Running, &p.Closed, &p.Farewell, &hasPause, &p.HasReport, &p.NoPause)
-	p.Epoch, p.Sequence, p.Confirmed = uint32(r.Number(math.MaxUint32)), r.U16(), r.Frame()
+	p.TickRate, p.Epoch, p.Sequence, p.Confirmed = r.U8(), uint32(r.Number(math.MaxUint32)), r.U16(), r.Frame()
 	p.Clock = float64(r.Frame()) + float64(r.U8()%clockUnits)/clockUnits - clockOffset
 	p.Asking, p.Stop, p.ResumesIn, p.Checked = 0, 0, 0, 0
 	if hasPause {
