@@ -195,7 +195,7 @@ func TestNoCheatGainsAPointOrCostsOne(t *testing.T) {
 		tb := newTable(t, 2)
 		tb.expect(tb.play(func(float64) { tb.cut(1, netplay.Referee, true) }), 2)
 	})
-	t.Run("wait for the other to give up, and come back", func(t *testing.T) {
+	t.Run("stay away until the other gives up", func(t *testing.T) {
 		tb := newTable(t, 2)
 		tb.expect(tb.play(func(second float64) {
 			tb.cut(1, netplay.Referee, second > 5)

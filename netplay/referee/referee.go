@@ -3,7 +3,7 @@
 // knows nothing of the game but its tick rate. A [Judge] re-simulates its log, for a ranked result.
 //
 // Neither reads a clock, opens a socket or starts a goroutine. Package lobby/server runs them;
-// docs/protocol.md describes them.
+// docs/referee-protocol.md describes them.
 package referee
 
 import (
