@@ -165,3 +165,18 @@ func TestAFullNodeLeavesAMatchToAnother(t *testing.T) {
 		t.Errorf("the nodes have %d and %d matches", a.Stats().Matches, b.Stats().Matches)
 	}
 }
+
+func TestNoNewMatchTakesThePlaceOfOneThatLacksAReferee(t *testing.T) {
+	t.Parallel()
+	store := kvstore.NewMemory()
+	a := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store})
+	// This node lacks the game, so the match stays as it is just after a restart: not yet taken over.
+	b := listen(t, Config{Loopback: true, Store: store, MaxMatches: 1})
+	waiting := playing(t, race)(lobby.Create(t.Context(), options(race, b, "Cy"), publicDuel))
+	duel(t, race, a, a)
+	a.Close()
+	poll.Until(t, "the node is missed", func() bool { return len(b.nodes.Live()) == 1 })
+	if _, err := lobby.Join(t.Context(), options(race, b, "Di"), waiting.room.Code()); !errors.Is(err, lobby.ErrBusy) {
+		t.Errorf("a start got %v", err)
+	}
+}

@@ -1,6 +1,8 @@
 package dispatch
 
 import (
+	"slices"
+
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/hub"
 	"github.com/retick/retick/netplay/lobby/server/internal/referees"
@@ -14,11 +16,26 @@ func (d *Rooms) findReferee(r *room.Room, place *referees.Reservation, starting 
 	if !r.NeedsReferee() {
 		return nil
 	}
-	err := d.Referees.Appoint(r, place)
+	var err error = wire.Busy
+	if !starting || place.Held() || d.Referees.Free() > d.orphans() {
+		err = d.Referees.Appoint(r, place)
+	}
 	if !starting || err == wire.Busy && d.cfg.Nodes.Spare() {
 		return nil
 	}
 	return err
+}
+
+// orphans counts the running matches whose referee's node is not known to be up. A place is kept
+// for each, or new matches would fill a restarted node before it has taken those over.
+func (d *Rooms) orphans() (count int) {
+	live := d.cfg.Nodes.Live()
+	for _, r := range d.Replica.Rooms() {
+		if r.Referee != nil && !r.Referee.Over && r.Match.Epoch > 0 && !slices.Contains(live, r.Referee.Node) {
+			count++
+		}
+	}
+	return count
 }
 
 // hosting reports whether a node's referees may still run.

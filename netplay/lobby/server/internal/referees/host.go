@@ -86,13 +86,16 @@ func (h *Host) Wait() {
 }
 
 // Spare reports whether the node would take another match.
-func (h *Host) Spare() bool {
+func (h *Host) Spare() bool { return h.Free() > 0 }
+
+// Free returns how many more it would take.
+func (h *Host) Free() int {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.spare()
+	return h.free()
 }
 
-func (h *Host) spare() bool { return len(h.current)+h.reserved < h.cfg.MaxMatches }
+func (h *Host) free() int { return h.cfg.MaxMatches - len(h.current) - h.reserved }
 
 // Wants reports whether Appoint would take a room's match now.
 func (h *Host) Wants(r *room.Room) bool {
@@ -103,7 +106,7 @@ func (h *Host) Wants(r *room.Room) bool {
 
 func (h *Host) refusal(r *room.Room) error {
 	switch {
-	case !h.spare(), r.Ranked != nil && h.cfg.Games.Find(r.Game, r.Version).NewJudge == nil:
+	case h.free() <= 0, r.Ranked != nil && h.cfg.Games.Find(r.Game, r.Version).NewJudge == nil:
 		return wire.Busy
 	case h.counts[r.Creator] >= h.cfg.ClientMatches:
 		return wire.RateLimit
@@ -117,6 +120,9 @@ type Reservation struct {
 	host    *Host
 	creator string
 }
+
+// Held reports whether it has a place.
+func (r *Reservation) Held() bool { return r.host != nil }
 
 // Release ends the reservation. Call it once the room has been followed.
 func (r *Reservation) Release() {
@@ -140,7 +146,7 @@ func (h *Host) count(creator string, change int) {
 func (h *Host) Appoint(r *room.Room, place *Reservation) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if place.host == nil {
+	if !place.Held() {
 		if err := h.refusal(r); err != nil {
 			return err
 		}
