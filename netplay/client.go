@@ -73,14 +73,13 @@ func (c *client) run(now time.Time) error {
 	return c.err
 }
 
-// update returns an error for a fault of the program's: a panic, or a wrong tick rate.
+// update returns an error for a fault of the program's: a panic, or another tick rate than the match's.
 func (c *client) update(now time.Time) (err error) {
 	defer sim.CatchPanic(&err)
 	c.pace.Advance(c.clock.Advance(now))
 	c.receive()
 	if rate := int(c.in.TickRate); rate != 0 && rate != c.clock.TickRate() {
-		return fmt.Errorf("%w: the referee counts %d ticks a second and this game %d, so set lobby.Options.Version to Game.Version()",
-			ErrIncompatible, rate, c.clock.TickRate())
+		return fmt.Errorf("%w: the match has %d ticks a second, and this game %d", ErrIncompatible, rate, c.clock.TickRate())
 	}
 	c.inbox.Apply(c.self)
 	if !c.role.leaving() {
@@ -290,7 +289,8 @@ func (c *client) check() {
 func (c *client) submit() {
 	p := rulings.Submission{
 		Quits: c.role.leaving() || c.role == ended, Pauses: c.pause.on, Opens: c.opens, Attempt: c.cfg.Attempt,
-		Epoch: c.inbox.Epoch(), Held: c.inbox.Held(), Checksum: rulings.Checksum{Frame: c.sync.Newest(), Hash: c.sync.Checksum()},
+		TickRate: uint8(c.clock.TickRate()), Epoch: c.inbox.Epoch(), Held: c.inbox.Held(),
+		Checksum: rulings.Checksum{Frame: c.sync.Newest(), Hash: c.sync.Checksum()},
 	}
 	if !c.self.Spectator() {
 		p.Own = c.outbox.Unruled(p.Held[c.self])

@@ -110,8 +110,7 @@ type Game[S any, I, E comparable] struct {
 func (g Game[S, I, E]) Rate() int { return cmp.Or(g.TickRate, defaultTickRate) }
 
 // Version returns a short text that is equal for two builds of a game just when
-// they can play together, such as "3-9f2c61d0". It begins with the Revision. A tick rate
-// other than 120 follows, as in "3-9f2c61d0@60", which is how a server learns it. If the
+// they can play together, such as "3-9f2c61d0". It begins with the Revision. If the
 // game has floats and this build's are not portable, it ends with a tilde and a hash.
 func (g Game[S, I, E]) Version() string {
 	terms := fmt.Appendf(nil, "%d %d", g.Content, g.Rate())
@@ -124,9 +123,6 @@ func (g Game[S, I, E]) Version() string {
 	}
 	terms = append(terms, g.CommandTerms()...)
 	version := fmt.Sprintf("%d-%08x", g.Revision, uint32(xxhash.Sum64(terms)))
-	if g.Rate() != defaultTickRate {
-		version += fmt.Sprint("@", g.Rate())
-	}
 	if a := g.Arithmetic(); a != 0 && a != PortableArithmetic {
 		version += fmt.Sprintf("~%08x", uint32(a))
 	}

@@ -37,7 +37,7 @@ type refereeing[S any, I, E comparable] struct {
 func newRefereeing[S any, I, E comparable](r *run[S, I, E]) (_ *refereeing[S, I, E], err error) {
 	f := &refereeing[S, I, E]{run: r, streams: make([]rulings.Stream, len(r.Machines)), straight: new(S)}
 	f.server = server{Referee: *r.Referee, network: r.Network, random: rng.New(r.Seed).Stream(0x5e7e), cfg: referee.Config{
-		Machines: r.Machines, Vacant: r.vacant, TickRate: r.game.Rate(), WatchDelay: r.Referee.WatchDelay,
+		Machines: r.Machines, Vacant: r.vacant, WatchDelay: r.Referee.WatchDelay,
 	}}
 	r.game.Rules.Init(f.straight, r.Setup)
 	f.tick.Inputs = make([]I, r.Setup.Seats)
@@ -61,7 +61,8 @@ func (f *refereeing[S, I, E]) advance(to time.Duration) {
 			f.fail(fmt.Errorf("it refused %d packets of honest machines", refused))
 		}
 		for ; f.read < len(f.store.segments); f.read++ {
-			f.fail(rulings.Extend(f.streams, f.store.segments[f.read]))
+			_, err := rulings.Extend(f.streams, f.store.segments[f.read])
+			f.fail(err)
 			f.playLog()
 			r.fetchSize += len(f.store.segments[f.read])
 		}

@@ -15,8 +15,8 @@ func FuzzCheat(f *testing.F) {
 	own.Reset(60)
 	own.Append(rulings.Run{Start: 60, End: 400, Input: []byte{1, 2}, Commands: []byte("\x01\x01a\x00")})
 	_, batch, _ := own.Pack(nil, 0, 400, 100)
-	f.Add((&rulings.Submission{Attempt: 3, Quits: true, Own: batch, HasReport: true}).Append(nil, 2), (&rulings.Hint{Own: batch}).Append(nil))
-	f.Add((&rulings.Submission{Sequence: 999, Held: [8]sim.Frame{1 << 30, 7}}).Append(nil, 2), (&rulings.Ruling{Epoch: 9, Closed: true}).Append(nil))
+	f.Add((&rulings.Submission{TickRate: rate, Attempt: 3, Quits: true, Own: batch, HasReport: true}).Append(nil, 2), (&rulings.Hint{Own: batch}).Append(nil))
+	f.Add((&rulings.Submission{TickRate: 2 * rate, Sequence: 999, Held: [8]sim.Frame{1 << 30, 7}}).Append(nil, 2), (&rulings.Ruling{Epoch: 9, Closed: true}).Append(nil))
 	f.Fuzz(func(t *testing.T, toReferee, toPlayer []byte) {
 		tb := newTable(t, 2)
 		tb.play(func(second float64) {

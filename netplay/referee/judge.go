@@ -76,7 +76,7 @@ func (j *Judge) Add(segment []byte) error {
 
 func (j *Judge) play(segment []byte) (err error) {
 	defer sim.CatchPanic(&err)
-	if err := rulings.Extend(j.streams, segment); err != nil {
+	if _, err := rulings.Extend(j.streams, segment); err != nil {
 		return err
 	}
 	runs := make([]rulings.Run, len(j.streams))

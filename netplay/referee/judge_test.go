@@ -29,7 +29,7 @@ func logOf(machines ...string) []byte {
 			streams[m].Append(run)
 		}
 	}
-	return rulings.Segment(streams, 0, streams[0].End())
+	return rulings.Segment(streams, rate, 0, streams[0].End())
 }
 
 func judgeOf(t testing.TB, game sim.Game[race, uint8, struct{}], seats int) *referee.Judge {
@@ -99,7 +99,7 @@ func TestAPanicOrADamagedLogDecidesNothing(t *testing.T) {
 
 // The server stores these bytes.
 func TestASegmentIsPinned(t *testing.T) {
-	const want = "\x01" + "\x00\x06\xc0\x07\x01\x03\xe2\x03" + "\x00\x06\xe0\x03\x01\x01\xc3\x07"
+	const want = "\x01\x3c" + "\x00\x06\xc0\x07\x01\x03\xe2\x03" + "\x00\x06\xe0\x03\x01\x01\xc3\x07"
 	if got := logOf("33.", "1qq"); string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

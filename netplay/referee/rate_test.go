@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/netplay/referee"
 	"github.com/retick/retick/sim"
 )
 
-// A server takes a version that names no tick rate for 120.
 func TestARefereeOfAnotherTickRateIsAnError(t *testing.T) {
 	tb := &table{T: t, network: netsim.NewNetwork(netsim.Link{}, 1)}
 	machines := []sim.SeatSet{1, 2}
@@ -27,7 +27,29 @@ func TestARefereeOfAnotherTickRateIsAnError(t *testing.T) {
 		ref.Update(now)
 		err = m.Update(now)
 	}
-	if !errors.Is(err, netplay.ErrIncompatible) || !strings.Contains(err.Error(), "Options.Version") {
+	if !errors.Is(err, netplay.ErrIncompatible) || !strings.Contains(err.Error(), "120 ticks a second") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheTickRateIsThatOfTheLogOrElseOfTheFirstPlayer(t *testing.T) {
+	for want, log := range map[uint8][][]byte{30: nil, rate: {logOf("0", "0")}} {
+		tb := &table{T: t, network: netsim.NewNetwork(netsim.Link{}, 1)}
+		ref, err := referee.New(referee.Config{Machines: []sim.SeatSet{1, 2}, Log: log, Transport: tb.network.Connect(netplay.Referee)})
+		tb.must(err)
+		var last netplay.Transport
+		for i, id := range []netplay.PeerID{netplay.FirstSpectator, 0, 1} {
+			last = tb.network.Connect(id)
+			last.Send(netplay.Referee, netplay.Lossy, (&rulings.Submission{TickRate: uint8(20 + 10*i)}).Append(nil, 2))
+			tb.network.Advance(time.Millisecond)
+			ref.Update(time.Unix(0, 0))
+		}
+		tb.network.Advance(time.Millisecond)
+		packet, _ := last.Receive()
+		var ruling rulings.Ruling
+		tb.must(ruling.Decode(packet.Data))
+		if ruling.TickRate != want {
+			t.Errorf("the referee counts %d ticks a second, want %d", ruling.TickRate, want)
+		}
 	}
 }

@@ -19,11 +19,13 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Config describes a match to its referee. Machines, TickRate and Transport are required.
+// Config describes a match to its referee. Machines and Transport are required.
 type Config struct {
 	// Machines and Vacant are those of each player's [netplay.Config].
 	Machines []sim.SeatSet
 	Vacant   sim.SeatSet
+	// TickRate is the game's. With 0 the referee takes that of the Log, or else of the first player
+	// that it hears. A ranked match must give it, or a cheat could name one that shuts the others out.
 	TickRate int
 	// Transport reaches the players and the spectators by their [netplay.PeerID].
 	Transport netplay.Transport
@@ -97,8 +99,8 @@ func New(cfg Config) (*Referee, error) {
 	switch {
 	case len(cfg.Machines) < 1 || len(cfg.Machines) > sim.MaxSeats:
 		return nil, fmt.Errorf("Config.Machines has %d machines: a match holds 1 to %d", len(cfg.Machines), sim.MaxSeats)
-	case cfg.TickRate < 10 || cfg.TickRate > 240:
-		return nil, fmt.Errorf("Config.TickRate is %d: use 10 to 240", cfg.TickRate)
+	case cfg.TickRate != 0 && !rulings.ValidRate(cfg.TickRate):
+		return nil, fmt.Errorf("Config.TickRate is %d: use 10 to 240, or 0 to learn it from the players", cfg.TickRate)
 	case cfg.WatchDelay < 0 || cfg.WatchDelay > time.Minute:
 		return nil, fmt.Errorf("Config.WatchDelay is %v: use at most a minute", cfg.WatchDelay)
 	case cfg.Transport == nil:
@@ -106,10 +108,13 @@ func New(cfg Config) (*Referee, error) {
 	}
 	r := &Referee{cfg: cfg, clock: clock.New(cfg.TickRate), streams: make([]rulings.Stream, len(cfg.Machines))}
 	for _, segment := range cfg.Log {
-		if err := rulings.Extend(r.streams, segment); err != nil {
+		rate, err := rulings.Extend(r.streams, segment)
+		if err != nil {
 			return nil, err
 		}
+		r.clock.SetTickRate(rate)
 	}
+	r.cfg.Log = nil // the streams have it now
 	r.saved = r.streams[0].End()
 	r.handed, r.timer = r.saved, newTimer(r.clock, r.saved)
 	for m, seats := range cfg.Machines {
@@ -168,6 +173,9 @@ func (r *Referee) take(packet netplay.Packet) (ok bool) {
 	}
 	if in.Decode(packet.Data, len(r.players)) != nil || playing && !r.players[from].fits(in.Own) || !playing && len(in.Own.Runs) > 0 {
 		return false
+	}
+	if playing && r.clock.TickRate() == 0 {
+		r.clock.SetTickRate(int(in.TickRate))
 	}
 	fresh := c.take(r.clock, in, packet.Waited, r.cfg.Epoch)
 	if in.Epoch != r.cfg.Epoch {
@@ -241,7 +249,7 @@ func (r *Referee) Unsaved() []byte {
 	if r.handed == from {
 		return nil
 	}
-	return rulings.Segment(r.streams, from, r.handed)
+	return rulings.Segment(r.streams, r.clock.TickRate(), from, r.handed)
 }
 
 // Saved says that every segment so far is stored, which confirms their frames.

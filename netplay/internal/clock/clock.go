@@ -75,6 +75,9 @@ func (c *Clock) Hitched() bool { return c.now-c.hitchedAt < hitchMemory }
 // TickRate returns the game's ticks a second.
 func (c *Clock) TickRate() int { return c.tickRate }
 
+// SetTickRate is for a referee, which may learn the rate only from its players.
+func (c *Clock) SetTickRate(rate int) { c.tickRate = rate }
+
 // Ticks converts a duration to ticks.
 func (c *Clock) Ticks(d time.Duration) float64 { return float64(d) * float64(c.tickRate) / 1e9 }
 

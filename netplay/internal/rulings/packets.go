@@ -19,6 +19,9 @@ type Checksum struct {
 func (c *Checksum) append(b []byte) []byte { return wire.U64(wire.Number(b, c.Frame), c.Hash) }
 func (c *Checksum) read(r *wire.Reader)    { c.Frame, c.Hash = r.Frame(), r.U64() }
 
+// ValidRate reports whether a game can have so many ticks a second.
+func ValidRate(rate int) bool { return rate >= 10 && rate <= 240 }
+
 // Submission is what a player or a spectator sends the referee. Each says all that the sender
 // has to say, so the next makes up for a lost one.
 type Submission struct {
@@ -27,6 +30,7 @@ type Submission struct {
 	Opens    bool
 	Attempt  uint16
 	Sequence uint16
+	TickRate uint8 // of the sender's game
 	// Held is how far the sender has each machine's rulings, by the referee of Epoch.
 	Epoch uint32
 	Held  agree.Frames
@@ -43,6 +47,7 @@ type Submission struct {
 func (p *Submission) Append(b []byte, machines int) []byte {
 	b = wire.Flags(append(b, byte(wire.KindSubmission)), p.Quits, p.Pauses, p.HasReport, p.Opens)
 	b = wire.Number(wire.U16(wire.Number(b, int(p.Attempt)), p.Sequence), p.Epoch)
+	b = append(b, p.TickRate)
 	for _, frame := range p.Held[:machines] {
 		b = wire.Number(b, frame)
 	}
@@ -59,6 +64,8 @@ func (p *Submission) Decode(packet []byte, machines int) error {
 	r.Require(r.U8() == byte(wire.KindSubmission))
 	r.Flags(&p.Quits, &p.Pauses, &p.HasReport, &p.Opens)
 	p.Attempt, p.Sequence, p.Epoch = uint16(r.Number(math.MaxUint16)), r.U16(), uint32(r.Number(math.MaxUint32))
+	p.TickRate = r.U8()
+	r.Require(ValidRate(int(p.TickRate)))
 	for m := range machines {
 		p.Held[m] = r.Frame()
 	}
@@ -83,11 +90,11 @@ const CalmGap = 30 * time.Millisecond
 
 // Ruling is what the referee sends a player or a spectator.
 type Ruling struct {
-	Running  bool // its clock is
-	Closed   bool // nothing follows Confirmed
-	Farewell bool // it has heard that the receiver quits
-	NoPause  bool // it grants none
-	TickRate uint8
+	Running  bool  // its clock is
+	Closed   bool  // nothing follows Confirmed
+	Farewell bool  // it has heard that the receiver quits
+	NoPause  bool  // it grants none
+	TickRate uint8 // 0 until it has heard a player
 	Epoch    uint32
 	Sequence uint16
 	// Confirmed is how far the rulings are stored. Another referee may rule otherwise on the rest.

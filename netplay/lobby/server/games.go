@@ -40,7 +40,7 @@ type Ladder struct {
 // whatever is wrong with it.
 func Ranked[S any, I, E comparable](game sim.Game[S, I, E], ladders ...Ladder) Game {
 	g := &queue.Game{Name: game.Name, Version: game.Version(), Queues: map[string]wire.Spec{}}
-	g.NoCommands = game.CommandTerms() == ""
+	g.TickRate, g.NoCommands = game.Rate(), game.CommandTerms() == ""
 	g.NewJudge = func(setup sim.Setup, machines, teams []sim.SeatSet) (*referee.Judge, error) {
 		return referee.NewJudge(game, setup, machines, teams)
 	}

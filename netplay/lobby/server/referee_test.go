@@ -30,14 +30,14 @@ func TestAGameThatTheServerDoesNotKnowIsRefereedAndWatched(t *testing.T) {
 	a, b := twoNodes(t, Config{})
 	game := race
 	game.Name, game.TickRate = "unheard of", 50
-	if got := wire.TickRate(game.Version()); got != 50 || wire.TickRate(race.Version()) != race.Rate() {
-		t.Fatalf("the server reads %d ticks a second", got)
+	unversioned := func(s *Server, name string) lobby.Options {
+		return lobby.Options{Server: s.URL(), Game: game.Name, Name: name}
 	}
-	ada := playing(t, game)(lobby.Create(t.Context(), options(game, a, "Ada"), publicDuel))
-	bo := playing(t, game)(lobby.Join(t.Context(), options(game, b, "Bo"), ada.room.Code()))
+	ada := playing(t, game)(lobby.Create(t.Context(), unversioned(a, "Ada"), publicDuel))
+	bo := playing(t, game)(lobby.Join(t.Context(), unversioned(b, "Bo"), ada.room.Code()))
 	ada.runs.Store(true)
 	bo.playsOn()
-	cy := playing(t, game)(lobby.Watch(t.Context(), options(game, a, "Cy"), ada.room.Code()))
+	cy := playing(t, game)(lobby.Watch(t.Context(), unversioned(a, "Cy"), ada.room.Code()))
 	cy.playsOn()
 	sameHistory(t, ada, bo)
 	sameHistory(t, ada, cy)

@@ -102,8 +102,6 @@ func (h Hello) Check() error {
 		return fmt.Errorf("Options.Game has %d bytes: give it the game's name, of 1 to %d", len(h.Game), sim.MaxNameSize)
 	case max(len(h.GameVersion), len(h.Queue)) > MaxWord:
 		return fmt.Errorf("Options.Version and Queue.Name may have at most %d bytes", MaxWord)
-	case TickRate(h.GameVersion) == 0:
-		return fmt.Errorf("Options.Version is %q, whose tick rate is out of range: give it the game's Version", h.GameVersion)
 	case h.Process == "" || max(len(h.Process), len(h.Token), len(h.Code), len(h.Profile)) > MaxWord,
 		h.Profile != "" && len(h.Profile) < minProfile:
 		return errors.New("the process, token, code or profile has the wrong length")

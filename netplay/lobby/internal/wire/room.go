@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
@@ -165,17 +164,3 @@ func ValidCode(code string) bool {
 // TokenLength is the length of a resume token: the room's code, and then 26
 // random characters that hold 130 bits.
 const TokenLength = CodeLength + 26
-
-// TickRate returns the steps a second that a [sim.Game.Version] names, or 0 if no game could have them.
-func TickRate(version string) int {
-	version, _, _ = strings.Cut(version, "~")
-	_, text, named := strings.Cut(version, "@")
-	rate, err := strconv.Atoi(text)
-	switch {
-	case !named || err != nil:
-		return 120
-	case rate < 10 || rate > 240:
-		return 0
-	}
-	return rate
-}

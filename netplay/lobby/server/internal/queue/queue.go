@@ -97,6 +97,7 @@ type Game struct {
 	Default       string               // the queue whose leaderboard is given if none is named
 	// NewJudge begins to re-simulate a match.
 	NewJudge   func(setup sim.Setup, machines, teams []sim.SeatSet) (*referee.Judge, error)
+	TickRate   int
 	NoCommands bool
 }
 

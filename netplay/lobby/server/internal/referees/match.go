@@ -81,9 +81,10 @@ func (m *match) run() {
 
 func (m *match) config(t netplay.Transport, stored [][]byte) referee.Config {
 	r := m.room
+	game := m.host.cfg.Games.Find(r.Game, r.Version)
 	cfg := referee.Config{
-		Machines: r.Match.Seats(), Vacant: r.Match.Vacant, TickRate: wire.TickRate(r.Version), Transport: t,
-		Epoch: uint32(r.Match.Epoch), Log: stored, NoCommands: m.host.cfg.Games.Find(r.Game, r.Version).NoCommands,
+		Machines: r.Match.Seats(), Vacant: r.Match.Vacant, TickRate: game.TickRate, Transport: t,
+		Epoch: uint32(r.Match.Epoch), Log: stored, NoCommands: game.NoCommands,
 	}
 	if r.Match.Ranked != "" {
 		cfg.WatchDelay, cfg.NoPause = watchDelay, true
