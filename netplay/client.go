@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -22,6 +23,10 @@ const (
 	// maxDue is the most time whose ticks one update reads inputs for. Earlier ones would be late.
 	maxDue = 250 * time.Millisecond
 )
+
+// ErrTooLong ends a match with a referee, on every machine and at the same frame, after 12 hours or
+// when its log is full. Start another.
+var ErrTooLong = errors.New("the match has gone on for as long as the server allows, so start a new one")
 
 // client is the dispatcher of a machine in a match with a referee. It needs no agreement with the other
 // players and none of their states: it plays the referee's log from frame 0, and predicts past its end.
@@ -99,6 +104,9 @@ func (c *client) update(now time.Time) (err error) {
 		c.role = ended
 	case closed && c.timeline.Confirmed() >= end:
 		c.role = ended
+		if c.in.TooLong {
+			c.err = ErrTooLong
+		}
 	case !closed && c.links.Quiet() >= refereeWait:
 		c.role, c.err = ended, fmt.Errorf("%w: the server's referee does not answer", ErrUnreachable)
 	}

@@ -132,7 +132,7 @@ func (r *Referee) describe(id int, others agree.Set) {
 	out, c, t := &r.outgoing, &r.clients[id], &r.timer
 	c.sent++
 	out.Running, out.Closed = t.phase == Running, t.phase == Closed && r.saved == r.ruled()
-	out.TickRate = uint8(r.clock.TickRate())
+	out.TickRate, out.TooLong = uint8(r.clock.TickRate()), r.tooLong
 	out.Epoch, out.Sequence, out.Confirmed, out.Clock = r.cfg.Epoch, c.sent, r.saved, t.now
 	out.Asking, out.Stop, out.ResumesIn = r.pause.asking, r.pause.stop, r.pause.resumesIn
 	out.Farewell, out.NoPause = id < len(r.players) && r.players[id].quit, r.cfg.NoPause

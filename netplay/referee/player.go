@@ -20,8 +20,6 @@ const (
 	// A machine may add so many bytes of commands to the log, a second and at once. An honest one
 	// keeps below that, and sends again what is left out.
 	commandRate, commandBurst = 6 << 10, 20 << 10
-	// maxStream is the most bytes that it may add in all. Then it is absent.
-	maxStream = 8 << 20
 )
 
 // player rules on the inputs of one machine.
@@ -87,7 +85,7 @@ func (p *player) take(in *rulings.Submission, fresh bool, horizon sim.Frame) {
 		p.pauses, p.quit = in.Pauses, p.quit && in.Quits // one that is back has restarted
 	}
 	own := in.Own
-	for run, ok := own.Next(); ok && !p.quit && run.Start < horizon && p.stream.Size() < maxStream; run, ok = own.Next() {
+	for run, ok := own.Next(); ok && !p.quit && run.Start < horizon; run, ok = own.Next() {
 		p.miss(run.Start)
 		run = run.From(p.stream.End())
 		run.End = min(run.End, horizon)

@@ -53,7 +53,7 @@ const (
 	// Held has stopped its clock, because it hears no player or its log is not being stored.
 	// Either may be the server's fault, so no player may lose by it.
 	Held
-	// Closed follows [Referee.Close].
+	// Closed follows [Referee.Close], or the end of a match that is too long.
 	Closed
 )
 
@@ -68,7 +68,17 @@ type Status struct {
 	HeldFor time.Duration
 	// Refused counts the packets that broke the protocol.
 	Refused int
+	// TooLong says that it has Closed by itself, after 12 hours or at 36 MiB of log for each seat.
+	TooLong bool
 }
+
+const (
+	// maxDuration counts pauses too, so that no match keeps its place on a server for ever.
+	maxDuration = 12 * time.Hour
+	// maxSeatLog bounds the memory that the log takes, in bytes for each seat. No one can end a ranked
+	// match by it: the largest input on each of 240 ticks and all the commands come to 32 MiB in maxLength.
+	maxSeatLog = 36 << 20
+)
 
 // maxPackets bounds the packets that one Update takes.
 const maxPackets = 4096
@@ -90,6 +100,8 @@ type Referee struct {
 	handed   sim.Frame // how far Unsaved has given out the log
 	saved    sim.Frame
 	refused  int
+	played   time.Duration // under earlier referees
+	tooLong  bool
 	in       rulings.Submission
 	outgoing outgoing
 }
@@ -117,6 +129,9 @@ func New(cfg Config) (*Referee, error) {
 	r.cfg.Log = nil // the streams have it now
 	r.saved = r.streams[0].End()
 	r.handed, r.timer = r.saved, newTimer(r.clock, r.saved)
+	if r.saved > 0 {
+		r.played = time.Duration(r.saved) * time.Second / time.Duration(r.clock.TickRate())
+	}
 	for m, seats := range cfg.Machines {
 		r.players = append(r.players, newPlayer(r.clock, &r.streams[m], seats, !cfg.NoCommands))
 	}
@@ -128,6 +143,9 @@ func New(cfg Config) (*Referee, error) {
 func (r *Referee) Update(now time.Time) {
 	r.clock.Advance(now)
 	drained := r.receive()
+	if r.timer.phase != Closed && r.pastLimit() {
+		r.timer.phase, r.tooLong = Closed, true
+	}
 	heard, present := r.attendance()
 	switch r.timer.phase {
 	case Gathering:
@@ -144,6 +162,15 @@ func (r *Referee) Update(now time.Time) {
 		}
 	}
 	r.send(present)
+}
+
+// pastLimit reports whether the match has gone on too long, by its time or by its log.
+func (r *Referee) pastLimit() bool {
+	room := 0
+	for m := range r.players {
+		room += r.players[m].seats.Len()*maxSeatLog - r.streams[m].Size()
+	}
+	return room < 0 || r.played+r.clock.Real() >= maxDuration
 }
 
 // receive reports whether it has taken every packet.
@@ -269,7 +296,7 @@ func (r *Referee) Close() { r.timer.phase = Closed }
 
 // Status returns where the match stands.
 func (r *Referee) Status() Status {
-	s := Status{Phase: r.timer.phase, Clock: sim.Frame(max(r.timer.now, 0)), Confirmed: r.saved, HeldFor: r.timer.heldFor, Refused: r.refused}
+	s := Status{Phase: r.timer.phase, Clock: sim.Frame(max(r.timer.now, 0)), Confirmed: r.saved, HeldFor: r.timer.heldFor, Refused: r.refused, TooLong: r.tooLong}
 	for m := range r.players {
 		if !r.streams[m].Last().Kind.Present() {
 			s.Absent |= r.players[m].seats

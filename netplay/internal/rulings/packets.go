@@ -92,6 +92,7 @@ const CalmGap = 30 * time.Millisecond
 type Ruling struct {
 	Running  bool  // its clock is
 	Closed   bool  // nothing follows Confirmed
+	TooLong  bool  // it closes because the match has reached its limit
 	Farewell bool  // it has heard that the receiver quits
 	NoPause  bool  // it grants none
 	TickRate uint8 // 0 until it has heard a player
@@ -125,7 +126,7 @@ type Ruling struct {
 const clockUnits, clockOffset = 16, 1 << 15
 
 func (p *Ruling) Append(b []byte) []byte {
-	b = wire.Flags(append(b, byte(wire.KindRuling)), p.Running, p.Closed, p.Farewell, p.Asking != 0 || p.Stop != 0, p.HasReport, p.NoPause)
+	b = wire.Flags(append(b, byte(wire.KindRuling)), p.Running, p.Closed, p.Farewell, p.Asking != 0 || p.Stop != 0, p.HasReport, p.NoPause, p.TooLong)
 	b = wire.Number(wire.U16(wire.Number(append(b, p.TickRate), p.Epoch), p.Sequence), p.Confirmed)
 	whole, fraction := math.Modf(max(p.Clock+clockOffset, 0))
 	b = append(wire.Number(b, int(whole)), byte(fraction*clockUnits))
@@ -149,7 +150,7 @@ func (p *Ruling) Decode(packet []byte) error {
 	var hasPause bool
 	r := wire.NewReader(packet)
 	r.Require(r.U8() == byte(wire.KindRuling))
-	r.Flags(&p.Running, &p.Closed, &p.Farewell, &hasPause, &p.HasReport, &p.NoPause)
+	r.Flags(&p.Running, &p.Closed, &p.Farewell, &hasPause, &p.HasReport, &p.NoPause, &p.TooLong)
 	p.TickRate, p.Epoch, p.Sequence, p.Confirmed = r.U8(), uint32(r.Number(math.MaxUint32)), r.U16(), r.Frame()
 	p.Clock = float64(r.Frame()) + float64(r.U8()%clockUnits)/clockUnits - clockOffset
 	p.Asking, p.Stop, p.ResumesIn, p.Checked = 0, 0, 0, 0

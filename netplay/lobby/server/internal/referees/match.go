@@ -158,13 +158,18 @@ func (m *match) referee(ref *referee.Referee, clients *clients, saver *saver, ve
 		saver.start(m, ref, status.Phase == referee.Running, now)
 		switch {
 		case !closedAt.IsZero():
-			if now.Sub(closedAt) > linger || !clients.anyUp() {
-				return
+			if now.Sub(closedAt) <= linger && clients.anyUp() {
+				continue
 			}
+			// Only now, so that the clients hear the reason before their room moves on.
+			if status.TooLong {
+				verdicts.finish(netplay.ErrTooLong)
+			}
+			return
 		case status.HeldFor > room.TakeOverWithin:
 			verdicts.finish(fmt.Errorf("for %v it has heard no player, or could not store its log", room.TakeOverWithin))
 			fallthrough
-		case ended == nil:
+		case ended == nil, status.TooLong:
 			ref.Close()
 			closedAt = now
 		}
