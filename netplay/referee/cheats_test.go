@@ -50,6 +50,18 @@ var raceGame = sim.Game[race, uint8, struct{}]{Name: "race", Rules: raceRules{},
 	return odds, s.Frames >= length
 }}
 
+// lasting returns a race of so many seconds.
+func lasting(seconds int32) sim.Game[race, uint8, struct{}] {
+	game := raceGame
+	game.Result = func(s *race) (ahead sim.SeatSet, over bool) {
+		if s.Points[0] != s.Points[1] {
+			ahead, _ = raceGame.Result(s)
+		}
+		return ahead, s.Frames >= seconds*rate
+	}
+	return game
+}
+
 // table is a ranked match on virtual time. Seat 0 is honest, and plays better than the odd seats.
 type table struct {
 	*testing.T
@@ -77,17 +89,19 @@ func (p *port) Send(to netplay.PeerID, lane netplay.Lane, data []byte) {
 	}
 }
 
-func newTable(t *testing.T, seats int) *table {
+func newTable(t *testing.T, seats int) *table { return tableOf(t, raceGame, seats) }
+
+func tableOf(t *testing.T, game sim.Game[race, uint8, struct{}], seats int) *table {
 	tb := &table{T: t, network: netsim.NewNetwork(netsim.Link{RTT: 80 * time.Millisecond, Jitter: 10 * time.Millisecond, LossPercent: 2}, 1)}
 	setup, machines := sim.Setup{Seats: seats}, []sim.SeatSet{1, 2, 4, 8}[:seats]
 	var err error
 	tb.referee, err = referee.New(referee.Config{Machines: machines, TickRate: rate, Transport: tb.network.Connect(netplay.Referee), NoPause: true})
 	tb.must(err)
-	tb.judge, err = referee.NewJudge(raceGame, setup, machines, []sim.SeatSet{evens & setup.AllSeats(), odds & setup.AllSeats()})
+	tb.judge, err = referee.NewJudge(game, setup, machines, []sim.SeatSet{evens & setup.AllSeats(), odds & setup.AllSeats()})
 	tb.must(err)
 	for id := range netplay.PeerID(seats) {
 		p, reads := &port{Transport: tb.network.Connect(id)}, 0
-		m, err := netplay.NewMatch(raceGame, netplay.Config{Setup: setup, Machines: machines, Self: id, Transport: p, Refereed: true},
+		m, err := netplay.NewMatch(game, netplay.Config{Setup: setup, Machines: machines, Self: id, Transport: p, Refereed: true},
 			netplay.Hooks[race, uint8, struct{}]{Input: func(seat sim.Seat, _ *race) uint8 {
 				reads++
 				return [...]uint8{3 + uint8(reads/20%2), uint8(reads / 20 % 2)}[seat%2]
@@ -109,7 +123,7 @@ func (tb *table) must(err error) {
 func (tb *table) play(script func(second float64)) referee.Verdict {
 	tb.Helper()
 	for ; !tb.judge.Verdict().Decided && !tb.stop; tb.tick++ {
-		if tb.tick > 120*rate {
+		if tb.tick > 300*rate {
 			tb.Fatalf("nothing is decided: %+v", tb.referee.Status())
 		}
 		script(float64(tb.tick) / rate)
@@ -258,6 +272,29 @@ func TestNoCheatGainsAPointOrCostsOne(t *testing.T) {
 	t.Run("leave and come back again and again", func(t *testing.T) {
 		tb := newTable(t, 2)
 		tb.expect(tb.play(func(second float64) { tb.cut(1, netplay.Referee, int(second)%12 > 0) }), 2)
+	})
+	t.Run("pretend to catch up", func(t *testing.T) {
+		// The empty seat wins the race, and is away for longer than a leaver may be.
+		for _, until := range []float64{115, 199} {
+			tb := tableOf(t, lasting(116), 2)
+			tb.ports[1].tamper = func(to netplay.PeerID, data []byte) []byte {
+				var in rulings.Submission
+				if in.Decode(data, 2) != nil || tb.tick < 20*rate || float64(tb.tick) > until*rate {
+					return data
+				}
+				if tb.tick > 50*rate {
+					in.Own.Runs, in.Checksum.Frame = nil, sim.Frame(tb.tick/2)
+				} else {
+					in.Own = restory(in.Own)
+				}
+				return in.Append(nil, 2)
+			}
+			v := tb.play(func(float64) {})
+			tb.expect(v, 2)
+			if v.Frame != 116*rate {
+				t.Errorf("it was not believed: %+v", v)
+			}
+		}
 	})
 	t.Run("an accomplice on the other team", func(t *testing.T) {
 		// Seat 2 plays with seat 0, and for the odd seats. All three cut seat 0 off, lie to it, and at last leave.

@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/internal/timesync"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
@@ -30,13 +31,14 @@ const (
 
 // client is the link to a player or a spectator. The zero value has never been heard.
 type client struct {
-	attempt  uint16
-	heardAt  time.Duration
-	received uint16 // the newest sequence number
-	held     agree.Frames
-	current  bool // held is by this referee's rulings
-	meter    timesync.Meter
-	checksum rulings.Checksum
+	attempt    uint16
+	heardAt    time.Duration
+	received   uint16 // the newest sequence number
+	held       agree.Frames
+	current    bool // held is by this referee's rulings
+	meter      timesync.Meter
+	checksum   rulings.Checksum
+	advancedAt time.Duration // when its checkpoint last moved on
 
 	countedAt time.Duration
 	count     int // packets since then
@@ -76,9 +78,18 @@ func (c *client) take(now *clock.Clock, in *rulings.Submission, waited time.Dura
 	if in.HasReport {
 		c.meter.Arrived(0)
 		c.meter.OnReport(&in.Report, now.Real()-waited)
+		if in.Checksum.Frame > c.checksum.Frame {
+			c.advancedAt = now.Now()
+		}
 		c.checksum = in.Checksum
 	}
 	return true
+}
+
+// catchingUp reports whether the client says that it is working through the log, and is still too far
+// from a frame to give an input for it.
+func (c *client) catchingUp(now *clock.Clock, frame sim.Frame) bool {
+	return now.Since(c.advancedAt) < absentAfter && c.checksum.Frame+rollback.MaxWindow < frame
 }
 
 // due reports whether to send a packet, given how many runs the other machines have. A spectator

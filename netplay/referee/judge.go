@@ -26,7 +26,9 @@ type Verdict struct {
 //   - Half an hour has passed. The side that is ahead wins.
 //
 // A player forfeits by being absent for 30 s in all, or by quitting. But to quit while no opponent is
-// present costs nothing, unless one comes back.
+// present costs nothing, unless one comes back. Catching up after a restart is not absence, for up to
+// 40% of the match so far. It is, though, if the player's side moved up meanwhile and the match ends before
+// the player has been back for 30 s.
 //
 // A log that stops before any of those leaves the match unrated.
 type Judge struct {
@@ -81,19 +83,22 @@ func (j *Judge) play(segment []byte) (err error) {
 	}
 	runs := make([]rulings.Run, len(j.streams))
 	for j.frame < j.streams[0].End() && !j.verdict.Decided {
-		var present, quit sim.SeatSet
+		var present, quit, catchingUp sim.SeatSet
 		for m := range runs {
 			runs[m] = j.streams[m].At(j.streams[m].Search(j.frame)).From(j.frame)
-			if runs[m].Kind.Present() {
+			switch runs[m].Kind {
+			case rulings.Given, rulings.Replaced:
 				present |= j.machines[m]
-			} else if runs[m].Kind == rulings.Quit {
+			case rulings.Quit:
 				quit |= j.machines[m]
+			case rulings.CatchingUp:
+				catchingUp |= j.machines[m]
 			}
 		}
 		j.game.step(j.frame, runs)
 		j.frame++
 		ahead, over := j.game.result()
-		j.verdict = j.tally.decide(j.frame, present, quit, ahead, over)
+		j.verdict = j.tally.decide(j.frame, present, quit, catchingUp, ahead, over)
 	}
 	for m := range j.streams {
 		j.streams[m].Forget(j.frame)

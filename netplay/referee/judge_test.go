@@ -12,7 +12,7 @@ import (
 )
 
 // logOf writes a segment from one letter a second for each machine: a digit for an input, a dot
-// for an absence, and q once it has quit.
+// for an absence, c for catching up, and q once it has quit.
 func logOf(machines ...string) []byte {
 	streams := make([]rulings.Stream, len(machines))
 	for m, seconds := range machines {
@@ -21,6 +21,8 @@ func logOf(machines ...string) []byte {
 			switch letter {
 			case '.':
 				run.Kind = rulings.Absent
+			case 'c':
+				run.Kind = rulings.CatchingUp
 			case 'q':
 				run.Kind = rulings.Quit
 			default:
@@ -71,6 +73,29 @@ func TestTheLogAloneDecides(t *testing.T) {
 		}
 		if err != nil || got != c.want {
 			t.Errorf("%s: got %s, %v; want %s", name, got, err, c.want)
+		}
+	}
+}
+
+func TestCatchingUpIsExcusedAndGainsNothing(t *testing.T) {
+	n := strings.Repeat
+	for name, c := range map[string]struct {
+		other, own string // seat 0's and seat 1's. An empty seat gains 4.
+		want       string
+	}{
+		"back, and still behind":         {n("3", 400), n("2", 200) + n("c", 60) + n("3", 140), "400 [0] []"},
+		"ahead, and not back by the end": {n("1", 400), n("2", 340) + n("c", 60), "400 [1] []"},
+		"carried, and then plays on":     {n("2", 400), n("1", 100) + n("2", 100) + n("c", 60) + n("2", 140), "400 [1] []"},
+		"carried to a win":               {n("2", 400), n("1", 100) + n("2", 240) + n("c", 60), "400 [0] [1]"},
+		"carried to a draw":              {n("2", 400), n("1", 120) + n("2", 220) + n("c", 60), "400 [0] [1]"},
+		"carried, and back at the last":  {n("2", 400), n("1", 100) + n("2", 239) + n("c", 60) + "2", "400 [0] [1]"},
+		"catching up for ever":           {n("3", 400), n("0", 100) + n("c", 300), "216 [0] [1]"},
+		"gone while catching up":         {n("3", 400), n("0", 200) + n("c", 10) + n(".", 190), "240 [0] [1]"},
+	} {
+		j := judgeOf(t, lasting(400), 2)
+		err := j.Add(logOf(c.other, c.own))
+		if v := j.Verdict(); err != nil || fmt.Sprint(v.Frame/rate, v.Winners, v.Forfeited) != c.want {
+			t.Errorf("%s: got %+v, %v; want %s", name, v, err, c.want)
 		}
 	}
 }

@@ -86,7 +86,7 @@ func (p *player) take(in *rulings.Submission, fresh bool, horizon sim.Frame) {
 	}
 	own := in.Own
 	for run, ok := own.Next(); ok && !p.quit && run.Start < horizon; run, ok = own.Next() {
-		p.miss(run.Start)
+		p.miss(run.Start, rulings.Absent)
 		run = run.From(p.stream.End())
 		run.End = min(run.End, horizon)
 		if run.End <= run.Start {
@@ -115,12 +115,17 @@ func (p *player) ruleOnLate(now float64, limit sim.Frame, link *client) {
 	if p.quit || !p.stream.Last().Kind.Present() && !link.heardWithin(p.clock, time.Second) {
 		lateness = -maxLateness
 	}
-	p.miss(min(sim.Frame(math.Floor(now-p.clock.Ticks(lateness)))+1, limit))
+	end, empty := min(sim.Frame(math.Floor(now-p.clock.Ticks(lateness)))+1, limit), rulings.Absent
+	if link.catchingUp(p.clock, end) {
+		empty = rulings.CatchingUp
+	}
+	p.miss(end, empty)
 }
 
-// miss rules that no input came for the frames before one.
-func (p *player) miss(end sim.Frame) {
-	last, empty := p.stream.Last(), rulings.Absent
+// miss rules that no input came for the frames before one. empty is the ruling for those in which the
+// seats are empty, unless the player has quit.
+func (p *player) miss(end sim.Frame, empty rulings.Kind) {
+	last := p.stream.Last()
 	if p.quit {
 		empty = rulings.Quit
 	} else if last.Kind.Present() {

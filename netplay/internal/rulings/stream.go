@@ -18,10 +18,11 @@ type Kind uint8
 
 // The kinds.
 const (
-	Given    Kind = iota // the input came in time
-	Replaced             // it did not, so the last one stands for it
-	Absent               // none has for so long that the seats are empty
-	Quit                 // the seats are empty because their player has left
+	Given      Kind = iota // the input came in time
+	Replaced               // it did not, so the last one stands for it
+	Absent                 // none has for so long that the seats are empty
+	Quit                   // the seats are empty because their player has left
+	CatchingUp             // they are empty while their machine is heard re-simulating the log
 )
 
 // Present reports whether the machine's seats play.
@@ -54,22 +55,23 @@ func (r Run) From(frame sim.Frame) Run {
 	return r
 }
 
-// The low bits of a packed run's first number. The rest is its count of frames.
+// A packed run's first number is its count of frames, above three bits that hold its kind.
 const (
-	kindMask    = 3
-	hasCommands = 4
-	countShift  = 3
+	kindMask   = 7
+	countShift = 3
+	// bundled stands there for a Given run with commands.
+	bundled = CatchingUp + 1
 )
 
 // maxCount keeps that number within 31 bits.
 const maxCount = 1 << 27
 
 func (r *Run) append(b []byte) []byte {
-	head := int(r.End-r.Start)<<countShift | int(r.Kind)
+	kind := r.Kind
 	if len(r.Commands) > 0 {
-		head |= hasCommands
+		kind = bundled
 	}
-	b = wire.Number(b, head)
+	b = wire.Number(b, int(r.End-r.Start)<<countShift|int(kind))
 	if r.Kind.Present() {
 		b = wire.Blob(b, r.Input)
 	}
@@ -96,16 +98,17 @@ func (b *Batch) read(r *wire.Reader) {
 // Next takes the first run off a batch. It reports false if none is left, or that one is malformed.
 func (b *Batch) Next() (run Run, ok bool) {
 	r := wire.NewReader(b.Runs)
-	head := r.Number(maxCount<<countShift | hasCommands | kindMask)
+	head := r.Number(maxCount<<countShift | kindMask)
 	run = Run{Start: b.Start, End: b.Start + sim.Frame(head>>countShift), Kind: Kind(head & kindMask)}
-	if run.Kind.Present() {
+	if run.Kind.Present() || run.Kind == bundled {
 		run.Input = r.Blob()
 	}
-	if head&hasCommands != 0 {
+	if run.Kind == bundled {
+		run.Kind = Given
 		run.Attempt, run.Bundle, run.Commands = uint16(r.Number(math.MaxUint16)), int(r.Number(wire.MaxFrame)), r.Blob()
-		r.Require(run.Kind == Given && len(run.Commands) > 0 && len(run.Commands) <= MaxCommands)
+		r.Require(len(run.Commands) > 0 && len(run.Commands) <= MaxCommands)
 	}
-	r.Require(run.End > run.Start && run.End <= wire.MaxFrame && len(run.Input) <= MaxInput)
+	r.Require(run.Kind <= CatchingUp && run.End > run.Start && run.End <= wire.MaxFrame && len(run.Input) <= MaxInput)
 	rest := r.Tail()
 	if r.Finish() != nil {
 		return Run{}, false
