@@ -54,6 +54,30 @@ func TestAnHonestPlayerFarFromTheRefereeKeepsItsInputs(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFartherPlayerPaysForNoLookAhead(t *testing.T) {
+	depths := func(noLookAhead bool) (near, far float64) {
+		cfg := withReferee(t, 2, 30*second, "rtt=20ms,jitter=2ms,loss=1%")
+		cfg.Referee.NoDirectLinks, cfg.Referee.NoLookAhead = true, noLookAhead
+		link := netsim.Link{RTT: 200 * time.Millisecond, Jitter: 10 * time.Millisecond, LossPercent: 1}
+		cfg.Links = map[[2]netplay.PeerID]netsim.Link{{1, netplay.Referee}: link, {netplay.Referee, 1}: link}
+		peers := play(t, cfg).Peers
+		for _, peer := range peers {
+			s := peer.Stats
+			t.Logf("NoLookAhead %t, seats %v: mean depth %.1f, deepest %d, delay %d", noLookAhead, peer.Seats, s.MeanDepth, s.MaxDepth, s.Delay)
+			if s.StalledTicks > 0 || s.ReplacedInputs > 0 {
+				t.Errorf("it had %+v", s)
+			}
+		}
+		return peers[0].Stats.MeanDepth, peers[1].Stats.MeanDepth
+	}
+	near, far := depths(false)
+	rankedNear, rankedFar := depths(true)
+	// The far player's inputs take 90 ms longer to come, which is 11 ticks.
+	if rankedNear > near+1 || rankedFar <= far+1 || rankedFar > far+13 {
+		t.Errorf("the mean depths went from %.1f and %.1f to %.1f and %.1f", near, far, rankedNear, rankedFar)
+	}
+}
+
 func TestDirectLinksHideHowFarTheRefereeIs(t *testing.T) {
 	depth := func(cfg probeConfig) (mean float64) {
 		for _, peer := range play(t, cfg).Peers {

@@ -49,6 +49,7 @@ func RefereedChaos(seed uint64, seats, ticks int) Scenario {
 	c.Scenario = Chaos(seed, cmp.Or(seats, []int{2, 2, 2, 2, 3, 4, 4, 0}[c.IntN(8)]), ticks)
 	c.Referee = &Referee{
 		NoDirectLinks: c.Chance(1, 2),
+		NoLookAhead:   seed%4 >= 2,
 		StoreTime:     time.Duration(c.IntN([]int{5, 50, 300}[c.IntN(3)])) * time.Millisecond,
 		WatchDelay:    time.Duration(c.IntN(2)*c.IntN(4000)) * time.Millisecond,
 	}

@@ -16,6 +16,8 @@ type Referee struct {
 	Link *netsim.Link
 	// NoDirectLinks leaves the players only their links to the referee, as between strangers.
 	NoDirectLinks bool
+	// NoLookAhead is that of [referee.Config], which a ranked match has.
+	NoLookAhead bool
 	// StoreTime is how long it takes to store a part of the log, and WatchDelay how long spectators
 	// are kept behind.
 	StoreTime, WatchDelay time.Duration

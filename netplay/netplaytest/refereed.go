@@ -37,7 +37,7 @@ type refereeing[S any, I, E comparable] struct {
 func newRefereeing[S any, I, E comparable](r *run[S, I, E]) (_ *refereeing[S, I, E], err error) {
 	f := &refereeing[S, I, E]{run: r, streams: make([]rulings.Stream, len(r.Machines)), straight: new(S)}
 	f.server = server{Referee: *r.Referee, network: r.Network, random: rng.New(r.Seed).Stream(0x5e7e), cfg: referee.Config{
-		Machines: r.Machines, Vacant: r.vacant, WatchDelay: r.Referee.WatchDelay,
+		Machines: r.Machines, Vacant: r.vacant, WatchDelay: r.Referee.WatchDelay, NoLookAhead: r.Referee.NoLookAhead,
 	}}
 	r.game.Rules.Init(f.straight, r.Setup)
 	f.tick.Inputs = make([]I, r.Setup.Seats)

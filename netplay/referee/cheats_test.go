@@ -70,6 +70,7 @@ type table struct {
 	judge   *referee.Judge
 	matches []*netplay.Match[race, uint8, struct{}]
 	ports   []*port
+	server  *port // the referee's
 	tick    int
 	stop    bool // ends play before the verdict
 }
@@ -78,6 +79,15 @@ type table struct {
 type port struct {
 	netplay.Transport
 	tamper func(to netplay.PeerID, data []byte) []byte
+	peek   func(netplay.Packet)
+}
+
+func (p *port) Receive() (netplay.Packet, bool) {
+	packet, ok := p.Transport.Receive()
+	if ok && p.peek != nil {
+		p.peek(packet)
+	}
+	return packet, ok
 }
 
 func (p *port) Send(to netplay.PeerID, lane netplay.Lane, data []byte) {
@@ -95,7 +105,8 @@ func tableOf(t *testing.T, game sim.Game[race, uint8, struct{}], seats int) *tab
 	tb := &table{T: t, network: netsim.NewNetwork(netsim.Link{RTT: 80 * time.Millisecond, Jitter: 10 * time.Millisecond, LossPercent: 2}, 1)}
 	setup, machines := sim.Setup{Seats: seats}, []sim.SeatSet{1, 2, 4, 8}[:seats]
 	var err error
-	tb.referee, err = referee.New(referee.Config{Machines: machines, TickRate: rate, Transport: tb.network.Connect(netplay.Referee), NoPause: true})
+	tb.server = &port{Transport: tb.network.Connect(netplay.Referee)}
+	tb.referee, err = referee.New(referee.Config{Machines: machines, TickRate: rate, Transport: tb.server, NoPause: true, NoLookAhead: true})
 	tb.must(err)
 	tb.judge, err = referee.NewJudge(game, setup, machines, []sim.SeatSet{evens & setup.AllSeats(), odds & setup.AllSeats()})
 	tb.must(err)
@@ -245,6 +256,35 @@ func TestNoCheatGainsAPointOrCostsOne(t *testing.T) {
 		}), 2)
 		if depth := tb.matches[0].Stats().MaxDepth; depth > rate/2 {
 			t.Errorf("the honest player rolled back %d ticks", depth)
+		}
+	})
+	t.Run("fake a slow link", func(t *testing.T) {
+		// The cheat sits beside the server. So it reads each packet as that is sent, and may change its
+		// own until they arrive.
+		tb := newTable(t, 2)
+		slow := netsim.Link{RTT: 500 * time.Millisecond}
+		tb.network.SetLink(1, netplay.Referee, slow)
+		tb.network.SetLink(netplay.Referee, 1, slow)
+		tb.cut(0, 1, true)
+		var given, seen, lookAhead sim.Frame
+		tb.server.peek = func(p netplay.Packet) {
+			var in rulings.Submission
+			if p.From == 1 && in.Decode(p.Data, 2) == nil {
+				end, _ := in.Own.End()
+				given = max(given, end)
+			}
+		}
+		tb.server.tamper = func(to netplay.PeerID, data []byte) []byte {
+			var out rulings.Ruling
+			if to == 1 && out.Decode(data) == nil && out.Ruled.Has(0) && tb.tick > 5*rate {
+				seen, _ = out.Batches[0].End()
+				lookAhead = max(lookAhead, seen-given)
+			}
+			return data
+		}
+		tb.expect(tb.play(func(float64) {}), 0)
+		if lookAhead > 0 || seen < length-rate {
+			t.Errorf("it saw up to frame %d, and as much as %d frames ahead", seen, lookAhead)
 		}
 	})
 	t.Run("flood", func(t *testing.T) {

@@ -115,16 +115,9 @@ type outgoing struct {
 
 // send gives each client its packet, if one is due.
 func (r *Referee) send(present agree.Set) {
-	changes := 0
-	for m := range r.streams {
-		changes += r.streams[m].Len()
-	}
 	for id := range r.clients {
-		c, spectator, others := &r.clients[id], id >= len(r.players), changes
-		if !spectator {
-			others -= r.streams[id].Len()
-		}
-		if c.heardAt == 0 || !c.due(r.clock, spectator, others) {
+		c := &r.clients[id]
+		if c.heardAt == 0 || !c.due(r.clock, id >= len(r.players), r.changes(id)) {
 			continue
 		}
 		out := &r.outgoing
@@ -138,6 +131,26 @@ func (r *Referee) send(present agree.Set) {
 	}
 }
 
+// shown returns the first frame whose rulings a player may not have yet.
+func (r *Referee) shown(id int) sim.Frame {
+	if r.cfg.NoLookAhead && id < len(r.players) {
+		return min(r.timer.horizon(), r.streams[id].End())
+	}
+	return r.timer.horizon()
+}
+
+// changes counts the other machines' runs that a player may have. A later one must not hasten a
+// packet, which would give it away.
+func (r *Referee) changes(id int) (runs int) {
+	last := r.shown(id) - 1
+	for m := range r.streams {
+		if s := &r.streams[m]; m != id {
+			runs += min(s.Search(last)+1, s.Len())
+		}
+	}
+	return runs
+}
+
 // describe fills in the outgoing packet for a client.
 func (r *Referee) describe(id int, others agree.Set) {
 	out, c, t := &r.outgoing, &r.clients[id], &r.timer
@@ -147,7 +160,7 @@ func (r *Referee) describe(id int, others agree.Set) {
 	out.Epoch, out.Sequence, out.Confirmed, out.Clock = r.cfg.Epoch, c.sent, r.saved, t.now
 	out.Asking, out.Stop, out.ResumesIn = r.pause.asking, r.pause.stop, r.pause.resumesIn
 	out.Farewell, out.NoPause = id < len(r.players) && r.players[id].quit, r.cfg.NoPause
-	upTo := t.horizon()
+	upTo := r.shown(id)
 	if id >= len(r.players) {
 		delayed := t.now + t.stood - r.clock.Ticks(r.cfg.WatchDelay)
 		if !out.Closed {

@@ -39,6 +39,9 @@ type Config struct {
 	WatchDelay time.Duration
 	// NoPause refuses pauses, as a ranked match does. NoCommands says that the game has none.
 	NoPause, NoCommands bool
+	// NoLookAhead passes a player the others' rulings on a frame only once its own is ruled on, as in
+	// a ranked match. A player who is further away than the others then rolls back further.
+	NoLookAhead bool
 }
 
 // Phase is what a referee is doing.

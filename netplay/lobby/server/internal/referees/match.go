@@ -87,7 +87,7 @@ func (m *match) config(t netplay.Transport, stored [][]byte) referee.Config {
 		Epoch: uint32(r.Match.Epoch), Log: stored, NoCommands: game.NoCommands,
 	}
 	if r.Match.Ranked != "" {
-		cfg.WatchDelay, cfg.NoPause = watchDelay, true
+		cfg.WatchDelay, cfg.NoPause, cfg.NoLookAhead = watchDelay, true, true
 	}
 	return cfg
 }
