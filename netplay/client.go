@@ -31,6 +31,12 @@ const (
 // when its log is full. Start another.
 var ErrTooLong = errors.New("the match has gone on for as long as the server allows, so start a new one")
 
+// noReferee is [ErrUnreachable], in words that do not blame the other players.
+type noReferee struct{}
+
+func (noReferee) Error() string { return "could not reach the server: its referee does not answer" }
+func (noReferee) Unwrap() error { return ErrUnreachable }
+
 // client is the dispatcher of a machine in a match with a referee. It needs no agreement with the other
 // players and none of their states: it plays the referee's log from frame 0, and predicts past its end.
 // Its role is connecting until the first frame, and joining while it is far behind the referee's clock.
@@ -111,7 +117,7 @@ func (c *client) update(now time.Time) (err error) {
 			c.err = ErrTooLong
 		}
 	case !closed && c.links.Quiet() >= refereeWait:
-		c.role, c.err = ended, fmt.Errorf("%w: the server's referee does not answer", ErrUnreachable)
+		c.role, c.err = ended, noReferee{}
 	}
 	return nil
 }

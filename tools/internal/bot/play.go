@@ -127,7 +127,7 @@ func (p *player) follow(v *view) {
 		p.result.Stats, p.result.Host, p.result.Ran = v.Stats, v.Status.Host, time.Since(p.beganAt)
 	}
 	if v.Status.Phase != netplay.Ended {
-		p.console.Progress(func() string { return describe(v.Status, p.result.Stats) })
+		p.console.Progress(func() string { return describe(v.Status, p.result.Stats, roster.Refereed) })
 	} else if roster.Ranked && v.Stage != session.Over {
 		p.console.Progress(func() string { return "waiting for the server's result" })
 	}
@@ -176,13 +176,17 @@ func describeWait(roster *lobby.Roster) string {
 	return fmt.Sprintf("waiting for the players of seats %v", missing)
 }
 
-func describe(status netplay.Status, stats netplay.Stats) string {
+func describe(status netplay.Status, stats netplay.Stats, refereed bool) string {
 	line := fmt.Sprintf("%v: frame %d, ping %v, %d rollbacks", status.Phase, status.Confirmed, stats.Ping.Round(time.Millisecond), stats.Rollbacks)
 	if status.Benched != 0 {
 		line += fmt.Sprintf("; benched: %v", status.Benched)
 	}
 	if status.Countdown > 0 {
-		line += fmt.Sprintf("; waiting %v more for the others", status.Countdown.Round(time.Second))
+		awaited := "the others"
+		if refereed {
+			awaited = "the server"
+		}
+		line += fmt.Sprintf("; waiting %v more for %s", status.Countdown.Round(time.Second), awaited)
 	}
 	return line
 }

@@ -16,9 +16,12 @@ import (
 	"github.com/retick/retick/netplay/rtc"
 )
 
-// A client may send so many packets a second, and at once. That is well over what a game of 240
+// A player may send so many packets a second, and at once. That is well over what a game of 240
 // ticks sends, and what comes together after a blackout. A packet counts once for each KiB.
 const packetRate, packetBurst = 1000, 2000
+
+// A spectator has its own limits, since there are many and an honest one sends 20 a second.
+const spectatorRate, spectatorBurst = 40, 200
 
 // connection is a link whose peer is [wire.ClientEnd].
 type connection interface {
@@ -67,10 +70,13 @@ func (cs *clients) offer(o Offer) {
 	c := cs.find(from.ID)
 	if c == nil {
 		c = &client{packets: rate.NewLimiter(packetRate, packetBurst)}
+		if from.ID >= netplay.FirstSpectator {
+			c.packets = rate.NewLimiter(spectatorRate, spectatorBurst)
+		}
 		cs.known = append(cs.known, c)
 	}
 	switch {
-	case from.Attempt < c.peer.Attempt, c.link == nil && c.packets.Tokens() < packetBurst:
+	case from.Attempt < c.peer.Attempt, c.link == nil && c.packets.Tokens() < float64(c.packets.Burst()):
 		return
 	case c.link == nil || from != c.peer:
 		cs.cut(c)

@@ -98,3 +98,20 @@ func TestNoProcessPassesForALaterOne(t *testing.T) {
 		}
 	}
 }
+
+func TestASpectatorMaySendLittleMoreThanAnHonestOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cs := wired(t)
+		honest, eager := rtc.Peer{ID: netplay.FirstSpectator}, rtc.Peer{ID: netplay.FirstSpectator + 1}
+		a, b := cs.call(honest, 1), cs.call(eager, 1)
+		for range 10 {
+			a.waiting, b.waiting = 20, 100
+			for _, ok := cs.Receive(); ok; _, ok = cs.Receive() {
+			}
+			time.Sleep(time.Second)
+		}
+		if !cs.Up(honest.ID) || cs.Up(eager.ID) || cs.call(eager, 1) == nil {
+			t.Errorf("%d links were cut", cs.floods.Load())
+		}
+	})
+}

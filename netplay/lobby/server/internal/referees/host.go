@@ -55,7 +55,7 @@ type Host struct {
 	cfg     Config
 	ctx     context.Context // ends when the node stops
 	logs    *journal.Store
-	judging chan struct{} // leaves half of the cores to the referees, when many logs are replayed at once
+	judging slots // leaves half of the cores to the referees, when many logs are replayed at once
 	tasks   sync.WaitGroup
 
 	takeovers, abandoned, floods atomic.Int64
@@ -70,7 +70,7 @@ type Host struct {
 // Start returns a host with no matches, which runs them until ctx ends.
 func Start(ctx context.Context, cfg Config) (h *Host, err error) {
 	h = &Host{
-		cfg: cfg, ctx: ctx, judging: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
+		cfg: cfg, ctx: ctx, judging: make(slots, max(runtime.GOMAXPROCS(0)/2, 1)),
 		current: map[string]*match{}, running: map[*match]bool{}, counts: map[string]int{},
 	}
 	h.logs, err = journal.Open(ctx, cfg.DB)

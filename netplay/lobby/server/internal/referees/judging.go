@@ -1,6 +1,7 @@
 package referees
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 	"time"
@@ -66,17 +67,18 @@ func (j *judging) run() {
 	var err error
 	if r.Ranked != nil {
 		setup := sim.Setup{Seed: r.Match.Seed, Seats: r.Spec.Seats, Options: r.Spec.Options}
-		judge, err = m.host.cfg.Games.Find(r.Game, r.Version).NewJudge(setup, r.Match.Seats(), r.Spec.Teams())
+		err = m.host.judging.run(m.host.ctx, func() (err error) {
+			judge, err = m.host.cfg.Games.Find(r.Game, r.Version).NewJudge(setup, r.Match.Seats(), r.Spec.Teams())
+			return err
+		})
 	}
 	for err == nil {
 		segments, finished, failure := j.take()
 		if judge != nil {
 			err = j.play(judge, segments)
 		}
-		if m.host.ctx.Err() != nil {
-			return
-		}
-		if judge != nil && judge.Verdict().Decided {
+		err = cmp.Or(err, m.host.ctx.Err())
+		if err == nil && judge != nil && judge.Verdict().Decided {
 			j.conclude(judge.Verdict())
 			judge = nil
 		}
@@ -86,6 +88,9 @@ func (j *judging) run() {
 		err = errors.Join(err, failure)
 	}
 	j.finish(nil)
+	if m.host.ctx.Err() != nil {
+		return
+	}
 	if caught, ok := errors.AsType[*sim.PanicError](err); ok {
 		m.log.Error("cannot judge a match", "reason", err, "stack", caught.Stack)
 	} else {
@@ -98,13 +103,7 @@ func (j *judging) run() {
 func (j *judging) play(judge *referee.Judge, segments [][]byte) error {
 	h := j.match.host
 	for _, segment := range segments {
-		select {
-		case h.judging <- struct{}{}:
-		case <-h.ctx.Done():
-			return h.ctx.Err()
-		}
-		err := judge.Add(segment)
-		<-h.judging
+		err := h.judging.run(h.ctx, func() error { return judge.Add(segment) })
 		if err != nil {
 			return err
 		}
