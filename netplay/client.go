@@ -22,9 +22,6 @@ const (
 	refereeWait = 45 * time.Second
 	// maxDue is the most time whose ticks one update reads inputs for. Earlier ones would be late.
 	maxDue = 250 * time.Millisecond
-	// A machine that is over longCatchUp behind trusts its own steps. No one has their checksums any
-	// more, and to check them by itself would double the time that it is away.
-	longCatchUp = 20 * time.Second
 )
 
 // ErrTooLong ends a match with a referee, on every machine and at the same frame, after 12 hours or
@@ -289,9 +286,7 @@ func (c *client) takeRole() {
 func (c *client) check() {
 	present, _ := c.inbox.Present()
 	others := present &^ agree.Only(c.self)
-	if float64(c.in.Confirmed-c.timeline.Confirmed()) > c.clock.Ticks(longCatchUp) {
-		c.sync.TrustAll()
-	} else if c.sync.Due() {
+	if c.sync.Due() {
 		c.sync.CompareAll(others, c.self)
 		c.sync.RecheckIfUnmatched(others == 0, true)
 	}

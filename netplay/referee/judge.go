@@ -27,7 +27,7 @@ type Verdict struct {
 //
 // A player forfeits by being absent for 30 s in all, or by quitting. But to quit while no opponent is
 // present costs nothing, unless one comes back. Catching up after a restart is not absence, for up to
-// 40% of the match so far. It is, though, if the player's side moved up meanwhile and the match ends before
+// 60% of the match so far. It is, though, if the player's side moved up meanwhile and the match ends before
 // the player has been back for 30 s.
 //
 // A log that stops before any of those leaves the match unrated.

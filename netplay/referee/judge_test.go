@@ -89,7 +89,7 @@ func TestCatchingUpIsExcusedAndGainsNothing(t *testing.T) {
 		"carried to a win":               {n("2", 400), n("1", 100) + n("2", 240) + n("c", 60), "400 [0] [1]"},
 		"carried to a draw":              {n("2", 400), n("1", 120) + n("2", 220) + n("c", 60), "400 [0] [1]"},
 		"carried, and back at the last":  {n("2", 400), n("1", 100) + n("2", 239) + n("c", 60) + "2", "400 [0] [1]"},
-		"catching up for ever":           {n("3", 400), n("0", 100) + n("c", 300), "216 [0] [1]"},
+		"catching up for ever":           {n("3", 400), n("0", 100) + n("c", 300), "325 [0] [1]"},
 		"gone while catching up":         {n("3", 400), n("0", 200) + n("c", 10) + n(".", 190), "240 [0] [1]"},
 	} {
 		j := judgeOf(t, lasting(400), 2)

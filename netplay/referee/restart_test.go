@@ -20,7 +20,7 @@ func (r heavyRules) Step(s *race, t *sim.Tick[uint8, struct{}]) {
 }
 
 func TestARestartLateInAMatchOfAHeavyGameForfeitsNothing(t *testing.T) {
-	const crash, restart, stepTime = 150, 155, time.Second / rate / 4
+	const crash, restart, stepTime = 100, 105, time.Second / rate / 4
 	tb := tableOf(t, lasting(260), 2)
 	var steps int
 	heavy := raceGame
@@ -49,7 +49,7 @@ func TestARestartLateInAMatchOfAHeavyGameForfeitsNothing(t *testing.T) {
 		}
 	})
 	tb.expect(v, 0)
-	if caughtUp < crash+45 {
+	if caughtUp < crash+90 {
 		t.Errorf("it had caught up at %v s", caughtUp)
 	}
 	t.Logf("caught up at %.1f s", caughtUp)

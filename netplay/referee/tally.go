@@ -11,9 +11,9 @@ const (
 	maxAbsence = 30 * time.Second
 	// maxLength is how long a ranked match may last.
 	maxLength = 30 * time.Minute
-	// Catching up is excused for so much of the match so far. A machine whose Step takes a quarter of a
-	// tick needs 25%, and about 31% if it also waits for its display.
-	excusedPercent = 40
+	// Catching up is excused for so much of the match so far. A machine that catches up takes each step
+	// twice, to check itself. So with a Step of a quarter of a tick it needs a little over half.
+	excusedPercent = 60
 )
 
 // tally decides a ranked match, one frame at a time.
