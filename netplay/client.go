@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -22,6 +23,16 @@ const (
 	// maxDue is the most time whose ticks one update reads inputs for. Earlier ones would be late.
 	maxDue = 250 * time.Millisecond
 )
+
+// ErrTooLong ends a match with a referee, on every machine and at the same frame, after 12 hours or
+// when its log is full. Start another.
+var ErrTooLong = errors.New("the match has gone on for as long as the server allows, so start a new one")
+
+// noReferee is [ErrUnreachable], in words that do not blame the other players.
+type noReferee struct{}
+
+func (noReferee) Error() string { return "could not reach the server: its referee does not answer" }
+func (noReferee) Unwrap() error { return ErrUnreachable }
 
 // client is the dispatcher of a machine in a match with a referee. It needs no agreement with the other
 // players and none of their states: it plays the referee's log from frame 0, and predicts past its end.
@@ -73,11 +84,14 @@ func (c *client) run(now time.Time) error {
 	return c.err
 }
 
-// update returns an error only for a panic.
-func (c *client) update(now time.Time) (panicked error) {
-	defer sim.CatchPanic(&panicked)
+// update returns an error for a fault of the program's: a panic, or another tick rate than the match's.
+func (c *client) update(now time.Time) (err error) {
+	defer sim.CatchPanic(&err)
 	c.pace.Advance(c.clock.Advance(now))
 	c.receive()
+	if rate := int(c.in.TickRate); rate != 0 && rate != c.clock.TickRate() {
+		return fmt.Errorf("%w: the match has %d ticks a second, and this game %d", ErrIncompatible, rate, c.clock.TickRate())
+	}
 	c.inbox.Apply(c.self)
 	if !c.role.leaving() {
 		c.play()
@@ -96,8 +110,11 @@ func (c *client) update(now time.Time) (panicked error) {
 		c.role = ended
 	case closed && c.timeline.Confirmed() >= end:
 		c.role = ended
+		if c.in.TooLong {
+			c.err = ErrTooLong
+		}
 	case !closed && c.links.Quiet() >= refereeWait:
-		c.role, c.err = ended, fmt.Errorf("%w: the server's referee does not answer", ErrUnreachable)
+		c.role, c.err = ended, noReferee{}
 	}
 	return nil
 }
@@ -286,7 +303,8 @@ func (c *client) check() {
 func (c *client) submit() {
 	p := rulings.Submission{
 		Quits: c.role.leaving() || c.role == ended, Pauses: c.pause.on, Opens: c.opens, Attempt: c.cfg.Attempt,
-		Epoch: c.inbox.Epoch(), Held: c.inbox.Held(), Checksum: rulings.Checksum{Frame: c.sync.Newest(), Hash: c.sync.Checksum()},
+		TickRate: uint8(c.clock.TickRate()), Epoch: c.inbox.Epoch(), Held: c.inbox.Held(),
+		Checksum: rulings.Checksum{Frame: c.sync.Newest(), Hash: c.sync.Checksum()},
 	}
 	if !c.self.Spectator() {
 		p.Own = c.outbox.Unruled(p.Held[c.self])

@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/internal/timesync"
+	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
@@ -30,13 +31,14 @@ const (
 
 // client is the link to a player or a spectator. The zero value has never been heard.
 type client struct {
-	attempt  uint16
-	heardAt  time.Duration
-	received uint16 // the newest sequence number
-	held     agree.Frames
-	current  bool // held is by this referee's rulings
-	meter    timesync.Meter
-	checksum rulings.Checksum
+	attempt    uint16
+	heardAt    time.Duration
+	received   uint16 // the newest sequence number
+	held       agree.Frames
+	current    bool // held is by this referee's rulings
+	meter      timesync.Meter
+	checksum   rulings.Checksum
+	advancedAt time.Duration // when its checkpoint last moved on
 
 	countedAt time.Duration
 	count     int // packets since then
@@ -76,9 +78,18 @@ func (c *client) take(now *clock.Clock, in *rulings.Submission, waited time.Dura
 	if in.HasReport {
 		c.meter.Arrived(0)
 		c.meter.OnReport(&in.Report, now.Real()-waited)
+		if in.Checksum.Frame > c.checksum.Frame {
+			c.advancedAt = now.Now()
+		}
 		c.checksum = in.Checksum
 	}
 	return true
+}
+
+// catchingUp reports whether the client says that it is working through the log, and is still too far
+// from a frame to give an input for it.
+func (c *client) catchingUp(now *clock.Clock, frame sim.Frame) bool {
+	return now.Since(c.advancedAt) < absentAfter && c.checksum.Frame+rollback.MaxWindow < frame
 }
 
 // due reports whether to send a packet, given how many runs the other machines have. A spectator
@@ -104,16 +115,9 @@ type outgoing struct {
 
 // send gives each client its packet, if one is due.
 func (r *Referee) send(present agree.Set) {
-	changes := 0
-	for m := range r.streams {
-		changes += r.streams[m].Len()
-	}
 	for id := range r.clients {
-		c, spectator, others := &r.clients[id], id >= len(r.players), changes
-		if !spectator {
-			others -= r.streams[id].Len()
-		}
-		if c.heardAt == 0 || !c.due(r.clock, spectator, others) {
+		c := &r.clients[id]
+		if c.heardAt == 0 || !c.due(r.clock, id >= len(r.players), r.changes(id)) {
 			continue
 		}
 		out := &r.outgoing
@@ -127,15 +131,36 @@ func (r *Referee) send(present agree.Set) {
 	}
 }
 
+// shown returns the first frame whose rulings a player may not have yet.
+func (r *Referee) shown(id int) sim.Frame {
+	if r.cfg.NoLookAhead && id < len(r.players) {
+		return min(r.timer.horizon(), r.streams[id].End())
+	}
+	return r.timer.horizon()
+}
+
+// changes counts the other machines' runs that a player may have. A later one must not hasten a
+// packet, which would give it away.
+func (r *Referee) changes(id int) (runs int) {
+	last := r.shown(id) - 1
+	for m := range r.streams {
+		if s := &r.streams[m]; m != id {
+			runs += min(s.Search(last)+1, s.Len())
+		}
+	}
+	return runs
+}
+
 // describe fills in the outgoing packet for a client.
 func (r *Referee) describe(id int, others agree.Set) {
 	out, c, t := &r.outgoing, &r.clients[id], &r.timer
 	c.sent++
 	out.Running, out.Closed = t.phase == Running, t.phase == Closed && r.saved == r.ruled()
+	out.TickRate, out.TooLong = uint8(r.clock.TickRate()), r.tooLong
 	out.Epoch, out.Sequence, out.Confirmed, out.Clock = r.cfg.Epoch, c.sent, r.saved, t.now
 	out.Asking, out.Stop, out.ResumesIn = r.pause.asking, r.pause.stop, r.pause.resumesIn
 	out.Farewell, out.NoPause = id < len(r.players) && r.players[id].quit, r.cfg.NoPause
-	upTo := t.horizon()
+	upTo := r.shown(id)
 	if id >= len(r.players) {
 		delayed := t.now + t.stood - r.clock.Ticks(r.cfg.WatchDelay)
 		if !out.Closed {

@@ -3,7 +3,7 @@
 // knows nothing of the game but its tick rate. A [Judge] re-simulates its log, for a ranked result.
 //
 // Neither reads a clock, opens a socket or starts a goroutine. Package lobby/server runs them;
-// docs/protocol.md describes them.
+// docs/referee-protocol.md describes them.
 package referee
 
 import (
@@ -19,11 +19,13 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Config describes a match to its referee. Machines, TickRate and Transport are required.
+// Config describes a match to its referee. Machines and Transport are required.
 type Config struct {
 	// Machines and Vacant are those of each player's [netplay.Config].
 	Machines []sim.SeatSet
 	Vacant   sim.SeatSet
+	// TickRate is the game's. With 0 the referee takes that of the Log, or else of the first player
+	// that it hears. A ranked match must give it, or a cheat could name one that shuts the others out.
 	TickRate int
 	// Transport reaches the players and the spectators by their [netplay.PeerID].
 	Transport netplay.Transport
@@ -37,6 +39,9 @@ type Config struct {
 	WatchDelay time.Duration
 	// NoPause refuses pauses, as a ranked match does. NoCommands says that the game has none.
 	NoPause, NoCommands bool
+	// NoLookAhead passes a player the others' rulings on a frame only once its own is ruled on, as in
+	// a ranked match. A player who is further away than the others then rolls back further.
+	NoLookAhead bool
 }
 
 // Phase is what a referee is doing.
@@ -51,7 +56,7 @@ const (
 	// Held has stopped its clock, because it hears no player or its log is not being stored.
 	// Either may be the server's fault, so no player may lose by it.
 	Held
-	// Closed follows [Referee.Close].
+	// Closed follows [Referee.Close], or the end of a match that is too long.
 	Closed
 )
 
@@ -66,7 +71,17 @@ type Status struct {
 	HeldFor time.Duration
 	// Refused counts the packets that broke the protocol.
 	Refused int
+	// TooLong says that it has Closed by itself, after 12 hours or at 36 MiB of log for each seat.
+	TooLong bool
 }
+
+const (
+	// maxDuration counts pauses too, so that no match keeps its place on a server for ever.
+	maxDuration = 12 * time.Hour
+	// maxSeatLog bounds the memory that the log takes, in bytes for each seat. No one can end a ranked
+	// match by it: the largest input on each of 240 ticks and all the commands come to 32 MiB in maxLength.
+	maxSeatLog = 36 << 20
+)
 
 // maxPackets bounds the packets that one Update takes.
 const maxPackets = 4096
@@ -88,6 +103,8 @@ type Referee struct {
 	handed   sim.Frame // how far Unsaved has given out the log
 	saved    sim.Frame
 	refused  int
+	played   time.Duration // under earlier referees
+	tooLong  bool
 	in       rulings.Submission
 	outgoing outgoing
 }
@@ -97,8 +114,8 @@ func New(cfg Config) (*Referee, error) {
 	switch {
 	case len(cfg.Machines) < 1 || len(cfg.Machines) > sim.MaxSeats:
 		return nil, fmt.Errorf("Config.Machines has %d machines: a match holds 1 to %d", len(cfg.Machines), sim.MaxSeats)
-	case cfg.TickRate < 10 || cfg.TickRate > 240:
-		return nil, fmt.Errorf("Config.TickRate is %d: use 10 to 240", cfg.TickRate)
+	case cfg.TickRate != 0 && !rulings.ValidRate(cfg.TickRate):
+		return nil, fmt.Errorf("Config.TickRate is %d: use 10 to 240, or 0 to learn it from the players", cfg.TickRate)
 	case cfg.WatchDelay < 0 || cfg.WatchDelay > time.Minute:
 		return nil, fmt.Errorf("Config.WatchDelay is %v: use at most a minute", cfg.WatchDelay)
 	case cfg.Transport == nil:
@@ -106,12 +123,18 @@ func New(cfg Config) (*Referee, error) {
 	}
 	r := &Referee{cfg: cfg, clock: clock.New(cfg.TickRate), streams: make([]rulings.Stream, len(cfg.Machines))}
 	for _, segment := range cfg.Log {
-		if err := rulings.Extend(r.streams, segment); err != nil {
+		rate, err := rulings.Extend(r.streams, segment)
+		if err != nil {
 			return nil, err
 		}
+		r.clock.SetTickRate(rate)
 	}
+	r.cfg.Log = nil // the streams have it now
 	r.saved = r.streams[0].End()
 	r.handed, r.timer = r.saved, newTimer(r.clock, r.saved)
+	if r.saved > 0 {
+		r.played = time.Duration(r.saved) * time.Second / time.Duration(r.clock.TickRate())
+	}
 	for m, seats := range cfg.Machines {
 		r.players = append(r.players, newPlayer(r.clock, &r.streams[m], seats, !cfg.NoCommands))
 	}
@@ -123,6 +146,9 @@ func New(cfg Config) (*Referee, error) {
 func (r *Referee) Update(now time.Time) {
 	r.clock.Advance(now)
 	drained := r.receive()
+	if r.timer.phase != Closed && r.pastLimit() {
+		r.timer.phase, r.tooLong = Closed, true
+	}
 	heard, present := r.attendance()
 	switch r.timer.phase {
 	case Gathering:
@@ -139,6 +165,15 @@ func (r *Referee) Update(now time.Time) {
 		}
 	}
 	r.send(present)
+}
+
+// pastLimit reports whether the match has gone on too long, by its time or by its log.
+func (r *Referee) pastLimit() bool {
+	room := 0
+	for m := range r.players {
+		room += r.players[m].seats.Len()*maxSeatLog - r.streams[m].Size()
+	}
+	return room < 0 || r.played+r.clock.Real() >= maxDuration
 }
 
 // receive reports whether it has taken every packet.
@@ -168,6 +203,9 @@ func (r *Referee) take(packet netplay.Packet) (ok bool) {
 	}
 	if in.Decode(packet.Data, len(r.players)) != nil || playing && !r.players[from].fits(in.Own) || !playing && len(in.Own.Runs) > 0 {
 		return false
+	}
+	if playing && r.clock.TickRate() == 0 {
+		r.clock.SetTickRate(int(in.TickRate))
 	}
 	fresh := c.take(r.clock, in, packet.Waited, r.cfg.Epoch)
 	if in.Epoch != r.cfg.Epoch {
@@ -241,7 +279,7 @@ func (r *Referee) Unsaved() []byte {
 	if r.handed == from {
 		return nil
 	}
-	return rulings.Segment(r.streams, from, r.handed)
+	return rulings.Segment(r.streams, r.clock.TickRate(), from, r.handed)
 }
 
 // Saved says that every segment so far is stored, which confirms their frames.
@@ -261,7 +299,7 @@ func (r *Referee) Close() { r.timer.phase = Closed }
 
 // Status returns where the match stands.
 func (r *Referee) Status() Status {
-	s := Status{Phase: r.timer.phase, Clock: sim.Frame(max(r.timer.now, 0)), Confirmed: r.saved, HeldFor: r.timer.heldFor, Refused: r.refused}
+	s := Status{Phase: r.timer.phase, Clock: sim.Frame(max(r.timer.now, 0)), Confirmed: r.saved, HeldFor: r.timer.heldFor, Refused: r.refused, TooLong: r.tooLong}
 	for m := range r.players {
 		if !r.streams[m].Last().Kind.Present() {
 			s.Absent |= r.players[m].seats

@@ -30,14 +30,14 @@ func TestAGameThatTheServerDoesNotKnowIsRefereedAndWatched(t *testing.T) {
 	a, b := twoNodes(t, Config{})
 	game := race
 	game.Name, game.TickRate = "unheard of", 50
-	if got := wire.TickRate(game.Version()); got != 50 || wire.TickRate(race.Version()) != race.Rate() {
-		t.Fatalf("the server reads %d ticks a second", got)
+	unversioned := func(s *Server, name string) lobby.Options {
+		return lobby.Options{Server: s.URL(), Game: game.Name, Name: name}
 	}
-	ada := playing(t, game)(lobby.Create(t.Context(), options(game, a, "Ada"), publicDuel))
-	bo := playing(t, game)(lobby.Join(t.Context(), options(game, b, "Bo"), ada.room.Code()))
+	ada := playing(t, game)(lobby.Create(t.Context(), unversioned(a, "Ada"), publicDuel))
+	bo := playing(t, game)(lobby.Join(t.Context(), unversioned(b, "Bo"), ada.room.Code()))
 	ada.runs.Store(true)
 	bo.playsOn()
-	cy := playing(t, game)(lobby.Watch(t.Context(), options(game, a, "Cy"), ada.room.Code()))
+	cy := playing(t, game)(lobby.Watch(t.Context(), unversioned(a, "Cy"), ada.room.Code()))
 	cy.playsOn()
 	sameHistory(t, ada, bo)
 	sameHistory(t, ada, cy)
@@ -163,5 +163,20 @@ func TestAFullNodeLeavesAMatchToAnother(t *testing.T) {
 	duel(t, race, a, a)
 	if a.Stats().Matches != 1 || b.Stats().Matches != 1 {
 		t.Errorf("the nodes have %d and %d matches", a.Stats().Matches, b.Stats().Matches)
+	}
+}
+
+func TestNoNewMatchTakesThePlaceOfOneThatLacksAReferee(t *testing.T) {
+	t.Parallel()
+	store := kvstore.NewMemory()
+	a := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store})
+	// This node lacks the game, so the match stays as it is just after a restart: not yet taken over.
+	b := listen(t, Config{Loopback: true, Store: store, MaxMatches: 1})
+	waiting := playing(t, race)(lobby.Create(t.Context(), options(race, b, "Cy"), publicDuel))
+	duel(t, race, a, a)
+	a.Close()
+	poll.Until(t, "the node is missed", func() bool { return len(b.nodes.Live()) == 1 })
+	if _, err := lobby.Join(t.Context(), options(race, b, "Di"), waiting.room.Code()); !errors.Is(err, lobby.ErrBusy) {
+		t.Errorf("a start got %v", err)
 	}
 }

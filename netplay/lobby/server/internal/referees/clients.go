@@ -9,15 +9,19 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/replica"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
 	"github.com/retick/retick/netplay/rtc"
 )
 
-// A client may send so many packets a second, and at once. That is well over what a game of 240
+// A player may send so many packets a second, and at once. That is well over what a game of 240
 // ticks sends, and what comes together after a blackout. A packet counts once for each KiB.
 const packetRate, packetBurst = 1000, 2000
+
+// A spectator has its own limits, since there are many and an honest one sends 20 a second.
+const spectatorRate, spectatorBurst = 40, 200
 
 // connection is a link whose peer is [wire.ClientEnd].
 type connection interface {
@@ -66,10 +70,13 @@ func (cs *clients) offer(o Offer) {
 	c := cs.find(from.ID)
 	if c == nil {
 		c = &client{packets: rate.NewLimiter(packetRate, packetBurst)}
+		if from.ID >= netplay.FirstSpectator {
+			c.packets = rate.NewLimiter(spectatorRate, spectatorBurst)
+		}
 		cs.known = append(cs.known, c)
 	}
 	switch {
-	case from.Attempt < c.peer.Attempt, c.link == nil && c.packets.Tokens() < packetBurst:
+	case from.Attempt < c.peer.Attempt, c.link == nil && c.packets.Tokens() < float64(c.packets.Burst()):
 		return
 	case c.link == nil || from != c.peer:
 		cs.cut(c)
@@ -145,12 +152,15 @@ func (cs *clients) Receive() (netplay.Packet, bool) {
 			continue
 		}
 		p, ok := c.link.Receive()
-		if ok && c.packets.AllowN(time.Now(), 1+len(p.Data)>>10) {
-			p.From = c.peer.ID
-			return p, true
-		} else if ok {
+		switch {
+		case !ok:
+		case !c.packets.AllowN(time.Now(), 1+len(p.Data)>>10):
 			cs.floods.Add(1)
 			cs.cut(c)
+		// A referee hears only a place's highest attempt, so a false one would shut out the place's next holder.
+		case rulings.AttemptOf(p.Data) <= c.peer.Attempt:
+			p.From = c.peer.ID
+			return p, true
 		}
 	}
 	return netplay.Packet{}, false

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/replica"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
@@ -14,7 +15,10 @@ import (
 )
 
 // cable is a connection with so many packets waiting.
-type cable struct{ waiting int }
+type cable struct {
+	waiting int
+	packet  []byte
+}
 
 func (*cable) Send(netplay.PeerID, netplay.Lane, []byte) {}
 func (*cable) Up(netplay.PeerID) bool                    { return true }
@@ -26,7 +30,7 @@ func (c *cable) Receive() (netplay.Packet, bool) {
 		return netplay.Packet{}, false
 	}
 	c.waiting--
-	return netplay.Packet{Data: []byte{1}}, true
+	return netplay.Packet{Data: c.packet}, true
 }
 
 func wired(t *testing.T) *clients {
@@ -82,4 +86,32 @@ func TestLinksFollowTheRoom(t *testing.T) {
 	if gone := cs.follow(now); len(gone) != 1 || gone[0] != 1 || !cs.Up(0) || cs.Up(1) || cs.Up(kicked.ID) || !cs.Up(newcomer.ID) {
 		t.Errorf("%v are gone", gone)
 	}
+}
+
+func TestNoProcessPassesForALaterOne(t *testing.T) {
+	cs := wired(t)
+	link := cs.call(rtc.Peer{ID: netplay.FirstSpectator, Attempt: 300}, 1)
+	for attempt, want := range map[uint16]bool{300: true, 301: false} {
+		link.waiting, link.packet = 1, (&rulings.Submission{Attempt: attempt}).Append(nil, 2)
+		if _, got := cs.Receive(); got != want {
+			t.Errorf("a packet of attempt %d is passed on: %t", attempt, got)
+		}
+	}
+}
+
+func TestASpectatorMaySendLittleMoreThanAnHonestOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cs := wired(t)
+		honest, eager := rtc.Peer{ID: netplay.FirstSpectator}, rtc.Peer{ID: netplay.FirstSpectator + 1}
+		a, b := cs.call(honest, 1), cs.call(eager, 1)
+		for range 10 {
+			a.waiting, b.waiting = 20, 100
+			for _, ok := cs.Receive(); ok; _, ok = cs.Receive() {
+			}
+			time.Sleep(time.Second)
+		}
+		if !cs.Up(honest.ID) || cs.Up(eager.ID) || cs.call(eager, 1) == nil {
+			t.Errorf("%d links were cut", cs.floods.Load())
+		}
+	})
 }

@@ -81,12 +81,13 @@ func (m *match) run() {
 
 func (m *match) config(t netplay.Transport, stored [][]byte) referee.Config {
 	r := m.room
+	game := m.host.cfg.Games.Find(r.Game, r.Version)
 	cfg := referee.Config{
-		Machines: r.Match.Seats(), Vacant: r.Match.Vacant, TickRate: wire.TickRate(r.Version), Transport: t,
-		Epoch: uint32(r.Match.Epoch), Log: stored, NoCommands: m.host.cfg.Games.Find(r.Game, r.Version).NoCommands,
+		Machines: r.Match.Seats(), Vacant: r.Match.Vacant, TickRate: game.TickRate, Transport: t,
+		Epoch: uint32(r.Match.Epoch), Log: stored, NoCommands: game.NoCommands,
 	}
 	if r.Match.Ranked != "" {
-		cfg.WatchDelay, cfg.NoPause = watchDelay, true
+		cfg.WatchDelay, cfg.NoPause, cfg.NoLookAhead = watchDelay, true, true
 	}
 	return cfg
 }
@@ -157,13 +158,18 @@ func (m *match) referee(ref *referee.Referee, clients *clients, saver *saver, ve
 		saver.start(m, ref, status.Phase == referee.Running, now)
 		switch {
 		case !closedAt.IsZero():
-			if now.Sub(closedAt) > linger || !clients.anyUp() {
-				return
+			if now.Sub(closedAt) <= linger && clients.anyUp() {
+				continue
 			}
+			// Only now, so that the clients hear the reason before their room moves on.
+			if status.TooLong {
+				verdicts.finish(netplay.ErrTooLong)
+			}
+			return
 		case status.HeldFor > room.TakeOverWithin:
 			verdicts.finish(fmt.Errorf("for %v it has heard no player, or could not store its log", room.TakeOverWithin))
 			fallthrough
-		case ended == nil:
+		case ended == nil, status.TooLong:
 			ref.Close()
 			closedAt = now
 		}
