@@ -22,9 +22,8 @@ func (c Cost) String() string {
 }
 
 const (
-	// A meter times one piece of work in each sampleEvery of such work, but at least one in maxSampleGap.
-	sampleEvery  = 250 * time.Microsecond
-	maxSampleGap = 256
+	// A meter times one piece of work in each sampleEvery of such work, and one after each review.
+	sampleEvery = 250 * time.Microsecond
 	// meanOf is how many samples its mean spans.
 	meanOf = 16
 	// outlier is how many times the mean a sample must be for it to be doubted.
@@ -67,13 +66,13 @@ func (m *meter) stop(start time.Time) {
 	m.samples = min(m.samples+1, meanOf)
 	m.mean = max(m.mean+(sample-m.mean)/float64(m.samples), 0)
 	if m.samples == meanOf {
-		m.next = m.count + int64(min(float64(sampleEvery)/(m.mean+1), maxSampleGap))
+		m.next = m.count + int64(float64(sampleEvery)/(m.mean+1))
 	}
 }
 
 // review sets and returns the load of a period of so many nanoseconds that ends now.
 func (m *meter) review(period float64) float64 {
-	m.load, m.reviewed = float64(m.count-m.reviewed)*m.mean/period, m.count
+	m.load, m.reviewed, m.next = float64(m.count-m.reviewed)*m.mean/period, m.count, m.count
 	return m.load
 }
 

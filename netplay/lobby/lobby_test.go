@@ -40,7 +40,9 @@ func TestFullRoomStartsWithOneConfig(t *testing.T) {
 			Self:      netplay.PeerID(id),
 			Transport: cfg.Transport,
 		}
-		if !reflect.DeepEqual(cfg, want) || cfg.Setup.Seed == 0 {
+		timed := cfg.Stopwatch != nil
+		cfg.Stopwatch = nil
+		if !reflect.DeepEqual(cfg, want) || cfg.Setup.Seed == 0 || !timed {
 			t.Errorf("got %+v, want %+v", cfg, want)
 		}
 		s.talk(cfg, configs[(id+1)%3])

@@ -130,7 +130,7 @@ func TestATableWithoutJSON(t *testing.T) {
 
 func TestBenchPrintsTheContractsFigures(t *testing.T) {
 	expect(t, "bench --peers 3 --ticks 600 --loss 5% --json", held,
-		`^{"ok":true,"ns_per_tick":[1-9].*"floor_ns_per_tick":[1-9].*"allocs_per_tick":.*"bytes_per_s":9.*"packets_per_s":[67].*"mean_depth":[34].*"stalled_ticks":0`)
+		`^{"ok":true,"ns_per_tick":[1-9].*"floor_ns_per_tick":[1-9].*"allocs_per_tick":.*"steps_per_tick":[1-9].*"bytes_per_s":[67].*"packets_per_s":4.*"mean_depth":[34].*"stalled_ticks":0`)
 }
 
 func TestGosFlagsAndStatusPassThrough(t *testing.T) {

@@ -186,7 +186,7 @@ func (g *Group) survey(p *Progress) {
 	if e.decided {
 		leavers |= e.change.Drop
 	}
-	troubled := p.Pausing || g.gone|e.benching|p.Accused&others != 0 || e.decided || e.arrivals.Set != 0 || e.vote.Promised != 0
+	troubled := p.Pausing || p.Leaving || g.gone|e.benching|p.Accused&others != 0 || e.decided || e.arrivals.Set != 0 || e.vote.Promised != 0
 	asked := false
 	for m := range others.All() {
 		c := &g.Detector.members[m]

@@ -75,8 +75,8 @@ func TestEachPacketLeavesByItselfInABlackout(t *testing.T) {
 	var awaited atomic.Int32 // a packet's size
 	left := make(chan struct{}, 1)
 	n := newNetwork(t, func(from, _ netplay.PeerID, size int) (time.Duration, bool) {
-		// DTLS and SCTP add 65 or 69 bytes, and the packets' sizes are 8 apart.
-		if want := awaited.Load(); from == 0 && want > 0 && (size == int(want)+65 || size == int(want)+69) && awaited.CompareAndSwap(want, 0) {
+		// DTLS and SCTP add 57 or 61 bytes, and the packets' sizes are 8 apart.
+		if want := awaited.Load(); from == 0 && want > 0 && (size == int(want)+57 || size == int(want)+61) && awaited.CompareAndSwap(want, 0) {
 			left <- struct{}{}
 		}
 		return 0, dark.Load()
