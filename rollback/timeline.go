@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"time"
 
 	"github.com/retick/retick/sim"
@@ -20,7 +21,11 @@ const (
 	MaxRunAhead = 12   // how far past it states may be simulated
 )
 
-const defaultWindow = 48
+const (
+	defaultWindow = 48
+	// readyBytes bounds the states that are made before they are needed.
+	readyBytes = 4 << 20
+)
 
 // Hooks tell a game what happens on its timeline. Any may be nil. They run
 // inside the call that drives the timeline, and must not drive it themselves
@@ -56,7 +61,7 @@ type Stats struct {
 }
 
 // Timeline holds a game's recent states and inputs. Once it runs it allocates only
-// when it goes further past the confirmed frame than 48 ticks and than ever before.
+// when it needs more states than ever before: those of 48 ticks, or of 4 MiB, are there from the start.
 // It is not safe for concurrent use. A call that breaks a stated
 // bound is the driver's bug, and panics.
 type Timeline[S any, I, E comparable] struct {
@@ -117,7 +122,7 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 		t.states.density = oldestFrame
 	}
 	t.states.free = make([]*S, 0, ringSize)
-	for range min(window, defaultWindow) + 3 {
+	for range min(min(window, defaultWindow)+3, readyBytes/int(1+reflect.TypeFor[S]().Size())) {
 		t.states.free = append(t.states.free, new(S))
 	}
 	t.Repair(first)

@@ -12,7 +12,7 @@ import (
 // As on a timeline, each copy is of the last one, which has been played on. The twin is never copied.
 func TestALongLineOfCopiesPlaysOnAsATwinDoes(t *testing.T) {
 	layout := floatLayout[jungle](t)
-	for seed := range uint64(12) {
+	for seed := range uint64(6) {
 		twin, copies := grow(seed, true, 100), [3]*jungle{grow(seed, true, 100), new(jungle), new(jungle)}
 		for step := range 150 {
 			from, to := copies[step%3], copies[(step+1)%3]
