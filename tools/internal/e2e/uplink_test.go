@@ -29,7 +29,7 @@ func (m *machine) traffic() (received, sent int) {
 	return column(0) - ethernet*column(1), column(8) - ethernet*column(9)
 }
 
-// measureUplink counts all that crosses a server's interface while the bots play.
+// measureUplink counts all that crosses a server's interface while bots play in a world, or a ranked duel.
 func measureUplink(t *testing.T, bots int, world bool) {
 	if *uplinkTime == 0 {
 		t.Skip("a measurement: give -uplink")
