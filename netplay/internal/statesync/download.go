@@ -10,6 +10,10 @@ import (
 	"github.com/retick/retick/sim"
 )
 
+// restartGap is the wait before a state that has changed on its way is asked for again. A few
+// packets can inflate to a whole state, so a sender must not be able to start one after another.
+const restartGap = 500 * time.Millisecond
+
 // Transfer describes a state on its way here.
 type Transfer struct {
 	ID     uint16
@@ -29,6 +33,7 @@ type download struct {
 
 	Transfer
 	active   bool
+	asked    bool      // for this ID
 	want     sim.Frame // of a repair
 	stream   inflater
 	damage   error // in the stream, which ends it
@@ -55,6 +60,7 @@ func (d *download) take() packed {
 // pull asks for what is missing, which also acknowledges what has come.
 func (d *download) pull() {
 	if d.active && !d.Whole && d.clock.Due(&d.pulledAt, link.RetryGap) {
+		d.asked = true
 		d.send(0, 0)
 	}
 }
@@ -66,7 +72,7 @@ func (d *download) send(probe uint16, held time.Duration) {
 
 func (d *download) onChunk(from agree.Machine, chunk *Chunk, waited time.Duration, fits bool, horizon sim.Frame) error {
 	switch {
-	case !d.active || from != d.From || chunk.ID != d.ID || d.Whole || d.damage != nil:
+	case !d.asked || from != d.From || chunk.ID != d.ID || d.Whole || d.damage != nil:
 		return nil
 	case !fits:
 		return wire.ErrRefused
@@ -77,6 +83,7 @@ func (d *download) onChunk(from agree.Machine, chunk *Chunk, waited time.Duratio
 		d.Begun, d.stream.size, d.Frame, d.Hash = true, chunk.Size, chunk.Frame, chunk.Hash
 	case chunk.Size != d.stream.size || chunk.Frame != d.Frame || chunk.Hash != d.Hash:
 		d.start(d.From, d.Repair, d.want) // the sender had forgotten this one
+		d.pulledAt = d.clock.Now() + restartGap
 		return nil
 	}
 	if overlap := d.stream.received - chunk.Offset; overlap >= 0 && overlap < len(chunk.Data) {

@@ -2,6 +2,7 @@ package statesync
 
 import (
 	"testing"
+	"time"
 
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/link/linktest"
@@ -132,5 +133,23 @@ func TestAPeerIsSentFiveStatesInARow(t *testing.T) {
 	// Each is a probe and a chunk.
 	if len(host.Sent[9]) != 2*statesInARow {
 		t.Errorf("%d packets", len(host.Sent[9]))
+	}
+}
+
+func TestASenderCannotStartOneStateAfterAnother(t *testing.T) {
+	guest := newSide(t, 1)
+	guest.Request(0)
+	for hash := range uint64(100) {
+		guest.Wait(10 * time.Millisecond)
+		if _, err := guest.Fetch(); err != nil {
+			t.Fatal(err)
+		}
+		chunk := Chunk{ID: guest.Transfer().ID, Hash: hash, Size: len(guest.checkpoints.export(0).data)}
+		if err := guest.OnChunk(0, chunk.Append(nil), 0); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if id := guest.Transfer().ID; id != 3 {
+		t.Errorf("%d downloads in a second", id)
 	}
 }
