@@ -39,6 +39,9 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	if cfg.Refereed {
 		return buildClient(game, cfg, hooks, synced)
 	}
+	if cfg.Transport == nil {
+		cfg.Transport = offline{}
+	}
 	p := &peer{cfg: cfg, self: agree.Machine(cfg.Self), emit: hooks.Event, clock: clock.New(game.Rate())}
 	if cfg.Record != nil {
 		hooks.Confirm = logging(p, input, hooks.Confirm)
@@ -100,7 +103,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	if err := sendPlayerSetups(p, &cfg, game.CheckPlayerSetup); err != nil {
 		return nil, err
 	}
-	return &Match[S, I, E]{timeline: timeline, driver: p}, nil
+	return &Match[S, I, E]{timeline: timeline, driver: p, clock: p.clock}, nil
 }
 
 func syncConfig(cfg *Config, emit func(Event), timeline *rollback.Progress) statesync.Config {
@@ -151,7 +154,7 @@ func buildClient[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hoo
 		return nil, err
 	}
 	c.opens = c.outbox.Pending() > 0
-	return &Match[S, I, E]{timeline: timeline, driver: c}, nil
+	return &Match[S, I, E]{timeline: timeline, driver: c, clock: c.clock}, nil
 }
 
 // ofThePresent keeps the effects of frames long past from a hook, while a client catches up.

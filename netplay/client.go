@@ -72,11 +72,11 @@ type clientTally struct {
 	since                              sim.Frame // the frame of the first
 }
 
-func (c *client) run(now time.Time) error {
+func (c *client) run(elapsed time.Duration) error {
 	if c.role == ended {
 		return c.err
 	}
-	if err := c.update(now); err != nil {
+	if err := c.update(elapsed); err != nil {
 		c.role, c.err = ended, err
 		c.sync.RecordPredictions()
 		c.submit()
@@ -85,9 +85,9 @@ func (c *client) run(now time.Time) error {
 }
 
 // update returns an error for a fault of the program's: a panic, or another tick rate than the match's.
-func (c *client) update(now time.Time) (err error) {
+func (c *client) update(elapsed time.Duration) (err error) {
 	defer sim.CatchPanic(&err)
-	c.pace.Advance(c.clock.Advance(now))
+	c.pace.Advance(elapsed)
 	c.receive()
 	if rate := int(c.in.TickRate); rate != 0 && rate != c.clock.TickRate() {
 		return fmt.Errorf("%w: the match has %d ticks a second, and this game %d", ErrIncompatible, rate, c.clock.TickRate())

@@ -11,7 +11,7 @@ import (
 // driver is the dispatcher of a [Match]: a [peer] among equals, or a [client] of a referee. Neither
 // names a game type. The methods are those of Match.
 type driver interface {
-	run(now time.Time) error
+	run(elapsed time.Duration) error
 	// inPlay reports whether the machine is a player that has caught up, with no pause ahead.
 	inPlay() bool
 	status() Status
@@ -25,19 +25,6 @@ type driver interface {
 	save() (*replay.Save, error)
 	recordPredictions()
 	quit()
-}
-
-func (p *peer) run(now time.Time) error {
-	if p.role == ended {
-		return p.err
-	}
-	if err := p.update(now); err != nil {
-		p.abort(err)
-	}
-	if p.role != ended {
-		return nil
-	}
-	return p.err
 }
 
 func (p *peer) fraction() float64 {

@@ -31,11 +31,12 @@ func (p *peer) mayEnd() bool {
 
 // abort ends the match at once, after a panic that may have left any state half made. It
 // runs none of the game's code.
-func (p *peer) abort(err error) {
+func (p *peer) abort(err error) error {
 	wasMember := p.role.member()
 	p.fail(err)
 	p.sync.RecordPredictions()
 	if wasMember {
 		p.member.sayGoodbye()
 	}
+	return p.err
 }

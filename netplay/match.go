@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
@@ -60,10 +61,11 @@ type Hooks[S any, I, E comparable] struct {
 type Match[S any, I, E comparable] struct {
 	timeline *rollback.Timeline[S, I, E]
 	driver   driver
+	clock    *clock.Clock
 
 	lockstep  bool
 	runAhead  int
-	updatedAt time.Time // of the last Update
+	updatedAt time.Duration // the clock's real time at the last Update
 
 	checkCommand func(sim.Command) error
 }
@@ -105,11 +107,15 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 // other machines are told, and Config.Record ends with the inputs that led to it.
 // The match's states may then be half made, so do not draw them.
 func (m *Match[S, I, E]) Update(now time.Time) error {
-	m.updatedAt = now
 	if m.timeline.Heavy() {
-		_ = m.run(now, true) // any error is kept for the next run
+		_ = m.runDeferred(now) // any error is kept for the next run
 	}
-	return m.run(now, false)
+	elapsed := m.clock.Advance(now)
+	m.updatedAt = m.clock.Real()
+	if m.runAhead > 0 {
+		m.aimAhead()
+	}
+	return m.driver.run(elapsed)
 }
 
 // maxDeferral is the longest that Idle leaves the simulating to Update.
@@ -119,20 +125,26 @@ const maxDeferral = 50 * time.Millisecond
 // leaves the steps to the next Update, so that the game rolls back once for each picture and not for
 // each tick. If there has been no Update for 50 ms, it is one.
 func (m *Match[S, I, E]) Idle(now time.Time) error {
-	if now.Sub(m.updatedAt).Abs() >= maxDeferral {
+	if m.clock.RealAt(now)-m.updatedAt >= maxDeferral {
 		return m.Update(now)
 	}
-	return m.run(now, true)
+	return m.runDeferred(now)
 }
 
-func (m *Match[S, I, E]) run(now time.Time, idle bool) error {
-	// One that is watching, catching up or coming to a pause simulates just its head, and at once.
-	if (idle || m.runAhead > 0) && m.driver.inPlay() {
-		m.timeline.Aim(m.runAhead, idle)
+func (m *Match[S, I, E]) runDeferred(now time.Time) error {
+	m.aimAhead()
+	m.timeline.SetDeferred(m.driver.inPlay())
+	defer m.timeline.SetDeferred(false)
+	return m.driver.run(m.clock.Advance(now))
+}
+
+// aimAhead applies the run-ahead. A machine that is watching, catching up or coming to a pause has none.
+func (m *Match[S, I, E]) aimAhead() {
+	if m.driver.inPlay() {
+		m.timeline.SetRunAhead(m.runAhead)
 	} else {
-		m.timeline.Aim(0, false)
+		m.timeline.SetRunAhead(0)
 	}
-	return m.driver.run(now)
 }
 
 // RecordPredictions ends Config.Record at the newest frame, with the inputs that were
@@ -171,6 +183,7 @@ func (m *Match[S, I, E]) SetRunAhead(ticks int) error {
 		return errors.New("run-ahead is a prediction, so it cannot go with NoPrediction")
 	}
 	m.runAhead = ticks
+	m.aimAhead()
 	return nil
 }
 

@@ -41,51 +41,61 @@ type member struct {
 
 // play runs the ticks that are due.
 func (m *member) play(due int) {
-	if due > 0 && m.pause.Holding() {
+	if m.pause.Holding() && due > 0 {
 		due = m.hold(due)
 	}
-	if due == 0 {
-		if m.log.Owes() {
-			m.sync.Confirm(m.acks.Confirmable())
-		}
-		return
-	}
 	// A correction is made even if no step follows: a stall must not hide it.
-	if m.log.Stale() || m.log.Full() || m.pacer.Stalled() {
+	if due > 0 && (m.log.Stale() || m.log.Full() || m.pacer.Stalled()) || due == 0 && m.log.Owes() {
 		m.sync.Confirm(m.acks.Confirmable())
 	}
-	views := &m.group.Views
-	for range due {
+	if due == 0 {
+		return
+	}
+	for ; due > 0; due-- {
+		m.exchange.ReadInput(m.delay.Ticks) // even in a stall: without prediction the others wait for this very input
 		if m.acks.MustWait() {
 			m.pacer.Stall()
-			m.exchange.ReadInput(m.delay.Ticks) // without prediction the others wait for this very input
-			m.bench.Stalled(m.acks.Awaited(), views.Current().Members)
+			m.bench.Stalled(m.acks.Awaited(), m.group.Views.Current().Members)
 			continue
 		}
 		m.pacer.Stepped()
 		m.bench.Stepped()
 		m.step()
-		for extra := 0; m.exchange.Overtaken() && !m.pause.Holding() && m.pacer.MayCatchUp(extra) && m.behind() && !m.acks.MustWait(); extra++ {
-			m.pacer.CatchUp()
-			m.step()
+		if m.exchange.Overtaken() {
+			m.catchUp()
 		}
 	}
 	if m.pacer.TuneDue() {
-		others := views.Others()
-		if slowest := m.pacer.Tune(&m.meters, others&^m.group.Wants()); slowest {
-			// Running slow to stay with a member costs time just as a stall does.
-			m.bench.Charge(timesync.SlowdownCost, m.pacer.Trailing(&m.meters, others), views.Current().Members)
-		}
-		m.delay.Tune(m.clock, &m.meters, others, m.window)
+		m.tune()
 	}
 }
 
 func (m *member) step() {
-	m.exchange.ReadInput(m.delay.Ticks)
 	m.log.Step()
 	if frame := m.acks.Confirmable(); frame > m.log.Confirmed() {
 		m.sync.Confirm(frame)
 	}
+}
+
+// catchUp takes extra steps while the others are ahead.
+func (m *member) catchUp() {
+	for extra := 0; m.exchange.Overtaken() && !m.pause.Holding() && m.pacer.MayCatchUp(extra) && m.behind() && !m.acks.MustWait(); extra++ {
+		m.pacer.CatchUp()
+		m.exchange.ReadInput(m.delay.Ticks)
+		m.step()
+	}
+}
+
+// tune sets the speed and the input delay.
+func (m *member) tune() {
+	views := &m.group.Views
+	others := views.Others()
+	if slowest := m.pacer.Tune(&m.meters, others&^m.group.Wants()); slowest {
+		// Running slow to stay with a member costs time just as a stall does.
+		m.bench.Charge(timesync.SlowdownCost, m.pacer.Trailing(&m.meters, others), views.Current().Members)
+		m.group.Wake()
+	}
+	m.delay.Tune(m.clock, &m.meters, others, m.window)
 }
 
 func (m *member) behind() bool {
@@ -112,12 +122,9 @@ func (m *member) checkState() error {
 	return err
 }
 
-// sendInputs sends every other member its packet, if one is due.
-func (m *member) sendInputs(due int) {
+// sendInputs sends every other member its packet.
+func (m *member) sendInputs() {
 	alert := m.group.Alert()
-	if !m.exchange.SendDue(due, m.group.TakeNews(), alert) {
-		return
-	}
 	if alert {
 		progress := m.progress()
 		m.group.Beat(&progress)

@@ -10,6 +10,7 @@ import (
 	"github.com/retick/retick/netplay/internal/inputs"
 	"github.com/retick/retick/netplay/internal/link"
 	"github.com/retick/retick/netplay/internal/membership"
+	"github.com/retick/retick/netplay/internal/panics"
 	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/timesync"
 	"github.com/retick/retick/netplay/internal/wire"
@@ -47,12 +48,26 @@ type peer struct {
 	feeder   *follower.Feeder
 }
 
-// update returns an error only for a panic. Any other failure ends the match by itself.
-func (p *peer) update(now time.Time) (panicked error) {
-	defer sim.CatchPanic(&panicked)
-	due := p.pacer.Advance(p.clock.Advance(now), p.log.Head())
-	if p.cfg.Transport != nil {
-		p.receive()
+// run is one update. It returns an error once the match has ended with one.
+func (p *peer) run(elapsed time.Duration) (err error) {
+	if p.role == ended {
+		return p.err
+	}
+	returned := false
+	defer func() {
+		if !returned { // asking is cheaper than recover
+			err = p.abort(panics.Of(recover()))
+		}
+	}()
+	due := p.pacer.Advance(elapsed, p.log.Head())
+	for range maxPackets {
+		packet, ok := p.cfg.Transport.Receive()
+		if !ok || p.role == ended {
+			break
+		}
+		if p.handle(agree.Machine(packet.From), packet.Data, packet.Waited) != nil {
+			p.refused++
+		}
 	}
 	if !p.links.Answered() {
 		p.links.GreetPlayers(p.role.member())
@@ -66,7 +81,11 @@ func (p *peer) update(now time.Time) (panicked error) {
 	if p.role.leaving() && p.mayEnd() {
 		p.role.become(ended)
 	}
-	return nil
+	returned = true
+	if p.role != ended {
+		return nil
+	}
+	return p.err
 }
 
 // takePart is a member's share of an update.
@@ -83,7 +102,9 @@ func (p *peer) takePart(due int) {
 			p.failState(p.member.checkState())
 		}
 	}
-	p.member.sendInputs(due)
+	if p.member.exchange.SendDue(due, p.group.TakeNews(), p.group.Alert()) {
+		p.member.sendInputs()
+	}
 	p.sync.Upload()
 }
 
@@ -122,18 +143,6 @@ func (p *peer) dropped() {
 	p.member.dropped()
 	p.startFollowing()
 	p.emit(Event{Kind: Dropped, Frame: p.log.Confirmed(), Seats: p.cfg.Machines[p.self]})
-}
-
-func (p *peer) receive() {
-	for range maxPackets {
-		packet, ok := p.cfg.Transport.Receive()
-		if !ok || p.role == ended {
-			return
-		}
-		if p.handle(agree.Machine(packet.From), packet.Data, packet.Waited) != nil {
-			p.refused++
-		}
-	}
 }
 
 // handle acts on one packet. If it returns an error, nothing has changed.

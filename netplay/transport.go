@@ -58,3 +58,10 @@ type Transport interface {
 	// Up reports whether both lanes to a peer are open.
 	Up(PeerID) bool
 }
+
+// offline is the transport of a match on one machine.
+type offline struct{}
+
+func (offline) Up(PeerID) bool            { return false }
+func (offline) Send(PeerID, Lane, []byte) {}
+func (offline) Receive() (Packet, bool)   { return Packet{}, false }

@@ -16,6 +16,7 @@ type budget struct {
 	period   int // ticks between reviews
 	tickRate int
 	untilDue int
+	reviews  uint
 	reviewed struct{ rollbacks, depth int } // the totals at the last
 }
 
@@ -27,7 +28,7 @@ func newBudget(tickRate int) budget {
 
 func (b *budget) setStopwatch(now func() time.Time) {
 	m := meter{stopwatch: now}
-	b.untilDue, b.trade = b.period, trade{most: int(maxAddedDelay) * b.tickRate / int(time.Second)}
+	b.untilDue, b.trade = b.period, trade{most: int(maxAddedDelay * time.Duration(b.tickRate) / time.Second)}
 	if now == nil {
 		m.next, b.untilDue = math.MaxInt64, math.MaxInt
 	}
@@ -45,6 +46,10 @@ func (b *budget) review(stats *Stats) {
 	period := float64(b.period) * float64(time.Second) / float64(b.tickRate)
 	rollbacks, depth := stats.Rollbacks-b.reviewed.rollbacks, stats.TotalDepth-b.reviewed.depth
 	b.untilDue, b.reviewed.rollbacks, b.reviewed.depth = b.period, stats.Rollbacks, stats.TotalDepth
+
+	// Quick work would otherwise be timed too rarely to notice a change.
+	b.reviews++
+	[...]*meter{&b.steps, &b.copies, &b.hashes}[b.reviews%3].prompt()
 
 	step := b.steps.mean + min(b.copies.mean, worthCopying[everyFrame]*b.steps.mean)
 	b.trade.review(effort{

@@ -153,7 +153,8 @@ func TestCostsAndAimsChangeNothingConfirmed(t *testing.T) {
 					m.step, m.copy = time.Duration(whim.IntN(3))*2*time.Millisecond, time.Millisecond<<whim.IntN(8)
 				}
 				if varied == 1 {
-					timeline.Aim(int(timeline.Head()/50%3*5), whim.Chance(1, 2))
+					timeline.SetRunAhead(int(timeline.Head() / 50 % 3 * 5))
+					timeline.SetDeferred(whim.Chance(1, 2))
 					timeline.State(timeline.Confirmed() + sim.Frame(whim.IntN(20)))
 				}
 				timeline.Step()

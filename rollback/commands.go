@@ -31,7 +31,7 @@ func (l commandLog) between(from, to sim.Frame) []Issued {
 	return l[first:end]
 }
 
-// load makes dst the commands of a frame. Step gets a copy, so it cannot harm the log.
+// load makes dst the commands of a frame.
 func (l commandLog) load(dst []sim.Command, frame sim.Frame) []sim.Command {
 	dst = dst[:0]
 	for _, c := range l.between(frame, frame+1) {
@@ -49,7 +49,7 @@ func (l *commandLog) forget(seat sim.Seat, from sim.Frame) {
 // none yet. The frame must not be confirmed. A command is never predicted, so one for a frame
 // that has been simulated causes a rollback. One for a frame at which its seat is absent is ignored.
 func (t *Timeline[S, I, E]) AddCommand(frame sim.Frame, c sim.Command) {
-	if frame >= t.held[c.Seat] || t.streams[c.Seat].at(frame).absent {
+	if frame >= t.held[c.Seat] || t.log.at(frame).absent.Has(c.Seat) {
 		return
 	}
 	expired, _ := t.commands.search(t.Oldest(), 0)

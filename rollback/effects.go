@@ -52,11 +52,18 @@ func (l *effectLog[E]) rewind(frame sim.Frame) {
 	}
 }
 
-// emit claims the nearest equal orphan, or else starts a new effect.
-func (l *effectLog[E]) emit(value E, frame sim.Frame) {
+// emitAll takes the effects of a step.
+func (l *effectLog[E]) emitAll(values []E, frame sim.Frame) {
 	if l.report == nil {
 		return
 	}
+	for _, value := range values {
+		l.emit(value, frame)
+	}
+}
+
+// emit claims the nearest equal orphan, or else starts a new effect.
+func (l *effectLog[E]) emit(value E, frame sim.Frame) {
 	var nearest *openEffect[E]
 	gap := l.slack + 1
 	for i := range l.open {

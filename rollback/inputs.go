@@ -2,56 +2,60 @@ package rollback
 
 import (
 	"fmt"
-	"math/bits"
 
 	"github.com/retick/retick/sim"
 )
 
-// logSeconds is the least history that the input log keeps. It bounds how long
-// a state may be on its way before it is too old to re-simulate from.
-const logSeconds = 56
+// A timeline's log has a seat's real inputs before its held frame, and predictions from there on.
+// Those are the last input again, or absence if the seat is dropped. A game's own Predict instead
+// fills in each frame as it is simulated.
 
-// stream is one seat's inputs: a ring of real ones before its held frame, and from
-// there to the head, the guesses that the simulation used.
-type stream[I comparable] struct {
-	log []entry[I] // its length is a power of two
+// tick is a [sim.Tick], and the memory of its inputs. Step gets a copy, so it cannot harm the log.
+type tick[I, E comparable] struct {
+	sim.Tick[I, E]
+	inputs [sim.MaxSeats]I
 }
 
-type entry[I comparable] struct {
-	input  I
-	absent bool
+func newTick[I, E comparable](seats int) *tick[I, E] {
+	t := new(tick[I, E])
+	t.Tick = sim.Tick[I, E]{Frame: -1, Inputs: t.inputs[:seats:seats], Effects: make([]E, 0, 32)}
+	return t
 }
 
-func logLength(rate int) sim.Frame { return 1 << bits.Len(uint(logSeconds*rate+MaxAhead)) }
+func (t *tick[I, E]) load(frame sim.Frame, r *row[I]) {
+	t.inputs = r.inputs
+	t.Frame, t.Absent = frame, r.absent
+	t.Effects = t.Effects[:0]
+}
 
-func (s *stream[I]) at(frame sim.Frame) *entry[I] { return &s.log[int(frame)&(len(s.log)-1)] }
-
-// load fills the tick from the input log. For a frame that is new or dirty, it first
-// guesses what is not held.
-func (t *Timeline[S, I, E]) load(frame sim.Frame) {
-	t.tick.Frame, t.tick.Effects = frame, t.tick.Effects[:0]
-	var absent sim.SeatSet
-	inputs := t.tick.Inputs
-	for seat := range inputs {
-		s := &t.streams[seat]
-		e := s.at(frame)
-		if held := t.held[seat]; frame >= held && frame >= t.dirty {
-			*e = (entry[I]{input: s.at(held - 1).input})
-			switch {
-			case t.dropped.Has(sim.Seat(seat)):
-				*e = entry[I]{absent: true}
-			case t.game.Predict != nil:
-				e.input = t.game.Predict(e.input, int(frame-held)+1)
-			}
-		}
-		inputs[seat] = e.input
-		if e.absent {
-			absent |= 1 << seat
+// askPredict writes the game's predictions for a frame.
+func (t *Timeline[S, I, E]) askPredict(frame sim.Frame) {
+	for seat := range sim.Seat(t.seats) {
+		if held := t.held[seat]; held <= frame && !t.dropped.Has(seat) {
+			input := t.game.Predict(t.log.at(held - 1).inputs[seat], int(frame-held)+1)
+			t.log.write(seat, frame, frame+1, entry[I]{input: input})
 		}
 	}
-	t.tick.Absent = absent
-	if t.commands != nil {
-		t.tick.Commands = t.commands.load(t.tick.Commands, frame)
+}
+
+// hold moves a seat's held frame, and predicts it anew from there.
+func (t *Timeline[S, I, E]) hold(seat sim.Seat, held sim.Frame, dropped bool) {
+	wasDropped := t.dropped.Has(seat)
+	t.held[seat] = held
+	t.dropped &^= 1 << seat
+	switch {
+	case dropped:
+		t.dropped |= 1 << seat
+		t.log.set(seat, held, entry[I]{absent: true})
+	case t.game.Predict == nil || wasDropped:
+		t.log.set(seat, held, entry[I]{input: t.log.at(held - 1).inputs[seat]})
+	}
+}
+
+// write sets a seat's entry for the frames from one up to another.
+func (t *Timeline[S, I, E]) write(seat sim.Seat, from, to sim.Frame, e entry[I]) {
+	if first, changed := t.log.write(seat, from, to, e); changed {
+		t.dirty = min(t.dirty, first)
 	}
 }
 
@@ -59,9 +63,8 @@ func (t *Timeline[S, I, E]) load(frame sim.Frame) {
 // and the first frame up to limit at which either changes. The frames must be
 // no older than Oldest. One that is simulated but not held gives the prediction.
 func (t *Timeline[S, I, E]) Run(seat sim.Seat, from, limit sim.Frame) (input I, absent bool, end sim.Frame) {
-	s := &t.streams[seat]
-	first := *s.at(from)
-	for end = from + 1; end < limit && *s.at(end) == first; end++ {
+	first := t.log.at(from).of(seat)
+	for end = from + 1; end < limit && t.log.at(end).of(seat) == first; end++ {
 	}
 	return first.input, first.absent, end
 }
@@ -69,19 +72,18 @@ func (t *Timeline[S, I, E]) Run(seat sim.Seat, from, limit sim.Frame) (input I, 
 // Add gives a present seat's real input for its next count frames, which must
 // end at most MaxAhead past the head.
 func (t *Timeline[S, I, E]) Add(seat sim.Seat, input I, count int) {
-	s, from := &t.streams[seat], t.held[seat]
+	from := t.held[seat]
 	end := from + sim.Frame(count)
-	if t.dropped.Has(seat) || end > t.head+MaxAhead {
-		t.misuse("Add", seat, end)
-	}
-	known := entry[I]{input: input}
-	for frame := from; frame < end; frame++ {
-		if e := s.at(frame); *e != known {
-			*e = known
-			t.dirty = min(t.dirty, frame)
-		}
-	}
 	t.held[seat] = end
+	switch {
+	case t.dropped.Has(seat) || end > t.head+MaxAhead:
+		t.misuse("Add", seat, end)
+	case t.game.Predict != nil:
+		t.write(seat, from, end, entry[I]{input: input})
+	case input != t.log.last.inputs[seat] && count > 0:
+		t.dirty = min(t.dirty, from)
+		t.log.set(seat, from, entry[I]{input: input})
+	}
 }
 
 func (p *Progress) misuse(call string, seat sim.Seat, frame sim.Frame) {
@@ -94,23 +96,17 @@ func (t *Timeline[S, I, E]) Drop(seat sim.Seat, from sim.Frame) {
 	if t.dropped.Has(seat) || from < t.confirmed || from > t.held[seat] {
 		t.misuse("Drop", seat, from)
 	}
-	t.held[seat] = from
+	t.hold(seat, from, true)
 	t.commands.forget(seat, from)
-	t.dropped |= 1 << seat
 	t.dirty = min(t.dirty, from)
 }
 
 // Join makes a dropped seat present from a frame on, which must be no earlier
 // than Confirmed or the seat's Held, and at most MaxAhead past the head.
 func (t *Timeline[S, I, E]) Join(seat sim.Seat, from sim.Frame) {
-	s, first := &t.streams[seat], max(t.held[seat], t.confirmed)
-	if !t.dropped.Has(seat) || from < first || from > t.head+MaxAhead {
+	if !t.dropped.Has(seat) || from < max(t.held[seat], t.confirmed) || from > t.head+MaxAhead {
 		t.misuse("Join", seat, from)
 	}
-	for frame := first; frame < from; frame++ {
-		*s.at(frame) = entry[I]{absent: true}
-	}
-	t.held[seat] = from
-	t.dropped &^= 1 << seat
+	t.hold(seat, from, false)
 	t.dirty = min(t.dirty, from)
 }

@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -22,11 +23,11 @@ func (c Cost) String() string {
 }
 
 const (
-	// A meter times one piece of work in each sampleEvery of such work, and one after each review.
+	// A meter times one piece of work in each sampleEvery of such work.
 	sampleEvery = 250 * time.Microsecond
 	// meanOf is how many samples its mean spans.
 	meanOf = 16
-	// outlier is how many times the mean a sample must be for it to be doubted.
+	// A sample counts for at most outlier times the mean, since the work may have been interrupted.
 	outlier = 8
 )
 
@@ -37,8 +38,8 @@ type meter struct {
 	count     int64
 	next      int64 // the count at which to take a sample
 	samples   int
-	doubting  bool
 	mean      float64 // nanoseconds
+	grain     float64 // the least sample that was not 0: a browser's clock moves in steps of up to 1 ms
 
 	reviewed int64 // the count at the last review
 	load     float64
@@ -58,22 +59,26 @@ func (m *meter) start() time.Time {
 
 func (m *meter) stop(start time.Time) {
 	sample := float64(m.stopwatch().Sub(start))
-	// A sample of quick work stands for many, so one that may have been interrupted is taken again.
-	m.doubting = !m.doubting && m.mean < float64(sampleEvery) && sample > outlier*m.mean+float64(time.Microsecond)
-	if m.doubting {
-		return
+	if sample != 0 && (m.grain == 0 || math.Abs(sample) < m.grain) {
+		m.grain = math.Abs(sample)
 	}
+	most := outlier*m.mean + 2*m.grain
+	typical := sample <= most && m.mean <= outlier*(sample+2*m.grain)
 	m.samples = min(m.samples+1, meanOf)
-	m.mean = max(m.mean+(sample-m.mean)/float64(m.samples), 0)
-	if m.samples == meanOf {
+	m.mean = max(m.mean+(min(sample, most)-m.mean)/float64(m.samples), 0)
+	// After any other the next piece is timed too, in case the cost has changed.
+	if typical && m.samples == meanOf {
 		m.next = m.count + int64(float64(sampleEvery)/(m.mean+1))
 	}
 }
 
 // review sets and returns the load of a period of so many nanoseconds that ends now.
 func (m *meter) review(period float64) float64 {
-	m.load, m.reviewed, m.next = float64(m.count-m.reviewed)*m.mean/period, m.count, m.count
+	m.load, m.reviewed = float64(m.count-m.reviewed)*m.mean/period, m.count
 	return m.load
 }
+
+// prompt has the next piece of work timed.
+func (m *meter) prompt() { m.next = 0 }
 
 func (m *meter) cost() Cost { return Cost{time.Duration(m.mean), m.load} }

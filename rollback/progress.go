@@ -18,6 +18,7 @@ type Progress struct {
 	window    sim.Frame
 	logged    sim.Frame // the length of the input log
 
+	seats   int
 	held    [sim.MaxSeats]sim.Frame
 	dropped sim.SeatSet
 }
@@ -29,18 +30,24 @@ func (p *Progress) Head() sim.Frame { return p.head }
 // has added delay or is deferring.
 func (p *Progress) Simulated() sim.Frame { return p.simulated }
 
-// Aim has later steps simulate so many ticks past the head, up to [MaxRunAhead]. While they are
-// deferred, Step and Confirm leave the simulating to a later call, unless the window is full.
+// SetRunAhead has later steps simulate so many ticks past the head, from 0 to [MaxRunAhead].
+func (p *Progress) SetRunAhead(ticks int) { p.runAhead = sim.Frame(min(max(ticks, 0), MaxRunAhead)) }
+
+// SetDeferred has Step and Confirm leave the simulating to a later call, unless the window is full.
 // Inputs that come meanwhile then share one rollback.
-func (p *Progress) Aim(runAhead int, deferred bool) {
-	p.runAhead, p.deferred = sim.Frame(min(runAhead, MaxRunAhead)), deferred
-}
+func (p *Progress) SetDeferred(deferred bool) { p.deferred = deferred }
+
+// Waiting reports whether the newest state stands still, for a delay that has been added.
+func (p *Progress) Waiting() bool { return p.goal < p.simulated }
 
 // Owes reports whether some steps have been deferred, which Confirm would now take.
 func (p *Progress) Owes() bool { return p.owed && !p.deferred }
 
 // Confirmed returns the newest frame that no rollback can change.
 func (p *Progress) Confirmed() sim.Frame { return p.confirmed }
+
+// Unconfirmed returns how many frames the head is past Confirmed.
+func (p *Progress) Unconfirmed() sim.Frame { return p.head - p.confirmed }
 
 // Window returns the prediction window, in ticks.
 func (p *Progress) Window() int { return int(p.window) }
@@ -58,7 +65,7 @@ func (p *Progress) Held(seat sim.Seat) sim.Frame { return p.held[seat%sim.MaxSea
 
 // Oldest returns the first frame that the input log still covers: about a
 // minute before the head.
-func (p *Progress) Oldest() sim.Frame { return max(p.start, p.head+MaxAhead-p.logged) }
+func (p *Progress) Oldest() sim.Frame { return max(p.start, p.head+MaxAhead+1-p.logged) }
 
 // Dropped returns the seats that are absent from their Held frame on.
 func (p *Progress) Dropped() sim.SeatSet { return p.dropped }

@@ -16,21 +16,14 @@ func (t *Timeline[S, I, E]) Revise(seat sim.Seat, from, to sim.Frame, input I, a
 	if from < t.confirmed || to <= from || to > t.head+MaxAhead {
 		t.misuse("Revise", seat, from)
 	}
-	s, held := &t.streams[seat], t.held[seat]
-	set := func(from, to sim.Frame, e entry[I]) {
-		for frame := from; frame < to; frame++ {
-			if old := s.at(frame); *old != e {
-				*old, t.dirty = e, min(t.dirty, frame)
-			}
-		}
+	held := t.held[seat]
+	if !t.dropped.Has(seat) {
+		t.write(seat, held, from, t.log.at(held-1).of(seat))
 	}
-	if t.dropped.Has(seat) {
-		set(max(held, t.confirmed), from, entry[I]{absent: true})
-	} else {
-		set(held, from, *s.at(held - 1))
+	t.write(seat, from, to, entry[I]{input, absent})
+	if to >= held {
+		t.hold(seat, to, absent)
 	}
-	set(from, to, entry[I]{input, absent})
-	t.hold(seat, max(held, to))
 	if t.commands != nil || c.Name != "" {
 		t.reviseCommands(seat, from, to, c)
 	}
@@ -43,18 +36,9 @@ func (t *Timeline[S, I, E]) Retract(seat sim.Seat, from sim.Frame) {
 		t.misuse("Retract", seat, from)
 	}
 	if from < t.held[seat] {
-		t.hold(seat, from)
+		t.hold(seat, from, t.log.at(from-1).absent.Has(seat))
 		t.commands.forget(seat, from)
 		t.dirty = min(t.dirty, from)
-	}
-}
-
-// hold moves a seat's held frame. It is predicted as it is in the frame before that.
-func (t *Timeline[S, I, E]) hold(seat sim.Seat, held sim.Frame) {
-	t.held[seat] = held
-	t.dropped &^= 1 << seat
-	if t.streams[seat].at(held - 1).absent {
-		t.dropped |= 1 << seat
 	}
 }
 

@@ -11,23 +11,26 @@ func (t *Timeline[S, I, E]) simulate(to sim.Frame) {
 	if t.dirty < t.simulated {
 		t.rollBack()
 	}
-	for t.simulated < to {
-		t.states.raiseFloor(min(t.confirmed, t.simulated-1))
-		if t.states.floor-t.states.oldest > maxTrail {
-			t.State(t.states.floor)
+	for frame := t.simulated; frame < to; frame++ {
+		if t.game.Predict != nil {
+			t.askPredict(frame)
 		}
-		t.extend()
+		if t.states.keeps(frame, t.start) {
+			t.snapshot(frame)
+		}
+		t.step(t.states.newest, frame)
+		t.simulated, t.dirty = frame+1, frame+1
+		if len(t.tick.Effects) > 0 {
+			t.effects.emitAll(t.tick.Effects, frame)
+		}
 	}
 }
 
-// extend steps the newest state once, and reports its effects.
-func (t *Timeline[S, I, E]) extend() {
-	frame := t.simulated
-	t.step(t.pass(frame, frame+1), frame)
-	t.simulated, t.dirty = frame+1, frame+1
-	for _, effect := range t.tick.Effects {
-		t.effects.emit(effect, frame)
-	}
+// snapshot keeps the newest state, at its frame, and goes on with a copy.
+func (t *Timeline[S, I, E]) snapshot(frame sim.Frame) {
+	next := t.states.spare()
+	t.copy(next, t.states.newest)
+	*t.states.at(frame), t.states.newest = t.states.newest, next
 }
 
 // rollBack simulates the frames from the first wrong prediction again.
@@ -37,24 +40,22 @@ func (t *Timeline[S, I, E]) rollBack() {
 	t.stats.TotalDepth += depth
 	t.stats.LastDepth, t.stats.MaxDepth = depth, max(t.stats.MaxDepth, depth)
 
-	before := t.Newest()
-	*t.states.at(end) = nil
-	t.states.anchor = t.allHeld(end)
-	t.rewind(t.dirty)
-	for t.simulated < end {
-		t.extend()
-	}
+	t.states.noteRollback(end, t.allHeld(end))
+	before := t.rewind(t.dirty)
+	t.simulate(end)
 	if t.hooks.Correct != nil {
 		t.hooks.Correct(before, t.Newest())
 	}
-	t.states.free = append(t.states.free, before)
+	t.states.release(before)
 }
 
-// rewind makes an earlier state the newest.
-func (t *Timeline[S, I, E]) rewind(frame sim.Frame) {
-	for ; t.simulated > frame; t.simulated-- {
-		t.states.discard(t.simulated)
+// rewind makes an earlier state the newest, and returns the one that was.
+func (t *Timeline[S, I, E]) rewind(frame sim.Frame) (before *S) {
+	for later := frame + 1; later < t.simulated; later++ {
+		t.states.discard(later)
 	}
-	t.State(frame)
+	before, t.states.newest = t.states.newest, t.State(frame)
+	*t.states.at(frame), t.simulated = nil, frame
 	t.effects.rewind(frame)
+	return before
 }

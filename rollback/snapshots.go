@@ -11,7 +11,9 @@ const (
 	ringSize = 512
 	// maxTrail is how far the oldest snapshot may fall behind the floor.
 	maxTrail = 64
-	noAnchor = -1
+	// Rollbacks that are at most anchorGap ticks apart are likely to go on.
+	anchorGap = 4
+	noAnchor  = -1
 )
 
 // density is which states are worth a copy. The others are stepped in place, and one that is
@@ -27,18 +29,30 @@ const (
 	oldestFrame
 )
 
-// snapshots holds a timeline's states by frame.
+// snapshots holds a timeline's newest state, and older ones by frame.
 //
 // Invariant: there is a state at oldest, which is at most floor, and at no other frame up to floor.
 type snapshots[S any] struct {
+	newest *S
 	ring   [ringSize]*S
 	free   []*S // the last is reused first, since it is likeliest to be in a cache
 	oldest sim.Frame
 	floor  sim.Frame // no earlier state will be asked for
 
 	density density
-	// anchor is the first frame that the last rollback had to predict. With a stick, the next starts there.
-	anchor sim.Frame
+	// anchor is the first frame that the last rollback had to predict while rollbacks follow each other
+	// closely. With a stick, the next starts there.
+	anchor    sim.Frame
+	rewoundAt sim.Frame // the newest frame at the last rollback
+}
+
+// noteRollback takes the newest frame at a rollback, and the first that is still predicted.
+func (s *snapshots[S]) noteRollback(newest, predicted sim.Frame) {
+	s.anchor = noAnchor
+	if newest-s.rewoundAt <= anchorGap {
+		s.anchor = predicted
+	}
+	s.rewoundAt = newest
 }
 
 func (s *snapshots[S]) at(frame sim.Frame) **S { return &s.ring[uint(frame)%ringSize] }
@@ -54,32 +68,33 @@ func (s *snapshots[S]) spare() *S {
 	return state
 }
 
+func (s *snapshots[S]) release(state *S) { s.free = append(s.free, state) }
+
 // discard frees the state at a frame, if there is one.
 func (s *snapshots[S]) discard(frame sim.Frame) {
 	if slot := s.at(frame); *slot != nil {
-		s.free, *slot = append(s.free, *slot), nil
+		s.release(*slot)
+		*slot = nil
 	}
 }
 
-// restart frees the states up to a frame, and returns a spare one as the oldest, at another.
-func (s *snapshots[S]) restart(through, frame sim.Frame) *S {
+// restart frees the older states up to a frame. The caller then provides the oldest, at another.
+func (s *snapshots[S]) restart(through, frame sim.Frame) {
 	for ; s.oldest <= through; s.oldest++ {
 		s.discard(s.oldest)
 	}
 	s.oldest, s.floor, s.anchor = frame, frame, noAnchor
-	*s.at(frame) = s.spare()
-	return *s.at(frame)
 }
 
 // raiseFloor frees the states that only earlier frames needed.
 func (s *snapshots[S]) raiseFloor(floor sim.Frame) {
-	for s.floor < floor {
-		s.floor++
-		if *s.at(s.floor) != nil {
+	for frame := s.floor + 1; frame <= floor; frame++ {
+		if *s.at(frame) != nil {
 			s.discard(s.oldest)
-			s.oldest = s.floor
+			s.oldest = frame
 		}
 	}
+	s.floor = max(s.floor, floor)
 }
 
 // keeps reports whether the state at a frame must outlive a step from it. Checkpoints count from start.

@@ -7,7 +7,10 @@ import "github.com/retick/retick/sim"
 // for another, and must not be changed. Asking for Confirmed or Simulated spoils no other.
 func (t *Timeline[S, I, E]) State(frame sim.Frame) *S {
 	t.states.raiseFloor(min(t.confirmed, t.simulated-1))
-	frame = min(max(frame, t.states.floor), t.simulated)
+	frame = max(frame, t.states.floor)
+	if frame >= t.simulated {
+		return t.states.newest
+	}
 	if *t.states.at(frame) == nil {
 		t.recompute(frame)
 	}
@@ -29,7 +32,7 @@ func (t *Timeline[S, I, E]) recompute(frame sim.Frame) {
 }
 
 // Newest returns the state at Simulated, as State does.
-func (t *Timeline[S, I, E]) Newest() *S { return *t.states.at(t.simulated) }
+func (t *Timeline[S, I, E]) Newest() *S { return t.states.newest }
 
 // pass hands the state at one frame, or a copy of it, on to a later frame that has none. It returns
 // that state, for the caller to step there.
@@ -52,14 +55,17 @@ func (t *Timeline[S, I, E]) pass(from, to sim.Frame) *S {
 
 // step runs the game's Step with the logged inputs of a frame.
 func (t *Timeline[S, I, E]) step(s *S, frame sim.Frame) {
-	t.load(frame)
+	t.tick.load(frame, t.log.at(frame))
+	if t.commands != nil {
+		t.tick.Commands = t.commands.load(t.tick.Commands, frame)
+	}
 	m := &t.budget.steps
 	if !m.due() {
-		t.game.Rules.Step(s, t.tick)
+		t.game.Rules.Step(s, &t.tick.Tick)
 		return
 	}
 	began := m.start()
-	t.game.Rules.Step(s, t.tick)
+	t.game.Rules.Step(s, &t.tick.Tick)
 	m.stop(began)
 }
 
@@ -99,6 +105,10 @@ func (t *Timeline[S, I, E]) Replay(s *S, from, to sim.Frame) {
 // Repair replaces the state at the confirmed frame with a copy of s. The next
 // Step or Confirm re-simulates the frames after it.
 func (t *Timeline[S, I, E]) Repair(s *S) {
-	t.layout.Copy(t.states.restart(t.confirmed, t.confirmed), s)
+	t.states.restart(t.confirmed, t.confirmed)
+	if t.confirmed < t.simulated {
+		*t.states.at(t.confirmed) = t.states.spare()
+	}
+	t.layout.Copy(t.State(t.confirmed), s)
 	t.dirty = t.confirmed
 }

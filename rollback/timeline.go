@@ -76,12 +76,12 @@ type Timeline[S any, I, E comparable] struct {
 	inPlace bool
 
 	states   snapshots[S]
-	streams  [sim.MaxSeats]stream[I]
+	log      inputLog[I]
 	commands commandLog // nil until the first, and never again
 	effects  effectLog[E]
 	budget   budget
 
-	tick, spareTick *sim.Tick[I, E]
+	tick, spareTick *tick[I, E]
 	stats           Stats
 }
 
@@ -105,18 +105,12 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	if err != nil {
 		return nil, err
 	}
-	newTick := func() *sim.Tick[I, E] {
-		return &sim.Tick[I, E]{Frame: -1, Inputs: make([]I, setup.Seats), Effects: make([]E, 0, 32)}
-	}
 	t := &Timeline[S, I, E]{
 		game: game, layout: layout, export: export, hooks: hooks,
 		eachStep: hooks.Confirm != nil || export.Tracks(), inPlace: layout.Next(first) == first && !export.Tracks(),
-		Progress: Progress{window: sim.Frame(window), logged: logLength(game.Rate())},
+		Progress: Progress{seats: setup.Seats, window: sim.Frame(window), logged: logLength(game.Rate())},
 		effects:  newEffectLog(game.Rate(), hooks.Effect), budget: newBudget(game.Rate()),
-		tick: newTick(), spareTick: newTick(),
-	}
-	for seat := range setup.Seats {
-		t.streams[seat].log = make([]entry[I], t.logged)
+		log: inputLog[I]{ring: make([]row[I], logLength(game.Rate()))}, tick: newTick[I, E](setup.Seats), spareTick: newTick[I, E](setup.Seats),
 	}
 	if game.FewSnapshots && t.inPlace {
 		t.states.density = oldestFrame
@@ -125,6 +119,8 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 	for range min(min(window, defaultWindow)+3, readyBytes/int(1+reflect.TypeFor[S]().Size())) {
 		t.states.free = append(t.states.free, new(S))
 	}
+	t.log.restart(0)
+	t.states.newest = t.states.spare()
 	t.Repair(first)
 	return t, nil
 }
@@ -174,7 +170,7 @@ func (t *Timeline[S, I, E]) Attempted() sim.Frame { return max(t.simulated, t.ti
 func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
 	if furthest := t.head + t.runAhead; t.simulated > furthest {
 		t.goal, t.dirty = min(t.goal, furthest), min(t.dirty, furthest)
-		t.rewind(furthest)
+		t.states.release(t.rewind(furthest))
 	}
 	limit = t.allHeld(min(limit, t.head))
 	if goal := max(t.goal, limit); t.dirty < max(goal, t.simulated) || t.owed {
@@ -188,6 +184,10 @@ func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
 		t.confirmNext()
 	}
 	t.confirmed = limit
+	t.states.raiseFloor(min(limit, t.simulated-1))
+	if t.states.floor-t.states.oldest > maxTrail {
+		t.State(t.states.floor)
+	}
 	if len(t.effects.open) > 0 {
 		t.effects.resolve(limit)
 	}
@@ -195,7 +195,7 @@ func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
 
 // allHeld returns the frame before which every present seat's inputs are held, up to a limit.
 func (t *Timeline[S, I, E]) allHeld(limit sim.Frame) sim.Frame {
-	for seat, held := range t.held[:len(t.tick.Inputs)] {
+	for seat, held := range t.held[:t.seats] {
 		if held < limit && !t.dropped.Has(sim.Seat(seat)) {
 			limit = held
 		}
@@ -205,10 +205,11 @@ func (t *Timeline[S, I, E]) allHeld(limit sim.Frame) sim.Frame {
 
 // confirmNext moves the confirmed frame on by one.
 func (t *Timeline[S, I, E]) confirmNext() {
-	t.load(t.confirmed)
+	t.tick.load(t.confirmed, t.log.at(t.confirmed))
+	t.tick.Commands = t.commands.load(t.tick.Commands, t.confirmed)
 	// Every state but the newest has been copied.
 	if t.export.Tracks() && (t.layout.MetAssets() || t.confirmed+1 == t.simulated) {
-		t.export.Note(t.State(t.confirmed), t.State(t.confirmed+1), t.tick)
+		t.export.Note(t.State(t.confirmed), t.State(t.confirmed+1), &t.tick.Tick)
 	}
 	t.confirmed++
 	if t.hooks.Confirm != nil {
@@ -221,11 +222,12 @@ func (t *Timeline[S, I, E]) confirmNext() {
 func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.effects.rewind(0)
 	t.effects.resolve(math.MaxInt32)
-	t.layout.Copy(t.states.restart(t.simulated, frame), s)
+	t.states.restart(t.simulated, frame)
+	t.layout.Copy(t.states.newest, s)
 	t.start, t.confirmed, t.dirty, t.simulated, t.head, t.goal = frame, frame, frame, frame, frame, frame
 	t.tick.Frame, t.owed, t.dropped, t.commands = frame-1, false, 0, t.commands[:0]
-	for seat := range t.tick.Inputs {
+	t.log.restart(frame)
+	for seat := range t.seats {
 		t.held[seat] = frame
-		*t.streams[seat].at(frame - 1) = entry[I]{}
 	}
 }

@@ -9,19 +9,21 @@ const maxCatchUp = 250 * time.Millisecond
 // Clock turns elapsed time into fixed steps, whatever the display's rate.
 type Clock struct {
 	rate int64
+	most int   // the steps of maxCatchUp
 	owed int64 // billionths of a step; whole numbers, so it never drifts
 }
 
 // NewClock returns a clock of rate steps a second.
-func NewClock(rate int) Clock { return Clock{rate: int64(rate)} }
+func NewClock(rate int) Clock {
+	return Clock{rate: int64(rate), most: int((maxCatchUp*time.Duration(rate) + time.Second - 1) / time.Second)}
+}
 
 // Advance adds elapsed time and returns how many steps are now due. Time past
 // 250 ms in one call is given up, and returned as the number of steps lost.
 func (c *Clock) Advance(elapsed time.Duration) (due, lost int) {
-	c.owed += min(max(elapsed, 0), time.Hour).Nanoseconds() * c.rate
-	steps := int(c.owed / 1e9)
-	c.owed %= 1e9
-	due = min(steps, int((maxCatchUp.Nanoseconds()*c.rate+1e9-1)/1e9))
+	owed := uint64(c.owed + int64(min(max(elapsed, 0), time.Hour))*c.rate)
+	steps := int(owed / 1e9)
+	c.owed, due = int64(owed%1e9), min(steps, c.most)
 	return due, steps - due
 }
 

@@ -20,7 +20,8 @@ const (
 type Clock struct {
 	tickRate  int
 	started   bool
-	updatedAt time.Time
+	epoch     time.Time
+	updatedAt time.Duration // since the epoch
 	real      time.Duration
 	now       time.Duration
 	elapsed   time.Duration
@@ -33,11 +34,12 @@ func New(tickRate int) *Clock { return &Clock{tickRate: tickRate, now: time.Hour
 // Advance moves the clock on to the caller's time, and returns the real time that has
 // passed. If the caller's time has been set back, none has.
 func (c *Clock) Advance(to time.Time) time.Duration {
-	if !c.started {
-		c.updatedAt, c.started = to, true
+	at := to.Sub(c.epoch)
+	passed := at - c.updatedAt
+	if !c.started || passed < 0 {
+		c.epoch, c.started, at, passed = to, true, 0, 0
 	}
-	passed := max(to.Sub(c.updatedAt), 0)
-	c.updatedAt, c.elapsed = to, min(passed, maxElapsed)
+	c.updatedAt, c.elapsed = at, min(passed, maxElapsed)
 	c.real += passed
 	c.now += c.elapsed
 	if passed >= hitch {
@@ -56,6 +58,9 @@ func (c *Clock) Elapsed() time.Duration { return c.elapsed }
 
 // Real is the time since the first update, pauses included. Round trips are measured in it.
 func (c *Clock) Real() time.Duration { return c.real }
+
+// RealAt returns what Real would be after an Advance.
+func (c *Clock) RealAt(t time.Time) time.Duration { return c.real + max(t.Sub(c.epoch)-c.updatedAt, 0) }
 
 // Since returns how long ago an earlier Now was.
 func (c *Clock) Since(then time.Duration) time.Duration { return c.now - then }

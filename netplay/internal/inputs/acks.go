@@ -24,9 +24,10 @@ type Acks struct {
 	// opening, unless nil, holds the window back while the first frame is not to be predicted.
 	opening *opening
 
-	others  agree.Set
-	ceiling sim.Frame
-	acked   agree.Frames
+	others      agree.Set
+	ceiling     sim.Frame
+	acked       agree.Frames
+	confirmable sim.Frame // the least of the ceiling and of what the others have acknowledged
 }
 
 // Room returns how many unconfirmed frames a timeline must hold. It is more than the
@@ -55,13 +56,28 @@ func (a *Acks) AwaitOpening() { a.opening, a.window = &opening{a.log.Head(), a.w
 // the ceiling keeps the frames that it could affect from being confirmed.
 func (a *Acks) SetMembers(others agree.Set, ceiling sim.Frame) {
 	a.others, a.ceiling = others, ceiling
+	a.update()
 }
 
 // Reset starts a new member off. The frames up to acked are confirmed without asking it.
-func (a *Acks) Reset(m agree.Machine, acked sim.Frame) { a.acked[m] = acked }
+func (a *Acks) Reset(m agree.Machine, acked sim.Frame) {
+	a.acked[m] = acked
+	a.update()
+}
 
 // Note takes a member's acknowledgement.
-func (a *Acks) Note(m agree.Machine, frame sim.Frame) { a.acked[m] = max(a.acked[m], frame) }
+func (a *Acks) Note(m agree.Machine, frame sim.Frame) {
+	a.acked[m] = max(a.acked[m], frame)
+	a.update()
+}
+
+func (a *Acks) update() {
+	frame := a.ceiling
+	for m := range a.others.All() {
+		frame = min(frame, a.acked[m])
+	}
+	a.confirmable = frame
+}
 
 // Own returns the frame that this machine acknowledges.
 func (a *Acks) Own() sim.Frame {
@@ -73,22 +89,16 @@ func (a *Acks) Own() sim.Frame {
 }
 
 // Confirmable returns the newest frame that this machine may confirm.
-func (a *Acks) Confirmable() sim.Frame {
-	frame := a.ceiling
-	for m := range a.others.All() {
-		frame = min(frame, a.acked[m])
-	}
-	return frame
-}
+func (a *Acks) Confirmable() sim.Frame { return a.confirmable }
 
 // MustWait reports whether another step would go too far.
 func (a *Acks) MustWait() bool {
-	head := a.log.Head()
 	// All inputs are held up to the confirmed frame, so the first test mostly decides.
-	return head-a.log.Confirmed() >= a.window && a.lacksRoom(head)
+	return a.log.Unconfirmed() >= a.window && a.lacksRoom()
 }
 
-func (a *Acks) lacksRoom(head sim.Frame) bool {
+func (a *Acks) lacksRoom() bool {
+	head := a.log.Head()
 	if a.opening != nil && head > a.opening.frame {
 		a.window, a.opening = a.opening.window, nil
 	}

@@ -11,8 +11,10 @@ import (
 // over a set of machines would then allocate.
 type codec interface {
 	// read asks the game for the inputs of some seats, and adds each for count frames. It
-	// returns them packed, and whether any differs from the last one read.
-	read(seats sim.SeatSet, count int) (packed []byte, changed bool)
+	// reports whether any differs from the last one read.
+	read(seats []sim.Seat, count int) (changed bool)
+	// appendRead appends the inputs that were last read.
+	appendRead(b []byte, seats []sim.Seat) []byte
 	// appendRun appends a seat's input at a frame, as [rollback.Timeline.Run] gives it.
 	appendRun(b []byte, seat sim.Seat, from, limit sim.Frame) (_ []byte, absent bool, end sim.Frame)
 	// valid reports whether some bytes are an input.
@@ -27,24 +29,25 @@ type typedCodec[S any, I, E comparable] struct {
 	input    func(sim.Seat, *S) I
 
 	last    [sim.MaxSeats]I
-	packed  []byte // of last
-	scratch I      // on the heap already, so that packing it allocates nothing
+	scratch I // on the heap already, so that packing it allocates nothing
 }
 
-func (c *typedCodec[S, I, E]) read(seats sim.SeatSet, count int) (packed []byte, changed bool) {
-	for seat := range seats.All() {
+func (c *typedCodec[S, I, E]) read(seats []sim.Seat, count int) (changed bool) {
+	for _, seat := range seats {
 		input := c.input(seat, c.timeline.Newest())
-		changed = changed || input != c.last[seat]
-		c.last[seat] = input
+		if last := &c.last[seat%sim.MaxSeats]; input != *last {
+			*last, changed = input, true
+		}
 		c.timeline.Add(seat, input, count)
 	}
-	if changed || c.packed == nil {
-		c.packed = c.packed[:0]
-		for seat := range seats.All() {
-			c.packed = c.layout.Append(c.packed, &c.last[seat])
-		}
+	return changed
+}
+
+func (c *typedCodec[S, I, E]) appendRead(b []byte, seats []sim.Seat) []byte {
+	for _, seat := range seats {
+		b = c.layout.Append(b, &c.last[seat])
 	}
-	return c.packed, changed
+	return b
 }
 
 func (c *typedCodec[S, I, E]) appendRun(b []byte, seat sim.Seat, from, limit sim.Frame) (_ []byte, absent bool, end sim.Frame) {

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay/internal/agree"
@@ -36,6 +37,7 @@ type Exchange struct {
 	clock   *clock.Clock
 	log     *Log
 	self    agree.Machine
+	seats   []sim.Seat // its own
 	window  sim.Frame
 	own     ownRuns
 	moves   [agree.MaxMachines]moves
@@ -74,7 +76,7 @@ func NewExchange(c *clock.Clock, log *Log, self agree.Machine, window sim.Frame)
 		x.moves[m] = newMoves(log.axes, log.size, log.seats[m].Len())
 	}
 	if log.machines.Has(self) {
-		x.own = newOwnRuns(&x.moves[self])
+		x.own, x.seats = newOwnRuns(&x.moves[self]), slices.Collect(log.seats[self].All())
 	}
 	return x
 }
@@ -88,21 +90,27 @@ func (x *Exchange) ReadInput(delay int) {
 	if count <= 0 {
 		return
 	}
-	packed, changed := x.log.codec.read(x.log.formatOf(x.self).seats, count)
-	if changed {
-		x.cadence.changed(x.own.onlyMoves(packed))
+	if changed := x.log.codec.read(x.seats, count); changed || !x.own.lengthen(start, count) {
+		x.startRun(start, count, changed)
 	}
-	x.own.add(start, count, packed, changed)
 	if x.Outbox.waiting > 0 && x.Outbox.place(start) {
 		x.cadence.changed(false)
 	}
+}
+
+func (x *Exchange) startRun(start sim.Frame, count int, changed bool) {
+	x.runs = x.log.codec.appendRead(x.runs[:0], x.seats)
+	if changed {
+		x.cadence.changed(x.own.onlyMoves(x.runs))
+	}
+	x.own.add(start, count, x.runs)
 }
 
 // Resume starts a new incarnation. Any frames that it has simulated without its own input
 // get the present one.
 func (x *Exchange) Resume() {
 	if start := x.log.HeldFrom(x.self); start < x.log.Head() {
-		x.log.codec.read(x.log.formatOf(x.self).seats, int(x.log.Head()-start))
+		x.log.codec.read(x.seats, int(x.log.Head()-start))
 		x.Outbox.place(start)
 	}
 	x.own.end = -1
@@ -140,7 +148,7 @@ func (x *Exchange) Undelivered(members agree.Set) (set agree.Set) {
 // SendDue reports whether an update with so many ticks sends packets. It does if there is news that
 // others wait for, and more often while there is trouble.
 func (x *Exchange) SendDue(ticks int, news, troubled bool) bool {
-	if !x.cadence.due(ticks, news, troubled, troubled || x.log.Head()-x.log.Confirmed() > x.window) {
+	if !x.cadence.due(ticks, news, troubled, troubled || x.log.Unconfirmed() > x.window) {
 		return false
 	}
 	x.ends, x.brief = [...]sim.Frame{x.ends[1], x.ends[2], x.own.end}, !x.brief && !troubled

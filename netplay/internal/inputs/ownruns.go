@@ -16,6 +16,7 @@ const keptRuns = 64
 type ownRuns struct {
 	runs  []byte
 	width int       // of a run
+	room  int       // the frames that the last run can still take
 	end   sim.Frame // where the last run ends, or -1 if none is of this incarnation
 
 	// moves is nil in a game with no axes. Otherwise older has the records of every run but the
@@ -34,21 +35,26 @@ func newOwnRuns(m *moves) ownRuns {
 	return ownRuns{width: 1 + m.size, moves: m, older: make([]byte, 0, room), scratch: make([]byte, 0, room)}
 }
 
-// add appends count frames of the same inputs, which begin at start.
-func (o *ownRuns) add(start sim.Frame, count int, inputs []byte, changed bool) {
-	last := len(o.runs) - o.width
-	if !changed && start == o.end && last >= 0 && int(o.runs[last])+count <= math.MaxUint8 {
-		o.runs[last] += byte(count)
-		o.end += sim.Frame(count)
-		return
+// lengthen adds count frames from start to the last run, and reports whether it could.
+func (o *ownRuns) lengthen(start sim.Frame, count int) bool {
+	if start != o.end || count > o.room {
+		return false
 	}
+	o.room -= count
+	o.end += sim.Frame(count)
+	o.runs[len(o.runs)-o.width] += byte(count)
+	return true
+}
+
+// add appends a run of count frames, which begins at start.
+func (o *ownRuns) add(start sim.Frame, count int, inputs []byte) {
 	switch {
 	case start != o.end || count > math.MaxUint8:
 		o.keep(0)
 	case len(o.runs) == 2*keptRuns*o.width:
 		o.keep(keptRuns)
 	}
-	o.end = start + sim.Frame(count)
+	o.end, o.room = start+sim.Frame(count), math.MaxUint8-count
 	if count > math.MaxUint8 {
 		return
 	}

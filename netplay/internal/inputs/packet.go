@@ -1,6 +1,8 @@
 package inputs
 
 import (
+	"encoding/binary"
+
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/membership"
 	"github.com/retick/retick/netplay/internal/timesync"
@@ -13,6 +15,9 @@ const (
 	hasHeartbeats = 0x20
 	hasRelays     = 0x40
 )
+
+// headerSize is that byte, the acknowledgement and the start of the sender's inputs.
+const headerSize = 5
 
 // Calm reports whether some bytes are a [Packet] with no heartbeats and no relays.
 func Calm(packet []byte) bool {
@@ -74,10 +79,16 @@ func (p *Packet) Append(b []byte) []byte {
 }
 
 func (p *Packet) Decode(packet []byte) error {
-	r := wire.NewReader(packet)
-	head := r.U8()
-	p.Epoch, p.Ack, p.Own.Start = head%membership.Epochs, wire.Short(r.U16()), wire.Short(r.U16())
+	if len(packet) < headerSize {
+		return wire.ErrMalformed
+	}
+	head, le := packet[0], binary.LittleEndian
+	p.Epoch, p.Ack, p.Own = head%membership.Epochs, wire.Short(le.Uint16(packet[1:])), Batch{wire.Short(le.Uint16(packet[3:])), packet[headerSize:]}
 	p.HasReport, p.Heartbeats.Set, p.Relayed = head&hasReport != 0, 0, 0
+	if head&(hasReport|hasHeartbeats|hasRelays) == 0 {
+		return nil
+	}
+	r := wire.NewReader(packet[headerSize:])
 	if p.HasReport {
 		p.Report.Read(&r)
 		p.Checkpoint, p.Checksum = wire.Short(r.U16()), r.U64()

@@ -102,7 +102,14 @@ func (g *Group) Countdown() (silent agree.Set, left time.Duration) {
 }
 
 // Calm reports whether an update that has not stalled may skip [Group.Update].
-func (g *Group) Calm() bool { return g.clock.Now() <= g.calmUntil }
+func (g *Group) Calm() bool { return g.clock.Now() <= g.calmUntil || g.stillCalm() }
+
+func (g *Group) stillCalm() bool {
+	if g.calmUntil != 0 {
+		g.calmUntil = g.Detector.firstQuiet(g.Views.Others())
+	}
+	return g.clock.Now() <= g.calmUntil
+}
 
 // Wake makes the next update look for trouble.
 func (g *Group) Wake() { g.calmUntil = 0 }

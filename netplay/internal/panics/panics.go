@@ -3,7 +3,9 @@ package panics
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
+	"runtime/debug"
 
 	"github.com/retick/retick/sim"
 )
@@ -13,6 +15,14 @@ func Try(run func()) (err error) {
 	defer sim.CatchPanic(&err)
 	run()
 	return nil
+}
+
+// Of returns the error for what recover has returned, or nil for nil.
+func Of(value any) error {
+	if value == nil {
+		return nil
+	}
+	return &sim.PanicError{Value: fmt.Sprint(value), Stack: string(debug.Stack())}
 }
 
 // Is reports whether an error is a panic.

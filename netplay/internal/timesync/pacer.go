@@ -43,11 +43,11 @@ type Pacer struct {
 	clock *clock.Clock
 	ticks sim.Clock
 
-	stretch  float64 // ticks come at 1+stretch times the game's rate
-	drift    float64 // the part of stretch that offsets a lasting error of this machine's clock
-	lead     float64
-	tunedAt  time.Duration
-	position float64 // the head once this update's ticks have run, with the fraction
+	stretch float64 // ticks come at 1+stretch times the game's rate
+	drift   float64 // the part of stretch that offsets a lasting error of this machine's clock
+	lead    float64
+	tunedAt time.Duration
+	reaches sim.Frame // the head once this update's ticks have run
 
 	// credit is the ticks that this machine has lost and may make up. Without it a peer
 	// that races ahead would drag everyone along.
@@ -67,8 +67,10 @@ func NewPacer(c *clock.Clock, window sim.Frame) *Pacer {
 // Advance begins an update, and returns how many ticks are due.
 func (p *Pacer) Advance(elapsed time.Duration, head sim.Frame) (due int) {
 	due, lost := p.ticks.Advance(elapsed + time.Duration(float64(elapsed)*p.stretch))
-	p.Earn(lost)
-	p.position, p.spare = float64(head)+float64(due)+p.ticks.Fraction(), maxUpdateSteps
+	if lost > 0 {
+		p.Earn(lost)
+	}
+	p.reaches, p.spare = head+sim.Frame(due), maxUpdateSteps
 	return due
 }
 
@@ -98,7 +100,7 @@ func (p *Pacer) CatchUp() {
 
 // Ahead returns how far past a frame this machine was, some time ago.
 func (p *Pacer) Ahead(of sim.Frame, ago time.Duration) float64 {
-	return p.position - p.clock.Ticks(ago) - float64(of)
+	return float64(p.reaches-of) + p.ticks.Fraction() - p.clock.Ticks(ago)
 }
 
 // TuneDue reports whether it is time to call Tune.
