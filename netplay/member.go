@@ -60,7 +60,10 @@ func (m *member) play(due int) {
 		}
 		m.pacer.Stepped()
 		m.bench.Stepped()
-		m.step()
+		m.log.Step()
+		if frame := m.acks.Confirmable(); frame > m.log.Confirmed() {
+			m.sync.Confirm(frame)
+		}
 		if m.exchange.Overtaken() {
 			m.catchUp()
 		}
@@ -70,19 +73,13 @@ func (m *member) play(due int) {
 	}
 }
 
-func (m *member) step() {
-	m.log.Step()
-	if frame := m.acks.Confirmable(); frame > m.log.Confirmed() {
-		m.sync.Confirm(frame)
-	}
-}
-
 // catchUp takes extra steps while the others are ahead.
 func (m *member) catchUp() {
 	for extra := 0; m.exchange.Overtaken() && !m.pause.Holding() && m.pacer.MayCatchUp(extra) && m.behind() && !m.acks.MustWait(); extra++ {
 		m.pacer.CatchUp()
 		m.exchange.ReadInput(m.delay.Ticks)
-		m.step()
+		m.log.Step()
+		m.sync.Confirm(m.acks.Confirmable())
 	}
 }
 

@@ -78,10 +78,18 @@ func (p *peer) run(elapsed time.Duration) (err error) {
 	case p.role.following():
 		p.follow(due)
 	}
+	if p.role != playing {
+		err = p.checkEnd()
+	}
+	returned = true
+	return err
+}
+
+// checkEnd ends the match if leaving is done, and returns the error that it has ended with.
+func (p *peer) checkEnd() error {
 	if p.role.leaving() && p.mayEnd() {
 		p.role.become(ended)
 	}
-	returned = true
 	if p.role != ended {
 		return nil
 	}

@@ -73,10 +73,10 @@ func NewExchange(c *clock.Clock, log *Log, self agree.Machine, window sim.Frame)
 		cadence: newCadence(c, window, log.guesses), runs: make([]byte, 0, relayBudget),
 	}
 	for m := range log.machines.All() {
-		x.moves[m] = newMoves(log.axes, log.size, log.seats[m].Len())
+		x.moves[m] = newMoves(log.axes, log.size, log.formats[m].seats.Len())
 	}
 	if log.machines.Has(self) {
-		x.own, x.seats = newOwnRuns(&x.moves[self]), slices.Collect(log.seats[self].All())
+		x.own, x.seats = newOwnRuns(&x.moves[self]), slices.Collect(log.formats[self].seats.All())
 	}
 	return x
 }

@@ -31,7 +31,7 @@ type Log struct {
 	guesses  bool          // the game has a Predict
 	limits   *CommandRules // nil in a game with no commands
 
-	seats    [agree.MaxMachines]sim.SeatSet
+	formats  [agree.MaxMachines]Format
 	first    [agree.MaxMachines]sim.Seat // of each machine
 	all      sim.SeatSet
 	machines agree.Set
@@ -55,7 +55,7 @@ func NewLog[S any, I, E comparable](t *rollback.Timeline[S, I, E], layout *sim.L
 		size: layout.Size(), axes: layout.Schema().SignedBytes(), all: all, machines: agree.First(len(machines)), start: t.Head(),
 	}
 	for m, seats := range machines {
-		l.seats[m], l.first[m] = seats, seats.First()
+		l.formats[m], l.first[m] = l.newFormat(seats, false), seats.First()
 	}
 	l.hasBools = !l.codec.valid(bytes.Repeat([]byte{0xff}, l.size))
 	return l
@@ -73,7 +73,7 @@ func (l *Log) AllSeats() sim.SeatSet { return l.all }
 // Seats returns the seats of some machines.
 func (l *Log) Seats(machines agree.Set) (seats sim.SeatSet) {
 	for m := range machines.All() {
-		seats |= l.seats[m]
+		seats |= l.formats[m].seats
 	}
 	return seats
 }
@@ -116,14 +116,19 @@ func (l *Log) SetPresent(seats sim.SeatSet, present bool, from sim.Frame) {
 type Format struct {
 	seats    sim.SeatSet
 	absences bool // a set of absent seats comes before the inputs
+	width    int  // of a run, in bytes
+}
+
+func (l *Log) newFormat(seats sim.SeatSet, absences bool) Format {
+	f := Format{seats: seats, absences: absences}
+	f.width = f.header() + seats.Len()*l.size
+	return f
 }
 
 // Everyone returns the format of confirmed frames: every seat's input, and who is absent.
-func (l *Log) Everyone() Format { return Format{l.all, true} }
+func (l *Log) Everyone() Format { return l.newFormat(l.all, true) }
 
-func (l *Log) formatOf(m agree.Machine) Format {
-	return Format{seats: l.seats[m%agree.MaxMachines]}
-}
+func (l *Log) formatOf(m agree.Machine) Format { return l.formats[m%agree.MaxMachines] }
 
 func (f Format) header() int {
 	if f.absences {
@@ -131,8 +136,6 @@ func (f Format) header() int {
 	}
 	return 1
 }
-
-func (f Format) width(inputSize int) int { return f.header() + f.seats.Len()*inputSize }
 
 // Pack appends the runs from one frame towards another, and stops early once b has reached
 // limit bytes.
@@ -170,14 +173,14 @@ func (l *Log) Count(runs []byte, f Format, start sim.Frame) (frames sim.Frame, o
 
 // countRuns returns where the runs stop, which is past the end if the last is cut short.
 func (l *Log) countRuns(runs []byte, f Format) (at int, frames sim.Frame) {
-	for width := f.width(l.size); at < len(runs) && runs[at] != 0; at += width {
+	for ; at < len(runs) && runs[at] != 0; at += f.width {
 		frames += sim.Frame(runs[at])
 	}
 	return at, frames
 }
 
 func (l *Log) unpacks(runs []byte, f Format) bool {
-	for run := range slices.Chunk(runs, f.width(l.size)) {
+	for run := range slices.Chunk(runs, f.width) {
 		for input := range slices.Chunk(run[f.header():], l.size) {
 			if !l.codec.valid(input) {
 				return false
@@ -197,7 +200,7 @@ func (l *Log) Unpack(runs []byte, f Format, start, from, end sim.Frame) {
 }
 
 func (l *Log) unpackRuns(runs []byte, f Format, start, from, end sim.Frame) {
-	for at, width := 0, f.width(l.size); from < end; at += width {
+	for at := 0; from < end; at += f.width {
 		start += sim.Frame(runs[at])
 		if start <= from {
 			continue
