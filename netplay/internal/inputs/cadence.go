@@ -31,6 +31,9 @@ type cadence struct {
 	// while a stick moves.
 	calmGap, tightGap, stickGap int
 
+	// pressed is set while the receivers cannot afford to wait for a stick, or for a second packet after a loss.
+	pressed bool
+
 	sentAt    time.Duration
 	sinceSend int
 	gap       int // until the next packet
@@ -54,7 +57,7 @@ func newCadence(c *clock.Clock, window sim.Frame, guesses bool) cadence {
 // changed notes a new input, which may differ from the last in its axes alone.
 func (c *cadence) changed(axesOnly bool) {
 	most := 0
-	if axesOnly && c.age < restTicks+c.stickGap {
+	if axesOnly && !c.pressed && c.age < restTicks+c.stickGap {
 		most = c.stickGap
 	}
 	c.gap, c.age = min(c.gap, most), min(c.age, most)
@@ -68,6 +71,7 @@ func (c *cadence) due(ticks int, news, troubled, tight bool) bool {
 		news || troubled && c.clock.Since(c.sentAt) > troubledGap
 	if due {
 		c.sentAt, c.sinceSend, c.gap = c.clock.Now(), 0, min(2*c.age-1, c.calmGap)
+		c.pressed = tight || c.tightGap == 1
 	}
 	c.age += ticks
 	return due

@@ -151,7 +151,7 @@ func (x *Exchange) SendDue(ticks int, news, troubled bool) bool {
 	if !x.cadence.due(ticks, news, troubled, troubled || x.log.Unconfirmed() > x.window) {
 		return false
 	}
-	x.ends, x.brief = [...]sim.Frame{x.ends[1], x.ends[2], x.own.end}, !x.brief && !troubled
+	x.ends, x.brief = [...]sim.Frame{x.ends[1], x.ends[2], x.own.end}, !x.brief && !x.cadence.pressed
 	return true
 }
 

@@ -32,7 +32,9 @@ func TestMovesGiveBackTheInputsOfAnyNewestFrames(t *testing.T) {
 			for range r.IntN(3) {
 				input[r.IntN(len(input))] += byte(r.IntN(19) - 9)
 			}
-			own.add(sim.Frame(len(all)), count, input, !bytes.Equal(before, input))
+			if !bytes.Equal(before, input) || !own.lengthen(sim.Frame(len(all)), count) {
+				own.add(sim.Frame(len(all)), count, input)
+			}
 			all = append(all, slices.Repeat([]string{string(input)}, count)...)
 
 			start, runs, _ := own.since(sim.Frame(len(all) - 1 - r.IntN(min(len(all), 600))))
@@ -51,10 +53,10 @@ func TestMovesGiveBackTheInputsOfAnyNewestFrames(t *testing.T) {
 func TestTheBytesOfMovesArePinned(t *testing.T) {
 	m := newMoves([]int{0, 1}, 3, 1)
 	own := newOwnRuns(&m)
-	own.add(0, 1, []byte{10, 10, 7}, true)
-	own.add(1, 17, []byte{10, 10, 0}, true)
-	own.add(18, 1, []byte{17, 4, 0}, true)
-	own.add(19, 1, []byte{40, 5, 0}, true)
+	own.add(0, 1, []byte{10, 10, 7})
+	own.add(1, 17, []byte{10, 10, 0})
+	own.add(18, 1, []byte{17, 4, 0})
+	own.add(19, 1, []byte{40, 5, 0})
 	if got, want := own.asMoves(own.runs), []byte{0, 40, 5, 0, 0x18, 17, 0x2f, 15, 1, 0, 10, 10, 7}; !bytes.Equal(got, want) {
 		t.Errorf("got %x, want %x", got, want)
 	}
