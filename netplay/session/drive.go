@@ -214,7 +214,7 @@ func (s *Session[S, I, E]) turn(leaving bool) (_ netplay.Status, wait time.Durat
 	if !background && !leaving {
 		return m.engine.Status(), 10 * time.Millisecond, m.err
 	}
-	s.step(time.Now(), background && page.Seen(s.updatedAt), true)
+	s.step(time.Now(), background && page.Seen(s.updatedAt), noPicture)
 	return m.engine.Status(), m.untilTick(), m.err
 }
 

@@ -43,7 +43,7 @@ func TestAnInputNeedsNoLaterStepToLeaveAndNoFrameToBeUsed(t *testing.T) {
 			defer host.mu.Unlock()
 			held.Store(input)
 			until(t, "the host reads the input", func() bool {
-				host.step(time.Now(), true, false)
+				host.step(time.Now(), true, picture)
 				return read.Load() == input
 			})
 			until(t, "the guest uses it", func() bool { return used.Load() == input })

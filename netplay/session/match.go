@@ -34,6 +34,7 @@ type match[S any, I, E comparable] struct {
 
 	now       time.Time // of the last step
 	seen      bool      // a player sees this step
+	smoothed  bool      // its corrections are for View.Smooth to ease
 	err       error
 	finishing bool      // it is to be left for the room
 	ratedAt   time.Time // when the server's result came
@@ -65,15 +66,22 @@ func newMatch[S any, I, E comparable](cfg *Config[S, I, E], mu *sync.Mutex, plac
 	return m, nil
 }
 
+// sequel is what follows a step.
+type sequel bool
+
+const (
+	picture   sequel = true
+	noPicture sequel = false
+)
+
 // step runs the match up to now, and reports whether it is under way. Without a
 // Background, seen must be false outside Update.
-// idle says that no picture follows.
-func (m *match[S, I, E]) step(now time.Time, seen, idle bool) (running bool) {
+func (m *match[S, I, E]) step(now time.Time, seen bool, next sequel) (running bool) {
 	if m.err != nil || m.inHook {
 		return false
 	}
 	m.now, m.seen = now, seen
-	if idle {
+	if next == noPicture {
 		m.err = m.engine.Idle(now)
 	} else {
 		m.err = m.engine.Update(now)
@@ -181,7 +189,9 @@ func (m *match[S, I, E]) onCorrect(before, after *S) {
 	if !m.seen {
 		return
 	}
-	m.queue.addCorrection(m.layout, before, after) // for View.Smooth too
+	if m.smoothed || m.cfg.Background != nil && m.cfg.Hooks.Correct != nil {
+		m.queue.addCorrection(m.layout, before, after)
+	}
 	if m.cfg.Background == nil && m.cfg.Hooks.Correct != nil {
 		m.call(func() { m.cfg.Hooks.Correct(before, after) })
 	}

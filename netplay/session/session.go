@@ -183,12 +183,14 @@ func (s *Session[S, I, E]) advance(intact bool) (err error) {
 	switch {
 	case m == nil:
 	case !s.offline:
-		s.step(now, intact && (s.cfg.Background == nil || page.Seen(now)), false)
+		// Offline, a correction comes only of running ahead, and easing it would undo that.
+		m.smoothed = s.view.easing.wanted
+		s.step(now, intact && (s.cfg.Background == nil || page.Seen(now)), picture)
 	case s.ctx.Err() != nil:
 	case s.paused || elapsed > page.AwayAfter:
-		s.step(m.now, true, false)
+		s.step(m.now, true, picture)
 	default:
-		s.step(m.now.Add(elapsed), true, false)
+		s.step(m.now.Add(elapsed), true, picture)
 	}
 	s.capture(intact)
 	if m == nil {
@@ -203,9 +205,9 @@ func (s *Session[S, I, E]) advance(intact bool) (err error) {
 }
 
 // step needs s.mu, and a match.
-func (s *Session[S, I, E]) step(now time.Time, seen, idle bool) {
+func (s *Session[S, I, E]) step(now time.Time, seen bool, next sequel) {
 	// The lock is free during a hook, so the session may have moved on by the end of the step.
-	if m := s.match; s.progress.stage != Over && m.step(now, seen, idle) && s.progress.stage != Over && s.match == m {
+	if m := s.match; s.progress.stage != Over && m.step(now, seen, next) && s.progress.stage != Over && s.match == m {
 		s.progress.stage = Running
 	}
 }

@@ -3,8 +3,10 @@ package session
 import (
 	"math"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/sim"
 )
 
@@ -36,4 +38,31 @@ func TestSmooth(t *testing.T) {
 	expect("a flood", 14+maxEased)
 	v.easing.update(layout, 1, nil, start)
 	expect("the next match", 14)
+}
+
+type walker struct{}
+
+func (walker) Init(*int32, sim.Setup)                     {}
+func (walker) Step(x *int32, t *sim.Tick[int8, struct{}]) { *x += int32(t.Inputs[0]) }
+
+func TestSmoothDoesNotUndoRunAheadOffline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var held int8
+		s := Offline(t.Context(), Config[int32, int8, struct{}]{
+			Game: sim.Game[int32, int8, struct{}]{Name: "walk", Rules: walker{}}, Ephemeral: true,
+			Hooks: netplay.Hooks[int32, int8, struct{}]{Input: func(sim.Seat, *int32) int8 { return held }},
+		}, netplay.Config{Setup: sim.Setup{Seats: 1}, RunAhead: 4})
+		var drawn float64
+		for _, held = range []int8{0, 0, 0, 0, 0, 1} {
+			time.Sleep(time.Second / 60)
+			if v := s.Update(); v.Current != nil {
+				drawn, _ = v.Smooth(100, func(x *int32) (float64, float64) { return float64(*x), 0 })
+			}
+		}
+		if drawn < 5 {
+			t.Errorf("two ticks after a press, and four ahead, it has walked %v", drawn)
+		}
+		s.Leave()
+		s.Update()
+	})
 }

@@ -12,16 +12,17 @@ import (
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/session"
 	"github.com/retick/retick/rng"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
-func newOfflineMatch(speaker *sound.Speaker, name string, r offlineRequest) *match {
+func newOfflineMatch(speaker *sound.Speaker, launch *session.Launch, r offlineRequest) *match {
 	m, options, people := newMatch(speaker), r.options, r.people
-	m.players.Names = localNames(name, people)
+	m.players.Names = localNames(launch.Name, people)
 	recorded := m.players.Names // in which the AI's seats have no name
-	cfg, hooks := netplay.Config{Setup: options.Setup(rand.Uint64()), Machines: []sim.SeatSet{people}}, m.hooks()
+	cfg, hooks := netplay.Config{Setup: options.Setup(rand.Uint64()), Machines: []sim.SeatSet{people}, RunAhead: launch.RunAhead}, m.hooks()
 	if people == 0 {
 		// A match needs one machine with a seat, so a bot holds that seat's pad.
 		m.players.Bots, cfg.Machines[0], recorded[0] = sim.SeatsOf(0), sim.SeatsOf(0), botName(0, false)

@@ -57,7 +57,7 @@ func (r worldRequest) carryOut(a *App)  { a.enterWorld(lobby.Visit(r)) }
 func (r replayRequest) carryOut(a *App) { a.watchReplay(r) }
 
 func (r offlineRequest) carryOut(a *App) {
-	a.playOffline(newOfflineMatch(a.nav.speaker, a.prefs.launch.Name, r))
+	a.playOffline(newOfflineMatch(a.nav.speaker, &a.prefs.launch, r))
 }
 
 // joining asks to enter a room by its code or invitation, as a player or as a spectator.
