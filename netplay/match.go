@@ -156,13 +156,17 @@ func (m *Match[S, I, E]) RecordPredictions() { m.driver.recordPredictions() }
 func (m *Match[S, I, E]) UntilTick() time.Duration { return m.driver.untilTick() }
 
 // States returns the two newest states, and how far from previous to current
-// the drawing should be. They are valid until the next Update, and read-only.
+// the drawing should be. They are valid until the next Update or Idle, and read-only.
 func (m *Match[S, I, E]) States() (previous, current *S, fraction float64) {
-	return m.timeline.State(m.timeline.Simulated() - 1), m.timeline.Newest(), m.driver.fraction()
+	fraction = 1
+	if !m.timeline.Waiting() {
+		fraction = m.driver.fraction()
+	}
+	return m.timeline.State(m.timeline.Simulated() - 1), m.timeline.Newest(), fraction
 }
 
 // ConfirmedState returns the state at Status().Confirmed. It is valid until
-// the next Update, and read-only.
+// the next Update or Idle, and read-only.
 func (m *Match[S, I, E]) ConfirmedState() *S { return m.timeline.State(m.timeline.Confirmed()) }
 
 // SetDelay changes this machine's input delay, at any time.

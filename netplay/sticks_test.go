@@ -181,3 +181,36 @@ func TestMachinesThatAreBehindOrAheadPauseOnOneFrame(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDrawnTimeNeverGoesBackAsDelayIsAdded(t *testing.T) {
+	r, slow := newRig[probe.State, probe.Input, probe.Effect](t, 2, "rtt=150ms"), timed{now: new(time.Time)}
+	game := probe.Game()
+	r.add(game, netplay.Config{Self: 0}, probePlayer(0))
+	game.Rules = slow
+	r.add(game, netplay.Config{Self: 1, Stopwatch: func() time.Time { return *slow.now }}, probePlayer(1))
+	drawn, m := 0.0, r.machines[1]
+	for range 5 * second {
+		r.run(1)
+		previous, current, fraction := m.States()
+		at := float64(previous.Steps) + fraction*float64(current.Steps-previous.Steps)
+		if at < drawn {
+			t.Fatalf("frame %.2f is drawn after %.2f", at, drawn)
+		}
+		drawn = at
+	}
+	if m.Stats().AddedDelay == 0 {
+		t.Error("no delay was added")
+	}
+}
+
+// Sticks save packets and bytes only while the window has room for that.
+func TestASmallWindowStallsLittleWithSticks(t *testing.T) {
+	for window, link := range map[int]string{8: "rtt=150ms,loss=10%", netplay.NoPrediction: "rtt=60ms,loss=5%"} {
+		s := scenario(t, 2, 120*second, link).Scenario
+		s.Window = window
+		stalls := playSticks(t, stickGame, s, 2).Peers[0].Stats.StalledTicks
+		if stalls > 30 {
+			t.Errorf("with a window of %d, at %s, %d ticks stall", window, link, stalls)
+		}
+	}
+}

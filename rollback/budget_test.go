@@ -97,28 +97,46 @@ func TestSnapshotsFollowTheMeasuredCosts(t *testing.T) {
 }
 
 func TestAnInterruptedSampleIsNotBelieved(t *testing.T) {
-	m := &machine{step: time.Microsecond}
-	timeline := m.timeline(t, 0, hooks{})
-	for range 10 {
-		m.play(timeline, 15)
-	}
-	// The next step that is timed takes 10 ms, between the second reading of the stopwatch and the third.
-	var steps int
-	interrupted := false
-	m.onRead = func() {
-		if m.steps == steps+1 && !interrupted {
-			m.now, interrupted = m.now.Add(10*time.Millisecond), true
+	for _, step := range []time.Duration{time.Microsecond, 300 * time.Microsecond} {
+		m := &machine{step: step}
+		timeline := m.timeline(t, 0, hooks{})
+		for range 10 {
+			m.play(timeline, 1)
 		}
-		steps = m.steps
-	}
-	for range 10 {
-		m.play(timeline, 15)
-		if each := timeline.Stats().Step.Each; each > 2*time.Microsecond {
-			t.Fatalf("a step of 1 µs is said to take %v", each)
+		// The next step that is timed takes 100 ms, between the second reading of the stopwatch and the third.
+		var steps int
+		interrupted := false
+		m.onRead = func() {
+			if m.steps == steps+1 && !interrupted {
+				m.now, interrupted = m.now.Add(100*time.Millisecond), true
+			}
+			steps = m.steps
+		}
+		for range 10 {
+			m.play(timeline, 1)
+			if stats := timeline.Stats(); stats.Step.Each > 2*step || stats.AddedDelay > 0 {
+				t.Fatalf("a step of %v gives %+v", step, stats)
+			}
+		}
+		if !interrupted {
+			t.Error("there was no interruption")
 		}
 	}
-	if !interrupted {
-		t.Error("there was no interruption")
+}
+
+func TestACoarseClockMeasuresShortSteps(t *testing.T) {
+	for grain, step := range map[time.Duration]time.Duration{100 * time.Microsecond: 23 * time.Microsecond, time.Millisecond: 230 * time.Microsecond} {
+		m := &machine{step: step}
+		timeline := m.timeline(t, 0, hooks{})
+		timeline.SetStopwatch(func() time.Time { return m.now.Truncate(grain) })
+		var mean time.Duration
+		for range 100 {
+			m.play(timeline, 15)
+			mean += timeline.Stats().Step.Each / 100
+		}
+		if mean < step/2 || mean > 2*step {
+			t.Errorf("in steps of %v, %v is measured as %v", grain, step, mean)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ type Progress struct {
 	runAhead  sim.Frame
 	deferred  bool
 	owed      bool // the last call that would have simulated was deferred
+	waiting   bool // the last Step had nothing to simulate
 	window    sim.Frame
 	logged    sim.Frame // the length of the input log
 
@@ -38,7 +39,7 @@ func (p *Progress) SetRunAhead(ticks int) { p.runAhead = sim.Frame(min(max(ticks
 func (p *Progress) SetDeferred(deferred bool) { p.deferred = deferred }
 
 // Waiting reports whether the newest state stands still, for a delay that has been added.
-func (p *Progress) Waiting() bool { return p.goal < p.simulated }
+func (p *Progress) Waiting() bool { return p.waiting }
 
 // Owes reports whether some steps have been deferred, which Confirm would now take.
 func (p *Progress) Owes() bool { return p.owed && !p.deferred }

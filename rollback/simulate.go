@@ -4,10 +4,11 @@ import "github.com/retick/retick/sim"
 
 // simulate corrects any wrong prediction, and steps the newest state on to a frame, unless that is deferred.
 func (t *Timeline[S, I, E]) simulate(to sim.Frame) {
-	t.owed = t.deferred && !t.Full()
-	if t.owed {
+	if t.deferred && !t.Full() {
+		t.owed = true
 		return
 	}
+	t.owed = false
 	if t.dirty < t.simulated {
 		t.rollBack()
 	}

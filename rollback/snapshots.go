@@ -1,6 +1,10 @@
 package rollback
 
-import "github.com/retick/retick/sim"
+import (
+	"math"
+
+	"github.com/retick/retick/sim"
+)
 
 // CheckpointEvery is the ticks between the confirmed states that a driver asks for, to take their
 // checksums. They count from the frame that the timeline starts at.
@@ -29,6 +33,9 @@ const (
 	oldestFrame
 )
 
+// intervals has the frames between two snapshots at each density.
+var intervals = [...]uint32{everyFrame: 1, likelyFrames: CheckpointEvery, oldestFrame: math.MaxUint32}
+
 // snapshots holds a timeline's newest state, and older ones by frame.
 //
 // Invariant: there is a state at oldest, which is at most floor, and at no other frame up to floor.
@@ -39,17 +46,20 @@ type snapshots[S any] struct {
 	oldest sim.Frame
 	floor  sim.Frame // no earlier state will be asked for
 
-	density density
+	density  density
+	interval uint32 // the density's
 	// anchor is the first frame that the last rollback had to predict while rollbacks follow each other
 	// closely. With a stick, the next starts there.
 	anchor    sim.Frame
 	rewoundAt sim.Frame // the newest frame at the last rollback
 }
 
+func (s *snapshots[S]) setDensity(d density) { s.density, s.interval = d, intervals[d] }
+
 // noteRollback takes the newest frame at a rollback, and the first that is still predicted.
 func (s *snapshots[S]) noteRollback(newest, predicted sim.Frame) {
 	s.anchor = noAnchor
-	if newest-s.rewoundAt <= anchorGap {
+	if s.density == likelyFrames && newest-s.rewoundAt <= anchorGap {
 		s.anchor = predicted
 	}
 	s.rewoundAt = newest
@@ -97,12 +107,10 @@ func (s *snapshots[S]) raiseFloor(floor sim.Frame) {
 	s.floor = max(s.floor, floor)
 }
 
-// keeps reports whether the state at a frame must outlive a step from it. Checkpoints count from start.
+// keeps reports whether the state at a frame, from the floor on, must outlive a step from it. Checkpoints
+// count from start.
 func (s *snapshots[S]) keeps(frame, start sim.Frame) bool {
-	if frame <= s.floor || s.density == everyFrame {
-		return frame >= s.floor
-	}
-	return s.density == likelyFrames && (frame == s.anchor || uint32(frame-start)%CheckpointEvery == 0)
+	return uint32(frame-start)%s.interval == 0 || frame == s.floor || frame == s.anchor
 }
 
 // before returns the nearest frame before one that has a state.

@@ -39,7 +39,7 @@ func (t *Timeline[S, I, E]) Newest() *S { return t.states.newest }
 func (t *Timeline[S, I, E]) pass(from, to sim.Frame) *S {
 	states := &t.states
 	s := *states.at(from)
-	if states.keeps(from, t.start) {
+	if from >= states.floor && states.keeps(from, t.start) {
 		next := states.spare()
 		t.copy(next, s)
 		s = next

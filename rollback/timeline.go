@@ -112,8 +112,9 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 		effects:  newEffectLog(game.Rate(), hooks.Effect), budget: newBudget(game.Rate()),
 		log: inputLog[I]{ring: make([]row[I], logLength(game.Rate()))}, tick: newTick[I, E](setup.Seats), spareTick: newTick[I, E](setup.Seats),
 	}
+	t.states.setDensity(everyFrame)
 	if game.FewSnapshots && t.inPlace {
-		t.states.density = oldestFrame
+		t.states.setDensity(oldestFrame)
 	}
 	t.states.free = make([]*S, 0, ringSize)
 	for range min(min(window, defaultWindow)+3, readyBytes/int(1+reflect.TypeFor[S]().Size())) {
@@ -152,11 +153,12 @@ func (t *Timeline[S, I, E]) Step() bool {
 	if t.budget.due() {
 		t.budget.review(&t.stats)
 		if t.inPlace {
-			t.states.density = t.budget.density(t.states.density)
+			t.states.setDensity(t.budget.density(t.states.density))
 		}
 	}
 	t.head++
 	t.goal = t.head + t.runAhead - sim.Frame(t.budget.trade.delay)
+	t.waiting = t.goal <= t.simulated
 	t.simulate(t.goal)
 	return true
 }

@@ -43,6 +43,7 @@ func Chaos(seed uint64, seats, ticks int) Scenario {
 	if c.Chance(1, 5) {
 		c.RunAhead = 1 + c.IntN(netplay.MaxRunAhead)
 	}
+	c.noisyCosts = c.Chance(1, 2)
 	slices.SortStableFunc(c.Faults, func(a, b Fault) int { return a.Tick - b.Tick })
 	return c.Scenario
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/rng"
 )
 
 // handicap is what the Slow, Far and Stutter faults are doing to a machine.
@@ -41,6 +42,11 @@ func (h *handicap) begin(now time.Duration) bool {
 
 // stopwatch is the machine's clock within an Update, which only a slow Step moves.
 func (h *handicap) stopwatch() time.Time { return time.Time{}.Add(h.busyUntil) }
+
+// withNoise adds up to 10 µs to each reading of a stopwatch.
+func withNoise(stopwatch func() time.Time, random rng.Source) func() time.Time {
+	return func() time.Time { return stopwatch().Add(time.Duration(random.IntN(10_000))) }
+}
 
 // outbox holds each packet until its sender has done the steps before it, and then for
 // the way to or from a far machine. It sits above the network, so any will do.

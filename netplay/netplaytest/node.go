@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim"
 )
 
@@ -55,13 +56,17 @@ func (n *node[S, I, E]) start() {
 		players[seat] = r.Player(r.Seed+uint64(n.attempts), seat)
 	}
 	n.sender = n.newSender()
+	stopwatch := n.condition.handicap.stopwatch
+	if r.noisyCosts {
+		stopwatch = withNoise(stopwatch, rng.New(r.Seed).Stream(uint64(n.id)))
+	}
 	game := r.game
 	game.Rules = n
 	n.match, err = netplay.NewMatch(game, netplay.Config{
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
 		Transport: transport, Delay: r.Delay, RunAhead: r.RunAhead, Window: r.Window, DropAfter: dropAfter, Countdown: countdown, Record: n.record(),
 		PlayerSetups: n.sender.setups, Refereed: r.referee != nil,
-		Stopwatch: n.condition.handicap.stopwatch,
+		Stopwatch: stopwatch,
 	}, netplay.Hooks[S, I, E]{
 		Input: func(seat sim.Seat, newest *S) I {
 			n.sender.send(seat, newest)

@@ -35,6 +35,9 @@ type Scenario struct {
 	// [netplay.Match.Idle], as in a session. The default is 1.
 	DrawEvery int
 
+	// noisyCosts has machines measure random costs, so that they take their snapshots in every way.
+	noisyCosts bool
+
 	// Referee, unless nil, gives the match one. In Links it is [netplay.Referee], and in a fault [RefereeSeat].
 	Referee *Referee
 
@@ -45,6 +48,9 @@ type Scenario struct {
 func (s Scenario) Check(seats int) error {
 	if s.Ticks < 1 {
 		return errors.New("a run needs at least 1 tick")
+	}
+	if s.DrawEvery < 0 {
+		return fmt.Errorf("DrawEvery is %d: give 0 or more ticks", s.DrawEvery)
 	}
 	for _, link := range append(slices.Collect(maps.Values(s.Links)), s.Link, s.linkOf(netplay.Referee, netplay.Referee)) {
 		if err := link.Check(); err != nil {

@@ -23,7 +23,7 @@ import (
 // Command holds the flags.
 type Command struct {
 	Workload string        `default:"standard" enum:"standard,analog,physics" placeholder:"standard|analog|physics" help:"Buttons and a free step; a stick too; or a box2d world of 200 bodies. Default: ${default}."`
-	Display  int           `placeholder:"HZ" help:"Pictures a second, from 20 up. Default: one for each tick."`
+	Display  int           `placeholder:"HZ" help:"Updates a second, from 20 up. Default, and at most: one for each tick."`
 	Peers    int           `default:"2" placeholder:"N" help:"Machines, of one seat each: 2 to 8. Default: ${default}."`
 	Ticks    flags.Count   `placeholder:"N" help:"Ticks to measure, after a warm-up. Default: 72000, 1200 for physics, or a minute with --wire."`
 	Loss     percent       `placeholder:"PERCENT" help:"Packets lost in each direction, up to 50."`
