@@ -63,16 +63,19 @@ func (c *cadence) changed(axesOnly bool) {
 	c.gap, c.age = min(c.gap, most), min(c.age, most)
 }
 
-// due reports whether an update with so many ticks sends, and if so takes it that it does. tight says
-// that the window is filling up.
-func (c *cadence) due(ticks int, news, troubled, tight bool) bool {
+// due counts an update of so many ticks, and reports whether its packet is due. tight says that the
+// window is filling up.
+func (c *cadence) due(ticks int, tight bool) bool {
 	c.sinceSend += ticks
-	due := ticks > 0 && (c.sinceSend >= c.gap || tight && c.sinceSend >= c.tightGap) ||
-		news || troubled && c.clock.Since(c.sentAt) > troubledGap
-	if due {
-		c.sentAt, c.sinceSend, c.gap = c.clock.Now(), 0, min(2*c.age-1, c.calmGap)
-		c.pressed = tight || c.tightGap == 1
-	}
 	c.age += ticks
-	return due
+	return ticks > 0 && (c.sinceSend >= c.gap || tight && c.sinceSend >= c.tightGap)
+}
+
+// overdue reports whether a packet is due in a match that has trouble.
+func (c *cadence) overdue() bool { return c.clock.Since(c.sentAt) > troubledGap }
+
+// sent notes that the update which due has just counted does send.
+func (c *cadence) sent(ticks int, tight bool) {
+	c.sentAt, c.sinceSend, c.gap = c.clock.Now(), 0, min(2*(c.age-ticks)-1, c.calmGap)
+	c.pressed = tight || c.tightGap == 1
 }

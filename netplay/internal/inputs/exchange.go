@@ -148,9 +148,11 @@ func (x *Exchange) Undelivered(members agree.Set) (set agree.Set) {
 // SendDue reports whether an update with so many ticks sends packets. It does if there is news that
 // others wait for, and more often while there is trouble.
 func (x *Exchange) SendDue(ticks int, news, troubled bool) bool {
-	if !x.cadence.due(ticks, news, troubled, troubled || x.log.Unconfirmed() > x.window) {
+	tight := troubled || x.log.Unconfirmed() > x.window
+	if !x.cadence.due(ticks, tight) && !news && !(troubled && x.cadence.overdue()) {
 		return false
 	}
+	x.cadence.sent(ticks, tight)
 	x.ends, x.brief = [...]sim.Frame{x.ends[1], x.ends[2], x.own.end}, !x.brief && !x.cadence.pressed
 	return true
 }
