@@ -96,7 +96,7 @@ cross:
 	GOOS=js GOARCH=wasm $(OWN) test -trimpath -exec $(WASM) $(FLOATS)
 
 # The engine's tick and Arena's worst rollback, native and in WebAssembly. Needs node.
-BENCH := -vet=off -p 1 ./tools/internal/bench ./game -run '^$$' -count 5 -bench 'Tick/^4KiB/=[24]/false|Rollback48|Replay'
+BENCH := -vet=off -p 1 ./tools/internal/bench ./game -run '^$$' -count 5 -bench 'Tick/^4KiB/=[24]|Rollback48|Replay'
 bench:
 	go test $(BENCH)
 	go test -vet=off -p 1 ./sim ./game/examples/siege/rules -run '^$$' -count 5 -bench 'Snapshot|Box2D'

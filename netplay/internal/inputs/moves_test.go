@@ -85,7 +85,11 @@ func TestPacketsThinOutAfterAChange(t *testing.T) {
 			if happens, axesOnly := change(tick); tick >= 0 && happens {
 				c.changed(axesOnly)
 			}
-			if c.due(1, false, false, false) && tick >= 0 {
+			if !c.due(1, false) {
+				continue
+			}
+			c.sent(1, false)
+			if tick >= 0 {
 				sent = append(sent, tick)
 			}
 		}
