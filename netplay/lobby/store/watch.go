@@ -130,7 +130,11 @@ func (k *bucket) readAll(ctx context.Context, seen *uint64, see func(kv.Entry)) 
 
 // readOn gives see the records after seen, up to the end of some replica.
 func (k *bucket) readOn(ctx context.Context, seen *uint64, see func(kv.Entry)) error {
-	for healthy := k.embedded.healthy(); ; {
+	// An instance that has failed is stopped, and never answers what it was asked.
+	healthy := k.embedded.healthy()
+	ctx, cancel := within(ctx, healthy)
+	defer cancel()
+	for {
 		attempt, cancel := context.WithTimeout(ctx, k.timeout)
 		page, more, err := k.read(attempt, fmt.Appendf(nil,
 			`{"seq":%d,"next_by_subj":">","batch":%d,"max_bytes":%d}`, *seen+1, pageRecords, pageBytes))
