@@ -50,11 +50,13 @@ e2e: build
 # Each day has a million seeds of its own, which begin with its date.
 SEED := $(shell date -u +%Y%m%d)000000
 SEEDS := 10000
+# Empty means the test kit's own count, which is four minutes of physics.
+SIEGE_SEEDS :=
 soak:
 	@echo "$(SEEDS) chaos seeds from $(SEED). To repeat them: make soak SEED=$(SEED) SEEDS=$(SEEDS)"
 	go run ./tools/retick netplay-test --chaos --seed $(SEED) --seeds $(SEEDS)
 	go test -vet=off ./game -run EverythingSurvivesRollback -deep
-	go test -vet=off -timeout 30m ./game/examples/siege/rules -run Netplay -deep
+	RETICK_SEEDS=$(SIEGE_SEEDS) go test -vet=off -timeout 30m ./game/examples/siege/rules -run Netplay -deep
 
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 lint:
