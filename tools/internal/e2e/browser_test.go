@@ -22,7 +22,7 @@ import (
 var chromiumFlags = []string{
 	"--headless", "--remote-debugging-port=0", "--no-first-run", "--no-startup-window", "--mute-audio",
 	"--disable-dev-shm-usage", "--disable-breakpad", "--password-store=basic", "--log-level=3",
-	"--use-angle=swiftshader", "--enable-unsafe-swiftshader",
+	"--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing",
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 	"--disable-default-apps", "--disable-extensions", "--no-proxy-server",
 }
@@ -31,7 +31,9 @@ var chromiumFlags = []string{
 var loopbackChromiumFlags = []string{
 	// Nothing leaves loopback.
 	"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-	"--disable-features=WebRtcHideLocalIpsWithMdns,MediaRouter,DialMediaRouteProvider,OptimizationHints",
+	"--disable-features=WebRtcHideLocalIpsWithMdns,MediaRouter,DialMediaRouteProvider,OptimizationHints," +
+		// The browser's own pages and its spare renderer would take a fifth of the tests' time.
+		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
 
 	// WebRTC offers 127.0.0.1 only to a page that may list the interfaces.
 	"--allow-loopback-in-peer-connection", "--use-fake-ui-for-media-stream",
