@@ -25,6 +25,11 @@ type plant[I comparable] struct {
 	inputs []I // without Config.Corrupt, what the step gets in place of its own
 }
 
+// mayAlternate reports whether a corruption may come and go, since the machine may take few snapshots.
+func (n *node[S, I, E]) mayAlternate() bool {
+	return n.saboteur.unrepaired && (n.run.game.FewSnapshots || n.run.noisyCosts)
+}
+
 // strayFrames is how many steps get wrong inputs: one alone often does nothing.
 const strayFrames = 4
 

@@ -64,7 +64,7 @@ func (n *node[S, I, E]) onConfirm(c rollback.Confirmation[S, I]) {
 	if c.Frame%64 == 1 && r.referee == nil {
 		r.fetchSize = max(r.fetchSize, len(r.layout.Append(nil, n.shadow.straight)))
 	}
-	planted := n.saboteur.disarm(c.Frame) || r.game.FewSnapshots && n.saboteur.unrepaired
+	planted := n.saboteur.disarm(c.Frame) || n.mayAlternate()
 	if n.peer.Hash != want && !n.shadow.tainted && !planted {
 		field, named := rollbacktest.Diff(r.game, c.State, n.shadow.straight)
 		if !named {
@@ -92,7 +92,7 @@ func (n *node[S, I, E]) onEvent(e netplay.Event) {
 	n.sender.note(e)
 	switch e.Kind {
 	case netplay.Resynced:
-		if !n.shadow.tainted && !n.saboteur.strayed && !(r.game.FewSnapshots && n.saboteur.unrepaired) {
+		if !n.shadow.tainted && !n.saboteur.strayed && !n.mayAlternate() {
 			r.failf(n, "with no fault planted, it %v", e)
 		}
 		n.saboteur.unrepaired = false
