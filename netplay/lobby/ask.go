@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"context"
+	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
@@ -34,8 +35,9 @@ func List(ctx context.Context, opts Options) ([]Listing, error) {
 type Standing struct {
 	// Rank counts from 1. It is 0 for a profile that has not played.
 	Rank int
-	// ID tells apart two profiles of one Name, which is the last that each used.
-	ID, Name string
+	// ID is a short text that tells apart two profiles of one Name, which is the last that each
+	// used. Player is as in a [Member].
+	ID, Player, Name string
 	// Rating and Deviation are Glicko-2's. The lower the deviation, the surer the rating.
 	Rating, Deviation   int
 	Wins, Losses, Draws int
@@ -52,6 +54,32 @@ func Leaderboard(ctx context.Context, opts Options, queue string) (top []Standin
 		self = Standing(*answer.Self)
 	}
 	return top, self, err
+}
+
+// PastMatch is a ranked match that has been rated.
+type PastMatch struct {
+	ID, Queue string
+	Ended     time.Time
+	Results   []Result
+	// Replay is the address of its replay's file, or "" if the server has none.
+	Replay string
+}
+
+// History returns this player's latest 50 ranked matches, of those that the server still keeps, newest first.
+func History(ctx context.Context, opts Options) (matches []PastMatch, err error) {
+	answer, err := ask(ctx, opts, wire.Hello{Action: wire.History})
+	server, _ := ParseServer(opts.Server) // ask has checked it
+	for _, m := range answer.Matches {
+		match := PastMatch{ID: m.ID, Queue: m.Queue, Ended: m.Ended}
+		for _, result := range m.Results {
+			match.Results = append(match.Results, resultOf(result))
+		}
+		if m.Replay {
+			match.Replay = server + "/" + wire.ReplayPath + m.ID
+		}
+		matches = append(matches, match)
+	}
+	return matches, err
 }
 
 // ask uses the WebSocket, and not the routes that give the same as JSON, so that

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -100,7 +101,8 @@ func jitter(pause time.Duration) time.Duration { return pause/2 + rand.N(pause/2
 
 // final reports whether dialling again would meet the same answer.
 func final(err error) bool {
-	return slices.Contains([]error{ErrReplaced, ErrKicked, ErrClosed, ErrBadToken, ErrVersion, ErrWrongVersion, wrongFloats{}, ErrNotRanked}, err)
+	lasting := []error{ErrReplaced, ErrKicked, ErrBanned, ErrClosed, ErrBadToken, ErrBadAccount, ErrNoAccount, ErrNoGame, ErrVersion, ErrWrongVersion, ErrNotRanked}
+	return slices.ContainsFunc(lasting, func(target error) bool { return errors.Is(err, target) })
 }
 
 // probe closes the socket if it is dead, so that it is dialled again. Call it when a link

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
@@ -12,11 +13,16 @@ import (
 var (
 	ErrBadAddress   = errors.New("that is not a server's address: type one like example.com or 192.168.1.5:8080")
 	ErrUnreachable  = errors.New("cannot reach the server")
-	ErrVersion      = errors.New("the server and this game are of different versions: update the older one")
+	ErrVersion      = errors.New("the server is older than this game: try again once it has been updated")
 	ErrNoRoom       = errors.New("no room has that code: check it, or ask for a new one")
 	ErrWrongGame    = errors.New("that room is for another game")
-	ErrWrongVersion = errors.New("that is for another version of the game: update the older one")
-	ErrNameTaken    = errors.New("someone in that room has your name: choose another")
+	ErrWrongVersion = errors.New("that is for another build of the game: both sides need the same one")
+	ErrNoGame       = errors.New("this server is for another game")
+	ErrNoAccount    = errors.New("this server takes only players who have signed in")
+	ErrBadAccount   = errors.New("the server does not accept your sign-in: sign in again")
+	ErrBanned       = errors.New("you are banned from this server")
+	ErrCannotLink   = errors.New("that account already has progress of its own, or another account has this profile's")
+	ErrBadParty     = errors.New("that party does not fit in one team of that queue")
 	ErrKicked       = errors.New("the host removed you from that room")
 	ErrNotRanked    = errors.New("this server has no such ranked queue")
 	ErrNoWorld      = errors.New("this server does not host that world")
@@ -40,6 +46,24 @@ var (
 // ErrBlocked is the kind of [ErrUnreachable] in which a browser's own rules are the cause.
 var ErrBlocked = fmt.Errorf("%w, because the browser blocks it", ErrUnreachable)
 
+// OutdatedError is the kind of [ErrWrongVersion] in which this machine's game is the older side.
+type OutdatedError struct {
+	// Link is the server's http or https address for an update. It may be empty.
+	Link string
+}
+
+func (e OutdatedError) Error() string {
+	if e.Link == "" {
+		return "your game is out of date: update it"
+	}
+	return "your game is out of date: update it at " + e.Link
+}
+
+func (OutdatedError) Unwrap() error { return ErrWrongVersion }
+
+// ErrOtherOutdated is the kind of [ErrWrongVersion] in which the room or the server is the older side.
+var ErrOtherOutdated = fmt.Errorf("your game is newer than the other side's, which must update%.0w", ErrWrongVersion)
+
 // wrongFloats is the kind of [ErrWrongVersion] that no update mends.
 type wrongFloats struct{}
 
@@ -56,34 +80,56 @@ var errNoReferee = fmt.Errorf("cannot connect to the match on the server: the ne
 var ErrNotKept = errors.New("cannot keep the profile")
 
 var refusals = map[wire.Refusal]error{
-	wire.BadVersion:   ErrVersion,
-	wire.BadToken:     ErrBadToken,
-	wire.NoRoom:       ErrNoRoom,
-	wire.WrongGame:    ErrWrongGame,
-	wire.Full:         ErrFull,
-	wire.Started:      ErrStarted,
-	wire.RateLimit:    ErrRateLimit,
-	wire.Busy:         ErrBusy,
-	wire.Replaced:     ErrReplaced,
-	wire.Closed:       ErrClosed,
-	wire.WrongVersion: ErrWrongVersion,
-	wire.WrongFloats:  wrongFloats{},
-	wire.NameTaken:    ErrNameTaken,
-	wire.Kicked:       ErrKicked,
-	wire.NotRanked:    ErrNotRanked,
-	wire.NoWorld:      ErrNoWorld,
-	wire.BadHero:      ErrBadHero,
-	wire.Queued:       ErrQueued,
-	wire.NotHost:      ErrNotHost,
-	wire.NotReady:     ErrNotReady,
-	wire.NoSave:       ErrNoSave,
-	wire.TooSoon:      ErrTooSoon,
-	wire.Unavailable:  fmt.Errorf("%w: it has lost its store, so try again soon", ErrUnreachable),
+	wire.BadVersion:    ErrVersion,
+	wire.BadToken:      ErrBadToken,
+	wire.NoRoom:        ErrNoRoom,
+	wire.WrongGame:     ErrWrongGame,
+	wire.Full:          ErrFull,
+	wire.Started:       ErrStarted,
+	wire.RateLimit:     ErrRateLimit,
+	wire.Busy:          ErrBusy,
+	wire.Replaced:      ErrReplaced,
+	wire.Closed:        ErrClosed,
+	wire.WrongVersion:  ErrWrongVersion,
+	wire.WrongFloats:   wrongFloats{},
+	wire.OtherOutdated: ErrOtherOutdated,
+	wire.NoGame:        ErrNoGame,
+	wire.NoAccount:     ErrNoAccount,
+	wire.BadAccount:    ErrBadAccount,
+	wire.Banned:        ErrBanned,
+	wire.CannotLink:    ErrCannotLink,
+	wire.BadParty:      ErrBadParty,
+	wire.Kicked:        ErrKicked,
+	wire.NotRanked:     ErrNotRanked,
+	wire.NoWorld:       ErrNoWorld,
+	wire.BadHero:       ErrBadHero,
+	wire.Queued:        ErrQueued,
+	wire.NotHost:       ErrNotHost,
+	wire.NotReady:      ErrNotReady,
+	wire.NoSave:        ErrNoSave,
+	wire.TooSoon:       ErrTooSoon,
+	wire.Unavailable:   fmt.Errorf("%w: it has lost its store, so try again soon", ErrUnreachable),
 }
 
-func refused(reason wire.Refusal) error {
-	if err, ok := refusals[reason]; ok {
-		return err
+// refused returns the error of a message that ends a socket, or turns a request down.
+func refused(m wire.Message) error {
+	err, known := refusals[m.Error]
+	switch {
+	case m.Error == wire.Outdated:
+		return OutdatedError{webLink(m.Detail)}
+	case !known:
+		err = fmt.Errorf("the server refused with %q", string(m.Error))
 	}
-	return fmt.Errorf("the server refused with %q", string(reason))
+	if m.Detail != "" {
+		return fmt.Errorf("%w: %s", err, text.Clean(m.Detail, text.MaxChat))
+	}
+	return err
+}
+
+// webLink returns a server's link if it is safe to show and to open, and else "".
+func webLink(link string) string {
+	if !wire.ValidLink(link) {
+		return ""
+	}
+	return link
 }

@@ -48,7 +48,7 @@ func (r *Room) run(sock *socket) {
 		r.lost = err
 		playing := r.match != nil
 		r.mu.Unlock()
-		if err == ErrReplaced || err == ErrKicked || !playing {
+		if err == ErrReplaced || err == ErrKicked || err == ErrBanned || !playing {
 			r.fail(err)
 		}
 		return
@@ -79,13 +79,17 @@ func (r *Room) receive(m wire.Message) {
 		r.conn.setNodes(m.Nodes)
 	case wire.TypeLatency:
 		r.view.setPing(*m.Latency)
+	case wire.TypeCensus:
+		r.view.census = *m.Census
+		r.view.census.Link = webLink(m.Census.Link)
+		chans.Notify(r.wake)
 	case wire.TypeChat:
 		r.chat.add(*m.Chat, r.view.member(m.Chat.From))
 		chans.Notify(r.wake)
 	case wire.TypeRefused:
 		// NotLinked means that the room changed under a signal, which the game knows nothing of.
 		if m.Error != wire.NotLinked && len(r.refusals) < cap(r.refusals) {
-			r.refusals <- refused(m.Error)
+			r.refusals <- refused(m)
 		}
 	}
 }

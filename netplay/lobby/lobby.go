@@ -41,10 +41,12 @@ type Options struct {
 	// their own. A referee reads the game's tick rate from Version.
 	Game, Version string
 	// Name is shown to the others. It is cut to MaxNameLength, and loses its
-	// control characters. No two in a room have the same one.
+	// control characters. The second Alex in a room is shown as "Alex 2".
 	Name string
 	// Profile is who this player is to the server, for ratings.
 	Profile Profile
+	// Account, unless nil, takes the place of Profile at the studio's own server.
+	Account *Account
 	// Staging makes the match wait until this player calls [Room.SetReady].
 	// Without it a player is ready on entering, and whenever it calls [Room.Wait].
 	Staging bool
@@ -102,6 +104,8 @@ type Queue struct {
 	// Ranked plays for that rating. It needs a Profile, and a server that can
 	// re-simulate this version of the game.
 	Ranked bool
+	// Party, unless zero, puts this player in one team with friends.
+	Party Party
 }
 
 // Create opens a room and takes its first seats. Here and in the other ways to
@@ -115,7 +119,7 @@ func Create(ctx context.Context, opts Options, spec RoomSpec) (*Room, error) {
 // change. A casual queue matches those who ask for the same spec. A ranked one
 // ignores it, and plays what the server says.
 func Find(ctx context.Context, opts Options, queue Queue, spec RoomSpec) (*Room, error) {
-	return enter(ctx, opts, wire.Hello{Action: wire.Find, Queue: queue.Name, Ranked: queue.Ranked, Spec: spec.wire()})
+	return enter(ctx, opts, wire.Hello{Action: wire.Find, Queue: queue.Name, Ranked: queue.Ranked, Party: wire.Party(queue.Party), Spec: spec.wire()})
 }
 
 // Join takes seats in the room that a code or an invitation link names. If the room
@@ -165,6 +169,9 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 	if o.Server, err = ParseServer(o.Server); err != nil {
 		return err
 	}
+	if o.Account, err = o.Account.at(o.Server); err != nil {
+		return err
+	}
 	if o.Page != "" {
 		if o.Page, err = parsePage(o.Page); err != nil {
 			return err
@@ -179,5 +186,5 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 	if h.Ranked || h.Action == wire.World {
 		askToPersist()
 	}
-	return h.Check()
+	return nil
 }

@@ -277,7 +277,7 @@ func TestSpectatorFollowsThePlayers(t *testing.T) {
 }
 
 func TestUnknownRefusalIsQuoted(t *testing.T) {
-	if err := refused(wire.Refusal("new\x1b")); !strings.Contains(err.Error(), `"new\x1b"`) {
+	if err := refused(wire.Message{Error: "new\x1b"}); !strings.Contains(err.Error(), `"new\x1b"`) {
 		t.Errorf("an unknown refusal reads %q", err)
 	}
 }

@@ -23,7 +23,6 @@ func TestARoomStagesPlaysAndPlaysAgain(t *testing.T) {
 	s := newSite(t)
 	s.opts.Staging, s.opts.Name = true, "Ada"
 	ada, public := s.create(RoomSpec{Seats: 4}), s.create(RoomSpec{Seats: 3, Public: true})
-	s.refused(ErrNameTaken)(Join(s.ctx, s.opts, ada.Code()))
 	s.opts.Staging, s.opts.Name = false, "Bot"
 	bot := s.join(ada)
 	s.opts.Name = ""

@@ -24,6 +24,8 @@ type Roster struct {
 	// one's rating. Members then holds those found so far, without their names.
 	Searching bool
 	Range     int
+	// Queue is how the search stands, as of a second ago.
+	Queue QueueStatus
 	// Ranked is true while the running match is.
 	Ranked bool
 	// Refereed is true if the running match has a referee, or between matches if the next will.
@@ -33,14 +35,30 @@ type Roster struct {
 	Results []Result
 }
 
+// QueueStatus is what a searching player should be told.
+type QueueStatus struct {
+	// Others counts the queue's other players who have this version of the game. Newer and Older
+	// count those who cannot be met, because they have a higher or a lower [sim.Game.Revision].
+	Others, Newer, Older int
+	// Link is the server's address for an update, if it has one and there are Newer.
+	Link string
+	// Awaited counts the players of this one's [Party] who have yet to come.
+	Awaited int
+	// TooFar is true while the round trip to the server is too long for any match.
+	TooFar bool
+}
+
 // MemberID names a member for as long as its room lasts.
 type MemberID int
 
 // Member is a machine in a room.
 type Member struct {
-	ID    MemberID
-	Name  string
-	Seats sim.SeatSet // empty for a spectator
+	ID MemberID
+	// Player names it in every room and on every day: its [Account]'s ID, or else "guest:" and
+	// a hash of its [Profile]. It is empty if it has neither, and for strangers in a search.
+	Player string
+	Name   string
+	Seats  sim.SeatSet // empty for a spectator
 	// Connected is false while the member has no connection to the server.
 	// It keeps its place, and may well be playing.
 	Connected bool
@@ -75,10 +93,15 @@ const (
 // Result is one player's part of a ranked match's result.
 type Result struct {
 	Member  MemberID
+	Player  string // see [Member]
 	Name    string
 	Outcome Outcome
 	// Rating is the new one, after Change.
 	Rating, Change int
+}
+
+func resultOf(r wire.Result) Result {
+	return Result{MemberID(r.Member), r.Player, r.Name, Outcome(r.Outcome), r.Rating, r.Change}
 }
 
 // Roster returns who is in the room now.
@@ -103,18 +126,18 @@ func (r *Room) ReadRoster(roster *Roster) {
 		roster.Refereed = state.Match.Refereed
 	}
 	if state.Searching {
-		roster.Range = wire.SearchRange(time.Since(state.entered))
+		roster.Range, roster.Queue = wire.SearchRange(time.Since(state.entered)), QueueStatus(state.census)
 	}
 	for _, m := range state.Members {
 		roster.Members = append(roster.Members, Member{
-			ID: MemberID(m.Key), Name: m.Name, Seats: m.Seats, Connected: m.Connected, Host: m.Host, Ready: m.Ready,
+			ID: MemberID(m.Key), Player: m.Player, Name: m.Name, Seats: m.Seats, Connected: m.Connected, Host: m.Host, Ready: m.Ready,
 			InMatch: m.InMatch, Ping: state.pings[m.Key], Rating: m.Rating, Direct: m.Direct, Relayed: r.match != nil && m.InMatch && r.match.mesh.Relayed(m.ID),
 		})
 	}
 	roster.Members[state.Self].InMatch = r.match != nil
 	roster.Self = roster.Members[state.Self]
 	for _, result := range state.Results {
-		results = append(results, Result{MemberID(result.Member), result.Name, Outcome(result.Outcome), result.Rating, result.Change})
+		results = append(results, resultOf(result))
 	}
 	if len(results) > 0 {
 		roster.Results = results
@@ -129,6 +152,7 @@ type view struct {
 	wire.Room
 	invitation string
 	entered    time.Time
+	census     wire.Census
 	pings      map[wire.Key]time.Duration
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/internal/chans"
-	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
 
@@ -43,6 +42,9 @@ func dial(parent context.Context, opts Options, server string, hello wire.Hello,
 		return fmt.Errorf("%w at %s: check the address and your connection", ErrUnreachable, server)
 	}
 
+	if err := opts.signIn(ctx, &hello); err != nil {
+		return nil, wire.Message{}, err
+	}
 	open := dialWebSocket
 	if hello.Action == wire.Reconnect {
 		open = raceWebSockets
@@ -62,9 +64,7 @@ func dial(parent context.Context, opts Options, server string, hello wire.Hello,
 	case err != nil:
 		err = unreachable(err)
 	case answer.Type == wire.TypeError:
-		if err = refused(answer.Error); answer.Detail != "" {
-			err = fmt.Errorf("%w: %s", err, text.Clean(answer.Detail, text.MaxChat))
-		}
+		err = refused(answer)
 	case answer.Type != want:
 		err = ErrVersion
 	default:
@@ -117,7 +117,7 @@ func (s *socket) serve(handle func(wire.Message)) error {
 		case err != nil:
 			return err
 		case m.Type == wire.TypeError:
-			return refused(m.Error)
+			return refused(m)
 		case m.Type == wire.TypePing:
 			s.send(wire.Message{Type: wire.TypePong})
 		default:

@@ -97,7 +97,7 @@ func (w *WorldLink) hear(sock *socket) error {
 		case err != nil:
 			return ErrUnreachable
 		case m.Type == wire.TypeError:
-			return refused(m.Error)
+			return refused(m)
 		case m.Type == wire.TypeSignal:
 			w.mesh.Deliver(m.Signal.Signal)
 		}

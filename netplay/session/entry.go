@@ -33,7 +33,7 @@ const (
 	Replay
 )
 
-func (e Entry) enter(ctx context.Context, opts lobby.Options, spec lobby.RoomSpec) (*lobby.Room, error) {
+func (e Entry) enter(ctx context.Context, opts lobby.Options, spec lobby.RoomSpec, party lobby.Party) (*lobby.Room, error) {
 	switch e.Way {
 	case Create:
 		return lobby.Create(ctx, opts, spec)
@@ -45,7 +45,7 @@ func (e Entry) enter(ctx context.Context, opts lobby.Options, spec lobby.RoomSpe
 		if e.Text == "" {
 			return nil, errors.New("a queue needs a name: give one with --queue")
 		}
-		return lobby.Find(ctx, opts, lobby.Queue{Name: e.Text, Ranked: e.Way == Ranked}, spec)
+		return lobby.Find(ctx, opts, lobby.Queue{Name: e.Text, Ranked: e.Way == Ranked, Party: party}, spec)
 	}
 	return nil, errors.New("a replay is no room: open it with session.NewPlayback")
 }

@@ -23,7 +23,7 @@ const DefaultServer = "localhost:8080"
 
 // Launch is what a player chooses before a session: who plays, and where.
 type Launch struct {
-	// Server is the lobby's address. Empty means the page's own server in a
+	// Server is the lobby's address. Empty means the Account's, or else the page's own server in a
 	// browser, and DefaultServer on the desktop.
 	Server string
 	// Page is the address of the game's web page, if the server does not have it. A
@@ -34,6 +34,10 @@ type Launch struct {
 	Name string
 	// Profile names one of this machine's profiles. See [lobby.LoadProfile].
 	Profile string
+	// Account, unless nil, signs the player in at the studio's own server. It has no flag.
+	Account *lobby.Account
+	// Party, unless zero, enters a queue together with friends.
+	Party lobby.Party
 	// LocalPlayers is how many people share this machine. 0 means 1.
 	LocalPlayers int
 	// PlayerSetups holds what those people have chosen, each a value of Game.PlayerSetup. It has no
@@ -55,12 +59,20 @@ type Launch struct {
 	DropAfter, Countdown time.Duration
 	// Link adds lag and loss to what this machine sends.
 	Link netsim.Link
+	// Reports tells the server how each match went, and sends it any desync report. It has no flag:
+	// set it once the player has agreed.
+	Reports bool
 	// Loopback keeps WebRTC on 127.0.0.1.
 	Loopback bool
 }
 
 // Address returns the lobby's address, with the default filled in.
-func (l Launch) Address() string { return cmp.Or(l.Server, page.Server(), DefaultServer) }
+func (l Launch) Address() string {
+	if l.Account != nil {
+		return cmp.Or(l.Server, l.Account.Server)
+	}
+	return cmp.Or(l.Server, page.Server(), DefaultServer)
+}
 
 // Parse adds a session's flags to flags, with the launch's values as their
 // defaults, and parses the command line. In a browser it reads the page's query
@@ -94,6 +106,9 @@ func (l *Launch) parse(flags *flag.FlagSet, arguments func(*flag.FlagSet) []stri
 	flags.BoolVar(&l.Loopback, "loopback", l.Loopback, "keep WebRTC on 127.0.0.1")
 	if flags.Lookup("referee") == nil { // a game may well have a flag of that name
 		flags.BoolVar(&l.Referee, "referee", l.Referee, "have the server referee the matches of a new private room")
+	}
+	if flags.Lookup("party") == nil {
+		flags.TextVar(&l.Party, "party", l.Party, "queue with friends who give the same `SIZE:CODE`, such as 2:tigers")
 	}
 	flags.BoolVar(&l.Direct, "direct-links", l.Direct, "link straight to strangers who do the same, which shows them your IP address")
 	if err := flags.Parse(arguments(flags)); err != nil {

@@ -73,7 +73,7 @@ func (f *roomFinder) enter(ctx context.Context) (came arrival, err error) {
 	if afresh && f.spec != nil {
 		f.held.Destroy()
 		f.held, f.profile, came = nil, opts.Profile, arrival{}
-		f.room, err = f.launch.Entry.enter(ctx, opts, *f.spec)
+		f.room, err = f.launch.Entry.enter(ctx, opts, *f.spec, f.launch.Party)
 		if err == nil && f.launch.Save != nil {
 			takeSavedSeats(f.room, f.launch.Save.Local)
 		}
@@ -88,7 +88,7 @@ func (f *roomFinder) enter(ctx context.Context) (came arrival, err error) {
 func (f *roomFinder) options(filed lobby.Profile) (lobby.Options, error) {
 	l := &f.launch
 	opts := lobby.Options{
-		Server: l.Address(), Page: cmp.Or(l.Page, page.Address()), Game: f.game, Version: f.version, Name: l.Name,
+		Server: l.Address(), Page: cmp.Or(l.Page, page.Address()), Game: f.game, Version: f.version, Name: l.Name, Account: l.Account,
 		Staging: l.Staging, LocalPlayers: l.LocalPlayers, Direct: l.Direct, Loopback: l.Loopback, Log: f.log,
 	}
 	if f.ephemeral && l.Profile == "" {
@@ -239,7 +239,7 @@ var (
 	// After these failures the seat may still be there, so its ticket is kept.
 	outOfReach = []error{lobby.ErrUnreachable, lobby.ErrNoRoute, netplay.ErrUnreachable}
 	// After these refusals a reload may well get in, so the page's address keeps the room.
-	temporary = []error{lobby.ErrFull, lobby.ErrNameTaken, lobby.ErrBusy, lobby.ErrRateLimit, lobby.ErrVersion, lobby.ErrWrongVersion}
+	temporary = []error{lobby.ErrFull, lobby.ErrBusy, lobby.ErrRateLimit, lobby.ErrVersion, lobby.ErrWrongVersion}
 )
 
 func (f *roomFinder) exit(reason error) (disconnect func()) {

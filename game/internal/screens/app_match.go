@@ -60,7 +60,7 @@ func (a *App) stepMatch(in *ui.Input) {
 	switch {
 	case m.view.Stage == ebitenrun.Over:
 		a.leaveMatch()
-		a.nav.push(matchFailure(&a.nav, m, &a.prefs))
+		a.nav.push(matchFailure(&a.nav, m))
 		in.Consume() // it was meant for the screen that has gone
 	case m.view.Stage == ebitenrun.Running && !m.begun:
 		m.begin()

@@ -3,7 +3,6 @@ package screens
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay"
@@ -14,13 +13,10 @@ import (
 )
 
 // matchFailure says why a match could not begin or go on, and offers what may help.
-func matchFailure(n *nav, m *match, p *prefs) screen {
+func matchFailure(n *nav, m *match) screen {
 	err, again := m.view.Err, m.asked
 	if m.room.placed && !again.resume && again.entry.Way != session.Watch {
 		again.entry = session.Entry{Way: session.Join, Text: m.view.Invitation}
-	}
-	if errors.Is(err, lobby.ErrNameTaken) && !again.resume {
-		return newRenaming(n, p, again)
 	}
 	if bug, ok := bugMessage(n, err, m.view.Replay); ok {
 		return bug
@@ -60,19 +56,6 @@ func worldFailure(n *nav, v *visit) screen {
 	return newMessage(n, title, sentence(err), advice)
 }
 
-// newRenaming asks for another name, when a room already has the player's. The new
-// one lasts for the run, since the clash is often with a second window.
-func newRenaming(n *nav, p *prefs, again roomRequest) screen {
-	field, text := p.name, "Someone in that room is already called "+p.launch.Name+". Choose another name."
-	retry := n.closing("Try again", func() {
-		p.rename(strings.TrimSpace(field.Text))
-		n.ask(again)
-	})
-	return newForm(n, "rename", func(*ui.Input) []ui.Item {
-		return []ui.Item{{Label: "Name", Field: &field, Press: retry.Press}, retry, n.closing("Back", nil)}
-	}, func(s *ui.Sheet, menu *ui.Menu) { drawDialog(s, "Name taken", text, "", menu, 440) })
-}
-
 // bugMessage returns the message for a panic in Arena's own code, or false for any other
 // error. The replay may be "".
 func bugMessage(n *nav, err error, replay string) (screen, bool) {
@@ -108,6 +91,10 @@ var headlines = []struct {
 	{lobby.ErrVersion, "Different versions", false},
 	{netplay.ErrIncompatible, "Different versions", false},
 	{lobby.ErrWrongVersion, "Different versions", false},
+	{lobby.ErrNoGame, "Another game", false},
+	{lobby.ErrNoAccount, "Accounts only", false},
+	{lobby.ErrBanned, "Banned", false},
+	{lobby.ErrBadParty, "Party too large", false},
 	{lobby.ErrKicked, "Removed from the room", false},
 	{lobby.ErrNotRanked, "No ranked play here", false},
 	{lobby.ErrQueued, "Already in a queue", true},

@@ -57,7 +57,6 @@ func TestNoticesAreFewAndDistinct(t *testing.T) {
 func TestPrefsStoreOnlyWhatThePlayerChanged(t *testing.T) {
 	newTable(t)
 	p := newPrefs(ebitenrun.Launch{Name: "By flag", Delay: netplay.FixedDelay(3)}, new(settings.Defaults()), world.Switches{})
-	p.rename("For this run")
 	p.server.Text = " example.com "
 	p.toggleMute()
 	if err := p.commit(); err != nil || p.launch.Server != "example.com" {

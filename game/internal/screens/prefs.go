@@ -56,9 +56,6 @@ func (p *prefs) commit() (unsaved error) {
 	return unsaved
 }
 
-// rename changes the name for this run alone.
-func (p *prefs) rename(name string) { p.launch.Name, p.name.Text = name, name }
-
 // keepServer makes a server the one to use next time.
 func (p *prefs) keepServer(server string) {
 	p.launch.Server, p.server.Text = server, server

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/retick/retick/game/internal/rules"
-	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/netplay/lobby"
@@ -170,17 +169,12 @@ func TestTheResultFollowsAPlayerWhoHasGoneBack(t *testing.T) {
 	ada.reads("|Choose Ready")
 }
 
-func TestATakenNameCanBeChanged(t *testing.T) {
+func TestNamesakesShareARoom(t *testing.T) {
 	table := onlineTable(t)
 	ada := table.gather("duel", "Ada")[0]
 	twin := table.open(ebitenrun.Launch{Name: "Ada", Entry: session.Entry{Way: session.Join, Text: ada.match.view.Invitation}, Staging: true})
-	twin.await("rename")
-	twin.expect("rename", "already called Ada.")
-	twin.update(ui.Input{Typed: "m", Actions: ui.Accept})
-	ada.reads("|Adam|")
-	if saved, err := settings.Load(); saved.Name != "" || err != nil {
-		t.Errorf("saved %+v, %v", saved, err)
-	}
+	ada.reads("|Ada 2|")
+	twin.reads("|Ada 2|")
 }
 
 func TestRatingText(t *testing.T) {

@@ -56,7 +56,7 @@ func (s *Server) serveICE(w http.ResponseWriter, r *http.Request) {
 		writeJSON(w, s.ice.Servers(r.Host, ""))
 		return
 	}
-	err := s.rooms.CheckToken(token)
+	_, err := s.rooms.ByToken(token)
 	switch {
 	case errors.Is(err, wire.Unavailable):
 		http.Error(w, "cannot reach the store", http.StatusServiceUnavailable)

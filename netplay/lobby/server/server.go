@@ -62,6 +62,7 @@ type Server struct {
 	nodes   *cluster.Nodes
 	clients *limits.Clients
 	rooms   *dispatch.Rooms
+	reports *reports
 	relay   *relay.Server
 	worlds  *worlds.Node // nil with none to host
 }
@@ -164,6 +165,9 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 		},
 	})
 	if err != nil {
+		return err
+	}
+	if err := s.startReports(); err != nil {
 		return err
 	}
 	if err := records.Subscribe(s.ctx, cfg.Store, cluster.Topic, s.hearHeartbeat); err != nil || len(hosted) == 0 {

@@ -72,6 +72,12 @@ func (s *Server) serveHello(conn *socket.Conn, from *limits.Client, host string)
 	switch h.Action {
 	case wire.World:
 		return s.serveWorld(conn, from, host, h)
+	case wire.Upload:
+		sender, err := s.rooms.ByToken(h.Token)
+		if err != nil {
+			return err
+		}
+		return s.serveUpload(conn, sender, from)
 	case wire.List, wire.Leaderboard:
 		answer, err := s.answer(h)
 		if err == nil {
@@ -87,6 +93,11 @@ func (s *Server) serveHello(conn *socket.Conn, from *limits.Client, host string)
 	}
 	return conn.Serve(func(m wire.Message, roundTrip time.Duration) error {
 		err := s.rooms.Handle(client, m, roundTrip)
+		if m.Type == wire.TypeReport {
+			if sender, ok := s.rooms.ByClient(client); ok {
+				err = s.takeReport(sender, *m.Report)
+			}
+		}
 		if errors.Is(err, wire.Unavailable) {
 			return err // a client that dials again also repeats what matters
 		}

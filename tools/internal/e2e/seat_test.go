@@ -21,21 +21,17 @@ func (t *tab) close() { check(t.browser.t, t.timed().Close()) }
 func (p page) backInSeat(since int) {
 	p.t.Helper()
 	p.until("the seat again", func(s status) bool {
-		if s.Screen == "message" || s.Screen == "rename" {
+		if s.Screen == "message" {
 			p.t.Fatalf("%s reads %q", p.name, s.Text)
 		}
 		return s.Match.Rejoins > 0 && s.Match.Phase == "playing" && len(s.Match.Absent) == 0 && s.Match.Local[0] == 1 && s.Match.Confirmed > since
 	})
 }
 
-func TestASeatOutlastsANewNameAReloadAndAClosedTab(t *testing.T) {
+func TestASeatOutlastsANamesakeAReloadAndAClosedTab(t *testing.T) {
 	s, b := serve(t), newBrowser(t)
 	code := s.bot("Bo", "--create", plainDuel, "--ticks", "100000").room()
 	bo := b.play(s, "Bo", "profile=second&room="+code)
-	bo.onScreen("rename")
-	bo.tap("b")
-	bo.reads("Bob")
-	bo.tap(enter)
 	bo.playing()
 	address := bo.address()
 	if strings.Contains(address, "name=") || strings.Contains(address, "profile=") || !strings.Contains(address, "room="+code) {

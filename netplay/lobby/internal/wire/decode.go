@@ -1,10 +1,12 @@
 package wire
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/retick/retick/netplay"
@@ -18,8 +20,10 @@ const (
 	MaxServerMessage = 256 << 10 // bytes
 	MaxSignalText    = 4 << 10   // bytes
 	MaxNodes         = 16
-	MaxWord          = 64 // bytes of a token, a process, a queue's name or the like
-	minProfile       = 26 // bytes, so that a token is not one to guess
+	MaxWord          = 64      // bytes of a token, a process, a queue's name or the like
+	MaxAccountToken  = 4 << 10 // bytes
+	MaxPlayer        = 128     // bytes of a player's ID
+	minProfile       = 26      // bytes, so that a token is not one to guess
 	maxICEServers    = 8
 )
 
@@ -34,12 +38,15 @@ func Encode[T any](value T) []byte {
 
 // Decode parses a message and checks it against every limit, so that neither
 // side needs to check again. A hello of another version gives
-// [BadVersion].
+// [Outdated] or [BadVersion].
 func Decode(data []byte) (Message, error) {
 	var m Message
 	err := json.Unmarshal(data, &m)
 	// Another version's fields may have other types, so this comes first.
 	if m.Type == TypeHello && m.Hello != nil && m.Hello.Version != Version {
+		if m.Hello.Version < Version {
+			return Message{}, Outdated
+		}
 		return Message{}, BadVersion
 	}
 	if err == nil {
@@ -78,6 +85,12 @@ func (m Message) check() error {
 		return need(m.Swap, nil)
 	case TypeChat:
 		return need(m.Chat, nil)
+	case TypeCensus:
+		return need(m.Census, nil)
+	case TypeRoundTrips:
+		return m.RoundTrips.check()
+	case TypeReport:
+		return need(m.Report, Report.check)
 	case TypeLatency:
 		return need(m.Latency, nil)
 	}
@@ -105,12 +118,14 @@ func (h Hello) Check() error {
 	case h.Process == "" || max(len(h.Process), len(h.Token), len(h.Code), len(h.Profile)) > MaxWord,
 		h.Profile != "" && len(h.Profile) < minProfile:
 		return errors.New("the process, token, code or profile has the wrong length")
+	case len(h.Account) > MaxAccountToken:
+		return fmt.Errorf("the account's token has %d bytes: the most is %d", len(h.Account), MaxAccountToken)
 	}
 	switch h.Action {
-	case Watch, Resume, Reconnect, List, Leaderboard:
+	case Watch, Resume, Reconnect, List, Leaderboard, History, Link, Probe, Upload:
 		return nil
 	case World:
-		if h.Profile == "" {
+		if h.Profile == "" && h.Account == "" {
 			return errors.New("a world needs Options.Profile")
 		}
 		return need(h.Visit, Visit.check)
@@ -122,12 +137,14 @@ func (h Hello) Check() error {
 		}
 		return checkSeats(h.Seats, h.Spec.Players)
 	case Find:
-		switch {
+		switch err := cmp.Or(h.Party.Check(), h.RoundTrips.check()); {
+		case err != nil:
+			return err
 		case h.Seats != 1:
 			return errors.New("a queue takes one player from each machine")
 		case !h.Ranked:
 			return need(h.Spec, Spec.Check)
-		case h.Profile == "":
+		case h.Profile == "" && h.Account == "":
 			return errors.New("a ranked queue needs Options.Profile")
 		}
 		return nil
@@ -175,19 +192,35 @@ func (i ICE) check() error {
 
 func unclean(name string) bool { return name != CleanName(name) }
 
+// ValidPlayer reports whether a text can be a player's ID, and so is safe to show and to log.
+func ValidPlayer(id string) bool { return len(id) <= MaxPlayer && visible(id) }
+
+// ValidLink reports whether a client may show an address, and open it.
+func ValidLink(link string) bool {
+	return len(link) <= MaxURL && visible(link) && (strings.HasPrefix(link, "https://") || strings.HasPrefix(link, "http://"))
+}
+
+func visible(ascii string) bool {
+	return !strings.ContainsFunc(ascii, func(r rune) bool { return r <= ' ' || r > '~' })
+}
+
+func badResults(results []Result) bool {
+	return len(results) > sim.MaxSeats || slices.ContainsFunc(results, func(r Result) bool { return unclean(r.Name) || !ValidPlayer(r.Player) })
+}
+
 func (r Room) check() error {
 	if len(r.Members) > netplay.MaxPeers || r.Self < 0 || r.Self >= len(r.Members) {
 		return errors.New("the room's members are out of bounds")
 	}
 	for _, m := range r.Members {
-		if m.ID >= netplay.MaxPeers || unclean(m.Name) || m.InMatch && r.Match == nil {
+		if m.ID >= netplay.MaxPeers || unclean(m.Name) || !ValidPlayer(m.Player) || m.InMatch && r.Match == nil {
 			return errors.New("a member's ID or name is out of bounds")
 		}
 	}
 	if r.Match != nil && (len(r.Match.Machines) == 0 || len(r.Match.Machines) > sim.MaxSeats) {
 		return errors.New("the match's machines are out of bounds")
 	}
-	if len(r.Results) > sim.MaxSeats || slices.ContainsFunc(r.Results, func(r Result) bool { return unclean(r.Name) }) {
+	if badResults(r.Results) {
 		return errors.New("the results are out of bounds")
 	}
 	return r.Spec.Check()
@@ -202,9 +235,11 @@ func (s Signal) check() error {
 
 func (a Answer) check() error {
 	badRoom := func(l Listing) bool { return !ValidCode(l.Code) || unclean(l.Host) || l.Spec.Check() != nil }
-	badStanding := func(s Standing) bool { return unclean(s.Name) }
+	badStanding := func(s Standing) bool { return unclean(s.Name) || !ValidPlayer(s.Player) }
+	badMatch := func(m PastMatch) bool { return len(m.ID) > MaxWord || !ValidPlayer(m.ID) || badResults(m.Results) }
 	if len(a.Rooms) > MaxListings || slices.ContainsFunc(a.Rooms, badRoom) ||
-		len(a.Top) > MaxStandings || slices.ContainsFunc(a.Top, badStanding) || a.Self != nil && badStanding(*a.Self) {
+		len(a.Top) > MaxStandings || slices.ContainsFunc(a.Top, badStanding) || a.Self != nil && badStanding(*a.Self) ||
+		len(a.Matches) > MaxHistory || slices.ContainsFunc(a.Matches, badMatch) || len(a.Site) > MaxURL {
 		return errors.New("the answer is out of bounds")
 	}
 	return nil

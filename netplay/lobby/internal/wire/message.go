@@ -4,6 +4,7 @@
 package wire
 
 import (
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay"
@@ -47,6 +48,9 @@ const (
 	TypeLeave  Type = "leave"  // client: closing, give my place up
 	TypeCancel Type = "cancel" // client: like leave, but it has not heard that a match has started
 
+	TypeRoundTrips Type = "roundTrips" // client: it has measured the sites again, while searching
+	TypeReport     Type = "report"     // client: how a match went
+
 	TypeSignal Type = "signal" // both
 	TypeChat   Type = "chat"   // both
 	TypePing   Type = "ping"   // both
@@ -57,6 +61,7 @@ const (
 	TypeAnswer  Type = "answer"  // server: the only message after a question
 	TypeRoom    Type = "room"    // server: the room has changed
 	TypeLatency Type = "latency" // server
+	TypeCensus  Type = "census"  // server: who else is searching
 	TypeICE     Type = "ice"     // server: fresh TURN credentials
 	TypeNodes   Type = "nodes"   // server: the service's addresses
 	TypeRefused Type = "refused" // server: a message had no effect; Error says why
@@ -82,12 +87,17 @@ type Message struct {
 	ICE     *ICE     `json:"ice,omitempty"`
 	Nodes   []string `json:"nodes,omitempty"`
 	Error   Refusal  `json:"error,omitempty"`
-	Detail  string   `json:"detail,omitempty"` // a game's own words for an Error
+	// Detail is a game's own words for [BadHero], and where to update for [Outdated].
+	Detail string `json:"detail,omitempty"`
+
+	RoundTrips RoundTrips `json:"roundTrips,omitempty"`
+	Census     *Census    `json:"census,omitempty"`
+	Report     *Report    `json:"report,omitempty"`
 }
 
 type Action string
 
-// The actions. The last two are questions, which get an answer and no place.
+// The actions. Those from List on get an answer and no place.
 const (
 	Create      Action = "create"
 	Join        Action = "join"
@@ -98,6 +108,10 @@ const (
 	World       Action = "world"
 	List        Action = "list"
 	Leaderboard Action = "leaderboard"
+	History     Action = "history"
+	Link        Action = "link"   // give the profile's progress to the account
+	Probe       Action = "probe"  // the socket then stays open for pings
+	Upload      Action = "upload" // a room's member sends a file, by its token
 )
 
 // Hello asks for a place in a room or a world, or a question.
@@ -110,6 +124,8 @@ type Hello struct {
 	Process string `json:"process"`
 	// Profile is the token of a guest profile.
 	Profile string `json:"profile,omitempty"`
+	// Account is the token of a studio's own account.
+	Account string `json:"account,omitempty"`
 	// Refereed says that the client can play with a referee, which older ones cannot. Direct says
 	// that its player lets strangers link with it.
 	Refereed bool `json:"refereed,omitempty"`
@@ -124,6 +140,16 @@ type Hello struct {
 	Code   string `json:"code,omitempty"`  // to join or watch
 	Token  string `json:"token,omitempty"` // to resume or reconnect
 	Visit  *Visit `json:"visit,omitempty"` // for a world
+
+	Party      Party      `json:"party,omitzero"`       // to find
+	RoundTrips RoundTrips `json:"roundTrips,omitempty"` // likewise
+	Season     int        `json:"season,omitempty"`     // for a leaderboard; 0 is the current one
+}
+
+// Identifies reports whether the server must know who asks. In the other actions
+// that is no matter, or a room's token tells it.
+func (a Action) Identifies() bool {
+	return !slices.Contains([]Action{Resume, Reconnect, Upload, List, Probe}, a)
 }
 
 type Welcome struct {
@@ -195,42 +221,6 @@ func (c Chat) Gap() time.Duration {
 		return EmoteGap
 	}
 	return ChatGap
-}
-
-// The longest lists in an answer.
-const (
-	MaxListings  = 50
-	MaxStandings = 100
-)
-
-// Answer is the reply to a question, and the body of /api/rooms or
-// /api/leaderboard.
-type Answer struct {
-	Rooms []Listing  `json:"rooms,omitzero"`
-	Top   []Standing `json:"top,omitzero"`
-	Self  *Standing  `json:"self,omitempty"`
-}
-
-type Listing struct {
-	Code string `json:"code"`
-	Host string `json:"host"`
-	Spec Spec   `json:"spec"`
-	// Open counts the seats that a newcomer could take.
-	Open       int  `json:"open"`
-	Spectators int  `json:"spectators"`
-	Started    bool `json:"started"`
-	Ranked     bool `json:"ranked,omitempty"`
-}
-
-type Standing struct {
-	Rank      int    `json:"rank"`
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	Rating    int    `json:"rating"`
-	Deviation int    `json:"deviation"`
-	Wins      int    `json:"wins"`
-	Losses    int    `json:"losses"`
-	Draws     int    `json:"draws"`
 }
 
 // MaxLine is the highest number of a world's line.

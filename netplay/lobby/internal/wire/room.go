@@ -2,7 +2,6 @@ package wire
 
 import (
 	"strings"
-	"time"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/rtc"
@@ -58,6 +57,8 @@ type Key int
 type Member struct {
 	Key Key `json:"key"`
 	rtc.Peer
+	// Player is its account's ID, or one made from its profile. It may be empty.
+	Player    string      `json:"player,omitempty"`
 	Name      string      `json:"name"`
 	Seats     sim.SeatSet `json:"seats"` // none for a spectator
 	Connected bool        `json:"connected"`
@@ -114,14 +115,12 @@ const (
 // Result is one player's part of a ranked result that has been stored.
 type Result struct {
 	Member  Key     `json:"member"`
+	Player  string  `json:"player,omitempty"`
 	Name    string  `json:"name"`
 	Outcome Outcome `json:"outcome"`
 	Rating  int     `json:"rating"`
 	Change  int     `json:"change"`
 }
-
-// SearchRange returns how far from a player's rating a queue looks after a wait.
-func SearchRange(waited time.Duration) int { return 100 + 25*int(waited/time.Second) }
 
 // Linked reports whether two members have a link, and so learn each other's addresses. Players
 // form a full mesh, but strangers link only if both have chosen to. A spectator links with one

@@ -168,15 +168,32 @@ func (d *Rooms) resume(c *Client, h wire.Hello, guest room.Guest) error {
 	}))
 }
 
-// CheckToken returns an error unless a token has a place in a room.
-func (d *Rooms) CheckToken(token string) error {
+// Sender is a member, and its room as it was then. Neither may be changed.
+type Sender struct {
+	Room   *room.Room
+	Member *room.Member
+}
+
+// ByToken returns the member that has a token, or [wire.BadToken].
+func (d *Rooms) ByToken(token string) (s Sender, err error) {
 	place := placeOf(token, room.Guest{})
-	return d.change(place.Code, wire.BadToken, func(r *room.Room) error {
-		if r.Members.ByToken(place.Guest.Token) == nil {
+	err = d.change(place.Code, wire.BadToken, func(r *room.Room) error {
+		s = Sender{r, r.Members.ByToken(place.Guest.Token)}
+		if s.Member == nil {
 			return wire.BadToken
 		}
 		return nil
 	})
+	return s, err
+}
+
+// ByClient returns a client's member, if it has one.
+func (d *Rooms) ByClient(c *Client) (s Sender, ok bool) {
+	s.Room = d.Replica.Get(d.Hub.Place(c.Socket).Code).Room
+	if s.Room != nil {
+		s.Member = s.Room.Members.BySocket(c.id)
+	}
+	return s, s.Member != nil
 }
 
 const (

@@ -83,6 +83,16 @@ func (h *Hub) Attach(socket Socket, place Place, ice wire.ICE, s replica.Snapsho
 	}
 }
 
+// Place returns a socket's place, or the zero one.
+func (h *Hub) Place(socket Socket) Place {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if l := h.listeners[socket]; l != nil {
+		return l.Place
+	}
+	return Place{}
+}
+
 // Detach takes a socket out of its room, and returns the place that it had, or the zero one.
 func (h *Hub) Detach(socket Socket) Place {
 	h.mu.Lock()

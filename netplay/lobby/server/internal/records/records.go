@@ -33,7 +33,7 @@ const (
 type DB struct {
 	ctx     context.Context // ends when the node stops
 	store   kv.Store
-	buckets []kv.Bucket
+	buckets map[string]kv.Bucket
 	log     *slog.Logger
 	failed  func()
 
@@ -45,18 +45,29 @@ type DB struct {
 // New returns a DB with no buckets. It calls failed whenever the store fails.
 func New(ctx context.Context, store kv.Store, log *slog.Logger, failed func()) *DB {
 	return &DB{
-		ctx: ctx, store: store, log: log, failed: failed,
+		ctx: ctx, store: store, log: log, failed: failed, buckets: map[string]kv.Bucket{},
 		errorLog: rate.Sometimes{Interval: 10 * time.Second}, checks: rate.Sometimes{Interval: time.Second},
 	}
 }
 
 // Open opens a bucket, which Healthy checks from then on.
 func (db *DB) Open(name string) (kv.Bucket, error) {
+	if bucket, open := db.buckets[name]; open {
+		return bucket, nil
+	}
 	ctx, cancel := context.WithTimeout(db.ctx, openTimeout)
 	defer cancel()
 	bucket, err := db.store.Bucket(ctx, name)
-	db.buckets = append(db.buckets, bucket)
+	if err == nil {
+		db.buckets[name] = bucket
+	}
 	return bucket, err
+}
+
+// Get returns a record, or nil. Its errors are those of Update.
+func (db *DB) Get(ctx context.Context, bucket kv.Bucket, key string) ([]byte, error) {
+	entry, err := db.Update(ctx, bucket, kv.Entry{Key: key}, func(old []byte) ([]byte, error) { return old, nil })
+	return entry.Value, err
 }
 
 // Update stores what change makes of a record, and starts again whenever another writer

@@ -56,10 +56,7 @@ func (r *Room) Join(g Guest, seats int, now time.Time) (err error) {
 	case held != nil && seats > 0 && r.Match == nil:
 		r.Members.remove(held) // it comes back with another number of players
 	}
-	namesake := r.Members.byName(g.Name)
-	if namesake != nil && namesake.yieldsNameTo(g, now) {
-		r.Members.remove(namesake)
-	}
+	r.Members.forgetSpectator(g)
 	m := &Member{Guest: g, InMatch: r.Match != nil}
 	switch {
 	case seats == 0:
@@ -72,9 +69,7 @@ func (r *Room) Join(g Guest, seats int, now time.Time) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.Members.byName(g.Name) != nil {
-		return wire.NameTaken
-	}
+	r.Members.rename(m, g.Name)
 	m.Ready = m.Ready && m.plays() && !m.InMatch
 	r.add(m)
 	r.advance(now)
@@ -116,9 +111,8 @@ func (r *Room) reclaim(m *Member, g Guest, now time.Time) error {
 	m.FormerToken, m.Token = m.Token, g.Token
 	if !m.InMatch {
 		m.Ready = g.Ready
-		namesake := r.Members.byName(g.Name)
-		if g.Name != "" && (namesake == nil || namesake == m) {
-			m.Name = g.Name
+		if g.Name != "" {
+			r.Members.rename(m, g.Name)
 		}
 	}
 	return r.Return(g, true, now)

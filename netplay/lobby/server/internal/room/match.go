@@ -39,7 +39,9 @@ func (r *Room) start(now time.Time) {
 	search := r.Search
 	if search != nil {
 		r.Search, r.Strangers = nil, true
-		r.Members.numberNamesakes()
+		for i, m := range r.Members {
+			r.Members[:i].rename(m, cmp.Or(m.OwnName, m.Name))
+		}
 		r.Members.balanceTeams(r.Spec)
 	}
 	r.Rounds++

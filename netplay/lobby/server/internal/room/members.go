@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"crypto/subtle"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/glicko"
 	"github.com/retick/retick/netplay/rtc"
@@ -43,7 +45,7 @@ func (g Guest) identity() string { return cmp.Or(g.Profile, g.Process) }
 type Member struct {
 	Guest
 	Key     wire.Key    `json:"key"`
-	OwnName string      `json:"ownName,omitempty"` // if a queue had to change it
+	OwnName string      `json:"ownName,omitempty"` // if another had it first
 	Peer    rtc.Peer    `json:"peer,omitzero"`     // a player's is set when a match starts
 	Seats   sim.SeatSet `json:"seats,omitempty"`
 	// FormerToken is the one that the place had until its profile took it back.
@@ -64,15 +66,6 @@ func (m *Member) awayFor(now time.Time) time.Duration {
 		return 0
 	}
 	return now.Sub(m.LeftAt)
-}
-
-// yieldsNameTo keeps a guest who has lost its token from being locked out by its own
-// name. The name alone proves who that is only if the member has no profile.
-func (m *Member) yieldsNameTo(g Guest, now time.Time) bool {
-	if m.connected() || m.InMatch && m.plays() {
-		return false
-	}
-	return m.identity() == g.identity() || m.Gone && m.Profile == "" || m.awayFor(now) > holdPlace
 }
 
 // fold gives the same text for two names that read alike.
@@ -109,10 +102,21 @@ func (ms Members) BySocket(socket Socket) *Member {
 	return ms.find(func(m *Member) bool { return m.Socket == socket })
 }
 
-// byName returns nil for an empty name, which any number of members may have.
-func (ms Members) byName(name string) *Member {
-	name = fold(name)
-	return ms.find(func(m *Member) bool { return name != "" && fold(m.Name) == name })
+// rename gives a member a name, or "Ada 2" if another reads as "Ada". Any number may have none.
+func (ms Members) rename(m *Member, name string) {
+	taken := func(other *Member) bool { return other != m && name != "" && fold(other.Name) == fold(m.Name) }
+	m.Name, m.OwnName = name, ""
+	for n := 2; ms.has(taken); n++ {
+		m.Name, m.OwnName = fmt.Sprint(text.Clean(name, text.MaxName-3), " ", n), name
+	}
+}
+
+// forgetSpectator removes the place that a guest watched from before it lost its token.
+func (ms *Members) forgetSpectator(g Guest) {
+	old := ms.find(func(m *Member) bool { return m.identity() == g.identity() && !m.plays() && !m.connected() })
+	if old != nil {
+		ms.remove(old)
+	}
 }
 
 // Reclaimed reports whether a token's place has gone to another process of its profile.
@@ -129,7 +133,7 @@ func (ms Members) heldFor(g Guest, ranked bool) (held *Member) {
 		if g.Profile == "" || m.Profile != g.Profile || !m.plays() || m.connected() && !ranked {
 			continue
 		}
-		if fold(m.Name) == fold(g.Name) {
+		if fold(cmp.Or(m.OwnName, m.Name)) == fold(g.Name) {
 			return m
 		}
 		if held == nil || m.LeftAt.After(held.LeftAt) {

@@ -47,7 +47,7 @@ func TestASeatBeforeAMatchBelongsToItsProfile(t *testing.T) {
 		t.Errorf("the host came back as member %d", got)
 	}
 	got = b.enter(b.newTab(ann, "Ann"), 1)
-	if got != bo || b.Members.ByKey(bo).Name != "Bo" {
+	if got != bo || b.Members.ByKey(bo).Name != "Ann 2" {
 		t.Errorf("under a name that is taken, Bo came back as %+v", *b.Members.ByKey(got))
 	}
 	b.drop(bo)

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -92,22 +93,24 @@ func TestSeatsMoveAndEveryoneKeepsOne(t *testing.T) {
 	}
 }
 
-func TestNamesDiffer(t *testing.T) {
-	b := newBench(t, seats(4))
+func TestNamesakesAreNumbered(t *testing.T) {
+	b := newBench(t, seats(8))
 	b.join()
-	zoe := b.guest("Zoë")
-	first := b.enter(zoe, 1)
-	for _, name := range []string{"Zoë", "ZOË", "Zoe\u0308", "Ｚoë", "Z\u200doë"} {
-		b.want(wire.NameTaken, b.try(b.guest(name), 1))
-		b.want(wire.NameTaken, b.try(b.guest(name), 0))
+	b.enter(b.guest("Zoë"), 1)
+	var last Guest
+	var key wire.Key
+	for i, name := range []string{"Zoë", "ZOË", "Zoe\u0308", "Ｚoë", "Z\u200doë"} {
+		last = b.guest(name)
+		key = b.enter(last, 1)
+		if got, want := b.Members.ByKey(key).Name, fmt.Sprint(name, " ", i+2); got != want {
+			t.Errorf("%q is shown as %q, want %q", name, got, want)
+		}
 	}
-	b.drop(first)
-	b.want(wire.NameTaken, b.try(b.guest("Zoë"), 1))
-	restarted := b.guest("Zoë")
-	restarted.Profile = zoe.Profile
-	b.enter(restarted, 1)
-	if len(b.Members) != 2 {
-		t.Errorf("a player who lost its token has %d places", len(b.Members)-1)
+	b.drop(key)
+	restarted := b.guest(last.Name)
+	restarted.Profile = last.Profile
+	if b.enter(restarted, 1) != key || len(b.Members) != 7 || b.Members.ByKey(key).Name != last.Name+" 6" {
+		t.Errorf("a player who lost its token did not get its place and its name back: %+v", b.Members.ByKey(key))
 	}
 }
 
@@ -116,9 +119,9 @@ func TestANameDoesNotTakeAnothersSeat(t *testing.T) {
 	host := b.enter(b.guest("Ada"), 1)
 	b.join()
 	b.say(host, wire.TypeBye) // as a reload does
-	b.want(wire.NameTaken, b.try(b.guest("Ada"), 0))
-	b.pass(holdPlace + time.Second)
-	b.enter(b.guest("Ada"), 1)
+	if b.enter(b.guest("Ada"), 1) == host || b.Members.ByKey(host) == nil {
+		t.Error("a namesake took the place of a player who is away")
+	}
 }
 
 func TestKickedProfileStaysOut(t *testing.T) {

@@ -1,12 +1,9 @@
 package room
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"time"
 
-	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/sim"
 )
@@ -36,17 +33,6 @@ func (r *Room) Withdraw(m *Member) error {
 	}
 	r.Members.remove(m)
 	return nil
-}
-
-// numberNamesakes renames a second "Ada" to "Ada 2", since strangers cannot be refused
-// for their names.
-func (ms Members) numberNamesakes() {
-	for i, m := range ms {
-		stem := text.Clean(m.Name, text.MaxName-2)
-		for n := 2; ms[:i].byName(m.Name) != nil; n++ {
-			m.Name, m.OwnName = fmt.Sprint(stem, " ", n), cmp.Or(m.OwnName, m.Name)
-		}
-	}
 }
 
 // balanceTeams tries every split, and seats the one whose mean ratings are closest.

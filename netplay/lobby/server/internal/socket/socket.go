@@ -69,7 +69,7 @@ func (c *Conn) Read(timeout time.Duration) (wire.Message, error) {
 	}
 	m, err := wire.Decode(data)
 	switch {
-	case err != nil && err != wire.BadVersion:
+	case err != nil && err != wire.BadVersion && err != wire.Outdated:
 		err = wire.BadMessage
 	case !c.messages.Allow():
 		err = wire.RateLimit
