@@ -1,12 +1,12 @@
 package session
 
 import (
-	"fmt"
 	"math"
-	"strings"
+	"time"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/words"
 )
 
 // Stage is how far a session has come.
@@ -71,39 +71,85 @@ type View[S any] struct {
 
 // Message returns a line that tells the player what the session is waiting for
 // or why it ended, or "" while all is well.
-func (v *View[S]) Message() string {
+func (v *View[S]) Message() string { return v.MessageIn(nil) }
+
+// MessageIn is Message in a language.
+func (v *View[S]) MessageIn(l *words.Language) string {
+	seconds := func(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
 	switch {
 	case v.Err != nil:
-		return v.Err.Error()
+		return l.Translate(v.Err.Error())
 	case v.note != "":
-		return v.note
+		return l.Translate(v.note)
 	case v.Stage == Over:
-		return "You have left the match"
+		return l.Sprintf("You have left the match")
 	case v.Stage == Dialling:
-		return "Reaching the server"
+		return l.Sprintf("Reaching the server")
 	case v.Stage == Waiting && v.Roster.Searching:
-		return "Looking for players"
+		message := l.Sprintf("Looking for players")
+		for _, news := range v.QueueNews(l) {
+			message = l.Sprintf("%s. %s", message, news)
+		}
+		return message
+	case v.Stage == Waiting && v.Code == "":
+		return l.Sprintf("Waiting for players")
 	case v.Stage == Waiting:
-		return fmt.Sprintf("Room %s: waiting for players", v.Code)
+		return l.Sprintf("Room %s: waiting for players", v.Code)
+	case v.Status.Benched == netplay.SlowComputer:
+		return l.Sprintf("Your computer is too slow. You will play again once it keeps up")
 	case v.Status.Benched != 0:
-		reason := v.Status.Benched.String()
-		return strings.ToUpper(reason[:1]) + reason[1:] + ". You will play again once it keeps up"
+		return l.Sprintf("Your connection is too slow. You will play again once it keeps up")
 	case v.Stage == Linking && v.Roster.Ranked && v.Roster.Self.Seats == 0:
-		return "Joining the match, which is shown with a delay"
+		return l.Sprintf("Joining the match, which is shown with a delay")
 	case v.Stage == Linking:
-		return "Connecting to the other players"
+		return l.Sprintf("Connecting to the other players")
 	case v.Status.Pause.ResumesIn > 0:
-		return fmt.Sprintf("Play goes on in %.0f s", math.Ceil(v.Status.Pause.ResumesIn.Seconds()))
+		return l.Sprintf("Play goes on in %d s", seconds(v.Status.Pause.ResumesIn))
 	case v.Status.Pause.Paused && v.Status.Countdown == 0:
-		return "Paused"
+		return l.Sprintf("Paused")
 	case v.Status.Phase == netplay.Joining:
-		return "Rejoining the match"
+		return l.Sprintf("Rejoining the match")
 	case v.Status.Countdown > 0 && v.Roster.Refereed:
-		return fmt.Sprintf("Waiting for the server: %.0f s", math.Ceil(v.Status.Countdown.Seconds()))
+		return l.Sprintf("Waiting for the server: %d s", seconds(v.Status.Countdown))
 	case v.Status.Countdown > 0:
-		return fmt.Sprintf("Waiting for the other side: %.0f s", math.Ceil(v.Status.Countdown.Seconds()))
+		return l.Sprintf("Waiting for the other side: %d s", seconds(v.Status.Countdown))
 	case v.Status.WaitingFor != 0:
-		return "Waiting for the other side"
+		return l.Sprintf("Waiting for the other side")
 	}
 	return ""
+}
+
+// QueueNews returns, a line at a time, what [View.Message] tells a player who is searching: how many
+// others are, and what keeps a match from being made. The language may be nil.
+func (v *View[S]) QueueNews(l *words.Language) (lines []string) {
+	if !v.Roster.Searching {
+		return nil
+	}
+	q := &v.Roster.Queue
+	switch {
+	case !v.Roster.Online: // the counts are stale
+		return []string{l.Sprintf("Reaching the server again")}
+	case q.Others > 0:
+		lines = append(lines, l.Plural("%d other player is searching", "%d other players are searching", q.Others))
+	case q.Newer+q.Older > 0:
+		lines = append(lines, l.Sprintf("No one else is searching with your version"))
+	default:
+		lines = append(lines, l.Sprintf("No one else is searching yet"))
+	}
+	if q.Awaited > 0 {
+		lines = append(lines, l.Plural("Waiting for %d more player of your party", "Waiting for %d more players of your party", q.Awaited))
+	}
+	if q.TooFar {
+		lines = append(lines, l.Sprintf("Your connection to the server is too slow for a match"))
+	}
+	if q.Older > 0 {
+		lines = append(lines, l.Plural("%d player has an older version, and must update", "%d players have an older version, and must update", q.Older))
+	}
+	if q.Newer > 0 {
+		lines = append(lines, l.Plural("Your game is out of date: %d player has a newer version", "Your game is out of date: %d players have a newer version", q.Newer))
+		if q.Link != "" { // last, so that no full stop follows it
+			lines = append(lines, l.Sprintf("Update it at %s", q.Link))
+		}
+	}
+	return lines
 }
