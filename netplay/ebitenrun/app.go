@@ -36,6 +36,11 @@ type App[S any, I, E comparable] struct {
 	// RunOptions go to [ebiten.RunGameWithOptions], and may be nil.
 	RunOptions *ebiten.RunGameOptions
 
+	// Style, unless nil, replaces the words, the font or the colours of Play's screens.
+	Style *Style
+	// Screens changes or replaces any of those screens, and leaves the rest.
+	Screens map[Screen]Override[S]
+
 	Controls Controls[I]
 	// Draw draws a match. It is called once a display frame while the view has states.
 	Draw func(screen *ebiten.Image, v *View[S])
@@ -74,6 +79,14 @@ func (a *App[S, I, E]) complete(game sim.Game[S, I, E]) error {
 	case a.Ladder != "" && game.Result == nil:
 		return errors.New("App.Ladder needs Game.Result, which says who has won")
 	}
+	for screen := range a.Screens {
+		if screen == 0 || screen >= screenCount {
+			return fmt.Errorf("App.Screens has the key %d: use a constant such as ebitenrun.RoomScreen", screen)
+		}
+	}
+	if err := a.Style.language().Check(); err != nil {
+		return fmt.Errorf("App.Style.Language: %w", err)
+	}
 	_, badState := game.StateLayout()
 	_, badInput := game.InputLayout()
 	return cmp.Or(badState, badInput, game.Check(sim.Setup{Seats: a.Seats, Options: a.Options}))
@@ -83,10 +96,15 @@ func (s *shell[S, I, E]) parse(flags *flag.FlagSet) error {
 	flags.BoolVar(&s.local, "local", false, "play on this machine alone, with no server")
 	flags.StringVar(&s.load, "load", "", "go on with the match that was saved in this `FILE`")
 	s.launch = s.app.Launch
-	l, entry := &s.launch, &s.launch.Entry
-	if err := l.Parse(flags); err != nil {
+	if err := s.launch.Parse(flags); err != nil {
 		return err
 	}
+	return s.completeLaunch()
+}
+
+// completeLaunch fills in what the launch leaves to the App, and checks the two against each other.
+func (s *shell[S, I, E]) completeLaunch() error {
+	l, entry := &s.launch, &s.launch.Entry
 	l.Name = cmp.Or(l.Name, l.Profile)
 	s.spec = lobby.RoomSpec{Seats: s.app.Seats, Options: s.app.Options}
 	switch entry.Way {

@@ -141,7 +141,7 @@ func TestAPanicInAFrameReplacesTheGameWithTheError(t *testing.T) {
 				w.Draw(ebiten.NewImage(1, 1))
 			}
 			log.blames(t, w.panicked)
-			shown := w.game.(*crash).overlay.centre.lines
+			shown := w.game.(*crash).overlay.shown[centreSlot].Lines
 			if !slices.Contains(shown, place) || played.Update().Stage != Over {
 				t.Errorf("the screen says %q, and the session is at stage %d", shown, played.Update().Stage)
 			}

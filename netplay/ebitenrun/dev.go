@@ -70,7 +70,7 @@ type devWindow[S any, I, E comparable] struct {
 	halves [2]*ebiten.Image
 	bar    devBar
 
-	trouble, desync panelImage
+	trouble, desync shownPanel
 }
 
 // open sets the window up as the last run left it.
@@ -102,7 +102,7 @@ func (d *devWindow[S, I, E]) Update() error {
 	switch {
 	case inpututil.IsKeyJustPressed(pauseKey):
 		p.togglePause()
-	case inpututil.IsKeyJustPressed(saveChoice.key):
+	case inpututil.IsKeyJustPressed(saveKey):
 		p.on(0).do(saveMatch)
 	case inpututil.IsKeyJustPressed(restartKey):
 		p.start()
@@ -120,8 +120,8 @@ func (d *devWindow[S, I, E]) Update() error {
 		m := p.on(side)
 		d.bar.sides[side].note(p.side(side)+1, m.game.Rate(), &m.view.Stats, messageOf(m))
 	}
-	d.trouble.show(panel{lines: d.troubles()})
-	d.desync.show(panel{lines: p.desync})
+	d.trouble.show(Panel{Lines: d.troubles()})
+	d.desync.show(Panel{Lines: p.desync})
 
 	x, y := ebiten.WindowPosition()
 	width, height := ebiten.WindowSize()
@@ -185,8 +185,11 @@ func (d *devWindow[S, I, E]) DrawFinalScreen(screen ebiten.FinalScreen, offscree
 	left, top := geoM.Apply(0, float64(d.app.Height))
 	right, foot := geoM.Apply(float64(size.X), float64(size.Y))
 	d.bar.draw(screen, image.Rect(int(left), int(top), int(right), int(foot)), geoM, d.pair.link)
-	d.trouble.draw(screen, d.bar.em, 0, 0)
-	d.desync.draw(screen, d.bar.em, 1, 0)
+	plain := space{look: new(Style).look(), em: d.bar.em}
+	d.trouble.place(plain, screen.Bounds(), 0, 0)
+	d.trouble.draw(screen)
+	d.desync.place(plain, screen.Bounds(), 1, 0)
+	d.desync.draw(screen)
 }
 
 func (d *devWindow[S, I, E]) gap() int { return max(d.app.Width/160, 1) }

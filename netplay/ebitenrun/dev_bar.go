@@ -105,7 +105,7 @@ func (b *devBar) draw(screen ebiten.FinalScreen, area image.Rectangle, toWindow 
 		side, left := &b.sides[i], float64(i)*barColumns/2+1
 		side.title.draw(screen, side.figures, at(left, 0.4, left, 0.4).Min, b.em, textColor)
 		b.chart(screen, side, at(left, 2, left+barColumns/2-2, 5))
-		side.caption.draw(screen, side.legend, at(left, 5.1, left, 5.1).Min, b.em*7/8, keyColor)
+		side.caption.draw(screen, side.legend, at(left, 5.1, left, 5.1).Min, b.em*7/8, accentColor)
 	}
 	for i, s := range sliders {
 		left, value := 1+float64(i)*26.5, s.get(link)
@@ -113,11 +113,11 @@ func (b *devBar) draw(screen ebiten.FinalScreen, area image.Rectangle, toWindow 
 		track := at(left+7, 7.6, left+24, 7.9)
 		knob := track.Min.X + int(min(value/s.most, 1)*float64(track.Dx()))
 		b.tracks[i] = track
-		b.fill(screen, track, focusColor)
-		b.fill(screen, image.Rect(track.Min.X, track.Min.Y, knob, track.Max.Y), keyColor)
+		b.fill(screen, track, buttonColor)
+		b.fill(screen, image.Rect(track.Min.X, track.Min.Y, knob, track.Max.Y), accentColor)
 		b.fill(screen, image.Rect(knob-b.em/4, track.Min.Y-b.em/2, knob+b.em/4, track.Max.Y+b.em/2), textColor)
 	}
-	hint := fmt.Sprintf("%v  Pause        %v  Save        %v  New match        %v  Swap sides", pauseKey, saveChoice.key, restartKey, swapKey)
+	hint := fmt.Sprintf("%v  Pause        %v  Save        %v  New match        %v  Swap sides", pauseKey, saveKey, restartKey, swapKey)
 	b.hint.draw(screen, hint, at(1, 9.1, 1, 9.1).Min, b.em*7/8, textColor)
 }
 
@@ -125,7 +125,7 @@ func (b *devBar) draw(screen ebiten.FinalScreen, area image.Rectangle, toWindow 
 func (b *devBar) chart(screen ebiten.FinalScreen, side *sideChart, area image.Rectangle) {
 	b.fill(screen, area, chartColor)
 	for i, s := range side.samples {
-		height, ink := area.Dy()*s.depth/side.scale(), keyColor
+		height, ink := area.Dy()*s.depth/side.scale(), accentColor
 		if s.stalled {
 			height, ink = area.Dy(), stallColor
 		}
@@ -204,7 +204,7 @@ type label struct {
 
 func (l *label) draw(screen ebiten.FinalScreen, text string, at image.Point, em int, ink color.Color) {
 	if l.em != em {
-		l.face = faceOf(em)
+		l.face = faceOf(nil, em)
 	}
 	if l.em != em || l.text != text {
 		if l.image != nil {

@@ -34,6 +34,7 @@ func newPair[S any, I, E comparable](from *shell[S, I, E]) *pair[S, I, E] {
 	p := &pair[S, I, E]{controls: from.app.Controls}
 	for id := range p.machines {
 		app := from.app
+		app.Style = nil // the developer's bar is in English
 		side := func() int { return p.side(id) }
 		app.Controls = onePerson[I]{p.controls, side}
 		if id > 0 { // or every sound would play twice

@@ -10,11 +10,15 @@ import (
 
 	"github.com/retick/retick/netplay/ebitenrun/clipboard"
 	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/words"
 )
 
 const (
-	codeLength = 4
-	maxTyped   = 100 // characters
+	codeLength    = 4
+	recoveryGroup = 4   // characters
+	maxTyped      = 100 // characters
+	// keypad has every character of both kinds of code.
+	keypad = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
 	unsavedNote = "This device cannot keep your profile. Without its recovery code, your rating is gone when the game closes."
 )
@@ -34,55 +38,77 @@ const (
 //
 // Invariant: the clipboard's answer reaches only the dialog that asked for it.
 type dialog struct {
-	topic   topic
-	text    string // typed so far, or to be shown
-	note    string // what came of the last thing that was tried
-	replies chan clipboardReply
+	topic    topic
+	language *words.Language
+	text     string // typed so far, or to be shown
+	note     string // what came of the last thing that was tried
+	replies  chan clipboardReply
 }
 
 // clipboardReply is a note to show or, without one, the text that was pasted.
 type clipboardReply struct{ note, pasted string }
 
-func (d *dialog) open(t topic) { *d = dialog{topic: t, replies: make(chan clipboardReply, 1)} }
+func (d *dialog) open(l *words.Language, t topic) {
+	*d = dialog{topic: t, language: l, replies: make(chan clipboardReply, 1)}
+}
 
 // openRecoveryCode takes what [lobby.LoadProfile] returns.
-func (d *dialog) openRecoveryCode(profile lobby.Profile, err error) {
-	d.open(tellRecoveryCode)
+func (d *dialog) openRecoveryCode(l *words.Language, profile lobby.Profile, err error) {
+	d.open(l, tellRecoveryCode)
 	if errors.Is(err, lobby.ErrNotKept) {
-		d.note = unsavedNote
+		d.note = l.Sprintf(unsavedNote)
 	} else if err != nil {
-		d.note = sentence(err.Error())
+		d.note = explain(l, err)
 		return
 	}
 	d.text = profile.RecoveryCode()
 }
 
-func (d *dialog) panel(local, leavingForfeits bool) panel {
-	back := choice{ebiten.KeyEscape, "Back", closeDialog}
-	paste := choice{ebiten.KeyTab, "Paste", pasteCode}
+// panel returns that of a dialog about a code. One that asks for a code has a keypad, unless the player has keys.
+func (d *dialog) panel(using device) (p Panel) {
+	l := d.language
 	switch d.topic {
-	case askToLeave:
-		p := panel{title: "Leave the match?", lines: []string{"The match goes on meanwhile."}}
-		if local {
-			p = panel{title: "Paused"}
-		} else if leavingForfeits {
-			p.lines = []string{"Leaving forfeits it, and it goes on meanwhile."}
-		}
-		p.choices = []choice{{ebiten.KeyEscape, "Keep playing", closeDialog}, {ebiten.KeyY, "Leave the match", newRoom}}
-		return p
 	case askRoomCode:
-		return panel{"Code: " + d.text + "_", []string{"Type the room's four characters.", d.note}, []choice{paste, back}}
+		p = Panel{screen: JoinScreen, Title: l.Sprintf("Code: %s", d.text+"_"), Lines: []string{l.Sprintf("Type the room's four characters.")}}
 	case askRecoveryCode:
-		return panel{"Enter a recovery code", []string{d.text + "_", d.note}, []choice{{ebiten.KeyEnter, "Use this code", useTypedCode}, paste, back}}
+		p = Panel{screen: RecoveryEntryScreen, Title: l.Sprintf("Enter a recovery code"), Lines: []string{inGroups(d.text) + "_"}}
+	default:
+		p = Panel{screen: RecoveryScreen, Title: l.Sprintf("Recovery code"), Lines: []string{
+			d.text, l.Sprintf("Keep it somewhere safe. It brings your rating back on any device, and whoever has it can play as you."),
+		}}
 	}
-	p := panel{title: "Recovery code", lines: []string{
-		d.text, "Keep it somewhere safe. It brings your rating back on any device, and whoever has it can play as you.", d.note,
-	}}
-	if d.text != "" {
-		p.choices = []choice{{ebiten.KeyC, "Copy", copyCode}}
+	if d.note != "" {
+		p.Lines = append(p.Lines, d.note)
 	}
-	p.choices = append(p.choices, choice{ebiten.KeyE, "Enter another code", typeRecoveryCode}, back)
+	add := func(when bool, c Choice) {
+		if when {
+			p.Choices = append(p.Choices, c)
+		}
+	}
+	asks := d.topic != tellRecoveryCode
+	onScreen := asks && (using == withTouch || using == withGamepad)
+	for i := range len(keypad) {
+		add(onScreen, offer(keypad[i:i+1], typeCharacter))
+	}
+	add(onScreen, offer("Erase", eraseCharacter))
+	add(d.topic == askRecoveryCode, offer("Use this code", useTypedCode, ebiten.KeyEnter))
+	add(asks && clipboard.Supported, offer("Paste", pasteCode, ebiten.KeyTab))
+	add(!asks && d.text != "" && clipboard.Supported, offer("Copy", copyCode, ebiten.KeyC))
+	add(!asks, offer("Enter another code", typeRecoveryCode, ebiten.KeyE))
+	add(true, offer("Back", closeDialog, ebiten.KeyEscape))
 	return p
+}
+
+// inGroups spaces a recovery code as it was shown, so that a player can find their place in it.
+func inGroups(code string) string {
+	var spaced []rune
+	for i, r := range []rune(code) {
+		if i > 0 && i%recoveryGroup == 0 {
+			spaced = append(spaced, ' ')
+		}
+		spaced = append(spaced, r)
+	}
+	return string(spaced)
 }
 
 // update takes a frame's typing and the clipboard's answer. It returns a code once that is whole.
@@ -118,8 +144,7 @@ func (d *dialog) edit(typed []rune, erase bool) (code string, whole bool) {
 		text = text[:max(len(text)-1, 0)]
 	}
 	for _, r := range typed {
-		fits := unicode.IsLetter(r) || unicode.IsDigit(r) || r == ' ' && d.topic == askRecoveryCode
-		if fits && len(text) < maxTyped {
+		if (unicode.IsLetter(r) || unicode.IsDigit(r)) && len(text) < maxTyped {
 			text = append(text, unicode.ToUpper(r))
 		}
 	}
@@ -132,29 +157,30 @@ func (d *dialog) edit(typed []rune, erase bool) (code string, whole bool) {
 
 func (d *dialog) takePasted(text string) (code string, whole bool) {
 	if strings.TrimSpace(text) == "" {
-		d.note = "There is no text to paste."
+		d.note = d.language.Sprintf("There is no text to paste.")
 		return "", false
 	}
 	return text, true
 }
 
 func (d *dialog) paste() {
+	l := d.language
 	d.useClipboard(func() clipboardReply {
 		text, err := clipboard.Read()
 		if err != nil {
-			return clipboardReply{note: "Cannot paste: " + err.Error()}
+			return clipboardReply{note: l.Sprintf("Cannot paste: %s", l.Translate(err.Error()))}
 		}
 		return clipboardReply{pasted: text}
 	})
 }
 
-func (d *dialog) copy() {
-	code := d.text
+func (d *dialog) copy(text string) {
+	l := d.language
 	d.useClipboard(func() clipboardReply {
-		if err := clipboard.Write(code); err != nil {
-			return clipboardReply{note: "Cannot copy: " + err.Error()}
+		if err := clipboard.Write(text); err != nil {
+			return clipboardReply{note: l.Sprintf("Cannot copy: %s", l.Translate(err.Error()))}
 		}
-		return clipboardReply{note: "Copied."}
+		return clipboardReply{note: l.Sprintf("Copied.")}
 	})
 }
 

@@ -10,8 +10,9 @@ import (
 
 func TestAPanelDrawsNamesWithTheSystemsFonts(t *testing.T) {
 	render := func(title string) []byte {
-		p := panelImage{panel: panel{title: title}, em: 20, limit: 600}
-		return p.render(0).(*image.RGBA).Pix
+		s := space{look: new(Style).look(), em: 20, size: image.Pt(600, 600)}
+		l := arrange(&Panel{Title: title}, s)
+		return l.render(s, -1).Pix
 	}
 	if box := render("\U000D1234"); !bytes.Equal(box, render("\U000D1235")) || bytes.Equal(box, render(" ")) {
 		t.Error("no box stands in for a character that no font has")

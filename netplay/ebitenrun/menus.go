@@ -1,8 +1,6 @@
 package ebitenrun
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"time"
 	"unicode"
@@ -10,8 +8,10 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/ebitenrun/clipboard"
 	"github.com/retick/retick/netplay/internal/panics"
 	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/words"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
@@ -22,201 +22,210 @@ const (
 	resultTime = 700 * time.Millisecond
 )
 
-// panel is something that [Play] says over the game, and what the player may answer.
-type panel struct {
-	title   string
-	lines   []string
-	choices []choice
-}
-
-// choice is made with its key, a click, a tap or a gamepad.
-type choice struct {
-	key    ebiten.Key
-	label  string
-	action action
-}
-
-// action is what a choice asks of the shell.
-type action uint8
-
+// No game is likely to want these keys.
 const (
-	nothing action = iota
-	exit
-	quit
-	startAgain
-	newRoom
-	findCasual
-	findRanked
-	playHere
-	watchReplay
-	downloadReplay
-	backToRoom
-	stopSittingOut
-	typeRoomCode
-	typeRecoveryCode
-	showRecoveryCode
-	useTypedCode
-	pasteCode
-	copyCode
-	closeDialog
-	togglePause
-	saveMatch
-	loadNewest
+	pauseKey = ebiten.KeyF2 // asks for a pause, agrees to one and ends it
+	saveKey  = ebiten.KeyF4
 )
 
-// pauseKey asks for a pause, agrees to one and ends it. No game is likely to want it.
-const pauseKey = ebiten.KeyF2
-
 var (
-	newRoomChoice  = choice{ebiten.KeyN, "Open a new room", newRoom}
-	replayChoice   = choice{ebiten.KeyP, "Watch the replay", watchReplay}
-	recoveryChoice = choice{ebiten.KeyK, "Recovery code", showRecoveryCode}
-	saveChoice     = choice{ebiten.KeyF4, "Save the match", saveMatch}
+	newRoomChoice  = offer("Open a new room", newRoom, ebiten.KeyN)
+	replayChoice   = offer("Watch the replay", watchReplay, ebiten.KeyP)
+	recoveryChoice = offer("Recovery code", showRecoveryCode, ebiten.KeyK)
+	saveChoice     = offer("Save the match", saveMatch, saveKey)
+	leaveChoice    = offer("Leave", exit, ebiten.KeyEscape)
+	menuChoice     = offer("Menu", exit, ebiten.KeyEscape)
 )
 
 // menus words one frame of a session. It is made anew for each, and changes nothing.
 type menus[S any] struct {
+	language             *words.Language
+	device               device
 	view                 *View[S]
 	match                *summary
+	dialog               *dialog
 	local, replaying     bool
+	forfeits             bool // leaving is a loss
 	queued               bool // a queue led here
 	hasLadder, hasReplay bool
 	hasSave, loading     bool
 }
 
 // centre returns what belongs in the middle of the screen: nothing, during play.
-func (s *menus[S]) centre() panel {
-	v, m := s.view, s.match
+func (s *menus[S]) centre() Panel {
+	l, v, m := s.language, s.view, s.match
 	switch {
+	case s.dialog.topic == askToLeave:
+		return s.menu()
+	case s.dialog.topic != noDialog:
+		return s.dialog.panel(s.device)
 	case panics.Is(v.Err):
-		p := crashPanel(v.Err, v.Replay)
-		p.choices = append(p.choices, newRoomChoice)
+		p := crashPanel(l, v.Err, v.Replay)
+		p.Choices = append(p.Choices, newRoomChoice)
 		return p
 	case s.loading && v.Stage != Over:
-		return panel{title: "Loading the saved match"}
-	case v.Stage == Over && s.replaying:
-		return panel{"", []string{sentence(v.Message())}, append([]choice{newRoomChoice}, s.ways()...)}
+		return Panel{screen: ConnectingScreen, Title: l.Sprintf("Loading the saved match")}
 	case v.Stage == Over:
-		return panel{"", []string{sentence(v.Message())}, append([]choice{{ebiten.KeyEnter, "Try again", startAgain}, newRoomChoice}, s.ways()...)}
+		return s.failure()
 	case !m.overAt.IsZero() && (v.Stage == Running || v.Stage == Waiting && m.outcome.walkover):
 		return s.result()
 	case v.Stage == Running && v.Status.Pause.Paused && v.Status.Pause.ResumesIn == 0:
 		return s.paused()
 	case v.Stage == Running:
-		return panel{}
-	case v.Stage == Waiting && !v.Roster.Searching && (s.queued && v.Match > 0 || m.rated):
-		return s.offerRecovery(panel{"The match is over", s.ratings(), []choice{s.again(), newRoomChoice}})
-	case v.Stage == Waiting && !v.Roster.Searching:
-		return s.room()
+		return Panel{}
+	case v.Stage == Waiting && v.Roster.Searching:
+		return Panel{
+			screen: SearchScreen, Title: l.Sprintf("Looking for players"), Lines: v.QueueNews(l),
+			Choices: []Choice{offer("Stop looking", newRoom, ebiten.KeyEscape)},
+		}
+	case v.Stage == Waiting && (s.queued && v.Match > 0 || m.rated):
+		return s.offerRecovery(Panel{
+			screen: ResultScreen, Title: l.Sprintf("The match is over"), Lines: s.ratings(),
+			Choices: []Choice{s.again(), newRoomChoice}, Winners: m.outcome.winners,
+		})
 	case v.Stage == Waiting:
-		return panel{v.Message(), nil, []choice{{ebiten.KeyEscape, "Stop looking", newRoom}}}
+		return s.room()
 	}
-	return panel{title: v.Message()}
+	return Panel{screen: ConnectingScreen, Title: v.MessageIn(l)}
 }
 
-func (s *menus[S]) paused() panel {
-	p := panel{title: "Paused"}
+func (s *menus[S]) failure() Panel {
+	p := Panel{screen: ErrorScreen, Lines: []string{sentence(s.view.MessageIn(s.language))}}
+	if !s.replaying {
+		p.Choices = []Choice{offer("Try again", startAgain, ebiten.KeyEnter)}
+	}
+	p.Choices = append(append(p.Choices, newRoomChoice), s.ways()...)
+	return p
+}
+
+// menu asks whether to leave the match. It is also how touch and gamepads reach a pause and a save.
+func (s *menus[S]) menu() Panel {
+	l := s.language
+	p := Panel{screen: MenuScreen, Title: l.Sprintf("Leave the match?")}
+	switch {
+	case s.local:
+		p.Title = l.Sprintf("Paused")
+	case s.view.Status.Pause.Paused: // it does not go on meanwhile
+	case s.forfeits || s.view.Roster.Ranked:
+		p.Lines = []string{l.Sprintf("Leaving forfeits it, and it goes on meanwhile.")}
+	default:
+		p.Lines = []string{l.Sprintf("The match goes on meanwhile.")}
+	}
+	p.Choices = slices.Concat(
+		[]Choice{offer("Keep playing", closeDialog, ebiten.KeyEscape)}, s.matchChoices(), []Choice{offer("Leave the match", newRoom, ebiten.KeyY)},
+	)
+	return p
+}
+
+func (s *menus[S]) paused() Panel {
+	p := Panel{screen: PauseScreen, Title: s.language.Sprintf("Paused")}
 	if s.view.Status.Local == 0 {
 		return p
 	}
 	if !s.local {
-		p.lines = []string{"Any player can end the pause."}
+		p.Lines = []string{s.language.Sprintf("Any player can end the pause.")}
 	}
-	p.choices = []choice{{pauseKey, "Play on", togglePause}, saveChoice}
+	p.Choices = []Choice{offer("Play on", togglePause, pauseKey), saveChoice}
 	return p
 }
 
-// matchChoices returns what a player can do with a match besides leaving it. Touch and gamepads
-// reach them through the question whether to leave.
-func (s *menus[S]) matchChoices() []choice {
-	status := &s.view.Status
+// matchChoices returns what a player can do with a match besides leaving it.
+func (s *menus[S]) matchChoices() []Choice {
+	status, pause := &s.view.Status, "Ask for a pause"
 	switch {
-	case s.view.Roster.Ranked:
+	case s.view.Roster.Ranked || s.view.Stage != Running:
 		return nil
 	case s.local || status.Pause.Paused:
-		return []choice{saveChoice}
+		return []Choice{saveChoice}
 	case status.Pause.Asking&status.Local != 0:
-		return []choice{{pauseKey, "Stop asking for a pause", togglePause}, saveChoice}
+		pause = "Stop asking for a pause"
 	case status.Pause.Asking != 0:
-		return []choice{{pauseKey, "Agree to a pause", togglePause}, saveChoice}
+		pause = "Agree to a pause"
 	}
-	return []choice{{pauseKey, "Ask for a pause", togglePause}, saveChoice}
+	return []Choice{offer(pause, togglePause, pauseKey), saveChoice}
 }
 
 // pauseRequest says who asks for a pause that has yet to be agreed.
-func (s *menus[S]) pauseRequest() string {
-	status := &s.view.Status
+func (s *menus[S]) pauseRequest() []string {
+	l, status := s.language, &s.view.Status
 	asking, playing := status.Pause.Asking, sim.Setup{Seats: s.view.Roster.Spec.Seats}.AllSeats()&^status.Absent
 	switch {
 	case asking == 0 || playing&^asking == 0 || status.Pause.Paused:
-		return ""
+		return nil
 	case asking&status.Local != 0:
-		return "Waiting for " + s.match.name(playing&^asking) + " to agree to a pause"
-	case asking.Len() == 1:
-		return fmt.Sprintf("%s asks for a pause. Press %v to agree", s.match.name(asking), pauseKey)
+		return []string{l.Sprintf("Waiting for %s to agree to a pause", s.match.name(l, playing&^asking))}
 	}
-	return fmt.Sprintf("%s ask for a pause. Press %v to agree", s.match.name(asking), pauseKey)
+	request := s.match.about(l, asking, "%s asks for a pause", "%s ask for a pause")
+	switch {
+	case status.Local == 0:
+		return []string{request}
+	case s.device == withTouch || s.device == withGamepad:
+		return []string{request, l.Sprintf("Open the menu to agree")}
+	}
+	return []string{request, l.Sprintf("Press %v to agree", pauseKey)}
 }
 
-func (s *menus[S]) room() panel {
-	v := s.view
-	p := panel{title: "Room " + v.Code, lines: append([]string{v.Invitation}, s.ratings()...)}
-	if v.Abandoned {
-		p.lines = append(p.lines, "The last match has ended, since no one else was in it")
+func (s *menus[S]) room() Panel {
+	l, v := s.language, s.view
+	p := Panel{screen: RoomScreen, Title: l.Sprintf("Room %s", v.Code), Choices: s.ways()}
+	say := func(when bool, line string) {
+		if when {
+			p.Lines = append(p.Lines, line)
+		}
 	}
-	if v.Roster.Spec.SaveID != (replay.SaveID{}) {
-		p.lines = append(p.lines, "This room goes on with a saved match")
-	}
+	say(v.Invitation != "", v.Invitation)
+	say(s.dialog.note != "", s.dialog.note)
+	p.Lines = append(p.Lines, s.ratings()...)
+	say(v.Abandoned, l.Sprintf("The last match has ended, since no one else was in it"))
+	say(v.Roster.Spec.SaveID != replay.SaveID{}, l.Sprintf("This room goes on with a saved match"))
 	open := v.Roster.Spec.Players
 	for _, member := range v.Roster.Members {
 		open -= member.Seats.Len()
 		if member.Seats != 0 && (member.InMatch || !member.Connected) && member.ID != v.Roster.Self.ID {
-			p.lines = append(p.lines, "Waiting for "+s.match.name(member.Seats))
+			p.Lines = append(p.Lines, l.Sprintf("Waiting for %s", s.match.name(l, member.Seats)))
 		}
 	}
-	if open == 1 {
-		p.lines = append(p.lines, "Waiting for 1 more player")
-	} else if open > 1 {
-		p.lines = append(p.lines, fmt.Sprintf("Waiting for %d more players", open))
+	say(open > 0, l.Plural("Waiting for %d more player", "Waiting for %d more players", open))
+	say(!v.Roster.Online, l.Sprintf("Reaching the server again"))
+	if v.Invitation != "" && clipboard.Supported {
+		p.Choices = slices.Insert(p.Choices, 0, offer("Copy the invitation", copyInvitation, ebiten.KeyC))
 	}
-	if !v.Roster.Online {
-		p.lines = append(p.lines, "Reaching the server again")
-	}
-	p.choices = s.ways()
 	return p
 }
 
-func (s *menus[S]) result() panel {
-	m, o := s.match, s.match.outcome
-	p := panel{lines: s.ratings()}
+func (s *menus[S]) result() Panel {
+	l, m, o := s.language, s.match, s.match.outcome
+	p := Panel{screen: ResultScreen, Lines: s.ratings(), Winners: o.winners}
 	switch {
 	case o.cutOff, o.winners == 0 && o.quitters != 0:
-		p.title = "No winner"
+		p.Title = l.Sprintf("No winner")
 	case o.winners == 0:
-		p.title = "A draw"
+		p.Title = l.Sprintf("A draw")
 	case m.own.Len() == 1 && !s.local && o.winners&m.own != 0:
-		p.title = "You win"
-	case o.winners.Len() == 1:
-		p.title = m.name(o.winners) + " wins"
+		p.Title = l.Sprintf("You win")
 	default:
-		p.title = m.name(o.winners) + " win"
+		p.Title = m.about(l, o.winners, "%s wins", "%s win")
 	}
-	if m.ranked && p.lines == nil {
-		p.lines = []string{"Checking the result"}
+	if m.ranked && p.Lines == nil {
+		p.Lines = []string{l.Sprintf("Checking the result")}
 	}
 	if o.cutOff {
-		p.lines = append(p.lines, "The connection to "+m.name(o.quitters)+" was lost")
+		p.Lines = append(p.Lines, l.Sprintf("The connection to %s was lost", m.name(l, o.quitters)))
 	} else if o.quitters != 0 {
-		p.lines = append(p.lines, m.name(o.quitters)+" left, which forfeits the match")
+		p.Lines = append(p.Lines, m.about(l, o.quitters, "%s left, which forfeits the match", "%s have left, which forfeits the match"))
 	} else if s.departed() != 0 {
-		p.lines = append(p.lines, m.name(s.departed())+" left")
+		p.Lines = append(p.Lines, m.left(l, s.departed()))
 	}
-	if m.own == 0 || time.Since(m.overAt) < resultTime {
+	switch {
+	case time.Since(m.overAt) < resultTime:
+		return p
+	case m.own == 0:
+		p.Choices = []Choice{newRoomChoice}
 		return p
 	}
-	p.choices = []choice{s.again(), newRoomChoice}
+	p.Choices = []Choice{s.again(), newRoomChoice}
 	if s.view.Replay != "" {
-		p.choices = append(p.choices, replayChoice)
+		p.Choices = append(p.Choices, replayChoice)
 	}
 	return s.offerRecovery(p)
 }
@@ -233,7 +242,7 @@ func (s *menus[S]) departed() sim.SeatSet {
 }
 
 // offerRecovery adds the recovery code to a panel, once the player has a rating to lose.
-func (s *menus[S]) offerRecovery(p panel) panel {
+func (s *menus[S]) offerRecovery(p Panel) Panel {
 	if !s.match.rated {
 		return p
 	}
@@ -241,102 +250,115 @@ func (s *menus[S]) offerRecovery(p panel) panel {
 	if s.match.profileUnsaved {
 		advice = unsavedNote
 	}
-	p.lines, p.choices = append(p.lines, advice), append(p.choices, recoveryChoice)
+	p.Lines, p.Choices = append(p.Lines, s.language.Translate(advice)), append(p.Choices, recoveryChoice)
 	return p
+}
+
+// ratingPhrases has whole sentences, since other languages do not build them as English does.
+var ratingPhrases = map[lobby.Outcome]struct{ own, other string }{
+	lobby.Won:       {"You won: %d (%+d)", "%s won: %d (%+d)"},
+	lobby.Lost:      {"You lost: %d (%+d)", "%s lost: %d (%+d)"},
+	lobby.Drew:      {"You drew: %d (%+d)", "%s drew: %d (%+d)"},
+	lobby.Forfeited: {"You forfeited: %d (%+d)", "%s forfeited: %d (%+d)"},
 }
 
 // ratings words a ranked match's results, if there are any.
 func (s *menus[S]) ratings() (lines []string) {
-	roster := &s.view.Roster
+	l, roster := s.language, &s.view.Roster
 	for _, r := range roster.Results {
-		who := cmp.Or(r.Name, "Another player")
-		if r.Member == roster.Self.ID {
-			who = "You"
+		if r.Name == "" {
+			r.Name = l.Sprintf("Another player")
 		}
-		if r.Outcome == lobby.Unrated {
-			lines = append(lines, who+": unrated")
-		} else {
-			lines = append(lines, fmt.Sprintf("%s %s: %d (%+d)", who, r.Outcome, r.Rating, r.Change))
+		switch phrases, rated := ratingPhrases[r.Outcome]; {
+		case r.Member == roster.Self.ID && rated:
+			lines = append(lines, l.Sprintf(phrases.own, r.Rating, r.Change))
+		case r.Member == roster.Self.ID:
+			lines = append(lines, l.Sprintf("You: unrated"))
+		case rated:
+			lines = append(lines, l.Sprintf(phrases.other, r.Name, r.Rating, r.Change))
+		default:
+			lines = append(lines, l.Sprintf("%s: unrated", r.Name))
 		}
 	}
 	return lines
 }
 
-func (s *menus[S]) again() choice {
+func (s *menus[S]) again() Choice {
 	switch {
 	case s.local:
-		return choice{ebiten.KeyEnter, "Play again", startAgain}
+		return offer("Play again", startAgain, ebiten.KeyEnter)
 	case s.queued:
-		return choice{ebiten.KeyEnter, "Find another match", startAgain}
+		return offer("Find another match", startAgain, ebiten.KeyEnter)
 	case s.match.ranked || s.match.rated: // a reload has forgotten the queue
-		return choice{ebiten.KeyEnter, "Find another match", findRanked}
+		return offer("Find another match", findRanked, ebiten.KeyEnter)
 	case s.match.outcome.walkover:
-		return choice{ebiten.KeyEnter, "Wait for another player", stopSittingOut}
+		return offer("Wait for another player", stopSittingOut, ebiten.KeyEnter)
 	case s.departed() != 0:
-		return choice{ebiten.KeyEnter, "Wait for another player", backToRoom}
+		return offer("Wait for another player", backToRoom, ebiten.KeyEnter)
 	}
-	return choice{ebiten.KeyEnter, "Play again", backToRoom}
+	return offer("Play again", backToRoom, ebiten.KeyEnter)
 }
 
 // ways returns the ways to play other than in a room of one's own.
-func (s *menus[S]) ways() []choice {
-	ways := []choice{
-		{ebiten.KeyJ, "Join with a code", typeRoomCode},
-		{ebiten.KeyF, "Find a match", findCasual},
-		{ebiten.KeyL, "Play on this machine", playHere},
+func (s *menus[S]) ways() []Choice {
+	ways := []Choice{
+		offer("Join with a code", typeRoomCode, ebiten.KeyJ),
+		offer("Find a match", findCasual, ebiten.KeyF),
+		offer("Play on this machine", playHere, ebiten.KeyL),
 	}
 	if s.hasLadder {
-		ways = slices.Insert(ways, 2, choice{ebiten.KeyR, "Play ranked", findRanked})
+		ways = slices.Insert(ways, 2, offer("Play ranked", findRanked, ebiten.KeyR))
 		ways = append(ways, recoveryChoice)
 	}
 	if s.hasReplay {
 		ways = append(ways, replayChoice)
 	}
 	if s.hasSave && s.view.Roster.Spec.SaveID == (replay.SaveID{}) {
-		ways = append(ways, choice{ebiten.KeyG, "Go on with the saved match", loadNewest})
+		ways = append(ways, offer("Go on with the saved match", loadNewest, ebiten.KeyG))
 	}
 	return ways
 }
 
 // banner returns what the player should know during play.
-func (s *menus[S]) banner() (p panel) {
-	v, m := s.view, s.match
+func (s *menus[S]) banner() Panel {
+	p, v, m := Panel{screen: BannerScreen}, s.view, s.match
 	if v.Stage != Running || !m.overAt.IsZero() {
 		if m.refusedSetup != nil && v.Stage != Over {
-			p.lines = []string{sentence(m.refusedSetup.Error())}
+			p.Lines = []string{explain(s.language, m.refusedSetup)}
 		}
 		return p
 	}
 	// The panel in the middle says "Paused".
 	still := v.Status.Pause.Paused && v.Status.Pause.ResumesIn == 0 && v.Status.Countdown == 0
-	if message := v.Message(); message != "" && !still {
-		p.lines = append(p.lines, message)
+	if message := v.MessageIn(s.language); message != "" && !still {
+		p.Lines = append(p.Lines, message)
 	}
-	if request := s.pauseRequest(); request != "" {
-		p.lines = append(p.lines, request)
-	}
+	p.Lines = append(p.Lines, s.pauseRequest()...)
 	if time.Since(m.noticeAt) < noticeTime {
-		p.lines = append(p.lines, m.notice)
+		p.Lines = append(p.Lines, m.notice)
 	}
 	return p
 }
 
-func statsPanel(stats *netplay.Stats, tickRate int) panel {
-	delay := fmt.Sprintf("Input delay %d ms", stats.Delay*1000/tickRate)
+func statsPanel(l *words.Language, stats *netplay.Stats, tickRate int) Panel {
+	delay := l.Sprintf("Input delay %d ms", stats.Delay*1000/tickRate)
 	if stats.AddedDelay > 0 {
-		delay += fmt.Sprintf(", and %d ms to save time", stats.AddedDelay*1000/tickRate)
+		delay = l.Sprintf("Input delay %d ms, and %d ms to save time", stats.Delay*1000/tickRate, stats.AddedDelay*1000/tickRate)
 	}
-	return panel{lines: []string{
-		fmt.Sprintf("Ping %d ms, loss %.0f%%", stats.Ping.Milliseconds(), stats.LossPercent),
+	return Panel{screen: StatsScreen, Lines: []string{
+		l.Sprintf("Ping %d ms, loss %.0f%%", stats.Ping.Milliseconds(), stats.LossPercent),
 		delay,
-		fmt.Sprintf("Rollbacks %d, mean depth %.1f", stats.Rollbacks, stats.MeanDepth),
-		fmt.Sprintf("Stalled ticks %d, resyncs %d", stats.StalledTicks, stats.Resyncs),
-		fmt.Sprint("Step ", stats.StepCost),
-		fmt.Sprint("Snapshot ", stats.SnapshotCost),
-		fmt.Sprint("Checksum ", stats.ChecksumCost),
-		fmt.Sprintf("Display %.0f fps", ebiten.ActualFPS()),
+		l.Sprintf("Rollbacks %d, mean depth %.1f", stats.Rollbacks, stats.MeanDepth),
+		l.Sprintf("Stalled ticks %d, resyncs %d", stats.StalledTicks, stats.Resyncs),
+		l.Sprintf("Step %s", l.Translate(stats.StepCost.String())),
+		l.Sprintf("Snapshot %s", l.Translate(stats.SnapshotCost.String())),
+		l.Sprintf("Checksum %s", l.Translate(stats.ChecksumCost.String())),
+		l.Sprintf("Display %.0f fps", ebiten.ActualFPS()),
 	}}
 }
+
+// explain words an error for a player.
+func explain(l *words.Language, err error) string { return sentence(l.Translate(err.Error())) }
 
 // sentence starts an error's text with a capital.
 func sentence(text string) string {

@@ -174,7 +174,7 @@ func TestARecoveryCodeBringsARatingToAnotherProfile(t *testing.T) {
 	ann.holds[0] = 1
 	ann.read(s, "Keep your recovery code", bo)
 	ann.pick(s, "Recovery code", bo)
-	code := ann.centre().lines[0]
+	code := ann.centre().Lines[0]
 
 	cy := s.seat("--profile", "Cy")
 	cy.pick(s, "Recovery code")

@@ -2,209 +2,142 @@ package ebitenrun
 
 import (
 	"image"
-	"image/color"
-	"image/draw"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
-	"golang.org/x/image/font"
-	"golang.org/x/image/math/fixed"
 )
 
-var (
-	panelColor = color.NRGBA{0x10, 0x14, 0x20, 0xe0}
-	textColor  = color.NRGBA{0xee, 0xf0, 0xf6, 0xff}
-	focusColor = color.NRGBA{0x3a, 0x46, 0x6c, 0xff}
-	keyColor   = color.NRGBA{0xff, 0xcf, 0x5c, 0xff}
+// These are in device-independent pixels.
+const (
+	touchTarget = 44
+	readableEm  = 16
 )
 
-// overlay draws the shell's panels and takes the answers.
+// slot is a place for a panel. An earlier one lies over a later one.
+type slot uint8
+
+const (
+	centreSlot slot = iota
+	barSlot         // along the foot
+	buttonSlot      // at the top right, since a game's own touch controls are usually at the foot
+	topSlot
+	cornerSlot // at the bottom left
+	slotCount
+)
+
+// panels is what one frame shows.
+type panels [slotCount]Panel
+
+// overlay holds the panels that lie over the game, and finds the choice that a gesture makes.
 type overlay struct {
-	centre, top, corner panelImage
-	exit                panelImage  // the way out of a match
-	toWindow            ebiten.GeoM // from the game's pixels
-	touched             bool        // so the player may have no keys
-	pads                []ebiten.GamepadID
+	shown    [slotCount]shownPanel
+	swapped  [slotCount]bool // the game draws that panel
+	device   device
+	toWindow ebiten.GeoM // from the game's pixels
+	window   image.Point
+	scale    float64 // the window's pixels in a device-independent one
 }
 
-func (o *overlay) draw(screen ebiten.FinalScreen, toWindow ebiten.GeoM) {
-	o.toWindow = toWindow
-	size := screen.Bounds().Size()
-	em := max(min(size.X/32, size.Y/26), 10)
-	o.corner.draw(screen, em*3/4, 0, 1)
-	o.exit.draw(screen, em, 1, 0) // a game's own touch controls are usually at the foot
-	o.top.draw(screen, em, 0.5, 0)
-	o.centre.draw(screen, em, 0.5, 0.5)
-}
-
-var exitPanel = panel{choices: []choice{{key: ebiten.KeyEscape, label: "Leave"}}}
-
-// showExit shows the way out, if there is one: to a finger always, and else while it is news.
-func (o *overlay) showExit(open, news bool) {
-	if open && (news || o.touched) {
-		o.exit.show(exitPanel)
-	} else {
-		o.exit.show(panel{})
+// show takes the panels of a frame. A gamepad starts on the first choice, but not in a panel that may
+// come up in mid-fight: the A that was meant for the fight only shows the focus there.
+func (o *overlay) show(next *panels) {
+	for i := range o.shown {
+		o.shown[i].show(next[i])
+	}
+	switch p := o.focusable(); {
+	case o.device != withGamepad:
+		p.setFocus(-1)
+	case !p.focused() && len(p.Choices) > 0 && p.screen != ResultScreen && p.screen != PauseScreen && p.screen != ErrorScreen:
+		p.setFocus(0)
 	}
 }
 
-func (o *overlay) exitPressed() bool {
-	return inpututil.IsKeyJustPressed(ebiten.KeyEscape) || o.padPressed(ebiten.StandardGamepadButtonCenterRight) || o.clicked(&o.exit) >= 0
+// focusable returns the panel that a gamepad moves in.
+func (o *overlay) focusable() *shownPanel {
+	if o.shown[centreSlot].empty() {
+		return &o.shown[barSlot]
+	}
+	return &o.shown[centreSlot]
 }
 
-// choose returns the action that the player has just picked, if any.
-func (o *overlay) choose() action {
-	p := &o.centre
-	picked := o.clicked(p)
-	if len(p.choices) == 0 {
-		return nothing
-	}
+// choose returns the choice that a gesture makes, if it makes one.
+func (o *overlay) choose(g *gesture) (_ Choice, made bool) {
+	p, wasFocused := o.focusable(), o.focusable().focused()
+	o.device = g.device
 	switch {
-	case o.padPressed(ebiten.StandardGamepadButtonLeftBottom):
-		p.moveFocus(1)
-	case o.padPressed(ebiten.StandardGamepadButtonLeftTop):
-		p.moveFocus(-1)
-	case o.padPressed(ebiten.StandardGamepadButtonRightBottom) && p.focus > 0:
-		picked = p.focus - 1
-	case o.padPressed(ebiten.StandardGamepadButtonRightBottom):
-		p.moveFocus(1) // A may still be the fight's, so the first press only shows the focus
+	case len(p.Choices) == 0:
+	case g.confirm && wasFocused:
+		return p.Choices[p.Focus], true
+	case g.confirm || g.move != image.Point{}:
+		p.moveFocus(g.move)
 	}
-	back := o.padPressed(ebiten.StandardGamepadButtonCenterRight)
-	for i, c := range p.choices {
-		// A browser's shortcuts, such as Ctrl+R, reach the game too.
-		if inpututil.IsKeyJustPressed(c.key) && !chordHeld() || back && c.key == ebiten.KeyEscape {
-			picked = i
+	x, y := o.toWindow.Apply(g.x, g.y)
+	at := image.Pt(int(x), int(y))
+	for i := range o.shown {
+		shown := &o.shown[i]
+		escape := shown == p && (g.back || g.start)
+		for n, c := range shown.Choices {
+			pointedAt := g.pointed && n < len(shown.buttons) && at.In(shown.buttons[n])
+			if pointedAt || slices.ContainsFunc(c.Keys, g.pressed) || escape && slices.Contains(c.Keys, ebiten.KeyEscape) {
+				return c, true
+			}
 		}
+		g.pointed = g.pointed && !at.In(shown.area) // it hides what is under it
 	}
-	if picked < 0 {
-		return nothing
-	}
-	return p.choices[picked].action
+	return Choice{}, false
 }
 
-func chordHeld() bool {
-	return ebiten.IsKeyPressed(ebiten.KeyControl) || ebiten.IsKeyPressed(ebiten.KeyMeta)
-}
-
-// clicked returns the panel's choice that has just been clicked or tapped, or -1.
-func (o *overlay) clicked(p *panelImage) int {
-	x, y := ebiten.CursorPosition()
-	touches := inpututil.AppendJustPressedTouchIDs(nil)
-	if len(touches) > 0 {
-		x, y = ebiten.TouchPosition(touches[0])
-		o.touched = true
-	} else if !inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-		return -1
-	}
-	inX, inY := o.toWindow.Apply(float64(x), float64(y))
-	return slices.IndexFunc(p.buttons, image.Pt(int(inX), int(inY)).Sub(p.at).In)
-}
-
-// padPressed is false without the focus, since Ebitengine reports gamepads to every window.
-func (o *overlay) padPressed(button ebiten.StandardGamepadButton) bool {
-	o.pads = ebiten.AppendGamepadIDs(o.pads[:0])
-	pressed := func(id ebiten.GamepadID) bool { return inpututil.IsStandardGamepadButtonJustPressed(id, button) }
-	return slices.ContainsFunc(o.pads, pressed) && ebiten.IsFocused()
-}
-
-// panelImage is a panel as an image, which is made again only when it must be.
-type panelImage struct {
-	panel
-	image     *ebiten.Image
-	em, limit int // that the image was made for; em is 0 if it is stale
-	at        image.Point
-	buttons   []image.Rectangle // by choice, within the image
-	focus     int               // a gamepad's choice, from 1, or 0
-}
-
-func (p *panelImage) moveFocus(step int) {
-	n := len(p.choices)
-	if p.focus == 0 {
-		p.focus = 1
-	} else {
-		p.focus = (p.focus-1+step+n)%n + 1
-	}
-	p.em = 0
-}
-
-func (p *panelImage) show(c panel) {
-	if !slices.Equal(c.choices, p.choices) {
-		p.em, p.buttons, p.focus = 0, nil, 0
-	} else if c.title != p.title || !slices.Equal(c.lines, p.lines) {
-		p.em = 0
-	}
-	p.panel = c
-}
-
-// draw puts the panel at a share of the free width and height, in letters of em pixels.
-func (p *panelImage) draw(screen ebiten.FinalScreen, em int, x, y float64) {
-	if p.title == "" && p.lines == nil && p.choices == nil {
+// drawnAt notes where the game has drawn a panel's choices, in its own pixels.
+func (o *overlay) drawnAt(s slot, buttons []image.Rectangle) {
+	p := &o.shown[s]
+	p.area, p.buttons = image.Rectangle{}, p.buttons[:0]
+	if len(buttons) != len(p.Choices) {
 		return
 	}
-	window := screen.Bounds().Size()
-	if limit := min(window.X-2*em, 30*em); p.em != em || p.limit != limit {
-		if p.image != nil {
-			p.image.Deallocate()
-		}
-		p.em, p.limit = em, limit
-		p.image = ebiten.NewImageFromImage(p.render(x))
+	for _, b := range buttons {
+		left, top := o.toWindow.Apply(float64(b.Min.X), float64(b.Min.Y))
+		right, foot := o.toWindow.Apply(float64(b.Max.X), float64(b.Max.Y))
+		p.buttons = append(p.buttons, image.Rect(int(left), int(top), int(right), int(foot)))
 	}
-	free := window.Sub(p.image.Bounds().Size())
-	p.at = image.Pt(int(float64(free.X)*x), int(float64(free.Y)*y))
-	var options ebiten.DrawImageOptions
-	options.GeoM.Translate(float64(p.at.X), float64(p.at.Y))
-	screen.DrawImage(p.image, &options)
 }
 
-// render draws the panel, with each row at a share of its free width.
-func (p *panelImage) render(align float64) image.Image {
-	type row struct {
-		face      font.Face
-		key, text string
-		foot      int
-	}
-	var rows []row
-	em, body := p.em, faceOf(p.em)
-	width, y := 0, em/2
-	add := func(face font.Face, text string, height int) {
-		for _, part := range wrap(face, text, p.limit) {
-			y, width = y+height, max(width, widthOf(face, part))
-			rows = append(rows, row{face, "", part, y - height/4})
+func (o *overlay) draw(screen ebiten.FinalScreen, toWindow ebiten.GeoM, look look) {
+	o.toWindow = toWindow
+	if size := screen.Bounds().Size(); size != o.window { // asking may wait for the main thread
+		o.window, o.scale = size, 1
+		if monitor := ebiten.Monitor(); monitor != nil {
+			o.scale = monitor.DeviceScaleFactor()
 		}
 	}
-	add(faceOf(em*7/4), p.title, em*5/2)
-	for _, line := range p.lines {
-		add(body, line, em*3/2)
+	o.place(look)
+	for i := range slotCount {
+		o.shown[slotCount-1-i].draw(screen)
 	}
-	keyWidth, choiceWidth := widthOf(body, "Escape")+em, 0
-	p.buttons = nil
-	for i, c := range p.choices {
-		if i == 0 && len(rows) > 0 {
-			y += em / 2
-		}
-		y, choiceWidth = y+2*em, max(choiceWidth, keyWidth+widthOf(body, c.label))
-		rows = append(rows, row{body, c.key.String(), c.label, y - em*2/3})
-	}
-	width = max(width, choiceWidth)
+}
 
-	picture := image.NewRGBA(image.Rect(0, 0, width+2*em, y+em/2))
-	draw.Draw(picture, picture.Rect, image.NewUniform(panelColor), image.Point{}, draw.Src)
-	for _, r := range rows {
-		write := func(text string, x int, ink color.Color) {
-			(&font.Drawer{Dst: picture, Src: image.NewUniform(ink), Face: r.face, Dot: fixed.P(em+x, r.foot)}).DrawString(text)
-		}
-		if r.key == "" {
-			write(r.text, int(float64(width-widthOf(r.face, r.text))*align), textColor)
-			continue
-		}
-		button := image.Rect(0, r.foot-em*4/3, picture.Rect.Dx(), r.foot+em*2/3)
-		p.buttons = append(p.buttons, button)
-		if len(p.buttons) == p.focus {
-			draw.Draw(picture, button, image.NewUniform(focusColor), image.Point{}, draw.Src)
-		}
-		write(r.key, (width-choiceWidth)/2, keyColor)
-		write(r.text, (width-choiceWidth)/2+keyWidth, textColor)
+// place lays the panels out. The one in the middle keeps clear of the button, and the others of each other.
+func (o *overlay) place(look look) {
+	s := space{look: look, device: o.device, em: max(min(o.window.X/32, o.window.Y/26), int(readableEm*o.scale))}
+	if o.device == withTouch {
+		s.target = int(touchTarget*o.scale + 0.999)
 	}
-	return picture
+	small := s
+	small.em = s.em * 3 / 4
+	put := func(at slot, s space, within image.Rectangle, x, y float64) image.Rectangle {
+		if !o.swapped[at] {
+			o.shown[at].place(s, within, x, y)
+		}
+		return o.shown[at].area
+	}
+	free := image.Rectangle{Max: o.window}
+	button := put(buttonSlot, s, free, 1, 0)
+	free.Max.Y -= put(barSlot, small, free, 0.5, 1).Dy()
+	put(cornerSlot, small, free, 0, 1)
+	if o.window.X > o.window.Y {
+		free.Min.X, free.Max.X = button.Dx(), free.Max.X-button.Dx()
+	} else {
+		free.Min.Y = button.Max.Y
+	}
+	put(topSlot, s, free, 0.5, 0)
+	put(centreSlot, s, free, 0.5, 0.5)
 }

@@ -16,7 +16,8 @@ import (
 // drawing it shows the invitation, what it is waiting for, errors, results and, on
 // F3, the connection's figures. From there a player can also join another room,
 // find strangers, play on one machine or watch a replay. Escape leaves a match, after
-// a question. Every panel takes keys, the mouse, touch and gamepads.
+// a question. Every screen works with keys, the mouse, touch or a gamepad alone.
+// [App.Style] and [App.Screens] change them, and [Mobile] has them on a phone.
 //
 // A panic in any of the game's functions shows as an error, with where its replay is.
 //

@@ -51,7 +51,8 @@ func init() { process.Done() }
 //
 // After a panic in one of the game's methods it logs the stack, leaves every match, and
 // shows the error and where the replay is. Once the window is closed it returns the
-// [*sim.PanicError].
+// [*sim.PanicError]. A game gives that screen its words, font and colours by having the method
+// Style() *[Style].
 func Run(game ebiten.Game) error { return RunWithOptions(game, nil) }
 
 // RunWithOptions is [Run] with the options of [ebiten.RunGameWithOptions].
@@ -86,7 +87,11 @@ func (w *window) guard(run func()) {
 	}
 	panics.Log(slog.Default(), err)
 	w.leave(err)
-	w.game, w.panicked = &crash{err: err}, cmp.Or(w.panicked, err)
+	screen := &crash{err: err}
+	if styled, ok := w.game.(interface{ Style() *Style }); ok {
+		_ = panics.Try(func() { screen.style = styled.Style() }) // the default will do
+	}
+	w.game, w.panicked = screen, cmp.Or(w.panicked, err)
 }
 
 func (w *window) Update() (err error) {

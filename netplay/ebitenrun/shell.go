@@ -5,17 +5,16 @@ import (
 	"errors"
 	"math/rand/v2"
 	"path"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/session"
+	"github.com/retick/retick/netplay/words"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
@@ -23,7 +22,7 @@ import (
 
 // shell is the [ebiten.Game] that [Play] runs. It is a dispatcher: it gives the session's
 // view to the match's summary and the menus, their panels to the overlay, and carries out
-// the action that the overlay returns.
+// the choice that the overlay returns.
 //
 // Invariant: once started, it has a session or a viewer, unless it is loading a save or has failed to.
 type shell[S any, I, E comparable] struct {
@@ -48,7 +47,9 @@ type shell[S any, I, E comparable] struct {
 	saves              saves
 	dialog             dialog
 	showStats, focused bool
+	gestures           gestures
 	overlay            overlay
+	exitChoice         [1]Choice // so that a frame of play allocates nothing
 }
 
 // start opens what the launch asks for.
@@ -127,9 +128,9 @@ func (s *shell[S, I, E]) takeSaveAnswer() {
 	case answer.loading:
 		s.view.Stage, s.view.Err = Over, answer.failed
 	case answer.failed != nil:
-		s.match.tell(sentence(answer.failed.Error()))
+		s.match.tell(explain(s.language(), answer.failed))
 	case answer.stored != nil:
-		s.match.tell("The match is saved")
+		s.match.tell(s.language().Sprintf("The match is saved"))
 	}
 }
 
@@ -138,7 +139,7 @@ func (s *shell[S, I, E]) togglePause() {
 	status := &s.view.Status
 	s.dialog = dialog{}
 	if err := s.session.AskPause(status.Pause.Asking&status.Local == 0 && (!status.Pause.Paused || status.Pause.ResumesIn > 0)); err != nil {
-		s.match.tell(sentence(err.Error()))
+		s.match.tell(explain(s.language(), err))
 	}
 }
 
@@ -165,7 +166,7 @@ func (s *shell[S, I, E]) hooks() netplay.Hooks[S, I, E] {
 			if event.Kind == netplay.Resynced {
 				results.forget()
 			}
-			s.match.noteEvent(event)
+			s.match.noteEvent(s.language(), event)
 		},
 	}
 	if s.game.Result != nil {
@@ -187,36 +188,36 @@ func (s *shell[S, I, E]) onEffect(e rollback.Effect[E]) {
 
 // Update implements [ebiten.Game].
 func (s *shell[S, I, E]) Update() error {
-	if inpututil.IsKeyJustPressed(ebiten.KeyF3) {
-		s.showStats = !s.showStats
-	}
 	s.submit(s.dialog.update())
 	s.noteFocus(ebiten.IsFocused())
-	if s.viewer != nil {
-		for _, key := range inpututil.AppendJustPressedKeys(nil) {
-			s.viewer.press(key, s.game.Rate())
-		}
-	}
 	// A file that is dropped by mistake must not cost a match.
 	if s.session == nil || s.view.Stage != Linking && s.view.Stage != Running {
 		if file, ok := DroppedFile(); ok {
 			s.open(file)
 		}
 	}
-	chosen := s.overlay.choose()
-	if chosen == nothing && s.overlay.exitPressed() {
-		chosen = exit
-	} else if chosen == nothing && s.playing() && s.session != nil && inpututil.IsKeyJustPressed(pauseKey) {
-		chosen = togglePause
-	}
-	s.do(chosen)
-	s.advance()
-	centre, top, corner := s.panels()
-	s.overlay.showExit(s.playing() && s.dialog.topic == noDialog || s.session == nil, time.Since(s.match.beganAt) < noticeTime)
-	s.overlay.centre.show(centre)
-	s.overlay.top.show(top)
-	s.overlay.corner.show(corner)
+	s.frame(s.gestures.read())
 	return nil
+}
+
+// frame answers a gesture, advances, and gives the overlay what to show.
+func (s *shell[S, I, E]) frame(g gesture) {
+	switch chosen, made := s.overlay.choose(&g); {
+	case made:
+		s.take(chosen)
+	case g.start || g.pressed(ebiten.KeyEscape):
+		s.do(exit)
+	case g.pressed(pauseKey) && s.playing() && s.session != nil:
+		s.do(togglePause)
+	case g.pressed(ebiten.KeyF3):
+		s.showStats = !s.showStats
+	}
+	s.advance()
+	shown := s.panels()
+	for at, p := range shown {
+		s.overlay.swapped[at] = !p.empty() && s.app.Screens[p.screen].Draw != nil
+	}
+	s.overlay.show(&shown)
 }
 
 // advance is the part of a frame that needs no window.
@@ -238,7 +239,7 @@ func (s *shell[S, I, E]) advanceSession() {
 	s.seats.Store(uint32(v.Status.Local))
 	s.replay = cmp.Or(v.Replay, s.replay)
 	if m.number != v.Match {
-		m.begin(v.Match, &v.Roster)
+		m.begin(s.language(), v.Match, &v.Roster)
 		s.results.forget()
 		s.dialog = dialog{} // the match needs the screen and the keyboard
 	}
@@ -250,7 +251,7 @@ func (s *shell[S, I, E]) advanceSession() {
 		s.session.SitOut(true)
 		s.session.Finish()
 	}
-	if s.dialog.topic == askToLeave && !s.playing() {
+	if s.dialog.topic == askToLeave && !s.inMatch() {
 		s.dialog = dialog{}
 	}
 	s.askApp()
@@ -266,40 +267,74 @@ func (s *shell[S, I, E]) askApp() {
 	}
 }
 
-// panels returns what to show over the game.
-func (s *shell[S, I, E]) panels() (centre, top, corner panel) {
-	way := s.launch.Entry.Way
+// panels returns what to show over the game, as the App has edited it.
+func (s *shell[S, I, E]) panels() (shown panels) {
+	way, l := s.launch.Entry.Way, s.language()
 	m := menus[S]{
-		view: s.view, match: &s.match, local: s.local, replaying: s.session == nil,
+		language: l, device: s.overlay.device, view: s.view, match: &s.match, dialog: &s.dialog,
+		local: s.local, replaying: s.session == nil, forfeits: s.forfeits(),
 		queued: way == session.Queue || way == session.Ranked, hasLadder: s.app.Ladder != "", hasReplay: s.replay != "",
 		hasSave: s.saves.newest != nil, loading: s.session == nil && s.viewer == nil,
 	}
-	if s.dialog.topic != noDialog {
-		centre = s.dialog.panel(s.local, s.view.Roster.Ranked || s.forfeits())
-		if s.dialog.topic == askToLeave && s.view.Status.Pause.Paused {
-			centre.lines = nil // it does not go on meanwhile
-		}
-		if s.dialog.topic == askToLeave {
-			centre.choices = slices.Insert(centre.choices, 1, m.matchChoices()...)
-		}
-	} else {
-		centre = m.centre()
-	}
+	shown[centreSlot], shown[topSlot] = m.centre(), m.banner()
 	if s.viewer != nil {
-		corner = s.viewer.panel(s.view)
+		shown[barSlot], shown[cornerSlot] = s.viewer.panels(l, s.view)
 	} else if s.showStats {
-		corner = statsPanel(&s.view.Stats, s.game.Rate())
+		shown[cornerSlot] = statsPanel(l, &s.view.Stats, s.game.Rate())
 	}
-	return centre, m.banner(), corner
+	shown[buttonSlot] = s.exitButton()
+	for at := range shown {
+		p := &shown[at]
+		p.label(l)
+		if screen, edit := p.screen, s.app.Screens[p.screen].Edit; edit != nil && !p.empty() {
+			*p = edit(*p, s.view)
+			p.screen = screen
+		}
+	}
+	return shown
+}
+
+// exitButton shows the way out of a match or a wait: to a finger always, and else while it is news.
+func (s *shell[S, I, E]) exitButton() Panel {
+	wanted := s.overlay.device == withTouch || time.Since(s.match.beganAt) < noticeTime || s.view.Stage != Running
+	switch {
+	case !wanted || s.dialog.topic != noDialog || s.view.Stage == Over || s.viewer != nil && s.view.Stage == Running:
+		return Panel{}
+	case s.onlooker():
+		s.exitChoice[0] = leaveChoice
+	case s.inMatch():
+		s.exitChoice[0] = menuChoice
+	default:
+		return Panel{}
+	}
+	return Panel{screen: ButtonScreen, Choices: s.exitChoice[:]}
+}
+
+// take carries out a choice, whether Play's or the game's.
+func (s *shell[S, I, E]) take(c Choice) {
+	if c.Do != nil {
+		c.Do()
+	}
+	switch {
+	case c.Enter != nil:
+		if c.Enter.Way == session.Create {
+			s.spec.Options = cmp.Or(c.Enter.Text, s.spec.Options)
+		}
+		s.enter(c.Enter.Way, c.Enter.Text)
+	case c.action == typeCharacter:
+		s.submit(s.dialog.edit([]rune(c.Phrase), false))
+	default:
+		s.do(c.action)
+	}
 }
 
 func (s *shell[S, I, E]) do(a action) {
 	switch a {
 	case exit: // asks before it leaves the player's own match
-		if s.session == nil || s.playing() && s.match.own == 0 {
+		if s.onlooker() {
 			s.do(newRoom)
-		} else if s.playing() {
-			s.dialog.open(askToLeave)
+		} else if s.inMatch() {
+			s.dialog.open(s.language(), askToLeave)
 		}
 	case startAgain:
 		if s.view.Stage != Over {
@@ -328,26 +363,40 @@ func (s *shell[S, I, E]) do(a action) {
 	case watchReplay:
 		s.enter(session.Replay, s.replay)
 	case downloadReplay:
-		download(session.NamedFile(s.game.Name, s.view.Replay))
+		if s.viewer != nil {
+			download(s.viewer.file)
+		} else {
+			download(session.NamedFile(s.game.Name, s.view.Replay))
+		}
 	case backToRoom:
 		s.session.Finish()
 	case stopSittingOut:
 		s.match.overAt = time.Time{}
 		s.session.SitOut(false)
 	case typeRoomCode:
-		s.dialog.open(askRoomCode)
+		s.dialog.open(s.language(), askRoomCode)
 	case typeRecoveryCode:
-		s.dialog.open(askRecoveryCode)
+		s.dialog.open(s.language(), askRecoveryCode)
 	case showRecoveryCode:
-		s.dialog.openRecoveryCode(lobby.LoadProfile(s.game.Name, s.launch.Profile))
+		profile, err := lobby.LoadProfile(s.game.Name, s.launch.Profile)
+		s.dialog.openRecoveryCode(s.language(), profile, err)
 	case useTypedCode:
 		s.submit(s.dialog.text, true)
 	case pasteCode:
 		s.dialog.paste()
 	case copyCode:
-		s.dialog.copy()
+		s.dialog.copy(s.dialog.text)
+	case copyInvitation: // the room's panel shows the note
+		s.dialog.open(s.language(), noDialog)
+		s.dialog.copy(s.view.Invitation)
+	case eraseCharacter:
+		s.dialog.edit(nil, true)
 	case closeDialog:
 		s.dialog = dialog{}
+	default:
+		if s.viewer != nil {
+			s.viewer.do(a, s.game.Rate())
+		}
 	}
 }
 
@@ -362,7 +411,7 @@ func (s *shell[S, I, E]) submit(code string, whole bool) {
 	}
 	profile, err := lobby.ParseRecoveryCode(code)
 	if err != nil {
-		s.dialog.note = sentence(err.Error())
+		s.dialog.note = explain(s.language(), err)
 		return
 	}
 	movedTo, err := lobby.StoreProfile(s.game.Name, s.launch.Profile, profile)
@@ -371,14 +420,27 @@ func (s *shell[S, I, E]) submit(code string, whole bool) {
 	if err != nil {
 		return // the dialog says why
 	}
-	s.dialog.note = "You now play as this code's profile."
+	s.dialog.note = s.language().Sprintf("You now play as this code's profile.")
 	if movedTo != "" {
-		s.dialog.note += " The one before is kept as the profile " + movedTo + "."
+		s.dialog.note = s.language().Sprintf("You now play as this code's profile. The one before is kept as the profile %s.", movedTo)
 	}
 }
 
 // playing reports whether a match shows, with no result over it.
 func (s *shell[S, I, E]) playing() bool { return s.view.Stage == Running && s.match.overAt.IsZero() }
+
+// inMatch reports whether a match shows or is being linked, so that there is one to leave.
+func (s *shell[S, I, E]) inMatch() bool { return s.playing() || s.view.Stage == Linking }
+
+// onlooker reports whether a replay or another's match shows, which can be left with no question.
+func (s *shell[S, I, E]) onlooker() bool {
+	return s.session == nil || s.inMatch() && s.match.own|s.view.Roster.Self.Seats == 0
+}
+
+// Style is for the screen that [Run] shows after a panic.
+func (s *shell[S, I, E]) Style() *Style { return s.app.Style }
+
+func (s *shell[S, I, E]) language() *words.Language { return s.app.Style.language() }
 
 // forfeits reports whether leaving is a loss.
 func (s *shell[S, I, E]) forfeits() bool { return !s.local && !s.app.NoForfeit && s.game.Result != nil }
@@ -396,12 +458,18 @@ func (s *shell[S, I, E]) Draw(screen *ebiten.Image) {
 	if s.view.Current != nil {
 		s.app.Draw(screen, s.view)
 	}
+	for i := range slotCount {
+		if at := slotCount - 1 - i; s.overlay.swapped[at] {
+			p := s.overlay.shown[at].Panel
+			s.overlay.drawnAt(at, s.app.Screens[p.screen].Draw(screen, p, s.view))
+		}
+	}
 }
 
 // DrawFinalScreen puts the panels on at the window's resolution, whatever the game's is.
 func (s *shell[S, I, E]) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, geoM ebiten.GeoM) {
 	ebiten.DefaultDrawFinalScreen(screen, offscreen, geoM)
-	s.overlay.draw(screen, geoM)
+	s.overlay.draw(screen, geoM, s.app.Style.look())
 }
 
 // Layout implements [ebiten.Game].

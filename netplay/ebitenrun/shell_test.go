@@ -80,18 +80,16 @@ func (s site) seatWith(change func(*person), args ...string) *person {
 	return p
 }
 
-func (p *person) centre() panel {
-	centre, _, _ := p.panels()
-	return centre
-}
+func (p *person) centre() Panel { return p.panels()[centreSlot] }
 
 func (p *person) typeIn(typed []rune, erase bool) { p.submit(p.dialog.edit(typed, erase)) }
 
 func (p *person) text() string {
-	c, top, corner := p.panels()
-	lines := slices.Concat([]string{c.title}, c.lines, top.lines, corner.lines)
-	for _, choice := range c.choices {
-		lines = append(lines, choice.label)
+	shown := p.panels()
+	c := shown[centreSlot]
+	lines := slices.Concat([]string{c.Title}, c.Lines, shown[topSlot].Lines, shown[cornerSlot].Lines)
+	for _, choice := range c.Choices {
+		lines = append(lines, choice.Label)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -110,8 +108,8 @@ func (p *person) read(s site, words string, others ...*person) {
 func (p *person) pick(s site, label string, others ...*person) {
 	s.Helper()
 	p.read(s, label, others...)
-	choices := p.centre().choices
-	p.do(choices[slices.IndexFunc(choices, func(c choice) bool { return c.label == label })].action)
+	choices := p.centre().Choices
+	p.take(choices[slices.IndexFunc(choices, func(c Choice) bool { return c.Label == label })])
 }
 
 func TestAShellGoesFromAWrongCodeToARematch(t *testing.T) {
@@ -184,7 +182,7 @@ func TestAShellPlaysOnOneMachineAndReplaysThat(t *testing.T) {
 	p.read(s, "Player 2 wins")
 	p.pick(s, "Watch the replay")
 	p.read(s, "speed 1")
-	p.viewer.press(ebiten.KeyRight, p.game.Rate())
+	p.do(skipOn)
 	p.read(s, "The replay has ended")
 	if p.view.Current.Sum[1] < 10 || p.view.Current.Sum[0] != 0 {
 		t.Errorf("the replay ends at %+v", *p.view.Current)
@@ -239,7 +237,7 @@ func TestADesyncReportNamesTheFieldAndTheSide(t *testing.T) {
 }
 
 func TestLongWordsAreWrapped(t *testing.T) {
-	face, text := faceOf(16), "Open http://"+strings.Repeat("é", 30)
+	face, text := faceOf(nil, 16), "Open http://"+strings.Repeat("é", 30)
 	rows := wrap(face, text, 200)
 	if len(rows) != 3 || rows[0] != "Open" || rows[1]+rows[2] != text[5:] || widthOf(face, rows[1]) > 200 {
 		t.Errorf("got %q", rows)
@@ -285,9 +283,9 @@ func TestAFrameOfPlayAllocatesNothing(t *testing.T) {
 
 func TestAClipboardsAnswerReachesOnlyTheDialogThatAsked(t *testing.T) {
 	var d dialog
-	d.open(askRoomCode)
+	d.open(nil, askRoomCode)
 	stale := d.replies
-	d.open(askRoomCode)
+	d.open(nil, askRoomCode)
 	stale <- clipboardReply{pasted: "OLD1"}
 	if code, whole := d.update(); whole {
 		t.Errorf("the dialog took %q", code)

@@ -19,16 +19,17 @@ func Sticks(player int) (left, right sim.Stick) {
 		return left, right
 	}
 	id := pads[player]
-	read := func(axis ebiten.StandardGamepadAxis) float64 {
-		if ebiten.IsStandardGamepadLayoutAvailable(id) {
-			return ebiten.StandardGamepadAxisValue(id, axis)
-		}
-		if axis > ebiten.StandardGamepadAxisLeftStickVertical { // on an unknown gamepad it may be a trigger
-			return 0
-		}
-		return ebiten.GamepadAxisValue(id, int(axis))
-	}
-	left = sim.NewStick(read(ebiten.StandardGamepadAxisLeftStickHorizontal), read(ebiten.StandardGamepadAxisLeftStickVertical), deadZone)
-	right = sim.NewStick(read(ebiten.StandardGamepadAxisRightStickHorizontal), read(ebiten.StandardGamepadAxisRightStickVertical), deadZone)
+	left = sim.NewStick(axisOf(id, ebiten.StandardGamepadAxisLeftStickHorizontal), axisOf(id, ebiten.StandardGamepadAxisLeftStickVertical), deadZone)
+	right = sim.NewStick(axisOf(id, ebiten.StandardGamepadAxisRightStickHorizontal), axisOf(id, ebiten.StandardGamepadAxisRightStickVertical), deadZone)
 	return left, right
+}
+
+func axisOf(id ebiten.GamepadID, axis ebiten.StandardGamepadAxis) float64 {
+	if ebiten.IsStandardGamepadLayoutAvailable(id) {
+		return ebiten.StandardGamepadAxisValue(id, axis)
+	}
+	if axis > ebiten.StandardGamepadAxisLeftStickVertical { // on an unknown gamepad it may be a trigger
+		return 0
+	}
+	return ebiten.GamepadAxisValue(id, int(axis))
 }

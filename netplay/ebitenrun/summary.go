@@ -1,14 +1,12 @@
 package ebitenrun
 
 import (
-	"cmp"
-	"fmt"
 	"log/slog"
-	"strings"
 	"time"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby"
+	"github.com/retick/retick/netplay/words"
 	"github.com/retick/retick/sim"
 )
 
@@ -37,11 +35,11 @@ type summary struct {
 	refusedSetup   error // why the next match would take an earlier choice
 }
 
-func (m *summary) begin(number int, roster *lobby.Roster) {
+func (m *summary) begin(l *words.Language, number int, roster *lobby.Roster) {
 	afterRanked := m.ranked || m.rated
 	*m = summary{number: number, beganAt: time.Now()}
 	if afterRanked && !roster.Ranked {
-		m.notice, m.noticeAt = "This match is unranked", time.Now()
+		m.tell(l.Sprintf("This match is unranked"))
 	}
 }
 
@@ -63,18 +61,15 @@ func (m *summary) noteRoster(roster *lobby.Roster) (newlyRated bool) {
 
 func (m *summary) tell(notice string) { m.notice, m.noticeAt = notice, time.Now() }
 
-func (m *summary) noteEvent(event netplay.Event) {
+func (m *summary) noteEvent(l *words.Language, event netplay.Event) {
 	switch event.Kind {
 	case netplay.Left:
-		m.notice = m.name(event.Seats) + " left"
+		m.tell(m.left(l, event.Seats))
 	case netplay.Joined:
-		m.notice = m.name(event.Seats) + " came back"
+		m.tell(m.about(l, event.Seats, "%s came back", "%s have come back"))
 	case netplay.Resynced, netplay.Unstable, netplay.Rejected, netplay.CommandsInDoubt:
-		m.notice = sentence(event.String())
-	default:
-		return
+		m.tell(sentence(l.Translate(event.String())))
 	}
-	m.noticeAt = time.Now()
 }
 
 // judge brings a running match's outcome up to date. It reports a new walkover, after
@@ -123,10 +118,28 @@ func (m *summary) awaited(now standing, roster *lobby.Roster) (seats sim.SeatSet
 }
 
 // name lists the people in some seats.
-func (m *summary) name(seats sim.SeatSet) string {
-	var names []string
+func (m *summary) name(l *words.Language, seats sim.SeatSet) (list string) {
 	for seat := range seats.All() {
-		names = append(names, cmp.Or(m.names[seat], fmt.Sprint("Player ", seat+1)))
+		name := m.names[seat]
+		if name == "" {
+			name = l.Sprintf("Player %d", seat+1)
+		}
+		if list != "" {
+			name = l.Sprintf("%s and %s", list, name)
+		}
+		list = name
 	}
-	return strings.Join(names, " and ")
+	return list
+}
+
+// about returns one of two phrases about the people in some seats: that for one, or that for several.
+func (m *summary) about(l *words.Language, seats sim.SeatSet, one, several string) string {
+	if seats.Len() == 1 {
+		return l.Sprintf(one, m.name(l, seats))
+	}
+	return l.Sprintf(several, m.name(l, seats))
+}
+
+func (m *summary) left(l *words.Language, seats sim.SeatSet) string {
+	return m.about(l, seats, "%s left", "%s have left")
 }

@@ -2,7 +2,6 @@ package ebitenrun
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"runtime"
@@ -10,13 +9,14 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/retick/retick/netplay/session"
+	"github.com/retick/retick/netplay/words"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
 const skipSeconds = 5
 
-// viewer is the keys of a replay. Invariant: paused and speed are the playback's.
+// viewer is the controls of a replay. Invariant: paused and speed are the playback's.
 type viewer[S any, I, E comparable] struct {
 	playback *session.Playback[S, I, E]
 	file     session.File
@@ -24,26 +24,25 @@ type viewer[S any, I, E comparable] struct {
 	speed    float64
 }
 
-func (v *viewer[S, I, E]) press(key ebiten.Key, tickRate int) {
-	switch key {
-	case ebiten.KeySpace:
+// do ignores the actions that are not a viewer's.
+func (v *viewer[S, I, E]) do(a action, tickRate int) {
+	switch a {
+	case toggleReplay:
 		v.paused = !v.paused
-	case ebiten.KeyLeft:
+	case skipBack:
 		v.playback.Skip(-skipSeconds * tickRate)
-	case ebiten.KeyRight:
+	case skipOn:
 		v.playback.Skip(skipSeconds * tickRate)
-	case ebiten.KeyUp:
+	case faster:
 		v.speed = v.playback.SetSpeed(v.speed * 2)
-	case ebiten.KeyDown:
+	case slower:
 		v.speed = v.playback.SetSpeed(v.speed / 2)
-	case ebiten.KeyComma:
+	case stepBack:
 		v.paused = true
 		v.playback.Skip(-1)
-	case ebiten.KeyPeriod:
+	case stepOn:
 		v.paused = true
 		v.playback.Skip(1)
-	case ebiten.KeyD:
-		download(v.file)
 	}
 	v.playback.Pause(v.paused)
 }
@@ -59,23 +58,27 @@ func download(file session.File) {
 	}
 }
 
-// panel says where the replay is, and what the keys are.
-func (v *viewer[S, I, E]) panel(view *View[S]) panel {
+// panels returns the controls, and where the replay is. They are apart since only that changes in each frame.
+func (v *viewer[S, I, E]) panels(l *words.Language, view *View[S]) (controls, position Panel) {
 	if view.Stage != Running {
-		return panel{}
+		return controls, position
 	}
-	pace, last := fmt.Sprintf("speed %g", v.speed), "Escape: leave"
+	frame, last := view.Status.Frame, v.playback.Replay().Last()
+	toggle, where := "Pause", l.Sprintf("Frame %d of %d, speed %g", frame, last, v.speed)
 	if v.paused {
-		pace = "paused"
+		toggle, where = "Play", l.Sprintf("Frame %d of %d, paused", frame, last)
 	}
-	if runtime.GOOS == "js" {
-		last = "D: download    " + last
-	}
-	return panel{lines: []string{
-		fmt.Sprintf("Frame %d of %d, %s", view.Status.Frame, v.playback.Replay().Last(), pace),
-		"Space: pause    Left, Right: seek    Up, Down: speed",
-		"Comma, Period: step    " + last,
+	controls = Panel{screen: ReplayScreen, Choices: []Choice{
+		offer(toggle, toggleReplay, ebiten.KeySpace),
+		offer("Rewind", skipBack, ebiten.KeyLeft), offer("Skip", skipOn, ebiten.KeyRight),
+		offer("Slower", slower, ebiten.KeyDown), offer("Faster", faster, ebiten.KeyUp),
+		offer("Step back", stepBack, ebiten.KeyComma), offer("Step on", stepOn, ebiten.KeyPeriod),
 	}}
+	if runtime.GOOS == "js" {
+		controls.Choices = append(controls.Choices, offer("Download", downloadReplay, ebiten.KeyD))
+	}
+	controls.Choices = append(controls.Choices, leaveChoice)
+	return controls, Panel{screen: StatsScreen, Lines: []string{where}}
 }
 
 // explainDesync re-simulates a desync report, and prints what that shows.

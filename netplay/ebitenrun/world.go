@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/netplay/internal/panics"
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/netplay/words"
 	"github.com/retick/retick/netplay/world"
 	"github.com/retick/retick/sim"
 )
@@ -68,16 +69,19 @@ type WorldView[H any, L comparable] struct {
 
 // Message returns a line that tells the player what the session is waiting for or why
 // it ended, or "" while all is well.
-func (v *WorldView[H, L]) Message() string {
+func (v *WorldView[H, L]) Message() string { return v.MessageIn(nil) }
+
+// MessageIn is Message in a language.
+func (v *WorldView[H, L]) MessageIn(l *words.Language) string {
 	switch {
 	case v.Err != nil:
-		return v.Err.Error()
+		return l.Translate(v.Err.Error())
 	case v.Stage == Over:
-		return "You have left the world"
+		return l.Sprintf("You have left the world")
 	case v.Stage == Dialling:
-		return "Reaching the server"
+		return l.Sprintf("Reaching the server")
 	case v.Stage == Linking:
-		return "Connection lost: reconnecting"
+		return l.Sprintf("Connection lost: reconnecting")
 	}
 	return ""
 }

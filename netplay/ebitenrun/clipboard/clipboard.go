@@ -1,7 +1,13 @@
 // Package clipboard copies and pastes text, which Ebitengine does not.
 package clipboard
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+)
+
+// Supported is false in an app for Android or iOS, where Write and Read return [errors.ErrUnsupported].
+const Supported = runtime.GOOS != "android" && runtime.GOOS != "ios"
 
 var (
 	pasted    = make(chan string, 1)

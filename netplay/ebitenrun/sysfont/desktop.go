@@ -23,7 +23,7 @@ import (
 // The fonts are found here, and not by go-text's fontscan, because that module's tests
 // import 97 MB of sample fonts, which `go mod tidy` would download for every game.
 
-// preferred names the usual sans-serif fonts of Linux, Windows and macOS, best first.
+// preferred names the usual sans-serif fonts of Linux and Android, Windows and macOS, best first.
 var preferred = []string{
 	"notosanscjk-regular", "notosanscjksc-regular", "sourcehansans-regular", "wqy-microhei", "wqy-zenhei", "nanumgothic", "droidsansfallbackfull",
 	"msyh", "msjh", "yugothm", "malgun", "seguisym",
@@ -46,6 +46,10 @@ func folders() []string {
 	switch runtime.GOOS {
 	case "windows":
 		return []string{filepath.Join(os.Getenv("SystemRoot"), "Fonts"), filepath.Join(os.Getenv("LocalAppData"), `Microsoft\Windows\Fonts`)}
+	case "android":
+		return []string{"/system/fonts"}
+	case "ios":
+		return []string{"/System/Library/Fonts"}
 	case "darwin":
 		return []string{"/System/Library/Fonts", "/Library/Fonts", home + "/Library/Fonts"}
 	}
