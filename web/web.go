@@ -8,10 +8,12 @@ import (
 	"bytes"
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
 	"io/fs"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -44,6 +46,9 @@ type Page struct {
 	Files fs.FS
 	// BuildCommand is named by the page that is shown while Files lacks them.
 	BuildCommand string
+	// Words translates what the page says while it loads or fails, with the English as the key. The
+	// Phrases of a words.Language will do. They fill the page's <script id="words">, if it has one.
+	Words map[string]string
 }
 
 // Built reports whether Files holds a game.
@@ -70,6 +75,20 @@ func retitle(page []byte, title string) []byte {
 	return slices.Concat(page[:at[2]], []byte(html.EscapeString(title)), page[at[3]:])
 }
 
+var wordsElement = regexp.MustCompile(`(?is)<script id="words"[^>]*>(.*?)</script>`)
+
+// reword puts into a page those of the words that the loader uses. With none it keeps its own.
+func reword(page []byte, words map[string]string) []byte {
+	used := maps.Clone(words)
+	maps.DeleteFunc(used, func(phrase, _ string) bool { return !bytes.Contains(loaderJS, []byte(`"`+phrase+`"`)) })
+	at := wordsElement.FindSubmatchIndex(page)
+	if at == nil || len(used) == 0 {
+		return page
+	}
+	text, _ := json.Marshal(used) // which cannot fail, and escapes the < of a </script>
+	return slices.Concat(page[:at[2]], text, page[at[3]:])
+}
+
 type handler struct {
 	page     Page
 	files    map[string]*file // by path
@@ -81,10 +100,10 @@ type handler struct {
 // has an ETag, so a browser downloads it once for each build.
 func Handler(p Page) http.Handler {
 	command := cmp.Or(p.BuildCommand, "retick web PACKAGE")
+	edit := func(page []byte) []byte { return reword(retitle(page, p.Title), p.Words) }
 	index := &file{
 		fs: p.Files, name: "index.html", contentType: htmlType,
-		standard: newAsset(htmlType, retitle(indexHTML, p.Title), nil),
-		edit:     func(page []byte) []byte { return retitle(page, p.Title) },
+		standard: newAsset(htmlType, edit(indexHTML), nil), edit: edit,
 	}
 	return &handler{
 		page: p,

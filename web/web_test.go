@@ -189,3 +189,11 @@ func TestZstdGoesToThoseWhoAskIfItIsOfThisBuild(t *testing.T) {
 		}
 	}
 }
+
+func TestThePageGetsOnlyTheLoadersWords(t *testing.T) {
+	words := map[string]string{"Loading": "</script>Cargando", "Play again": "Otra vez"}
+	page := get(Handler(Page{Files: built(), Words: words}), "/").Body.String()
+	if want := `<script id="words" type="application/json">{"Loading":"\u003c/script\u003eCargando"}</script>`; !strings.Contains(page, want) {
+		t.Errorf("the page is:\n%s", page)
+	}
+}

@@ -6,6 +6,15 @@
   const stallLimit = 30_000; // ms without a byte
   const fatal = /^(panic|fatal error): /;
 
+  // The page's element "words" translates what a player reads, with the English as the key.
+  let words = {};
+  try {
+    words = JSON.parse($("words")?.textContent ?? "{}");
+  } catch (error) {
+    console.warn("the page's words are not JSON:", error.message);
+  }
+  const say = (phrase) => words?.[phrase] ?? phrase;
+
   class Failure extends Error {
     constructor(headline, advice, detail = "") {
       super(advice);
@@ -15,9 +24,9 @@
   }
 
   const downloadFailed = (detail) =>
-    new Failure("The game did not download", "Check your connection and reload the page.", detail);
+    new Failure(say("The game did not download"), say("Check your connection and reload the page."), detail);
   const crashed = (detail) =>
-    new Failure("The game stopped", "It ran into an error. Reload the page to start it again.", detail);
+    new Failure(say("The game stopped"), say("It ran into an error. Reload the page to start it again."), detail);
 
   function show(state, { headline, message, detail }) {
     if ($("cover").dataset.state === "failed") return; // the first error is the cause
@@ -33,13 +42,13 @@
 
   function checkBrowser() {
     if (typeof WebAssembly !== "object") {
-      throw new Failure("This browser cannot run the game",
-        "It needs WebAssembly. Update the browser, or turn off its lockdown or strict security mode for this site.");
+      throw new Failure(say("This browser cannot run the game"),
+        say("It needs WebAssembly. Update the browser, or turn off its lockdown or strict security mode for this site."));
     }
     const gl = document.createElement("canvas").getContext("webgl2");
     if (!gl) {
-      throw new Failure("This browser cannot draw the game",
-        "It needs WebGL 2. Turn on hardware acceleration in the browser's settings, or try another browser.");
+      throw new Failure(say("This browser cannot draw the game"),
+        say("It needs WebGL 2. Turn on hardware acceleration in the browser's settings, or try another browser."));
     }
     gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
@@ -63,7 +72,7 @@
   function showProgress(loaded, size) {
     if ($("cover").dataset.state !== "loading") return;
     if (size) $("bar").value = loaded / size;
-    $("message").textContent = size ? `${Math.floor(100 * loaded / size)}%` : `${(loaded / 1e6).toFixed(1)} MB`;
+    $("message").textContent = size ? `${Math.floor(100 * loaded / size)}%` : `${(loaded / 1e6).toFixed(1)} ${say("MB")}`;
   }
 
   // Compiles while it downloads. The copy is read only to measure progress.
@@ -149,14 +158,17 @@
   }
 
   async function run() {
+    for (const [id, phrase] of [["headline", "Loading"], ["reload", "Reload"]]) {
+      if ($(id).textContent === phrase) $(id).textContent = say(phrase); // unless the page has its own
+    }
     checkBrowser();
     const [{ module }] = await Promise.all([download(), loadRuntime()]);
-    $("headline").textContent = "Starting";
+    $("headline").textContent = say("Starting");
 
     const go = new Go();
     const instance = await module.then((m) => WebAssembly.instantiate(m, go.importObject)).catch((error) => {
-      throw new Failure("The game could not start",
-        "Its file is damaged, or this browser is too old or short of memory.", error.message);
+      throw new Failure(say("The game could not start"),
+        say("Its file is damaged, or this browser is too old or short of memory."), error.message);
     });
     const lastWords = watchStandardError();
     let status = 0;
@@ -177,10 +189,10 @@
     await exited;
     // Status 2 is wrong usage, and a page's command line is its query.
     if (status === 2 && !fatal.test(lastWords())) {
-      throw new Failure("This link does not work", "The game refused what follows the ? in its address.", lastWords());
+      throw new Failure(say("This link does not work"), say("The game refused what follows the ? in its address."), lastWords());
     }
     if (status !== 0) throw crashed(lastWords() || `exit status ${status}`);
-    show("ended", { headline: "The game has ended", message: "Reload the page to play again." });
+    show("ended", { headline: say("The game has ended"), message: say("Reload the page to play again.") });
   }
 
   run().catch((error) => show("failed", error instanceof Failure ? error : crashed(String(error))));
