@@ -5,7 +5,7 @@ EXE := $(shell go env GOEXE)
 SITE := GOOS= GOARCH= go run ./tools/retick web --arena
 BUNDLE := tools/internal/site/bundle
 
-.PHONY: build dist serve play test api e2e soak lint race cross bench clean
+.PHONY: build dist serve play test api e2e soak lint phones race cross bench clean
 
 # Go decides what is out of date, so these always run.
 build:
@@ -62,7 +62,7 @@ soak:
 	RETICK_SEEDS=$(SIEGE_SEEDS) go test -vet=off -timeout 30m ./game/examples/siege/rules -run Netplay -deep
 
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
-lint:
+lint: phones
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet -tags e2e,portable ./...
 	GOOS=js GOARCH=wasm go vet ./rng/... ./sim/... ./rollback/... ./netplay/... ./game/...
@@ -70,6 +70,10 @@ lint:
 	GOBIN="$(CURDIR)/bin" go install $(STATICCHECK)
 	bin/staticcheck -tags e2e,portable ./...
 	GOOS=js GOARCH=wasm bin/staticcheck ./netplay/... ./game/...
+
+# What a game links on Android and iOS, type-checked with neither SDK. See docs/phones.md.
+phones:
+	go run ./tools/internal/phones ./game/examples/sumo/phone ./netplay/lobby/lan ./netplay/lobby/server
 
 # The packages that start goroutines. Needs a C compiler.
 race:
