@@ -47,7 +47,7 @@ type Page struct {
 	// BuildCommand is named by the page that is shown while Files lacks them.
 	BuildCommand string
 	// Words translates what the page says while it loads or fails, with the English as the key. The
-	// Phrases of a words.Language will do. They fill the page's <script id="words">, if it has one.
+	// Phrases of a words.Table will do. They fill the page's <script id="words">, if it has one.
 	Words map[string]string
 }
 

@@ -84,8 +84,11 @@ func (a *App[S, I, E]) complete(game sim.Game[S, I, E]) error {
 			return fmt.Errorf("App.Screens has the key %d: use a constant such as ebitenrun.RoomScreen", screen)
 		}
 	}
-	if err := a.Style.language().Check(); err != nil {
-		return fmt.Errorf("App.Style.Language: %w", err)
+	// Naming words.Table here would link it into every game.
+	if table, ok := a.Style.language().(interface{ Check() error }); ok {
+		if err := table.Check(); err != nil {
+			return fmt.Errorf("App.Style.Language: %w", err)
+		}
 	}
 	_, badState := game.StateLayout()
 	_, badInput := game.InputLayout()

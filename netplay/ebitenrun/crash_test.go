@@ -141,8 +141,8 @@ func TestAPanicInAFrameReplacesTheGameWithTheError(t *testing.T) {
 				w.Draw(ebiten.NewImage(1, 1))
 			}
 			log.blames(t, w.panicked)
-			shown := w.game.(*crash).overlay.shown[centreSlot].Lines
-			if !slices.Contains(shown, place) || played.Update().Stage != Over {
+			shown := w.game.(*crash).place
+			if shown != place || played.Update().Stage != Over {
 				t.Errorf("the screen says %q, and the session is at stage %d", shown, played.Update().Stage)
 			}
 			terminate()

@@ -39,7 +39,7 @@ const (
 // Invariant: the clipboard's answer reaches only the dialog that asked for it.
 type dialog struct {
 	topic    topic
-	language *words.Language
+	language words.Language
 	text     string // typed so far, or to be shown
 	note     string // what came of the last thing that was tried
 	replies  chan clipboardReply
@@ -48,12 +48,12 @@ type dialog struct {
 // clipboardReply is a note to show or, without one, the text that was pasted.
 type clipboardReply struct{ note, pasted string }
 
-func (d *dialog) open(l *words.Language, t topic) {
+func (d *dialog) open(l words.Language, t topic) {
 	*d = dialog{topic: t, language: l, replies: make(chan clipboardReply, 1)}
 }
 
 // openRecoveryCode takes what [lobby.LoadProfile] returns.
-func (d *dialog) openRecoveryCode(l *words.Language, profile lobby.Profile, err error) {
+func (d *dialog) openRecoveryCode(l words.Language, profile lobby.Profile, err error) {
 	d.open(l, tellRecoveryCode)
 	if errors.Is(err, lobby.ErrNotKept) {
 		d.note = l.Sprintf(unsavedNote)

@@ -4,9 +4,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"slices"
 
-	"github.com/hajimehoshi/ebiten/v2"
 	"golang.org/x/image/font"
 	"golang.org/x/image/math/fixed"
 )
@@ -86,8 +84,8 @@ func arrangeAt(p *Panel, s space, em int) layout {
 			continue
 		}
 		others, labelWidth = append(others, i), max(labelWidth, widthOf(body, c.Label))
-		if hint := s.hint(p, c); hint != "" {
-			hintWidth = max(hintWidth, widthOf(body, hint)+em)
+		if c.hint != "" {
+			hintWidth = max(hintWidth, widthOf(body, c.hint)+em)
 		}
 	}
 	side := max(2*em, s.target)
@@ -97,7 +95,7 @@ func arrangeAt(p *Panel, s space, em int) layout {
 	if keypad == nil && p.screen != ReplayScreen { // a list reads best, if there is the height for one
 		columns = min(columns, max(rowsOf(len(others), max((s.size.Y-y)/side, 1)), 1))
 	}
-	columns = max(rowsOf(len(others), max(rowsOf(len(others), columns), 1)), 1) // rows of about one length
+	columns, keypadColumns = evenly(len(others), columns), evenly(len(keypad), keypadColumns)
 	width = max(width, min(len(keypad), keypadColumns)*side, min(len(others), columns)*cell)
 
 	for i := range l.texts {
@@ -107,7 +105,8 @@ func arrangeAt(p *Panel, s space, em int) layout {
 	grid := func(choices []int, columns, top int) {
 		for n, i := range choices {
 			column, row := n%columns, n/columns
-			l.buttons[i] = image.Rect(column*width/columns, top+row*side, (column+1)*width/columns, top+(row+1)*side)
+			inRow := min(columns, len(choices)-row*columns)
+			l.buttons[i] = image.Rect(column*width/inRow, top+row*side, (column+1)*width/inRow, top+(row+1)*side)
 		}
 	}
 	grid(keypad, keypadColumns, y)
@@ -117,7 +116,7 @@ func arrangeAt(p *Panel, s space, em int) layout {
 		dot := image.Pt((button.Min.X+button.Max.X-widthOf(body, c.Label))/2, (button.Min.Y+button.Max.Y)/2+em/3)
 		if hintWidth > 0 && c.action != typeCharacter {
 			dot.X = (button.Min.X + button.Max.X - hintWidth - labelWidth) / 2
-			l.texts = append(l.texts, placedText{body, s.hint(p, c), dot, i, true})
+			l.texts = append(l.texts, placedText{body, c.hint, dot, i, true})
 			dot.X += hintWidth
 		}
 		l.texts = append(l.texts, placedText{body, c.Label, dot, i, false})
@@ -128,27 +127,16 @@ func arrangeAt(p *Panel, s space, em int) layout {
 
 func rowsOf(items, columns int) int { return (items + columns - 1) / columns }
 
-// hint names the key or the button that makes a choice at once, if the player has one.
-func (s *space) hint(p *Panel, c Choice) string {
-	switch {
-	case s.device == withGamepad && p.screen == ButtonScreen && slices.Contains(c.Keys, ebiten.KeyEscape):
-		return s.language.Sprintf("Start")
-	case s.device == withGamepad || s.device == withTouch || len(c.Keys) == 0:
-		return ""
-	}
-	return s.language.Translate(c.Keys[0].String())
-}
+// evenly returns the fewest columns that take no more rows.
+func evenly(items, columns int) int { return max(rowsOf(items, max(rowsOf(items, columns), 1)), 1) }
 
 // render draws the panel, with one choice in focus, or -1.
 func (l *layout) render(s space, focus int) *image.RGBA {
 	picture := image.NewRGBA(image.Rectangle{Max: l.size})
-	fill := func(area image.Rectangle, ink color.Color, op draw.Op) {
-		draw.Draw(picture, area, image.NewUniform(ink), image.Point{}, op)
-	}
-	fill(picture.Rect, s.background, draw.Src)
+	fill(picture, picture.Rect, s.background)
 	for i, button := range l.buttons {
 		if i == focus || s.device == withTouch {
-			fill(button.Inset(1+l.em/12), s.button, draw.Over)
+			fill(picture, button.Inset(1+l.em/12), s.button)
 		}
 	}
 	for _, t := range l.texts {
@@ -156,7 +144,15 @@ func (l *layout) render(s space, focus int) *image.RGBA {
 		if t.hint || t.choice == focus && focus >= 0 {
 			ink = s.accent
 		}
-		(&font.Drawer{Dst: picture, Src: image.NewUniform(ink), Face: t.face, Dot: fixed.P(t.dot.X, t.dot.Y)}).DrawString(t.text)
+		drawText(picture, t.face, t.text, t.dot, ink)
 	}
 	return picture
+}
+
+func fill(picture *image.RGBA, area image.Rectangle, ink color.RGBA64) {
+	draw.Draw(picture, area, image.NewUniform(ink), image.Point{}, draw.Over)
+}
+
+func drawText(picture *image.RGBA, face font.Face, text string, dot image.Point, ink color.RGBA64) {
+	(&font.Drawer{Dst: picture, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(dot.X, dot.Y)}).DrawString(text)
 }

@@ -1,6 +1,7 @@
 package ebitenrun
 
 import (
+	"runtime"
 	"slices"
 	"time"
 	"unicode"
@@ -39,7 +40,7 @@ var (
 
 // menus words one frame of a session. It is made anew for each, and changes nothing.
 type menus[S any] struct {
-	language             *words.Language
+	language             words.Language
 	device               device
 	view                 *View[S]
 	match                *summary
@@ -60,7 +61,11 @@ func (s *menus[S]) centre() Panel {
 	case s.dialog.topic != noDialog:
 		return s.dialog.panel(s.device)
 	case panics.Is(v.Err):
-		p := crashPanel(l, v.Err, v.Replay)
+		p := Panel{screen: ErrorScreen}
+		p.Title, p.Lines = crashText(l, v.Err, v.Replay)
+		if runtime.GOOS == "js" && v.Replay != "" {
+			p.Choices = []Choice{offer("Download the replay", downloadReplay, ebiten.KeyD)}
+		}
 		p.Choices = append(p.Choices, newRoomChoice)
 		return p
 	case s.loading && v.Stage != Over:
@@ -340,7 +345,7 @@ func (s *menus[S]) banner() Panel {
 	return p
 }
 
-func statsPanel(l *words.Language, stats *netplay.Stats, tickRate int) Panel {
+func statsPanel(l words.Language, stats *netplay.Stats, tickRate int) Panel {
 	delay := l.Sprintf("Input delay %d ms", stats.Delay*1000/tickRate)
 	if stats.AddedDelay > 0 {
 		delay = l.Sprintf("Input delay %d ms, and %d ms to save time", stats.Delay*1000/tickRate, stats.AddedDelay*1000/tickRate)
@@ -358,7 +363,7 @@ func statsPanel(l *words.Language, stats *netplay.Stats, tickRate int) Panel {
 }
 
 // explain words an error for a player.
-func explain(l *words.Language, err error) string { return sentence(l.Translate(err.Error())) }
+func explain(l words.Language, err error) string { return sentence(l.Translate(err.Error())) }
 
 // sentence starts an error's text with a capital.
 func sentence(text string) string {

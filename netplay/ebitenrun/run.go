@@ -24,6 +24,7 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -87,7 +88,7 @@ func (w *window) guard(run func()) {
 	}
 	panics.Log(slog.Default(), err)
 	w.leave(err)
-	screen := &crash{err: err}
+	screen := &crash{err: err, since: time.Now()}
 	if styled, ok := w.game.(interface{ Style() *Style }); ok {
 		_ = panics.Try(func() { screen.style = styled.Style() }) // the default will do
 	}

@@ -2,7 +2,6 @@ package ebitenrun
 
 import (
 	"image"
-	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -76,6 +75,7 @@ type Choice struct {
 	Enter *session.Entry
 
 	action action
+	hint   string // names the key or the button that makes it at once, if the player has one
 }
 
 // action is what one of Play's own choices asks of the shell.
@@ -84,7 +84,6 @@ type action uint8
 const (
 	nothing action = iota
 	exit
-	quit
 	startAgain
 	newRoom
 	findCasual
@@ -123,9 +122,23 @@ func offer(phrase string, a action, keys ...ebiten.Key) Choice {
 	return Choice{Phrase: phrase, Keys: keys, action: a}
 }
 
-func (p *Panel) label(l *words.Language) {
+func (p *Panel) label(l words.Language) {
 	for i := range p.Choices {
 		p.Choices[i].Label = l.Translate(p.Choices[i].Phrase)
+	}
+}
+
+func (p *Panel) hint(l words.Language, using device) {
+	for i := range p.Choices {
+		c := &p.Choices[i]
+		switch {
+		case using == withGamepad && c.action == exit && p.screen == ButtonScreen:
+			c.hint = l.Translate("Start")
+		case using != withGamepad && using != withTouch && len(c.Keys) > 0:
+			c.hint = l.Translate(c.Keys[0].String())
+		default:
+			c.hint = ""
+		}
 	}
 }
 
@@ -137,5 +150,5 @@ func (c Choice) sameAs(other Choice) bool {
 }
 
 func (c Choice) looksLike(other Choice) bool {
-	return c.action == other.action && c.Label == other.Label && slices.Equal(c.Keys, other.Keys)
+	return c.action == other.action && c.Label == other.Label && c.hint == other.hint
 }

@@ -349,7 +349,7 @@ func TestAStyleShowsAtOnce(t *testing.T) {
 	}
 	red, style := color.RGBA{0xff, 0, 0, 0xff}, h.app.Style
 	for name, change := range map[string]func(){
-		"Language":   func() { style.Language = &words.Language{Phrases: map[string]string{"Try again": "Once more"}} },
+		"Language":   func() { style.Language = &words.Table{Phrases: map[string]string{"Try again": "Once more"}} },
 		"Font":       func() { style.Font = mono },
 		"Background": func() { style.Background = color.Black },
 		"Text":       func() { style.Text = red },
@@ -404,7 +404,7 @@ func TestOneScreenIsSwappedAndTheRestStay(t *testing.T) {
 
 func TestPlayRefusesAStyleOrAScreenThatIsWrong(t *testing.T) {
 	for want, app := range map[string]tallyApp{
-		"leaves out {1}": {Style: &Style{Language: &words.Language{Phrases: map[string]string{"Room %s": "Sala"}}}},
+		"leaves out {1}": {Style: &Style{Language: &words.Table{Phrases: map[string]string{"Room %s": "Sala"}}}},
 		"App.Screens":    {Screens: map[Screen]Override[tally]{0: {}}},
 	} {
 		app.Controls, app.Draw = Keyboard(Keys[uint8]{}), func(*ebiten.Image, *View[tally]) {}
@@ -416,15 +416,19 @@ func TestPlayRefusesAStyleOrAScreenThatIsWrong(t *testing.T) {
 
 func TestTheCrashScreenHasTheGamesStyle(t *testing.T) {
 	h := still(t, withTouch, View[tally]{})
-	h.app.Style = &Style{Language: russian.Language}
+	red := color.RGBA{0xff, 0, 0, 0xff}
+	h.app.Style = &Style{Language: russian.Language, Background: red}
 	w := &window{game: h.shell, interrupt: t.Context(), leave: func(error) {}}
 	w.guard(func() { panic("ой") })
 	if err := w.Update(); err != nil {
 		t.Fatal(err)
 	}
-	h.overlay.shown = w.game.(*crash).overlay.shown
-	h.inspect()
-	if !h.seen[ErrorScreen] {
-		t.Error("no error shows")
+	screen, area := w.game.(*crash), image.Rect(0, 0, 320, 568)
+	title, lines := crashText(screen.style.language(), screen.err, "/a/b")
+	if said := notWords.ReplaceAllString(title+strings.Join(lines, " "), ""); latin.MatchString(said) {
+		t.Errorf("not all is translated in %q", said)
+	}
+	if picture := screen.render(area, 480); picture.RGBAAt(0, 479) != red || picture.RGBAAt(0, 480) == red {
+		t.Errorf("the screen is %v, and its button %v", picture.At(0, 479), picture.At(0, 480))
 	}
 }

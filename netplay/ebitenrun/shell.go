@@ -290,6 +290,7 @@ func (s *shell[S, I, E]) panels() (shown panels) {
 			*p = edit(*p, s.view)
 			p.screen = screen
 		}
+		p.hint(l, s.overlay.device)
 	}
 	return shown
 }
@@ -440,7 +441,7 @@ func (s *shell[S, I, E]) onlooker() bool {
 // Style is for the screen that [Run] shows after a panic.
 func (s *shell[S, I, E]) Style() *Style { return s.app.Style }
 
-func (s *shell[S, I, E]) language() *words.Language { return s.app.Style.language() }
+func (s *shell[S, I, E]) language() words.Language { return s.app.Style.language() }
 
 // forfeits reports whether leaving is a loss.
 func (s *shell[S, I, E]) forfeits() bool { return !s.local && !s.app.NoForfeit && s.game.Result != nil }

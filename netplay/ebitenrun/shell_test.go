@@ -20,6 +20,7 @@ import (
 	"github.com/retick/retick/netplay/internal/poll"
 	"github.com/retick/retick/netplay/lobby/server"
 	"github.com/retick/retick/netplay/session"
+	"github.com/retick/retick/netplay/words"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
@@ -283,9 +284,9 @@ func TestAFrameOfPlayAllocatesNothing(t *testing.T) {
 
 func TestAClipboardsAnswerReachesOnlyTheDialogThatAsked(t *testing.T) {
 	var d dialog
-	d.open(nil, askRoomCode)
+	d.open(words.English, askRoomCode)
 	stale := d.replies
-	d.open(nil, askRoomCode)
+	d.open(words.English, askRoomCode)
 	stale <- clipboardReply{pasted: "OLD1"}
 	if code, whole := d.update(); whole {
 		t.Errorf("the dialog took %q", code)

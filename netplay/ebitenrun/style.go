@@ -11,8 +11,8 @@ import (
 // Style is the words, the font and the colours of [Play]'s screens. Each field that is nil keeps
 // its default. It is read in every frame, so any function of the [App] but Controls may change it.
 type Style struct {
-	// Language replaces any of the words, or all of them.
-	Language *words.Language
+	// Language replaces any of the words, or all of them. [Play] refuses a [words.Table] that fails its Check.
+	Language words.Language
 	// Font comes from [opentype.Parse]. What it lacks is drawn in Go Medium, or else in the system's fonts.
 	Font *opentype.Font
 	// Background is a panel's, and may be translucent. Button lies under each choice on a touch
@@ -27,16 +27,15 @@ var (
 	accentColor = color.NRGBA{0xff, 0xcf, 0x5c, 0xff}
 )
 
-// look is a Style with its defaults filled in, as a value that can be compared.
+// look is a Style's font and colours with the defaults filled in, as a value that can be compared.
 type look struct {
-	language                         *words.Language
 	font                             *opentype.Font
 	background, text, button, accent color.RGBA64
 }
 
-func (s *Style) language() *words.Language {
-	if s == nil {
-		return nil
+func (s *Style) language() words.Language {
+	if s == nil || s.Language == nil {
+		return words.English
 	}
 	return s.Language
 }
@@ -47,7 +46,7 @@ func (s *Style) look() look {
 		own = *s
 	}
 	return look{
-		own.Language, own.Font,
+		own.Font,
 		colorOr(own.Background, panelColor), colorOr(own.Text, textColor), colorOr(own.Button, buttonColor), colorOr(own.Accent, accentColor),
 	}
 }

@@ -35,7 +35,7 @@ type summary struct {
 	refusedSetup   error // why the next match would take an earlier choice
 }
 
-func (m *summary) begin(l *words.Language, number int, roster *lobby.Roster) {
+func (m *summary) begin(l words.Language, number int, roster *lobby.Roster) {
 	afterRanked := m.ranked || m.rated
 	*m = summary{number: number, beganAt: time.Now()}
 	if afterRanked && !roster.Ranked {
@@ -61,7 +61,7 @@ func (m *summary) noteRoster(roster *lobby.Roster) (newlyRated bool) {
 
 func (m *summary) tell(notice string) { m.notice, m.noticeAt = notice, time.Now() }
 
-func (m *summary) noteEvent(l *words.Language, event netplay.Event) {
+func (m *summary) noteEvent(l words.Language, event netplay.Event) {
 	switch event.Kind {
 	case netplay.Left:
 		m.tell(m.left(l, event.Seats))
@@ -118,7 +118,7 @@ func (m *summary) awaited(now standing, roster *lobby.Roster) (seats sim.SeatSet
 }
 
 // name lists the people in some seats.
-func (m *summary) name(l *words.Language, seats sim.SeatSet) (list string) {
+func (m *summary) name(l words.Language, seats sim.SeatSet) (list string) {
 	for seat := range seats.All() {
 		name := m.names[seat]
 		if name == "" {
@@ -133,13 +133,13 @@ func (m *summary) name(l *words.Language, seats sim.SeatSet) (list string) {
 }
 
 // about returns one of two phrases about the people in some seats: that for one, or that for several.
-func (m *summary) about(l *words.Language, seats sim.SeatSet, one, several string) string {
+func (m *summary) about(l words.Language, seats sim.SeatSet, one, several string) string {
 	if seats.Len() == 1 {
 		return l.Sprintf(one, m.name(l, seats))
 	}
 	return l.Sprintf(several, m.name(l, seats))
 }
 
-func (m *summary) left(l *words.Language, seats sim.SeatSet) string {
+func (m *summary) left(l words.Language, seats sim.SeatSet) string {
 	return m.about(l, seats, "%s left", "%s have left")
 }

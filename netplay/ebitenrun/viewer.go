@@ -59,7 +59,7 @@ func download(file session.File) {
 }
 
 // panels returns the controls, and where the replay is. They are apart since only that changes in each frame.
-func (v *viewer[S, I, E]) panels(l *words.Language, view *View[S]) (controls, position Panel) {
+func (v *viewer[S, I, E]) panels(l words.Language, view *View[S]) (controls, position Panel) {
 	if view.Stage != Running {
 		return controls, position
 	}

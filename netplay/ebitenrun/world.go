@@ -69,10 +69,10 @@ type WorldView[H any, L comparable] struct {
 
 // Message returns a line that tells the player what the session is waiting for or why
 // it ended, or "" while all is well.
-func (v *WorldView[H, L]) Message() string { return v.MessageIn(nil) }
+func (v *WorldView[H, L]) Message() string { return v.MessageIn(words.English) }
 
 // MessageIn is Message in a language.
-func (v *WorldView[H, L]) MessageIn(l *words.Language) string {
+func (v *WorldView[H, L]) MessageIn(l words.Language) string {
 	switch {
 	case v.Err != nil:
 		return l.Translate(v.Err.Error())

@@ -71,10 +71,10 @@ type View[S any] struct {
 
 // Message returns a line that tells the player what the session is waiting for
 // or why it ended, or "" while all is well.
-func (v *View[S]) Message() string { return v.MessageIn(nil) }
+func (v *View[S]) Message() string { return v.MessageIn(words.English) }
 
 // MessageIn is Message in a language.
-func (v *View[S]) MessageIn(l *words.Language) string {
+func (v *View[S]) MessageIn(l words.Language) string {
 	seconds := func(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
 	switch {
 	case v.Err != nil:
@@ -120,8 +120,8 @@ func (v *View[S]) MessageIn(l *words.Language) string {
 }
 
 // QueueNews returns, a line at a time, what [View.Message] tells a player who is searching: how many
-// others are, and what keeps a match from being made. The language may be nil.
-func (v *View[S]) QueueNews(l *words.Language) (lines []string) {
+// others are, and what keeps a match from being made.
+func (v *View[S]) QueueNews(l words.Language) (lines []string) {
 	if !v.Roster.Searching {
 		return nil
 	}

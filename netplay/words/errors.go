@@ -13,7 +13,7 @@ const (
 )
 
 // translateError takes a whole error, or several that are joined as in "this: that".
-func (l *Language) translateError(text string) string {
+func (t *Table) translateError(text string) string {
 	var ends []int
 	for i := 1; i < len(text) && len(ends) < maxJoints; i++ {
 		if text[i] == ' ' && strings.IndexByte(":;.", text[i-1]) >= 0 {
@@ -27,7 +27,7 @@ func (l *Language) translateError(text string) string {
 	for first := 0; first < len(ends); {
 		last, part := first, text[start:ends[first]]
 		for i := len(ends) - 1; i >= first; i-- {
-			if translation, ok := l.knownError(text[start:ends[i]]); ok {
+			if translation, ok := t.knownError(text[start:ends[i]]); ok {
 				last, part = i, translation
 				break
 			}
@@ -39,13 +39,13 @@ func (l *Language) translateError(text string) string {
 }
 
 // knownError uses, of the keys that fit, the one that has the most of the text in it.
-func (l *Language) knownError(text string) (translation string, ok bool) {
+func (t *Table) knownError(text string) (translation string, ok bool) {
 	var (
 		best           string
 		verbs, printed []string
 		most           int
 	)
-	for key := range l.Errors {
+	for key := range t.Errors {
 		if start, _, _ := strings.Cut(key, "%"); !strings.HasPrefix(text, start) {
 			continue
 		}
@@ -61,10 +61,10 @@ func (l *Language) knownError(text string) (translation string, ok bool) {
 	}
 	for i, verb := range verbs {
 		if strings.ContainsAny(verb, "svw") {
-			printed[i] = l.translateError(printed[i]) // which is shorter than text
+			printed[i] = t.translateError(printed[i]) // which is shorter than text
 		}
 	}
-	return l.fill(l.Errors[best], verbs, printed), true
+	return t.fill(t.Errors[best], verbs, printed), true
 }
 
 // match returns what each verb must have printed, for the format to have made a text.

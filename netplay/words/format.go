@@ -41,10 +41,10 @@ func formsOf(translation string, count int) []string {
 	return strings.Split(translation, "|")
 }
 
-func (l *Language) form(n int) int {
+func (t *Table) form(n int) int {
 	switch {
-	case l.Form != nil:
-		return l.Form(n)
+	case t.Form != nil:
+		return t.Form(n)
 	case n == 1:
 		return 0
 	}
@@ -53,11 +53,11 @@ func (l *Language) form(n int) int {
 
 // fill puts what the verbs printed into a translation. It reads only the translation, so a
 // player whose name is {1} stays so.
-func (l *Language) fill(translation string, verbs, printed []string) string {
+func (t *Table) fill(translation string, verbs, printed []string) string {
 	if count := slices.IndexFunc(verbs[:len(printed)], isNumber); count >= 0 {
 		n, _ := strconv.Atoi(strings.TrimLeft(printed[count], "+- ")) // too large a number is the largest
 		forms := formsOf(translation, count)
-		translation = forms[max(min(l.form(n), len(forms)-1), 0)]
+		translation = forms[max(min(t.form(n), len(forms)-1), 0)]
 	}
 	var out []byte
 	for rest := translation; rest != ""; {

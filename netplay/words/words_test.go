@@ -9,7 +9,7 @@ import (
 	"github.com/retick/retick/netplay/words"
 )
 
-var spanish = &words.Language{
+var spanish = &words.Table{
 	Phrases: map[string]string{
 		"Paused":               "En pausa",
 		"%s beats %s":          "{2} pierde contra {1}",
@@ -27,7 +27,7 @@ var spanish = &words.Language{
 }
 
 func Example() {
-	spanish := &words.Language{
+	spanish := &words.Table{
 		Phrases: map[string]string{"%s wins": "Gana {1}", "%d lives": "una vida|{1} vidas"},
 		Errors:  map[string]string{"that room is full": "la sala está llena", "cannot join %s: %w": "no se puede entrar en {1}: {2}"},
 	}
@@ -42,7 +42,7 @@ func Example() {
 }
 
 func TestPhrases(t *testing.T) {
-	var english *words.Language
+	english := words.English
 	for _, c := range [][2]string{
 		{spanish.Sprintf("%s beats %s", "Ann", "Bo"), "Bo pierde contra Ann"},
 		{spanish.Sprintf("%s beats %s", "Paused", "{1} %d|"), "{1} %d| pierde contra Paused"},
@@ -97,7 +97,7 @@ func TestCheckFindsWhatDoesNotFit(t *testing.T) {
 		{"%[1]s wins", "Gana {1}", "no [n]"},
 	} {
 		table := map[string]string{c.key: c.translation}
-		for _, l := range []words.Language{{Phrases: table}, {Errors: table}} {
+		for _, l := range []words.Table{{Phrases: table}, {Errors: table}} {
 			if err := l.Check(); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), c.key) {
 				t.Errorf("%q for %q gave %v", c.translation, c.key, err)
 			}
@@ -112,7 +112,7 @@ func FuzzNoTextPanics(f *testing.F) {
 	f.Add("%s.%s", "{1}", ". . ;")
 	f.Fuzz(func(_ *testing.T, key, translation, text string) {
 		table := map[string]string{key: translation}
-		l := words.Language{Phrases: table, Errors: table, Form: func(n int) int { return n - 3 }}
+		l := words.Table{Phrases: table, Errors: table, Form: func(n int) int { return n - 3 }}
 		_ = l.Check()
 		l.Translate(text)
 		l.Sprintf(key, text, 5)

@@ -8,7 +8,7 @@ package russian
 import "github.com/retick/retick/netplay/words"
 
 // Language goes in an ebitenrun.Style, or to a session View's MessageIn.
-var Language = &words.Language{Phrases: phrases, Errors: errorTexts, Form: form}
+var Language = &words.Table{Phrases: phrases, Errors: errorTexts, Form: form}
 
 // form tells 1 and 21 игрок from 2 and 24 игрока, and both from 5 and 11 игроков.
 func form(n int) int {
