@@ -35,15 +35,19 @@ func (a *Account) at(server string) (*Account, error) {
 	return a, nil
 }
 
-// signIn gives a hello a fresh token, if it needs one, and checks it.
+// signIn gives a hello a fresh token, if it needs one.
 func (o Options) signIn(ctx context.Context, h *wire.Hello) (err error) {
-	if o.Account != nil && h.Action.Identifies() {
-		h.Account, err = o.Account.Token(ctx)
+	if o.Account == nil || !h.Action.Identifies() {
+		return nil
+	}
+	h.Account, err = o.Account.Token(ctx)
+	if err == nil {
+		err = h.Check()
 	}
 	if err != nil {
 		return fmt.Errorf("cannot sign in: %w", err)
 	}
-	return h.Check()
+	return nil
 }
 
 // Link gives the ratings, heroes and matches of opts.Profile to opts.Account for good, so

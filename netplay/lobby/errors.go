@@ -107,6 +107,7 @@ var refusals = map[wire.Refusal]error{
 	wire.NotHost:       ErrNotHost,
 	wire.NotReady:      ErrNotReady,
 	wire.NoSave:        ErrNoSave,
+	wire.NotLinked:     errNoReferee,
 	wire.TooSoon:       ErrTooSoon,
 	wire.Unavailable:   fmt.Errorf("%w: it has lost its store, so try again soon", ErrUnreachable),
 }

@@ -16,7 +16,7 @@ func (r *Room) run(sock *socket) {
 	status := func() redialStatus {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		return redialStatus{token: r.view.Token, searching: r.view.Searching, playing: r.match != nil, stalled: r.match.stalled()}
+		return redialStatus{token: r.view.Token, searching: r.view.Searching, playing: r.begun() != nil, stalled: r.match.stalled()}
 	}
 	for {
 		err := sock.serve(r.receive)
@@ -46,7 +46,7 @@ func (r *Room) run(sock *socket) {
 		}
 		r.mu.Lock()
 		r.lost = err
-		playing := r.match != nil
+		playing := r.begun() != nil
 		r.mu.Unlock()
 		if err == ErrReplaced || err == ErrKicked || err == ErrBanned || !playing {
 			r.fail(err)
@@ -64,6 +64,10 @@ func (r *Room) receive(m wire.Message) {
 	}
 	switch m.Type {
 	case wire.TypeWelcome:
+		if r.match != nil && m.Welcome.Code != r.view.Code { // it has queued again
+			r.tasks.Go(r.match.close)
+			r.match = nil
+		}
 		r.view.Welcome, r.view.invitation = *m.Welcome, r.opts.invitation(r.conn.sock.Load().server, m.Welcome.Code)
 		r.match.setICE(r.view.ICE)
 		fallthrough

@@ -114,7 +114,8 @@ func Create(ctx context.Context, opts Options, spec RoomSpec) (*Room, error) {
 	return enter(ctx, opts, wire.Hello{Action: wire.Create, Spec: spec.wire()})
 }
 
-// Find enters a queue, and returns at once. [Room.Wait] returns when there is a
+// Find measures the round trip to each of the service's nodes, enters a queue, and returns.
+// [Room.Wait] returns when there is a
 // match, and [Room.Leave] gives up. Until then the room's code and token may
 // change. A casual queue matches those who ask for the same spec. A ranked one
 // ignores it, and plays what the server says.
@@ -151,8 +152,14 @@ func enterByCode(ctx context.Context, opts Options, action wire.Action, text str
 	return enter(ctx, opts, wire.Hello{Action: action, Code: code})
 }
 
-func enter(ctx context.Context, opts Options, hello wire.Hello) (*Room, error) {
+func enter(ctx context.Context, opts Options, hello wire.Hello) (_ *Room, err error) {
 	if err := opts.complete(&hello); err != nil {
+		return nil, err
+	}
+	if hello.Action == wire.Find {
+		hello.RoundTrips, err = survey(ctx, opts, hello)
+	}
+	if err != nil {
 		return nil, err
 	}
 	sock, welcome, err := dial(ctx, opts, opts.Server, hello, wire.TypeWelcome)
@@ -186,5 +193,9 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 	if h.Ranked || h.Action == wire.World {
 		askToPersist()
 	}
-	return nil
+	checked := *h
+	if o.Account != nil {
+		checked.Account = "to come"
+	}
+	return checked.Check()
 }

@@ -48,6 +48,9 @@ func newRoom(conn *connection, sock *socket, welcome wire.Message) *Room {
 	conn.setNodes(nil)
 	r.receive(welcome)
 	r.tasks.Go(func() { r.run(sock) })
+	if conn.hello.Action == wire.Find {
+		r.tasks.Go(r.resurvey)
+	}
 	return r
 }
 
@@ -98,7 +101,7 @@ func (r *Room) Wait(ctx context.Context) (netplay.Config, error) {
 		var linked bool
 		var err error
 		r.mu.Lock()
-		m, changed := r.match, r.changed
+		m, changed := r.begun(), r.changed
 		if m != nil {
 			linked, err = wait.check(m, &r.view, r.opts.Timeout)
 			poll = time.After(linkPoll)
@@ -127,6 +130,15 @@ func (r *Room) Wait(ctx context.Context) (netplay.Config, error) {
 	return netplay.Config{}, r.Err()
 }
 
+// begun returns the match, or nil. A queue's players link with their referee while they are still
+// searching, and the game hears of the match only once all have. It needs r.mu.
+func (r *Room) begun() *match {
+	if r.view.Searching {
+		return nil
+	}
+	return r.match
+}
+
 // Finish brings this machine back from its match, and closes the links. Call it
 // once the netplay.Match has ended. When every player is back the room can play
 // again. Like Leave, it forfeits a ranked match that is still going on.
@@ -135,7 +147,7 @@ func (r *Room) Wait(ctx context.Context) (netplay.Config, error) {
 // refuse a newcomer, since it takes the match to be running.
 func (r *Room) Finish() {
 	r.mu.Lock()
-	m := r.match
+	m := r.begun()
 	r.mu.Unlock()
 	if m == nil {
 		return

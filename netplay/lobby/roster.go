@@ -119,11 +119,10 @@ func (r *Room) ReadRoster(roster *Roster) {
 	results := roster.Results[:0]
 	*roster = Roster{
 		Spec: RoomSpec(state.Spec), Members: roster.Members[:0], Online: r.conn.online(),
-		Started: state.Match != nil, Ranked: state.Match != nil && state.Match.Ranked != "", Searching: state.Searching,
+		Searching: state.Searching, Refereed: state.Refereed,
 	}
-	roster.Refereed = state.Refereed
-	if state.Match != nil {
-		roster.Refereed = state.Match.Refereed
+	if state.Match != nil && !state.Searching {
+		roster.Started, roster.Ranked, roster.Refereed = true, state.Match.Ranked != "", state.Match.Refereed
 	}
 	if state.Searching {
 		roster.Range, roster.Queue = wire.SearchRange(time.Since(state.entered)), QueueStatus(state.census)
@@ -131,10 +130,10 @@ func (r *Room) ReadRoster(roster *Roster) {
 	for _, m := range state.Members {
 		roster.Members = append(roster.Members, Member{
 			ID: MemberID(m.Key), Player: m.Player, Name: m.Name, Seats: m.Seats, Connected: m.Connected, Host: m.Host, Ready: m.Ready,
-			InMatch: m.InMatch, Ping: state.pings[m.Key], Rating: m.Rating, Direct: m.Direct, Relayed: r.match != nil && m.InMatch && r.match.mesh.Relayed(m.ID),
+			InMatch: m.InMatch && roster.Started, Ping: state.pings[m.Key], Rating: m.Rating, Direct: m.Direct, Relayed: r.match != nil && m.InMatch && r.match.mesh.Relayed(m.ID),
 		})
 	}
-	roster.Members[state.Self].InMatch = r.match != nil
+	roster.Members[state.Self].InMatch = r.begun() != nil
 	roster.Self = roster.Members[state.Self]
 	for _, result := range state.Results {
 		results = append(results, resultOf(result))

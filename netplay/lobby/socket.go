@@ -32,6 +32,9 @@ func newSocket(server string, ws *webSocket) *socket {
 
 // dial connects, says hello and returns the server's answer.
 func dial(parent context.Context, opts Options, server string, hello wire.Hello, want wire.Type) (*socket, wire.Message, error) {
+	if err := opts.signIn(parent, &hello); err != nil {
+		return nil, wire.Message{}, err
+	}
 	ctx, cancel := context.WithTimeout(parent, opts.Timeout)
 	defer cancel()
 	unreachable := func(cause error) error {
@@ -42,9 +45,6 @@ func dial(parent context.Context, opts Options, server string, hello wire.Hello,
 		return fmt.Errorf("%w at %s: check the address and your connection", ErrUnreachable, server)
 	}
 
-	if err := opts.signIn(ctx, &hello); err != nil {
-		return nil, wire.Message{}, err
-	}
 	open := dialWebSocket
 	if hello.Action == wire.Reconnect {
 		open = raceWebSockets
@@ -63,6 +63,8 @@ func dial(parent context.Context, opts Options, server string, hello wire.Hello,
 	switch {
 	case err != nil:
 		err = unreachable(err)
+	case answer.Error == wire.BadMessage: // the hello has passed this side's checks, so it is one that the server does not know
+		err = ErrVersion
 	case answer.Type == wire.TypeError:
 		err = refused(answer)
 	case answer.Type != want:

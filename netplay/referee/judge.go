@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/retick/retick/netplay/internal/rulings"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -44,6 +45,7 @@ type Judge struct {
 // replica is a straight run of a game. It names no game type.
 type replica interface {
 	step(frame sim.Frame, runs []rulings.Run)
+	record(*replay.Recorder) error
 	result() (winners sim.SeatSet, over bool)
 }
 
@@ -61,11 +63,14 @@ func NewJudge[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, m
 	case len(machines) == 0 || len(machines) > sim.MaxSeats || len(teams) < 2 || len(teams) > sim.MaxSeats:
 		return nil, errors.New("a ranked match needs up to 8 machines, in 2 to 8 teams")
 	}
-	run := &straightRun[S, I, E]{game: game, layout: layout, reader: reader, machines: machines, state: new(S), all: setup.AllSeats()}
+	run := &straightRun[S, I, E]{game: game, layout: layout, setup: setup, reader: reader, machines: machines, state: new(S), all: setup.AllSeats()}
 	run.tick.Inputs = make([]I, setup.Seats)
 	game.Rules.Init(run.state, setup)
 	return &Judge{game: run, machines: machines, streams: make([]rulings.Stream, len(machines)), tally: tally{teams: teams, rate: game.Rate()}}, nil
 }
+
+// Record has the match written as a replay, up to its verdict. Call it before Add.
+func (j *Judge) Record(r *replay.Recorder) error { return j.game.record(r) }
 
 // Add plays the log's next segment. After an error, which is a damaged segment or a
 // [*sim.PanicError], it plays no more.
@@ -111,12 +116,38 @@ func (j *Judge) Verdict() Verdict { return j.verdict }
 
 type straightRun[S any, I, E comparable] struct {
 	game     sim.Game[S, I, E]
+	setup    sim.Setup
 	layout   *sim.Layout[S]
 	reader   *rulings.Reader[I]
 	machines []sim.SeatSet
 	all      sim.SeatSet
 	state    *S
 	tick     sim.Tick[I, E]
+
+	recorder *replay.Recorder // or nil
+	packed   []byte
+}
+
+func (r *straightRun[S, I, E]) record(recorder *replay.Recorder) error {
+	header, err := replay.HeaderOf(r.game, r.setup)
+	if err == nil {
+		r.recorder = recorder
+		recorder.Begin(header)
+	}
+	return err
+}
+
+// recordTick comes before the step, which may change the tick.
+func (r *straightRun[S, I, E]) recordTick() {
+	t := &r.tick
+	if t.Frame > 0 && int(t.Frame)%r.game.Rate() == 0 {
+		r.recorder.Checksum(t.Frame, r.layout.Hash(r.state))
+	}
+	r.packed = r.packed[:0]
+	for _, input := range t.Inputs {
+		r.packed = r.reader.Append(r.packed, input)
+	}
+	r.recorder.Step(r.packed, t.Absent, t.Commands...)
 }
 
 func (r *straightRun[S, I, E]) step(frame sim.Frame, runs []rulings.Run) {
@@ -135,6 +166,9 @@ func (r *straightRun[S, I, E]) step(frame sim.Frame, runs []rulings.Run) {
 				t.Commands = append(t.Commands, command)
 			}
 		}
+	}
+	if r.recorder != nil {
+		r.recordTick()
 	}
 	r.state = r.layout.Next(r.state)
 	r.game.Rules.Step(r.state, t)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/retick/retick/game"
 	"github.com/retick/retick/netplay/lobby/server"
+	"github.com/retick/retick/tools/internal/admin"
 	"github.com/retick/retick/tools/internal/balance"
 	"github.com/retick/retick/tools/internal/bench"
 	"github.com/retick/retick/tools/internal/bot"
@@ -35,6 +36,7 @@ import (
 
 type commands struct {
 	Serve        serve.Command     `cmd:"" help:"Serve the page, rooms, queues, ranking, worlds, STUN and TURN."`
+	Admin        admin.Command     `cmd:"" help:"Ban, export or erase a player, start a season, or fetch matches and desync reports."`
 	Doctor       doctor.Command    `cmd:"" help:"Check a server's signalling, STUN and TURN from here."`
 	Load         load.Command      `cmd:"" help:"Fill a server with waiting players, and time joins."`
 	Bot          bot.Command       `cmd:"" help:"Play or watch Arena with no window, over WebRTC."`
@@ -113,5 +115,5 @@ func arenaService() serve.Service {
 	for _, q := range game.Queues() {
 		ladders = append(ladders, server.Ladder{Name: q.Name, Seats: q.Mode.Seats, Options: q.Mode.Options, Team: q.Teams[0]})
 	}
-	return serve.Service{Games: []server.Game{server.Ranked(game.New(), ladders...), server.World(game.World())}, Page: site.Find}
+	return serve.Service{Games: []server.Game{server.Ranked(game.New(), ladders...), server.World(game.World())}, AnyGame: true, Page: site.Find}
 }

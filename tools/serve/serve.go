@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/alecthomas/kong"
+
 	"github.com/retick/retick/tools/internal/decimal"
 
 	"github.com/retick/retick/netplay/lobby/server"
@@ -23,13 +24,13 @@ const defaultWeb = "web"
 // another. It returns when the process is told to stop, and ends the process with
 // status 2 after wrong usage and 1 after a failure.
 //
-// To let the players of an older release finish, list that version of the game too.
+// Only the games that it is given get rooms. To let the players of an older release finish, list that version of the game too.
 func Main(games ...server.Game) {
 	command.ForgetEmptyVariables()
 	var c command.Command
 	parser := kong.Must(&c,
 		kong.Description("Serve the page, rooms, queues, ranking, worlds, STUN and TURN."),
-		kong.Vars{"web": defaultWeb},
+		kong.Vars{"web": defaultWeb, "games": "only those"},
 		decimal.Flags,
 		kong.DefaultEnvars("RETICK"),
 	)

@@ -16,15 +16,18 @@ import (
 	"github.com/pion/stun/v4"
 
 	"github.com/retick/retick/netplay/lobby/internal/kvstore"
+	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
 	"github.com/retick/retick/netplay/lobby/server/internal/relay"
 	"github.com/retick/retick/netplay/lobby/server/kv"
+	"github.com/retick/retick/netplay/lobby/server/results"
 )
 
 // Config describes a server. The zero value serves on a free port of every
 // interface.
 type Config struct {
-	// Addr is the address to listen on, such as ":8080", for both TCP and UDP.
+	// Addr is the address to listen on, such as ":8080", for both TCP and UDP. With [New] it is only
+	// for STUN, TURN and the links to referees and worlds, and players must reach it at the host of the handler.
 	Addr string
 	// Loopback listens on 127.0.0.1 only, and tells every client to keep
 	// WebRTC there.
@@ -32,9 +35,26 @@ type Config struct {
 	// Page answers every request that is not the server's own. It may be nil.
 	Page http.Handler
 
-	// Games holds the games that can be played ranked, and the worlds. See [Ranked]
-	// and [World].
-	Games []Game
+	// Games holds those that the server is for: see [Ranked], [Unranked] and [World]. Unless it is
+	// empty, or AnyGame is set, no other game gets a room or the relay.
+	Games   []Game
+	AnyGame bool
+	// Accounts, unless zero, has players sign in.
+	Accounts Accounts
+	// Result, unless nil, is given each ranked match that is rated. See [results.Webhook].
+	Result results.Hook
+	// HistoryAge and HistoryBytes bound the rated matches that are kept, with their replays.
+	// 0 means 30 days, and 256 MiB. The oldest go first.
+	HistoryAge   time.Duration
+	HistoryBytes int64
+	// LeastRevision holds, by a game's name, the lowest [sim.Game.Revision] that may enter a room or a
+	// world. A player who has a place already keeps it.
+	LeastRevision map[string]int
+	// UpdateLink is an http or https address, which is shown to the players whose game is old.
+	UpdateLink string
+	// MaxRoundTrip bounds that between the players whom a queue matches, by way of their referee. 0 means 400 ms.
+	MaxRoundTrip time.Duration
+
 	// Store keeps rooms, logs, profiles and heroes. Package store makes one that lasts, which
 	// must be closed after the server. Nil keeps them in memory.
 	Store kv.Store
@@ -82,12 +102,22 @@ func (cfg *Config) complete() error {
 	cfg.MaxLines = cmp.Or(cfg.MaxLines, 25)
 	cfg.MaxMatches = cmp.Or(cfg.MaxMatches, 100)
 	cfg.IdleAfter = cmp.Or(cfg.IdleAfter, 5*time.Minute)
+	cfg.HistoryAge, cfg.HistoryBytes = cmp.Or(cfg.HistoryAge, 30*24*time.Hour), cmp.Or(cfg.HistoryBytes, 256<<20)
+	cfg.MaxRoundTrip = cmp.Or(cfg.MaxRoundTrip, 400*time.Millisecond)
 	if cfg.Store == nil {
 		cfg.Store = kvstore.NewMemory()
 	}
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
-	if min(cfg.MaxRooms, cfg.MaxSockets, cfg.ClientSockets, cfg.MaxLines, cfg.MaxMatches) < 0 || cfg.IdleAfter < 0 {
-		return errors.New("Config.MaxRooms, MaxSockets, ClientSockets, MaxLines, MaxMatches and IdleAfter must not be negative")
+	switch {
+	case min(cfg.MaxRooms, cfg.MaxSockets, cfg.ClientSockets, cfg.MaxLines, cfg.MaxMatches) < 0, min(cfg.IdleAfter, cfg.HistoryAge, cfg.MaxRoundTrip) < 0, cfg.HistoryBytes < 0:
+		return errors.New("a limit in Config is negative: leave it 0 for its default")
+	case cfg.UpdateLink != "" && !wire.ValidLink(cfg.UpdateLink):
+		return fmt.Errorf("%q is not a link for updates: write it like https://example.com/download, in up to %d bytes", cfg.UpdateLink, wire.MaxURL)
+	}
+	for name := range cfg.LeastRevision {
+		if !cfg.serves(name) {
+			return fmt.Errorf("there is a least revision for %q, but the server's games are %q", name, cfg.gameNames(nil))
+		}
 	}
 	for _, g := range cfg.Games {
 		if g.err != nil {
@@ -99,7 +129,7 @@ func (cfg *Config) complete() error {
 			return fmt.Errorf("the origin %q is not a pattern: write it like *.example.com", pattern)
 		}
 	}
-	if u, err := url.Parse(cfg.URL); cfg.URL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+	if u, err := url.Parse(cfg.URL); cfg.URL != "" && (err != nil || u.Host == "" || len(cfg.URL) > wire.MaxURL || u.Scheme != "http" && u.Scheme != "https") {
 		return fmt.Errorf("%q is not this node's URL: write it like https://a.example.com", cfg.URL)
 	}
 	return cfg.ICE.Check()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
@@ -14,10 +15,11 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// Game is one version of a game that the server ranks, or of a world that it runs.
-// Any other game still gets rooms, TURN, referees and casual queues.
+// Game is one version of a game that the server ranks, or of a world that it runs, or just a
+// game's name. Every version of that name gets rooms, TURN, referees and casual queues.
 type Game struct {
-	ranked *queue.Game // nil for a world
+	name   string
+	ranked *queue.Game // or nil
 	build  worlds.Build
 	world  worlds.Game
 	err    error
@@ -64,7 +66,15 @@ func Ranked[S any, I, E comparable](game sim.Game[S, I, E], ladders ...Ladder) G
 	if bad != nil {
 		return Game{err: fmt.Errorf("cannot rank the game %q: %w", game.Name, bad)}
 	}
-	return Game{ranked: g}
+	return Game{name: game.Name, ranked: g}
+}
+
+// Unranked names a game for [Config] that has no ranked queue.
+func Unranked(name string) Game {
+	if name == "" || len(name) > sim.MaxNameSize {
+		return Game{err: fmt.Errorf("a game's name has %d bytes: give it 1 to %d", len(name), sim.MaxNameSize)}
+	}
+	return Game{name: name}
 }
 
 // World describes a world for [Config]. The server runs its lines, and keeps its heroes
@@ -77,5 +87,36 @@ func World[H any, I, L comparable](game world.Game[H, I, L]) Game {
 		line, _ := world.NewLine(game, number, seed, random) // the game has passed, and a client's number is checked
 		return line
 	}
-	return Game{build: worlds.Build{Name: game.Name, Version: game.Version()}, world: start}
+	return Game{name: game.Name, build: worlds.Build{Name: game.Name, Version: game.Version()}, world: start}
+}
+
+// gameNames lists those of the games that pass a test, or with nil of all.
+func (cfg *Config) gameNames(test func(Game) bool) (names []string) {
+	for _, g := range cfg.Games {
+		if (test == nil || test(g)) && !slices.Contains(names, g.name) {
+			names = append(names, g.name)
+		}
+	}
+	return names
+}
+
+// hasRecords reports whether the server stores ratings or heroes for a game.
+func (g Game) hasRecords() bool { return g.ranked != nil || g.world != nil }
+
+func (cfg *Config) serves(game string) bool {
+	return cfg.AnyGame || len(cfg.Games) == 0 || slices.ContainsFunc(cfg.Games, func(g Game) bool { return g.name == game })
+}
+
+// admits refuses a hello from another game, or one that wants a new place with too old a version.
+func (cfg *Config) admits(h wire.Hello) error {
+	entering := slices.Contains([]wire.Action{wire.Create, wire.Join, wire.Watch, wire.Find, wire.World}, h.Action)
+	switch {
+	case !cfg.serves(h.Game) && h.Action == wire.World:
+		return wire.NoWorld
+	case !cfg.serves(h.Game):
+		return wire.NoGame
+	case entering && wire.Revision(h.GameVersion) < cfg.LeastRevision[h.Game]:
+		return wire.Outdated
+	}
+	return nil
 }

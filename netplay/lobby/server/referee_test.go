@@ -67,11 +67,26 @@ func TestStrangersWhoBothChooseToLinkDirectly(t *testing.T) {
 func TestNoSignalPassesBetweenStrangers(t *testing.T) {
 	a, b := twoNodes(t, Config{Games: []Game{ranked}})
 	ada, bo := pair(t, a, b)
+	refused := func(from, to *speaker) {
+		signal := wire.Signal{Round: 1, Signal: rtc.Signal{To: to.self().Peer, Kind: rtc.Offer}}
+		from.send(wire.Message{Type: wire.TypeSignal, Signal: &signal})
+		from.refused(wire.TypeRefused, wire.NotLinked)
+	}
+	refused(ada, bo)
+	refused(bo, ada)
+	ada.send(wire.Message{Type: wire.TypeLeave})
+	bo.send(wire.Message{Type: wire.TypeLeave})
+	poll.Until(t, "they have left", func() bool { return len(a.rooms.Replica.Rooms())+len(b.rooms.Replica.Rooms()) == 0 })
+
+	// These play, and then speak for themselves.
+	takeOver := func(s *Server, r *racer) *speaker {
+		return enter(t, s, wire.Hello{Action: wire.Resume, Token: r.room.Token()})
+	}
+	first, second := duel(t, race, a, b)
+	ada, bo = takeOver(a, first), takeOver(b, second)
 	cy := enter(t, a, wire.Hello{Action: wire.Watch, Code: ada.welcome.Code})
 	for _, route := range [][2]*speaker{{ada, bo}, {bo, ada}, {cy, ada}, {bo, cy}} {
-		signal := wire.Signal{Round: 1, Signal: rtc.Signal{To: route[1].self().Peer, Kind: rtc.Offer}}
-		route[0].send(wire.Message{Type: wire.TypeSignal, Signal: &signal})
-		route[0].refused(wire.TypeRefused, wire.NotLinked)
+		refused(route[0], route[1])
 	}
 
 	// Nor does a spectator's chat reach the players of a ranked match.

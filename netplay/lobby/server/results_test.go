@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -87,15 +89,26 @@ func TestTheServerRatesWhatWasPlayed(t *testing.T) {
 	})
 }
 
-func count(t *testing.T, s *Server, name string) int {
+// dump returns a bucket's records.
+func dump(t *testing.T, s *Server, name string) map[string][]byte {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var n atomic.Int64
-	if err := bucket(t, s, name).Watch(ctx, func(kv.Entry) { n.Add(1) }); err != nil {
+	var mu sync.Mutex
+	all := map[string][]byte{}
+	err := bucket(t, s, name).Watch(ctx, func(e kv.Entry) {
+		mu.Lock()
+		defer mu.Unlock()
+		all[e.Key] = e.Value
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
-	return int(n.Load())
+	mu.Lock()
+	defer mu.Unlock()
+	return maps.Clone(all)
 }
+
+func count(t *testing.T, s *Server, name string) int { return len(dump(t, s, name)) }
 
 func TestLeavingTheRoomWithNoGoodbyeToTheRefereeForfeits(t *testing.T) {
 	a, _ := twoNodes(t, Config{Games: []Game{ranked}})
@@ -126,8 +139,9 @@ func (b hookedBucket) Put(ctx context.Context, key string, value []byte, last ui
 }
 
 func TestAResultCountsOnceWhereverItsNodeDies(t *testing.T) {
-	// The room takes the verdict, each profile counts it, and the room shows it.
-	const writes = 4
+	// The room takes the verdict, each profile counts it, the history and the outbox take it, and the room shows it.
+	// The outbox's lease may come before that.
+	const writes = 7
 	t.Parallel()
 	var all sync.WaitGroup // they mostly wait, so all run at once
 	defer all.Wait()
@@ -148,22 +162,30 @@ func TestAResultCountsOnceWhereverItsNodeDies(t *testing.T) {
 				}
 				return 0, errors.New("the node has died")
 			}}
-			a := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store})
-			b := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store.Store})
+			var delivered ledger
+			a := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store, Result: delivered.take})
+			b := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store.Store, Result: delivered.take})
 			ada, _ := duel(t, race, a, a)
 			ada.runs.Store(true)
-			poll.Until(t, "the node dies", func() bool { return left.Load() < 0 || b.Stats().RankedMatches > 0 })
+			poll.Until(t, "the node dies", func() bool { return left.Load() < 0 || a.Stats().RankedMatches+b.Stats().RankedMatches > 0 })
 			a.Close()
 
 			ada.wantResult("won 1662 162")
 			wantBoard(t, b, adaWonOnce)
+			poll.Until(t, "the result is delivered", func() bool { return len(delivered.all()) > 0 && count(t, b, "outbox") == 0 })
+			kept, _ := b.Matches(t.Context(), "", 10)
+			for _, match := range delivered.all() {
+				if len(kept) != 1 || !reflect.DeepEqual(match, kept[0]) {
+					t.Errorf("delivered %+v, and kept %+v", match, kept)
+				}
+			}
 		}
 		all.Go(func() { t.Run(fmt.Sprint(n), run) })
 	}
 }
 
 func TestQueuesKeepApartWhatCannotMeet(t *testing.T) {
-	a, b := twoNodes(t, Config{Games: []Game{ranked}})
+	a, b := twoNodes(t, Config{Games: []Game{ranked}, AnyGame: true})
 	enter(t, a, seeking("Ada", "a"))
 	speak(t, a, seeking("Ada", "a")).refused(wire.TypeError, wire.Queued)
 	with := func(change func(*wire.Hello)) wire.Hello {

@@ -21,11 +21,17 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/netplay/lobby/server/internal/archive"
 	"github.com/retick/retick/netplay/lobby/server/internal/cluster"
 	"github.com/retick/retick/netplay/lobby/server/internal/dispatch"
+	"github.com/retick/retick/netplay/lobby/server/internal/history"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
 	"github.com/retick/retick/netplay/lobby/server/internal/link"
+	"github.com/retick/retick/netplay/lobby/server/internal/outbox"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/relay"
@@ -36,31 +42,37 @@ import (
 const (
 	maxHeaderBytes  = 16 << 10
 	downloadTimeout = 15 * time.Minute
-	// collectEvery is how often the logs of finished matches are deleted.
+	// collectEvery is how often the logs of finished matches are deleted, and the history that has expired.
 	collectEvery = 30 * time.Second
 	// receiveBuffer holds the packets of a world's 1,000 players through a pause of 50 ms.
 	receiveBuffer = 4 << 20
 )
 
-// Server is a running server.
+// Server is a running server. It is an [http.Handler] for its routes.
 type Server struct {
-	cfg  Config
-	addr *net.TCPAddr
-	http *http.Server
+	cfg    Config
+	addr   *net.TCPAddr
+	routes http.Handler
+	http   *http.Server
 
 	ctx      context.Context // ends when the server closes
 	stop     context.CancelFunc
 	stopping sync.Mutex // keeps a task from starting once ctx has ended
 	tasks    sync.WaitGroup
+	draining atomic.Bool
 
-	heartbeat cluster.Heartbeat // this node's
-	games     queue.Games
-	ice       relay.Advertiser
-	refusals  map[wire.Refusal]*atomic.Int64 // its keys never change
+	heartbeat     cluster.Heartbeat // this node's
+	games         queue.Games
+	ice           relay.Advertiser
+	refusals      map[wire.Refusal]*atomic.Int64 // its keys never change
+	refusedTokens rate.Sometimes
 
 	db      *records.DB
 	nodes   *cluster.Nodes
 	clients *limits.Clients
+	players *players.Directory
+	history *history.Book
+	outbox  *outbox.Outbox
 	rooms   *dispatch.Rooms
 	reports *reports
 	relay   *relay.Server
@@ -69,7 +81,16 @@ type Server struct {
 
 // Listen binds the server's ports, reads the store, and serves in the background
 // until Close.
-func Listen(cfg Config) (*Server, error) {
+func Listen(cfg Config) (*Server, error) { return open(cfg, true) }
+
+// New is Listen for a program with an HTTP server of its own, which mounts this one at any path:
+//
+//	mux.Handle("/retick/", http.StripPrefix("/retick", srv))
+//
+// Players then give that path as part of the server's address. WebRTC still needs a port, Config.Addr.
+func New(cfg Config) (*Server, error) { return open(cfg, false) }
+
+func open(cfg Config, serveHTTP bool) (*Server, error) {
 	if err := cfg.complete(); err != nil {
 		return nil, err
 	}
@@ -78,11 +99,12 @@ func Listen(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{cfg: cfg, addr: tcp.Addr().(*net.TCPAddr), refusals: map[wire.Refusal]*atomic.Int64{}}
+	s.refusedTokens.Interval = 10 * time.Second
 	for _, reason := range wire.Refusals {
 		s.refusals[reason] = new(atomic.Int64)
 	}
 	ip := s.addr.AddrPort().Addr().Unmap()
-	if (ip.IsLoopback() || relay.IsPublic(ip)) && cfg.TLS == nil && cfg.TrustedProxies == nil {
+	if serveHTTP && (ip.IsLoopback() || relay.IsPublic(ip)) && cfg.TLS == nil && cfg.TrustedProxies == nil {
 		s.cfg.URL = cmp.Or(cfg.URL, s.URL())
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
@@ -96,24 +118,37 @@ func Listen(cfg Config) (*Server, error) {
 		udp.Close()
 		return nil, fmt.Errorf("cannot open the store: %w", err)
 	}
-	if cfg.TLS != nil {
-		web = tls.NewListener(web, cfg.TLS)
+	s.routes = s.newRoutes()
+	if serveHTTP {
+		s.serveHTTP(web, s.routes)
+	} else {
+		s.serveHTTP(web, http.NotFoundHandler())
+	}
+	s.every(cluster.Interval, func() { s.beat(false) })
+	s.everyOrOn(min(max(cfg.IdleAfter/4, time.Millisecond), time.Second), s.rooms.Due, s.rooms.Sweep)
+	s.every(time.Second, s.clients.Prune)
+	s.every(collectEvery, s.rooms.Referees.Collect)
+	s.every(collectEvery, func() { _ = s.history.Expire(s.ctx) }) // the store's failures are logged
+	return s, nil
+}
+
+func (s *Server) serveHTTP(web net.Listener, handler http.Handler) {
+	if s.cfg.TLS != nil {
+		web = tls.NewListener(web, s.cfg.TLS)
 	}
 	s.http = &http.Server{
-		Handler: s.routes(), MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(cfg.Log.Handler(), slog.LevelWarn),
+		Handler: handler, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(s.cfg.Log.Handler(), slog.LevelWarn),
 		ReadTimeout: socket.HelloTimeout, WriteTimeout: downloadTimeout, IdleTimeout: time.Minute,
 	}
 	s.tasks.Go(func() {
 		if err := s.http.Serve(web); !errors.Is(err, http.ErrServerClosed) {
-			cfg.Log.Error("stopped taking connections", "reason", err)
+			s.cfg.Log.Error("stopped taking connections", "reason", err)
 		}
 	})
-	s.every(cluster.Interval, func() { s.beat(false) })
-	s.every(min(max(cfg.IdleAfter/4, time.Millisecond), time.Second), s.rooms.Sweep)
-	s.every(time.Second, s.clients.Prune)
-	s.every(collectEvery, s.rooms.Referees.Collect)
-	return s, nil
 }
+
+// ServeHTTP answers the routes of docs/server.md.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
 // start makes the server's parts, each from those before it.
 func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
@@ -155,7 +190,18 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 	_ = udp.SetReadBuffer(receiveBuffer) // the system may allow less
 	links := link.Listen(s.relay.LocalSockets(), s.ice, cfg.URL)
 
+	if err := s.openPlayers(); err != nil {
+		return err
+	}
+	if s.history, err = history.Open(s.ctx, s.db, archive.Limits{Age: cfg.HistoryAge, Bytes: cfg.HistoryBytes}); err != nil {
+		return err
+	}
+	running := func(other string) bool { return other == node || s.nodes.Hosting(other) }
+	if s.outbox, err = outbox.Start(s.ctx, outbox.Config{Node: node, DB: s.db, Hook: cfg.Result, Running: running, Log: cfg.Log}); err != nil {
+		return err
+	}
 	s.rooms, err = dispatch.Start(s.ctx, dispatch.Config{
+		Rules: queue.Rules{MaxRoundTrip: cfg.MaxRoundTrip}, Bans: s.players.Bans, History: s.history, Outbox: s.outbox, Site: cfg.URL, UpdateLink: cfg.UpdateLink,
 		Node: node, Store: cfg.Store, DB: s.db, Nodes: s.nodes, Games: s.games, Links: links, IdleAfter: cfg.IdleAfter, Log: cfg.Log,
 		MaxRooms: cfg.MaxRooms, MaxMatches: cfg.MaxMatches, ClientMatches: (cfg.ClientSockets + 7) / 8,
 		ICE: func(host, token string) wire.ICE {
@@ -176,7 +222,7 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 
 	hosting := worlds.Config{
 		Node: node, Games: hosted, MaxLines: cfg.MaxLines, ClientHeroes: cfg.ClientSockets, Store: cfg.Store, Worlds: service,
-		Update: s.db.Update, Running: s.nodes.Hosting, Hosts: s.nodes.Hosts, Log: cfg.Log,
+		Update: s.db.Update, Running: s.nodes.Hosting, Hosts: s.nodes.Hosts, Banned: s.players.Bans.Has, Log: cfg.Log,
 	}
 	if hosting.Heroes, err = s.db.Open("heroes"); err != nil {
 		return err
@@ -192,7 +238,9 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 }
 
 // every runs a job at once, and then at an interval until the server closes.
-func (s *Server) every(interval time.Duration, job func()) {
+func (s *Server) every(interval time.Duration, job func()) { s.everyOrOn(interval, nil, job) }
+
+func (s *Server) everyOrOn(interval time.Duration, due <-chan struct{}, job func()) {
 	s.tasks.Go(func() {
 		for tick := time.Tick(interval); ; {
 			job()
@@ -200,6 +248,7 @@ func (s *Server) every(interval time.Duration, job func()) {
 			case <-s.ctx.Done():
 				return
 			case <-tick:
+			case <-due:
 			}
 		}
 	})
@@ -226,7 +275,7 @@ func (s *Server) hearHeartbeat(h cluster.Heartbeat) {
 // Addr returns the TCP address that the server listens on.
 func (s *Server) Addr() *net.TCPAddr { return s.addr }
 
-// URL returns the server's address as seen from this machine.
+// URL returns the address of a server from [Listen], as seen from this machine.
 func (s *Server) URL() string {
 	scheme := "http://"
 	if s.cfg.TLS != nil {

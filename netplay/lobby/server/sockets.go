@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"time"
@@ -8,7 +9,7 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/dispatch"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
-	"github.com/retick/retick/netplay/lobby/server/internal/records"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/socket"
 	"github.com/retick/retick/netplay/lobby/server/internal/worlds"
 	"github.com/retick/retick/netplay/rtc"
@@ -44,7 +45,11 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		}
 		if reason, ok := s.countRefusal(err); ok {
 			detail, _ := errors.AsType[worlds.HeroError](err)
-			conn.Send(wire.Message{Type: wire.TypeError, Error: reason, Detail: string(detail)})
+			last := wire.Message{Type: wire.TypeError, Error: reason, Detail: string(detail)}
+			if reason == wire.Outdated {
+				last.Detail = s.cfg.UpdateLink
+			}
+			conn.Send(last)
 		}
 	})
 }
@@ -69,24 +74,34 @@ func (s *Server) serveHello(conn *socket.Conn, from *limits.Client, host string)
 		return wire.BadMessage
 	}
 	h := *first.Hello
+	var player players.Player
+	err = s.cfg.admits(h)
+	if err == nil && h.Action.Identifies() {
+		player, err = s.players.Identify(s.ctx, h)
+	}
+	if err != nil {
+		return err
+	}
 	switch h.Action {
+	case wire.Probe:
+		return s.serveProbe(conn)
 	case wire.World:
-		return s.serveWorld(conn, from, host, h)
+		return s.serveWorld(conn, from, host, h, player)
 	case wire.Upload:
 		sender, err := s.rooms.ByToken(h.Token)
 		if err != nil {
 			return err
 		}
 		return s.serveUpload(conn, sender, from)
-	case wire.List, wire.Leaderboard:
-		answer, err := s.answer(h)
+	case wire.List, wire.Leaderboard, wire.History, wire.Link:
+		answer, err := s.answer(h, player)
 		if err == nil {
 			conn.Send(wire.Message{Type: wire.TypeAnswer, Answer: &answer})
 		}
 		return err
 	}
 
-	client := &dispatch.Client{Socket: conn, Host: host, From: from}
+	client := &dispatch.Client{Socket: conn, Host: host, From: from, Player: player}
 	defer s.rooms.Leave(client)
 	if err := s.rooms.Enter(client, h); err != nil {
 		return err
@@ -108,9 +123,21 @@ func (s *Server) serveHello(conn *socket.Conn, from *limits.Client, host string)
 	})
 }
 
+// serveProbe names this node's site and the others, and answers a few pings.
+func (s *Server) serveProbe(conn *socket.Conn) error {
+	conn.Send(wire.Message{Type: wire.TypeAnswer, Answer: &wire.Answer{Site: s.cfg.URL}, Nodes: s.nodes.URLs()})
+	for range wire.ProbePings {
+		if _, err := conn.Read(socket.HelloTimeout); err != nil {
+			return err
+		}
+		conn.Send(wire.Message{Type: wire.TypePong})
+	}
+	return nil
+}
+
 // serveWorld finds a player a line, and passes signals until the player has connected to
 // it and hangs up.
-func (s *Server) serveWorld(conn *socket.Conn, from *limits.Client, host string, h wire.Hello) error {
+func (s *Server) serveWorld(conn *socket.Conn, from *limits.Client, host string, h wire.Hello, player players.Player) error {
 	if s.worlds == nil {
 		return wire.NoWorld
 	} else if !from.Visits.Allow() {
@@ -118,7 +145,7 @@ func (s *Server) serveWorld(conn *socket.Conn, from *limits.Client, host string,
 	}
 	handshake, err := s.worlds.Enter(s.ctx, worlds.Request{
 		Build: worlds.Build{Name: h.Game, Version: h.GameVersion}, Line: h.Visit.Line, Options: h.Visit.Options,
-		Key: records.ProfileKey(h), Client: from.Name, Player: wire.CleanName(h.Name), Asked: host,
+		Key: player.Key, ID: player.ID, Client: from.Name, Player: wire.CleanName(cmp.Or(player.Name, h.Name)), Asked: host,
 	}, func(signal wire.Signal) { conn.Offer(wire.Message{Type: wire.TypeSignal, Signal: &signal}) })
 	if err != nil {
 		return err

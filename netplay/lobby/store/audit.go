@@ -153,7 +153,7 @@ func nameRecords(lines []backupLine, count int) string {
 
 // deletingBuckets are those whose records are deleted, so that a record which an index
 // lists may rightly be gone.
-var deletingBuckets = []string{"rooms", "lines", "journals", "logs"}
+var deletingBuckets = []string{"rooms", "lines", "journals", "logs", "outbox", "history", "desyncs", "files"}
 
 func streamsFolder(dir string) string {
 	return filepath.Join(dir, natsserver.JetStreamStoreDir, natsserver.DEFAULT_GLOBAL_ACCOUNT, "streams")

@@ -20,9 +20,12 @@ import (
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/rtc"
 	"github.com/retick/retick/tools/internal/report"
+	"github.com/retick/retick/tools/internal/visitor"
 )
 
 type Command struct {
+	Visitor visitor.Flags `embed:""`
+
 	URL      string        `arg:"" help:"The server's address."`
 	Timeout  time.Duration `default:"4s" placeholder:"TIME" help:"How long to wait for each answer. Default: ${default}."`
 	Loopback bool          `help:"Ask only STUN and TURN servers on 127.0.0.1."`
@@ -102,7 +105,9 @@ func (c *Command) examine(ctx context.Context) []finding {
 		return findings
 	}
 
-	room, err := lobby.Create(ctx, lobby.Options{Server: c.URL, Game: "retick-doctor", Timeout: c.Timeout}, lobby.RoomSpec{Seats: 2})
+	opts := lobby.Options{Server: c.URL, Game: "retick-doctor", Timeout: c.Timeout}
+	c.Visitor.Admit(ctx, &opts)
+	room, err := lobby.Create(ctx, opts, lobby.RoomSpec{Seats: 2})
 	findings = append(findings, newFinding("signalling", "opened a room", err, "If there is a reverse proxy, have it pass on WebSockets to /api/signal."))
 	if err != nil {
 		return findings

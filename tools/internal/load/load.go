@@ -25,6 +25,7 @@ import (
 
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/tools/internal/report"
+	"github.com/retick/retick/tools/internal/visitor"
 )
 
 const (
@@ -34,6 +35,8 @@ const (
 )
 
 type Command struct {
+	Visitor visitor.Flags `embed:""`
+
 	Server  string        `required:"" placeholder:"URL" help:"The server's address. One on another machine needs --client-sockets of at least the players."`
 	Players []int         `default:"500,5000" placeholder:"N" help:"The numbers of players at which to measure. Default: ${default}."`
 	Rate    int           `default:"200" placeholder:"N" help:"Players who arrive each second. Default: ${default}."`
@@ -77,6 +80,7 @@ func (c *Command) Run(ctx context.Context, console *report.Console) (err error) 
 	server, _ := lobby.ParseServer(c.Server)
 	spreadSources(server, slices.Max(c.Players))
 	w := &crowd{Command: c, opts: lobby.Options{Server: server, Game: "retick-load", Staging: true}}
+	c.Visitor.Admit(ctx, &w.opts)
 	levels := []level{}
 	for _, players := range c.Players {
 		console.Note(fmt.Sprintf("filling to %d players", players))

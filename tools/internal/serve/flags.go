@@ -40,6 +40,8 @@ type Command struct {
 	RelayPrivate   bool       `help:"Let clients relay to loopback, private and link-local addresses."`
 	ICEServer      []string   `name:"ice-server" sep:"," placeholder:"URL" help:"Outside STUN or TURN servers for clients to use too, such as stun:example.com:3478."`
 	TURNSecret     string     `name:"turn-secret" placeholder:"TEXT" help:"The secret shared with an outside TURN server (coturn's static-auth-secret)."`
+
+	Studio studio `embed:""`
 }
 
 // proxy is a network, or one address.
@@ -126,5 +128,5 @@ func (c *Command) Validate() error {
 			return fmt.Errorf("--node-url: %w", err)
 		}
 	}
-	return c.ice().Check()
+	return cmp.Or(c.ice().Check(), c.Studio.check())
 }

@@ -21,7 +21,7 @@ func TestMetricsAreNotForTheInternet(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	printed, out := io.Pipe()
 	go func() {
-		out.CloseWithError(c.run(ctx, Service{Page: site.Find}, out, slog.New(slog.NewTextHandler(out, nil))))
+		out.CloseWithError(c.run(ctx, ctx, Service{Page: site.Find}, out, slog.New(slog.NewTextHandler(out, nil))))
 	}()
 	var urls []string
 	for lines := bufio.NewScanner(printed); len(urls) < 2; {

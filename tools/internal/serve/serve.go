@@ -17,17 +17,22 @@ import (
 
 	"github.com/retick/retick/netplay/lobby/server"
 	"github.com/retick/retick/netplay/lobby/store"
+	"github.com/retick/retick/tools/internal/admin"
 	"github.com/retick/retick/web"
 )
 
-// Run serves until ctx ends or the process is told to stop.
+// Run serves until ctx ends or the process is told to stop. Then it drains, until that is done or
+// hurried: by SIGINT, or by a second SIGTERM.
 func (c *Command) Run(ctx context.Context, service Service) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return c.run(ctx, service, os.Stdout, slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	patient, hurry := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer hurry()
+	return c.run(ctx, patient, service, os.Stdout, slog.New(slog.NewTextHandler(os.Stderr, nil)))
 }
 
-func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, log *slog.Logger) error {
+// run serves until ctx ends, and drains no longer than patient lasts.
+func (c *Command) run(ctx, patient context.Context, service Service, stdout io.Writer, log *slog.Logger) error {
 	dir, err := c.dataFolder(log)
 	if err != nil {
 		return err
@@ -54,8 +59,9 @@ func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, lo
 	defer records.Close()
 	pages := http.NewServeMux()
 	pages.Handle("/", web.Handler(page))
-	srv, err := server.Listen(server.Config{
+	cfg := server.Config{
 		Games:          service.Games,
+		AnyGame:        service.AnyGame,
 		Store:          records,
 		URL:            c.URL,
 		ClientSockets:  c.ClientSockets,
@@ -69,7 +75,11 @@ func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, lo
 		TrustedProxies: proxies,
 		Page:           pages,
 		Log:            log,
-	})
+	}
+	if err := c.Studio.apply(patient, &cfg, log); err != nil {
+		return err
+	}
+	srv, err := server.Listen(cfg)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("%w: stop the program that has the port, or choose another with --listen", err)
 	} else if err != nil {
@@ -78,6 +88,7 @@ func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, lo
 	defer srv.Close()
 	figures := metrics(srv)
 	pages.Handle("GET /metrics", onlyLocal(figures))
+	pages.Handle(admin.Path, admin.Handler(srv, c.Studio.AdminToken, log))
 	if c.Metrics != "" {
 		private, err := serveMetrics(c.metricsAddr(), figures)
 		if err != nil {
@@ -98,8 +109,21 @@ func (c *Command) run(ctx context.Context, service Service, stdout io.Writer, lo
 		log.Warn("browsers cannot play until you run: " + page.BuildCommand)
 	}
 	<-ctx.Done()
-	log.Info("stopping; private matches go on unless they are relayed, and refereed ones wait 30 s for a node")
+	c.drain(patient, srv, log)
 	return nil
+}
+
+func (c *Command) drain(ctx context.Context, srv *server.Server, log *slog.Logger) {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, c.Studio.DrainTimeout)
+	defer cancel()
+	log.Info("draining: another signal stops the server at once", "matches", srv.Stats().Matches, "timeout", c.Studio.DrainTimeout)
+	if srv.Drain(ctx) != nil {
+		log.Warn("stopping with matches still on: relayed ones may end, and refereed ones wait 30 s for a node")
+	} else {
+		log.Info("stopping")
+	}
 }
 
 func lanAddresses() (ips []net.IP) {

@@ -39,7 +39,7 @@ func TestServesUntilStopped(t *testing.T) {
 	printed, stdout := io.Pipe()
 	done := make(chan error, 1)
 	go func() {
-		done <- c.run(ctx, Service{Page: site.Find}, stdout, quiet)
+		done <- c.run(ctx, ctx, Service{Page: site.Find}, stdout, quiet)
 		stdout.Close()
 	}()
 	line, _ := bufio.NewReader(printed).ReadString('\n')
@@ -70,7 +70,7 @@ func TestServesUntilStopped(t *testing.T) {
 	expect("/game.wasm", 200, "game.wasm")
 
 	second := parse(t, "--listen", strings.TrimPrefix(url, "http://"), "--loopback", "--data", t.TempDir())
-	if err := second.run(ctx, Service{Page: site.Find}, io.Discard, quiet); err == nil || !strings.Contains(err.Error(), "--listen") {
+	if err := second.run(ctx, ctx, Service{Page: site.Find}, io.Discard, quiet); err == nil || !strings.Contains(err.Error(), "--listen") {
 		t.Errorf("a second server on the port: %v", err)
 	}
 

@@ -20,6 +20,8 @@ import (
 // needs one bound.
 type Service struct {
 	Games []server.Game
+	// AnyGame gives other games rooms too, unless --game names some.
+	AnyGame bool
 	// Page is given --web and --title.
 	Page func(dir, title string) (web.Page, error)
 }

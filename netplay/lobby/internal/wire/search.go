@@ -32,6 +32,8 @@ type RoundTrips map[string]int
 const (
 	// MaxRoundTrip is in milliseconds.
 	MaxRoundTrip = 10_000
+	// ProbePings is how many pings a probe's socket answers.
+	ProbePings = 3
 	// MaxURL is in bytes, for a site or a link.
 	MaxURL = 200
 )

@@ -107,10 +107,20 @@ func (n *Nodes) Hosts(build worlds.Build) []string {
 	return n.others(lateAfter, func(h Heartbeat) bool { return slices.Contains(h.Worlds, build) })
 }
 
-// Spare reports whether another node that is known to be up would referee a match.
-func (n *Nodes) Spare() bool {
-	return len(n.others(lateAfter, func(h Heartbeat) bool { return h.Spare })) > 0
+// SpareSites returns the URL of each other node that is known to be up and would referee a match.
+func (n *Nodes) SpareSites() (urls []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for node, h := range n.latest {
+		if node != n.self && !h.Stopping && h.Spare && n.silence(node) < lateAfter {
+			urls = append(urls, h.URL)
+		}
+	}
+	return urls
 }
+
+// Spare reports whether there is such a node.
+func (n *Nodes) Spare() bool { return len(n.SpareSites()) > 0 }
 
 func (n *Nodes) others(heardWithin time.Duration, test func(Heartbeat) bool) (nodes []string) {
 	n.mu.Lock()

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/hub"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/relay"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
@@ -23,6 +25,8 @@ type Client struct {
 	Socket hub.Socket
 	Host   string // by which it asked for this server
 	From   *limits.Client
+	// Player is zero for one that takes its place back with a token.
+	Player players.Player
 
 	id room.Socket
 	// busy is held while a room is changed for the client, since a sweep may move it too.
@@ -30,6 +34,7 @@ type Client struct {
 	changes, moves *rate.Limiter
 	renewedAt      time.Time     // its TURN credentials
 	ping           time.Duration // carried from one search to the next
+	census         *wire.Census  // as the sweep last told it
 }
 
 // Enter finds or makes the place that a hello asks for. Call Leave when the socket
@@ -44,10 +49,13 @@ func (d *Rooms) Enter(c *Client, h wire.Hello) error {
 	d.clients[c.id] = c
 	d.mu.Unlock()
 
-	guest := room.Guest{Name: wire.CleanName(h.Name), Process: h.Process, Profile: records.ProfileKey(h), Socket: c.id, Ready: h.Ready, Direct: h.Direct}
+	guest := room.Guest{
+		Name: wire.CleanName(cmp.Or(c.Player.Name, h.Name)), Process: h.Process, Profile: c.Player.Key, Player: c.Player.ID,
+		Socket: c.id, Ready: h.Ready, Direct: h.Direct,
+	}
 	if h.Action == wire.Find || h.Action == wire.Create && (h.Spec.Public || h.Spec.Referee) {
 		if !h.Refereed {
-			return wire.BadVersion
+			return wire.Outdated
 		} else if !d.Referees.Spare() && !d.cfg.Nodes.Spare() {
 			return wire.Busy
 		}
@@ -157,11 +165,15 @@ func (d *Rooms) join(c *Client, h wire.Hello, guest room.Guest) error {
 func (d *Rooms) resume(c *Client, h wire.Hello, guest room.Guest) error {
 	place := placeOf(h.Token, guest)
 	return d.welcome(c, place, d.change(place.Code, wire.BadToken, func(r *room.Room) error {
-		if h.Action == wire.Reconnect && r.Members.Reclaimed(place.Guest.Token) {
+		switch m := r.Members.ByToken(place.Guest.Token); {
+		case h.Action == wire.Reconnect && r.Members.Reclaimed(place.Guest.Token):
 			return wire.Replaced
-		} else if r.Members.ByToken(place.Guest.Token) == nil {
+		case m == nil:
 			return wire.BadToken
-		} else if err := r.Admits(h); err != nil {
+		case d.cfg.Bans.Has(m.Player):
+			return wire.Banned
+		}
+		if err := r.Admits(h); err != nil {
 			return err
 		}
 		return r.Return(place.Guest, h.Action == wire.Resume, time.Now())
@@ -229,7 +241,7 @@ func (d *Rooms) Handle(c *Client, message wire.Message, roundTrip time.Duration)
 		if !c.moves.Allow() {
 			return nil
 		}
-	case wire.TypeReady, wire.TypeSpec, wire.TypeSwap, wire.TypeKick, wire.TypeStart:
+	case wire.TypeReady, wire.TypeSpec, wire.TypeSwap, wire.TypeKick, wire.TypeStart, wire.TypeRoundTrips:
 		if !c.changes.Allow() {
 			return wire.TooSoon
 		}

@@ -15,12 +15,17 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
+	"github.com/retick/retick/netplay/internal/chans"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/cluster"
+	"github.com/retick/retick/netplay/lobby/server/internal/history"
 	"github.com/retick/retick/netplay/lobby/server/internal/hub"
 	"github.com/retick/retick/netplay/lobby/server/internal/link"
+	"github.com/retick/retick/netplay/lobby/server/internal/outbox"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/ratings"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
@@ -32,11 +37,17 @@ import (
 
 // Config holds the parts that rooms share with the rest of the server.
 type Config struct {
-	Node  string
-	Store kv.Store
-	DB    *records.DB
-	Nodes *cluster.Nodes
-	Games queue.Games
+	Node    string
+	Store   kv.Store
+	DB      *records.DB
+	Nodes   *cluster.Nodes
+	Games   queue.Games
+	Rules   queue.Rules
+	Bans    *players.Bans
+	History *history.Book
+	Outbox  *outbox.Outbox
+	// Site is this node's URL. UpdateLink is where an old game is sent.
+	Site, UpdateLink string
 	// ICE returns the servers for a member who has reached this node by a host.
 	ICE   func(host, token string) wire.ICE
 	Links *link.Listener
@@ -52,6 +63,8 @@ type Rooms struct {
 	Hub      *hub.Hub
 	Ratings  *ratings.Book
 	Referees *referees.Host
+	// Due gets a value when a sweep should not wait for its time.
+	Due chan struct{}
 	// Results counts the ranked results that this node has stored.
 	Results atomic.Int64
 
@@ -59,6 +72,7 @@ type Rooms struct {
 	cfg      Config
 	bucket   kv.Bucket
 	errorLog rate.Sometimes
+	storing  singleflight.Group
 
 	mu       sync.Mutex
 	clients  map[room.Socket]*Client
@@ -68,7 +82,7 @@ type Rooms struct {
 // Start reads the rooms and the profiles, and follows their changes until ctx ends.
 func Start(ctx context.Context, cfg Config) (d *Rooms, err error) {
 	d = &Rooms{
-		Replica: replica.New(), Hub: hub.New(cfg.Node, cfg.Store.Publish), ctx: ctx, cfg: cfg,
+		Replica: replica.New(), Hub: hub.New(cfg.Node, cfg.Store.Publish), Due: make(chan struct{}, 1), ctx: ctx, cfg: cfg,
 		errorLog: rate.Sometimes{Interval: 10 * time.Second}, clients: map[room.Socket]*Client{},
 	}
 	if d.Ratings, err = ratings.Open(ctx, cfg.DB); err != nil {
@@ -78,7 +92,7 @@ func Start(ctx context.Context, cfg Config) (d *Rooms, err error) {
 		return nil, err
 	}
 	d.Referees, err = referees.Start(ctx, referees.Config{
-		Node: cfg.Node, DB: cfg.DB, Links: cfg.Links, Games: cfg.Games, MaxMatches: cfg.MaxMatches, ClientMatches: cfg.ClientMatches,
+		Node: cfg.Node, DB: cfg.DB, Links: cfg.Links, Games: cfg.Games, KeepReplay: cfg.History.AddReplay, MaxMatches: cfg.MaxMatches, ClientMatches: cfg.ClientMatches,
 		Replica: d.Replica, Change: d.changeMatch, Tell: d.tell, Running: d.hosting, Log: cfg.Log,
 	})
 	if err != nil {
@@ -100,6 +114,9 @@ func (d *Rooms) see(e kv.Entry, known replica.Snapshot, watched bool) {
 	snapshot, err := d.Replica.See(e, watched)
 	if err != nil {
 		d.errorLog.Do(func() { d.cfg.Log.Warn("cannot read a room, perhaps a newer server's", "room", e.Key, "reason", err) })
+	}
+	if r := snapshot.Room; watched && r != nil && r.NeedsReferee() && r.Search != nil {
+		chans.Notify(d.Due) // it may have been left to this node
 	}
 	d.Referees.Follow(e.Key) // first, so that a referee is there when its clients hear of it
 	d.Hub.Show(snapshot)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
+	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
 )
 
@@ -18,7 +19,13 @@ func (d *Rooms) enqueue(c *Client, h wire.Hello, guest room.Guest) (err error) {
 			return err
 		}
 	}
-	guest.Since, guest.Ready = time.Now(), false
+	if err := queue.CheckParty(queue.NewSearch(h, time.Now()), h.Party); err != nil {
+		return err
+	}
+	guest.Since, guest.Ready, guest.RoundTrips = time.Now(), false, h.RoundTrips
+	if h.Party.Size > 0 {
+		guest.Party = wire.Party{Code: records.Digest(h.Party.Code), Size: h.Party.Size}
+	}
 	if guest.Rating, err = d.Ratings.Rating(d.ctx, guest.Profile, h.Queue); err != nil {
 		return err
 	}
@@ -28,26 +35,33 @@ func (d *Rooms) enqueue(c *Client, h wire.Hello, guest room.Guest) (err error) {
 	return d.search(c, h, guest)
 }
 
-// search seats a guest in the best search that fits, or else in a new one.
+// search seats a guest in the best search that fits it alone, or else in a new one.
 func (d *Rooms) search(c *Client, h wire.Hello, guest room.Guest) error {
-	fresh := queue.NewSearch(h, time.Now())
+	fresh, alone := queue.NewSearch(h, time.Now()), room.Members{{Guest: guest}}
 	key := queue.Key(fresh)
-	best := queue.Best(d.Replica.Searches(key), fresh, guest, time.Now())
-	if best != nil {
-		place := newPlace(best.Code, guest)
-		err := d.change(best.Code, wire.Full, func(r *room.Room) error { return queue.Join(r, key, place.Guest, time.Now()) })
-		if err != wire.Full {
-			return d.welcome(c, place, err)
-		}
+	best := d.cfg.Rules.Best(d.Replica.Searches(key), fresh, alone[0], time.Now())
+	if err := d.joinSearch(c, best, guest, alone); err != wire.Full {
+		return err
 	}
 	return d.create(c, h, guest, func(r *room.Room, guest room.Guest) error {
 		r.Spec, r.Search = fresh.Spec, new(*fresh.Search)
-		return queue.Join(r, key, guest, time.Now())
+		return d.cfg.Rules.Join(r, key, guest, alone, time.Now())
 	})
 }
 
-// move takes a client to a better search. It leaves its own first, so that no player is
-// ever in two.
+// joinSearch gives [wire.Full] for a search that is nil, or fits no more.
+func (d *Rooms) joinSearch(c *Client, search *room.Room, guest room.Guest, group room.Members) error {
+	if search == nil {
+		return wire.Full
+	}
+	place := newPlace(search.Code, guest)
+	return d.welcome(c, place, d.change(search.Code, wire.Full, func(r *room.Room) error {
+		return d.cfg.Rules.Join(r, queue.Key(search), place.Guest, group, time.Now())
+	}))
+}
+
+// move takes a client to a better search, where it keeps seats for the rest of its party. It
+// leaves its own first, so that no player is ever in two.
 func (d *Rooms) move(c *Client) {
 	if !c.busy.TryLock() {
 		return // the next sweep tries again
@@ -60,16 +74,41 @@ func (d *Rooms) move(c *Client) {
 	c.ping = place.Ping
 	var h wire.Hello
 	var guest room.Guest
+	var group room.Members
+	var best *room.Room
 	err := d.changeAs(c, place.Code, func(r *room.Room, m *room.Member) error {
-		if err := r.Withdraw(m); err != nil {
-			return err
+		if r.Search == nil {
+			return wire.Started
 		}
 		h, guest = wire.Hello{Game: r.Game, GameVersion: r.Version, Spec: &r.Spec, Queue: r.Search.Queue, Ranked: r.Search.Ranked}, m.Guest
-		return nil
+		group, best = queue.Group(r, m), d.cfg.Rules.Best(d.Replica.Searches(queue.Key(r)), r, m, time.Now())
+		if best == nil {
+			return wire.Started
+		}
+		return r.Withdraw(m, time.Now())
 	})
-	if errors.Is(err, wire.Started) { // its own search has filled meanwhile
+	if errors.Is(err, wire.Started) { // its own search has filled meanwhile, or the other has
 		d.welcome(c, place, nil)
-	} else if err != nil || d.search(c, h, guest) != nil {
+		return
+	}
+	if err == nil {
+		err = d.joinSearch(c, best, guest, group)
+	}
+	if err == wire.Full {
+		err = d.search(c, h, guest)
+	}
+	if err != nil {
 		c.Socket.Close() // the client will queue again
+	}
+}
+
+// tellCensus is for the sweep alone.
+func (d *Rooms) tellCensus(c *Client, census wire.Census) {
+	if census.Newer > 0 {
+		census.Link = d.cfg.UpdateLink
+	}
+	if c.census == nil || *c.census != census {
+		c.census = &census
+		c.Socket.Send(wire.Message{Type: wire.TypeCensus, Census: &census})
 	}
 }

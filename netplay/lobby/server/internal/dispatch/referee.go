@@ -2,9 +2,11 @@ package dispatch
 
 import (
 	"slices"
+	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/hub"
+	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/referees"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
 	"github.com/retick/retick/netplay/rtc"
@@ -13,7 +15,7 @@ import (
 // findReferee makes this node the referee of a room that is about to be stored, if it needs one.
 // Else another node's sweep does that. It refuses a match that is starting if no node could.
 func (d *Rooms) findReferee(r *room.Room, place *referees.Reservation, starting bool) error {
-	if !r.NeedsReferee() {
+	if !r.NeedsReferee() || !place.Held() && d.leftToNearer(r) {
 		return nil
 	}
 	var err error = wire.Busy
@@ -24,6 +26,16 @@ func (d *Rooms) findReferee(r *room.Room, place *referees.Reservation, starting 
 		return nil
 	}
 	return err
+}
+
+// nearerWithin is how long a match waits for a node at its best site, before any takes it.
+const nearerWithin = 3 * time.Second
+
+// leftToNearer reports whether a match would have a shorter round trip through another site
+// that has room for it, and which has yet to have its turn.
+func (d *Rooms) leftToNearer(r *room.Room) bool {
+	others := d.cfg.Nodes.SpareSites()
+	return len(others) > 0 && time.Since(r.Referee.VacantAt) <= nearerWithin && queue.Nearer(r.Members, d.cfg.Site, others)
 }
 
 // orphans counts the running matches whose referee's node is not known to be up. A place is kept

@@ -12,7 +12,7 @@ import (
 // sweepers is how many rooms a sweep changes at once.
 const sweepers = 16
 
-// Sweep applies the timeouts that are due, and moves this node's players to better searches.
+// Sweep applies the timeouts and the bans that are due, and moves this node's players to better searches.
 // Every node sweeps every room, and whichever comes second finds nothing to do.
 func (d *Rooms) Sweep() {
 	d.Hub.Prune()
@@ -28,23 +28,41 @@ func (d *Rooms) Sweep() {
 	}
 	queues := map[string][]*room.Room{}
 	for _, r := range d.Replica.Rooms() {
-		if r.Due(clock) || r.Ranked != nil && r.Ranked.Decided || r.NeedsReferee() && d.Referees.Wants(r) {
+		if r.Due(clock) || r.Ranked != nil && r.Ranked.Decided || r.NeedsReferee() && d.Referees.Wants(r) && !d.leftToNearer(r) {
 			run(func() { d.expire(r.Code) })
+		}
+		for _, m := range r.Members {
+			if m.Socket.Node == d.cfg.Node && d.cfg.Bans.Has(m.Player) {
+				run(func() { d.expel(m.Socket) })
+			}
 		}
 		if r.Search != nil && r.Open() != 0 {
 			key := queue.Key(r)
 			queues[key] = append(queues[key], r)
 		}
 	}
-	for _, searches := range queues {
+	census := queue.Count(queues)
+	for key, searches := range queues {
 		for _, r := range searches {
 			for _, m := range r.Members {
 				c := d.client(m.Socket)
-				if c != nil && queue.Best(searches, r, m.Guest, clock.Now) != nil {
+				if c == nil {
+					continue
+				}
+				d.tellCensus(c, census.For(key, r, m, d.cfg.Rules))
+				if d.cfg.Rules.Best(searches, r, m, clock.Now) != nil {
 					run(func() { d.move(c) })
 				}
 			}
 		}
+	}
+}
+
+// expel has a banned player leave its room.
+func (d *Rooms) expel(socket room.Socket) {
+	if c := d.client(socket); c != nil {
+		c.Socket.Send(wire.Message{Type: wire.TypeError, Error: wire.Banned})
+		_ = d.Handle(c, wire.Message{Type: wire.TypeLeave}, 0) // else it is away, and cannot come back
 	}
 }
 

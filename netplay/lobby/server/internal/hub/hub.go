@@ -53,6 +53,7 @@ type listener struct {
 	Place
 	key       wire.Key
 	searching bool
+	entering  bool // its search has a match, and waits for the links
 }
 
 // New returns the empty hub of a node. publish sends another node what is for its
@@ -146,7 +147,7 @@ func (h *Hub) showTo(l *listener, r *room.Room, welcome *wire.Welcome) bool {
 	}
 	switch {
 	case m != nil && m.Socket == l.Guest.Socket:
-		l.key, l.searching = m.Key, r.Search != nil
+		l.key, l.searching, l.entering = m.Key, r.Search != nil, r.Search != nil && r.Match != nil
 		kind := wire.TypeRoom
 		if welcome != nil {
 			kind = wire.TypeWelcome
@@ -157,6 +158,8 @@ func (h *Hub) showTo(l *listener, r *room.Room, welcome *wire.Welcome) bool {
 		l.Send(wire.Message{Type: wire.TypeError, Error: wire.Replaced})
 	case r != nil && r.Bans.Has(l.key):
 		l.Send(wire.Message{Type: wire.TypeError, Error: wire.Kicked})
+	case m == nil && l.entering:
+		l.Send(wire.Message{Type: wire.TypeError, Error: wire.NotLinked})
 	case r == nil && !l.searching:
 		l.Send(wire.Message{Type: wire.TypeError, Error: wire.Closed})
 	}

@@ -32,6 +32,7 @@ type Player struct {
 	// OwnName is what it asked to be called, if another in the match had that name.
 	OwnName string        `json:"ownName,omitempty"`
 	Profile string        `json:"profile"`
+	Player  string        `json:"player,omitempty"`
 	Seats   sim.SeatSet   `json:"seats"`
 	Rating  glicko.Rating `json:"rating"`
 	Outcome wire.Outcome  `json:"outcome,omitempty"`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/glicko"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 )
 
 const (
@@ -20,7 +21,10 @@ const (
 // boards keeps every ranked queue's profiles in order.
 type boards map[boardName]*board
 
-type boardName struct{ game, queue string }
+type boardName struct {
+	game, queue string
+	season      Season
+}
 
 // Invariant: unless agedAt is zero, sorted holds the rows in order, as they stood then.
 // It is zero until the board is first asked for, so that loading sorts only once.
@@ -31,11 +35,11 @@ type board struct {
 }
 
 type row struct {
-	key       string
-	revision  uint64
-	name      string
-	record    Record
-	deviation int // at the board's agedAt
+	key          string
+	revision     uint64
+	player, name string
+	record       Record
+	deviation    int // at the board's agedAt
 }
 
 // floor is what a player's strength is very likely to exceed. Ranking by it keeps a few
@@ -51,11 +55,24 @@ func byRank(a, b *row) int {
 // see takes a profile, unless it has seen a later revision.
 func (bs boards) see(key string, revision uint64, p *profile) {
 	for queue, record := range p.Queues {
-		name := boardName{p.Game, queue}
-		if bs[name] == nil {
-			bs[name] = &board{rows: map[string]*row{}}
+		for _, record := range append(p.Earlier[queue], record) {
+			name := boardName{p.Game, queue, record.Season}
+			if bs[name] == nil {
+				bs[name] = &board{rows: map[string]*row{}}
+			}
+			bs[name].put(&row{key: key, revision: revision, player: cmp.Or(p.Player, players.Guest(key).ID), name: p.Name, record: record})
 		}
-		bs[name].put(&row{key: key, revision: revision, name: p.Name, record: record})
+	}
+}
+
+// forget takes a profile's deletion, whose revision may be 0.
+func (bs boards) forget(key string, revision uint64) {
+	for _, b := range bs {
+		old := b.rows[key]
+		if old != nil && (revision == 0 || revision > old.revision) {
+			delete(b.rows, key)
+			b.agedAt = time.Time{}
+		}
 	}
 }
 
@@ -87,19 +104,19 @@ func (b *board) age(now time.Time) {
 	b.sorted, b.agedAt = slices.SortedFunc(maps.Values(b.rows), byRank), now
 }
 
-func (bs boards) answer(game, queue, key string, now time.Time) wire.Answer {
-	b := cmp.Or(bs[boardName{game, queue}], new(board))
+func (bs boards) answer(name boardName, self players.Player, now time.Time) wire.Answer {
+	b, key := cmp.Or(bs[name], new(board)), self.Key
 	if now.Sub(b.agedAt).Abs() >= ageEvery {
 		b.age(now)
 	}
-	answer := wire.Answer{Top: []wire.Standing{}}
+	answer := wire.Answer{Top: []wire.Standing{}, Season: name.season.Number()}
 	for i, r := range b.sorted[:min(len(b.sorted), wire.MaxStandings)] {
 		answer.Top = append(answer.Top, r.standing(i+1))
 	}
 	if own := b.rows[key]; own != nil {
 		answer.Self = new(own.standing(b.place(own) + 1))
 	} else if key != "" {
-		unrated := row{key: key, record: Record{Rating: glicko.New()}, deviation: round(glicko.New().Deviation)}
+		unrated := row{key: key, player: self.ID, record: Record{Rating: glicko.New()}, deviation: round(glicko.New().Deviation)}
 		answer.Self = new(unrated.standing(0))
 	}
 	return answer
@@ -107,7 +124,7 @@ func (bs boards) answer(game, queue, key string, now time.Time) wire.Answer {
 
 func (r *row) standing(rank int) wire.Standing {
 	return wire.Standing{
-		Rank: rank, ID: r.key[:min(len(r.key), idLength)], Name: r.name, Rating: round(r.record.Rating.Value), Deviation: r.deviation,
+		Rank: rank, ID: r.key[:min(len(r.key), idLength)], Player: r.player, Name: r.name, Rating: round(r.record.Rating.Value), Deviation: r.deviation,
 		Wins: r.record.Wins, Losses: r.record.Losses, Draws: r.record.Draws,
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/glicko"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 )
 
 // A record as the first release stored it.
@@ -27,15 +28,15 @@ func TestAStoredProfileGoesOn(t *testing.T) {
 		t.Fatal(err)
 	}
 	later, loss := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), []glicko.Game{{Against: glicko.New()}}
-	repeated := p.count("M", "1v1", wire.Lost, loss, later)
-	p.count("U", "1v1", wire.Unrated, loss, later)
+	repeated := p.count("M", "1v1", 0, wire.Lost, loss, later)
+	p.count("U", "1v1", 0, wire.Unrated, loss, later)
 	if repeated.Change != 162 || string(wire.Encode(p)) != format1 {
 		t.Errorf("a repeated and an unrated match made it %s", wire.Encode(p))
 	}
-	if got := p.rating("1v1", later); got.Deviation != 350 || p.rating("2v2", later) != glicko.New() {
+	if got := p.rating("1v1", 0, later); got.Deviation != 350 || p.rating("2v2", 0, later) != glicko.New() {
 		t.Errorf("after a year away the rating is %+v", got)
 	}
-	if got := p.count("N", "1v1", wire.Forfeited, loss, later); got.Change >= 0 || p.Queues["1v1"].Losses != 3 {
+	if got := p.count("N", "1v1", 0, wire.Forfeited, loss, later); got.Change >= 0 || p.Queues["1v1"].Losses != 3 {
 		t.Errorf("a forfeit gave %+v", got)
 	}
 }
@@ -48,11 +49,11 @@ func TestALuckyOrAnOldRatingDoesNotTopTheBoard(t *testing.T) {
 	// play has a profile meet its equal, and win or lose.
 	play := func(p *profile, score float64, now time.Time) {
 		matches++
-		p.count(fmt.Sprint(matches), "1v1", map[float64]wire.Outcome{0: wire.Lost, 1: wire.Won}[score], []glicko.Game{{Against: p.rating("1v1", now), Score: score}}, now)
+		p.count(fmt.Sprint(matches), "1v1", 0, map[float64]wire.Outcome{0: wire.Lost, 1: wire.Won}[score], []glicko.Game{{Against: p.rating("1v1", 0, now), Score: score}}, now)
 		boards.see(p.Name, matches, p)
 	}
 	order := func(now time.Time) (names []string, top []wire.Standing) {
-		top = boards.answer("pong", "1v1", "", now).Top
+		top = boards.answer(boardName{"pong", "1v1", 0}, players.Player{Key: ""}, now).Top
 		for _, row := range top {
 			names = append(names, row.Name)
 		}
@@ -94,7 +95,7 @@ func TestBoardsAgreeWithSortingEverything(t *testing.T) {
 	}
 	for revision := range uint64(2000) {
 		if revision == 500 {
-			boards.answer("pong", "1v1", "", newYear)
+			boards.answer(boardName{"pong", "1v1", 0}, players.Player{Key: ""}, newYear)
 		}
 		key := fmt.Sprint(random.IntN(300))
 		ratings[key] = random.IntN(50)
@@ -104,12 +105,26 @@ func TestBoardsAgreeWithSortingEverything(t *testing.T) {
 	want := slices.Sorted(maps.Keys(ratings))
 	slices.SortStableFunc(want, func(a, b string) int { return ratings[b] - ratings[a] })
 	for i, key := range want {
-		answer := boards.answer("pong", "1v1", key, newYear)
+		answer := boards.answer(boardName{"pong", "1v1", 0}, players.Player{Key: key}, newYear)
 		if answer.Self.Rank != i+1 || len(answer.Top) != wire.MaxStandings || i < len(answer.Top) && answer.Top[i] != *answer.Self {
 			t.Fatalf("number %d is %+v", i+1, answer.Self)
 		}
 	}
-	if got := boards.answer("chess", "1v1", want[0], newYear); len(got.Top) != 0 || got.Self.Rank != 0 || got.Self.Rating != 1500 {
+	if got := boards.answer(boardName{"chess", "1v1", 0}, players.Player{Key: want[0]}, newYear); len(got.Top) != 0 || got.Self.Rank != 0 || got.Self.Rating != 1500 {
 		t.Errorf("another game has %+v", got)
+	}
+}
+
+func TestASeasonKeepsTheRatingAndTheOldRecord(t *testing.T) {
+	p, _ := decode(nil)
+	win := []glicko.Game{{Against: glicko.New(), Score: 1}}
+	first := p.count("A", "1v1", 0, wire.Won, win, newYear)
+	if got := p.rating("1v1", 1, newYear); round(got.Value) != first.Rating || got.Deviation != glicko.New().Deviation {
+		t.Errorf("the new season begins at %+v", got)
+	}
+	p.count("B", "1v1", 1, wire.Won, win, newYear)
+	p.count("C", "1v1", 0, wire.Won, win, newYear) // by a node that has yet to hear of the season
+	if now, earlier := p.Queues["1v1"], p.Earlier["1v1"]; now.Season != 1 || now.Wins != 2 || len(earlier) != 1 || earlier[0].Wins != 1 {
+		t.Errorf("the profile is %+v", p)
 	}
 }

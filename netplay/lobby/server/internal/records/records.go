@@ -70,6 +70,12 @@ func (db *DB) Get(ctx context.Context, bucket kv.Bucket, key string) ([]byte, er
 	return entry.Value, err
 }
 
+// Delete deletes a record, if there is one. Its errors are those of Update.
+func (db *DB) Delete(ctx context.Context, bucket kv.Bucket, key string) error {
+	_, err := db.Update(ctx, bucket, kv.Entry{Key: key}, func([]byte) ([]byte, error) { return nil, nil })
+	return err
+}
+
 // Update stores what change makes of a record, and starts again whenever another writer
 // was first. It returns the newest entry that it knows, even with an error. An error
 // from the store wraps [wire.Unavailable]. With no error, this caller is the one that made
@@ -166,12 +172,4 @@ func Subscribe[T any](ctx context.Context, store kv.Store, topic string, hear fu
 func Digest(secret string) string {
 	sum := sha256.Sum256([]byte(secret))
 	return hex.EncodeToString(sum[:20])
-}
-
-// ProfileKey returns the key of the records of a hello's profile, or "" if it has none.
-func ProfileKey(h wire.Hello) string {
-	if h.Profile == "" {
-		return ""
-	}
-	return Digest(fmt.Sprintf("%q %q", h.Game, h.Profile))
 }

@@ -31,11 +31,3 @@ func TestUpdateNeverTrustsAStaleValue(t *testing.T) {
 		t.Errorf("got %v, after %d failures", err, failures)
 	}
 }
-
-// Ratings and heroes are stored under this key, so it must never change.
-func TestProfileKey(t *testing.T) {
-	got := ProfileKey(wire.Hello{Game: "pong", Profile: "token"})
-	if got != "30d2c219f3f11df0ac2a2ce672fff20393db1c01" {
-		t.Error(got)
-	}
-}

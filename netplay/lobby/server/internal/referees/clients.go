@@ -129,6 +129,16 @@ func (cs *clients) link(id netplay.PeerID) connection {
 	return nil
 }
 
+// linked lists those of the first so many machines whose links are up.
+func (cs *clients) linked(machines int) (ids []netplay.PeerID) {
+	for id := range netplay.PeerID(machines) {
+		if cs.Up(id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 func (cs *clients) anyUp() bool {
 	return slices.ContainsFunc(cs.known, func(c *client) bool { return cs.Up(c.peer.ID) })
 }

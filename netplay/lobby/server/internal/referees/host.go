@@ -33,6 +33,8 @@ type Config struct {
 	DB    *records.DB
 	Links *link.Listener
 	Games queue.Games
+	// KeepReplay stores that of a ranked match.
+	KeepReplay func(ctx context.Context, r *room.Room, file []byte) error
 	// MaxMatches bounds the node's matches, and ClientMatches those in the rooms of one creator.
 	MaxMatches, ClientMatches int
 
@@ -65,6 +67,7 @@ type Host struct {
 	running  map[*match]bool   // those, and the ones that are winding up
 	counts   map[string]int    // current and reserved matches, by their room's creator
 	reserved int
+	draining bool
 }
 
 // Start returns a host with no matches, which runs them until ctx ends.
@@ -95,7 +98,26 @@ func (h *Host) Free() int {
 	return h.free()
 }
 
-func (h *Host) free() int { return h.cfg.MaxMatches - len(h.current) - h.reserved }
+func (h *Host) free() int {
+	if h.draining {
+		return 0
+	}
+	return h.cfg.MaxMatches - len(h.current) - h.reserved
+}
+
+// Drain has the node take no more matches. It returns how many it has that are still being played:
+// not those whose players only look at their ratings.
+func (h *Host) Drain() (playing int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.draining = true
+	for _, m := range h.current {
+		if m.latest.Load().Room.Results == nil {
+			playing++
+		}
+	}
+	return playing + h.reserved
+}
 
 // Wants reports whether Appoint would take a room's match now.
 func (h *Host) Wants(r *room.Room) bool {

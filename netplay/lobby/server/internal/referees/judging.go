@@ -1,15 +1,16 @@
 package referees
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"sync"
 	"time"
 
 	"github.com/retick/retick/netplay/internal/chans"
-	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
 	"github.com/retick/retick/netplay/referee"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -65,11 +66,16 @@ func (j *judging) run() {
 	m, r := j.match, j.match.room
 	var judge *referee.Judge
 	var err error
+	var file bytes.Buffer
+	recorder := replay.NewRecorder(&file)
 	if r.Ranked != nil {
 		setup := sim.Setup{Seed: r.Match.Seed, Seats: r.Spec.Seats, Options: r.Spec.Options}
 		err = m.host.judging.run(m.host.ctx, func() (err error) {
 			judge, err = m.host.cfg.Games.Find(r.Game, r.Version).NewJudge(setup, r.Match.Seats(), r.Spec.Teams())
-			return err
+			if err != nil {
+				return err
+			}
+			return judge.Record(recorder)
 		})
 	}
 	for err == nil {
@@ -79,6 +85,9 @@ func (j *judging) run() {
 		}
 		err = cmp.Or(err, m.host.ctx.Err())
 		if err == nil && judge != nil && judge.Verdict().Decided {
+			recorder.Describe(about(r))
+			_ = recorder.Close() // a buffer takes every write
+			j.keepReplay(file.Bytes())
 			j.conclude(judge.Verdict())
 			judge = nil
 		}
@@ -111,13 +120,21 @@ func (j *judging) play(judge *referee.Judge, segments [][]byte) error {
 	return nil
 }
 
-// conclude tries until the store has taken a verdict, or the node stops.
-func (j *judging) conclude(v referee.Verdict) {
-	h, own := j.match.host, j.match.room
-	for {
-		err := h.cfg.Change(own.Code, func(r *room.Room) { r.Conclude(own.Referee.Match, own.Match.Epoch, v, time.Now()) })
-		if !errors.Is(err, wire.Unavailable) || !chans.Sleep(h.ctx, retryEvery) {
-			return
-		}
+func about(r *room.Room) replay.About {
+	a := replay.About{Began: r.Ranked.Began.Truncate(time.Second), Names: make([]string, r.Spec.Seats)}
+	for _, p := range r.Ranked.Players {
+		a.Names[p.Seats.First()] = p.Name
 	}
+	return a
+}
+
+// keepReplay comes before the verdict, so that whoever hears of a result can fetch its replay.
+func (j *judging) keepReplay(file []byte) {
+	h := j.match.host
+	j.match.persist(func() error { return h.cfg.KeepReplay(h.ctx, j.match.room, file) })
+}
+
+func (j *judging) conclude(v referee.Verdict) {
+	own := j.match.room
+	j.match.changeRoom(func(r *room.Room) { r.Conclude(own.Referee.Match, own.Match.Epoch, v, time.Now()) })
 }

@@ -1,6 +1,7 @@
 package referees
 
 import (
+	"context"
 	"log/slog"
 	"testing"
 	"testing/synctest"
@@ -56,6 +57,7 @@ func TestAGameThatHangsEndsUnratedAndHoldsNoOtherUp(t *testing.T) {
 				Referee: new(room.Referee), Ranked: &ranked.Match{Players: []*ranked.Player{player}},
 			}
 			h := &Host{ctx: t.Context(), judging: oneSlot, cfg: Config{Games: queue.Games{{NewJudge: newJudge}}}}
+			h.cfg.KeepReplay = func(context.Context, *room.Room, []byte) error { return nil }
 			h.cfg.Change = func(_ string, change func(*room.Room)) error {
 				change(r)
 				if took := time.Since(began); took > c.within {

@@ -76,7 +76,41 @@ func (m *match) run() {
 		verdicts.finish(err)
 		return
 	}
-	m.referee(ref, clients, newSaver(log), verdicts)
+	if m.admit(clients) {
+		m.referee(ref, clients, newSaver(log), verdicts)
+	}
+}
+
+// admit links the players whom a queue has matched, and tells the room who has come once all have,
+// or have had their time. It reports whether the match is on. Until then the referee does not run,
+// so no one can get a start on a player who never comes.
+func (m *match) admit(clients *clients) bool {
+	own, late := m.room, false
+	deadline := time.NewTimer(room.EnterWithin)
+	defer deadline.Stop()
+	for {
+		r := m.latest.Load().Room
+		if r.Search == nil {
+			chans.Notify(m.changed) // for the referee to see the room too
+			return true
+		}
+		linked := clients.linked(len(r.Match.Machines))
+		if late || len(linked) == len(r.Match.Machines) {
+			m.changeRoom(func(r *room.Room) { r.Admit(own.Referee.Match, own.Match.Epoch, linked, time.Now()) })
+		}
+		select {
+		case <-clients.wake:
+		case <-m.changed:
+		case <-deadline.C:
+			late = true
+		case o := <-m.offers:
+			clients.offer(o)
+		case <-m.ended:
+			return false
+		case <-m.ctx.Done():
+			return false
+		}
+	}
 }
 
 func (m *match) config(t netplay.Transport, stored [][]byte) referee.Config {
@@ -183,4 +217,14 @@ func (m *match) accept(latest *atomic.Pointer[Offer], wake chan struct{}) connec
 		s.Round, s.From, s.To = o.Signal.Round, o.Signal.To, o.Signal.From
 		m.host.cfg.Tell(o.Node, hub.Event{Code: o.Code, To: o.Member, Message: wire.Message{Type: wire.TypeSignal, Signal: &s}})
 	}})
+}
+
+// persist tries a write until the store has taken it, or the node stops.
+func (m *match) persist(write func() error) {
+	for errors.Is(write(), wire.Unavailable) && chans.Sleep(m.host.ctx, retryEvery) {
+	}
+}
+
+func (m *match) changeRoom(change func(*room.Room)) {
+	m.persist(func() error { return m.host.cfg.Change(m.room.Code, change) })
 }

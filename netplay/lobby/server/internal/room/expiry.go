@@ -8,10 +8,9 @@ import (
 )
 
 const (
-	maxWaiting   = 2 * time.Hour    // for a match to start
-	holdPlace    = 15 * time.Second // for an absent member, if a newcomer finds the room full
-	holdSeat     = 45 * time.Second // the same, in a running match that allows late joins
-	acceptWithin = 5 * time.Second  // for each player of a full search to mark itself ready
+	maxWaiting = 2 * time.Hour    // for a match to start
+	holdPlace  = 15 * time.Second // for an absent member, if a newcomer finds the room full
+	holdSeat   = 45 * time.Second // the same, in a running match that allows late joins
 )
 
 // Clock is what a node knows of the time and of the other nodes.
@@ -26,14 +25,14 @@ type Clock struct {
 
 // Expire applies the room's timeouts, and notes the sockets that have ended.
 func (r *Room) Expire(c Clock) {
+	late := slices.DeleteFunc(slices.Clone(r.Members), func(m *Member) bool { return !r.holdsUp(m, c.Now) })
 	for _, m := range slices.Clone(r.Members) {
 		if m.connected() && !c.Alive(m.Socket) {
 			r.disconnect(m, c.Now)
 		}
 		away := m.awayFor(c.Now)
 		m.Gone = m.Gone || away > holdPlace
-		unanswered := r.Search != nil && r.Open() == 0 && !m.Ready && c.Now.Sub(r.Search.FullAt) > acceptWithin
-		if away >= c.IdleAfter && !(m.plays() && m.InMatch) || unanswered {
+		if away >= c.IdleAfter && !(m.plays() && m.InMatch) || slices.Contains(late, m) {
 			r.Members.remove(m)
 		}
 	}
@@ -57,6 +56,9 @@ func (r *Room) Due(c Clock) bool {
 	}
 	after := *r
 	after.Members, after.Attempts = cloneEach(r.Members), maps.Clone(r.Attempts)
+	if r.Search != nil {
+		after.Search = new(*r.Search)
+	}
 	if r.Match != nil {
 		after.Match = new(*r.Match)
 	}

@@ -33,7 +33,7 @@ func (r *Room) Admits(h wire.Hello) error {
 	case r.Version != h.GameVersion:
 		return wire.Mismatch(r.Version, h.GameVersion)
 	case r.Refereed() && !h.Refereed:
-		return wire.BadVersion
+		return wire.Outdated
 	}
 	return nil
 }

@@ -21,6 +21,8 @@ func (r *Room) advance(now time.Time) {
 	playing := func(m *Member) bool { return m.plays() && m.InMatch && !m.Gone }
 	back := func(m *Member) bool { return m.plays() && !m.InMatch }
 	switch {
+	case r.Search != nil && r.Match != nil && (r.Open() != 0 || r.Referee.Over):
+		r.resumeSearch(now)
 	case r.Ranked != nil: // it lasts until its result is stored
 	case r.Match == nil && r.Open() == 0 && !r.Members.has(unready):
 		r.start(now)
@@ -38,7 +40,6 @@ func (r *Room) advance(now time.Time) {
 func (r *Room) start(now time.Time) {
 	search := r.Search
 	if search != nil {
-		r.Search, r.Strangers = nil, true
 		for i, m := range r.Members {
 			r.Members[:i].rename(m, cmp.Or(m.OwnName, m.Name))
 		}
@@ -79,7 +80,7 @@ func (r *Room) start(now time.Time) {
 		match.Ranked, r.Ranked = r.Referee.Match, &ranked.Match{Queue: search.Queue, Began: now}
 		for _, m := range r.Members {
 			r.Ranked.Players = append(r.Ranked.Players, &ranked.Player{
-				Member: m.Key, Name: m.Name, OwnName: m.OwnName, Profile: m.Profile, Seats: m.Seats, Rating: m.Rating,
+				Member: m.Key, Name: m.Name, OwnName: m.OwnName, Profile: m.Profile, Player: m.Player, Seats: m.Seats, Rating: m.Rating,
 			})
 		}
 	}

@@ -30,13 +30,16 @@ type Guest struct {
 	Token   string `json:"token"` // a digest, so that the store holds no secret
 	Process string `json:"process"`
 	Profile string `json:"profile,omitempty"` // the key of its record
+	Player  string `json:"player,omitempty"`  // its ID
 	Socket  Socket `json:"socket,omitzero"`
 	Ready   bool   `json:"ready,omitempty"`
 	Direct  bool   `json:"direct,omitempty"`
 
 	// These are set by a queue.
-	Rating glicko.Rating `json:"rating,omitzero"`
-	Since  time.Time     `json:"since,omitzero"`
+	Rating     glicko.Rating   `json:"rating,omitzero"`
+	Since      time.Time       `json:"since,omitzero"`
+	Party      wire.Party      `json:"party,omitzero"` // with a digest for its code
+	RoundTrips wire.RoundTrips `json:"roundTrips,omitempty"`
 }
 
 func (g Guest) identity() string { return cmp.Or(g.Profile, g.Process) }

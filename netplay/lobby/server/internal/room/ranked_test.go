@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/referee"
 	"github.com/retick/retick/sim"
@@ -34,7 +35,7 @@ func TestASearchStartsOnlyWithThoseWhoAreStillThere(t *testing.T) {
 	b.seek("Ada", 1500, 0)
 	b.say(1, wire.TypeReady)
 	b.seek("Bo", 1500, 0)
-	b.want(wire.Started, b.Withdraw(b.Members.ByKey(1)))
+	b.want(wire.Started, b.Withdraw(b.Members.ByKey(1), b.now))
 	if other := b.View(b.Members.ByKey(1)).Members[1]; other.Name != "" || other.Rating != 0 {
 		t.Errorf("before the start a player sees %+v", other)
 	}
@@ -51,6 +52,8 @@ func TestTeamsAreEvenAndNamesDiffer(t *testing.T) {
 		b.want(nil, b.seek("Ada", rating, time.Minute))
 	}
 	b.accept()
+	b.appoint("a")
+	b.admit(0, 1, 2, 3)
 	var got string
 	for _, m := range b.View(b.Members.ByKey(1)).Members {
 		got += fmt.Sprint(m.Name, ":", m.Rating, " ")
@@ -71,6 +74,7 @@ func newRanked(t *testing.T, players int) (b *bench, keys []wire.Key) {
 		keys = append(keys, m.Key)
 	}
 	b.appoint("a")
+	b.admit(0, 1, 2, 3)
 	b.pass(time.Minute)
 	return b, keys
 }
@@ -81,6 +85,51 @@ func (b *bench) appoint(node string) {
 		b.Fatalf("the room needs no referee: %s", b.Encode())
 	}
 	b.do(func() error { b.Appoint(node, node+"j0"); return nil })
+}
+
+func (b *bench) admit(linked ...netplay.PeerID) {
+	b.do(func() error { b.Admit(b.Referee.Match, b.Match.Epoch, linked, b.now); return nil })
+}
+
+func TestAMatchThatOneSideNeverEntersGoesBackToTheSearch(t *testing.T) {
+	for name, fail := range map[string]func(b *bench){
+		"it never links": func(b *bench) { b.admit(b.Members.ByKey(1).Peer.ID) },
+		"it cancels":     func(b *bench) { b.say(2, wire.TypeCancel) },
+		"it leaves":      func(b *bench) { b.say(2, wire.TypeLeave) },
+		"it crashes":     func(b *bench) { b.drop(2); b.pass(time.Second) },
+	} {
+		b := newSearch(t, 2)
+		b.seek("Ada", 1500, time.Minute)
+		b.seek("Ada", 1500, 0)
+		since := b.Members.ByKey(1).Since
+		b.accept()
+		b.appoint("a")
+		view := b.View(b.Members.ByKey(1))
+		if other := view.Members[1-view.Self]; view.Match == nil || !view.Searching || other.Name != "" || other.Rating != 0 {
+			t.Fatalf("while they link, a player sees %+v", view)
+		}
+		fail(b)
+		ada := b.Members.ByKey(1)
+		if b.Search == nil || !b.Search.Front || b.Match != nil || b.Ranked != nil || b.Referee != nil || len(b.Members) != 1 || ada.InMatch || !ada.Since.Equal(since) {
+			t.Errorf("%s, and the room is %s", name, b.Encode())
+		}
+	}
+}
+
+func TestAPartyThatLosesAPlayerDoesNotHoldStrangersUp(t *testing.T) {
+	b := newSearch(t, 4)
+	for range 3 {
+		b.seek("", 1500, 0)
+	}
+	for _, m := range b.Members[1:] {
+		m.Party = wire.Party{Code: "x", Size: 2}
+	}
+	b.pass(time.Minute)
+	b.say(3, wire.TypeCancel)
+	b.pass(time.Second)
+	if len(b.Members) != 1 || b.Members[0].Key != 1 {
+		t.Errorf("the search is %s", b.Encode())
+	}
 }
 
 func (b *bench) conclude(epoch uint16, v referee.Verdict) {
@@ -173,6 +222,9 @@ func TestACancelThatCrossesTheStartCostsNothing(t *testing.T) {
 	b.seek("Ann", 1500, 0)
 	b.seek("Ann", 1500, 0)
 	b.accept()
+	b.appoint("a")
+	b.pass(10 * time.Second)
+	b.admit(0, 1)
 	b.say(1, wire.TypeCancel)
 	b.outcomes(wire.Unrated, wire.Unrated)
 	if b.Ranked.Players[1].OwnName != "Ann" {

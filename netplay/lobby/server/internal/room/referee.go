@@ -42,10 +42,14 @@ func (r *Room) Appoint(node, journal string) {
 	r.Match.Epoch++
 }
 
+func (r *Room) refereedBy(match string, epoch uint16) bool {
+	return r.Referee != nil && r.Referee.Match == match && r.Match.Epoch == epoch
+}
+
 // Conclude takes the word of a match's referee, unless that has been replaced. A verdict that is
 // not decided means that the match cannot go on.
 func (r *Room) Conclude(match string, epoch uint16, v referee.Verdict, now time.Time) {
-	if r.Referee == nil || r.Referee.Match != match || r.Match.Epoch != epoch {
+	if !r.refereedBy(match, epoch) {
 		return
 	}
 	r.Ranked.Decide(v)

@@ -64,11 +64,13 @@ func TestStrangersOfAQueueStayApartInARematch(t *testing.T) {
 		if b.Rounds != round || !b.NeedsReferee() || b.routed(1, 2) {
 			t.Fatalf("the room is %s", b.Encode())
 		}
+		b.appoint("a")
+		b.admit(0, 1)
 		b.say(1, wire.TypeFinish)
 		b.say(2, wire.TypeFinish)
 	}
 	saved := b.Spec
 	saved.SaveID = replay.SaveID{Frame: 1}
 	b.want(wire.NoSave, b.ask(1, wire.Message{Type: wire.TypeSpec, Spec: &saved}))
-	b.want(wire.BadVersion, b.Admits(wire.Hello{Game: b.Game})) // a client that knows of no referees
+	b.want(wire.Outdated, b.Admits(wire.Hello{Game: b.Game})) // a client that knows of no referees
 }

@@ -46,9 +46,13 @@ func (r *Room) Handle(m *Member, message wire.Message, now time.Time) (err error
 	case wire.TypeStart:
 		err = r.startEarly(m, now)
 	case wire.TypeFinish:
-		if m.InMatch && r.Match.Round == message.Finish {
+		if m.InMatch && r.Match.Round == message.Finish && r.Search == nil {
 			m.InMatch, m.Source = false, 0
 			r.Members.releaseSpectators(m)
+		}
+	case wire.TypeRoundTrips:
+		if r.Search != nil {
+			m.RoundTrips = message.RoundTrips
 		}
 	case wire.TypeMove:
 		r.Members.nextSource(m)

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
@@ -20,8 +21,8 @@ const format = 1
 // watch them. A method that returns an error may have changed the room, which must
 // then not be stored.
 //
-// Invariants: a room is searching (Search is set), playing (Match is set) or waiting.
-// Ranked and Referee are set only with Match. A member is InMatch only while there is a Match.
+// Invariants: a room is searching (Search is set), playing (Match is set) or waiting. It is both of the
+// first two while a queue's players link with their referee, and then has a member in each seat. Ranked and Referee are set only with Match. A member is InMatch only while there is a Match.
 type Room struct {
 	Format  int    `json:"format"`
 	Code    string `json:"code"`
@@ -94,6 +95,12 @@ func (r *Room) Encode() []byte {
 
 // Open returns the players' seats that no member has.
 func (r *Room) Open() sim.SeatSet { return r.Spec.PlayerSeats() &^ r.Members.seats() }
+
+// Has reports whether a profile has a place in the room, or a part in a result that is yet to be stored.
+func (r *Room) Has(profile string) bool {
+	return r.Members.has(func(m *Member) bool { return m.Profile == profile }) ||
+		r.Ranked != nil && slices.ContainsFunc(r.Ranked.Players, func(p *ranked.Player) bool { return p.Profile == profile })
+}
 
 // host returns the player who came first of those who have not gone, or nil. So a
 // dropped socket does not hand the room to another. A search has no host.

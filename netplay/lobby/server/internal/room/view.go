@@ -10,7 +10,7 @@ import (
 
 func (ms Members) describe(m *Member) wire.Member {
 	d := wire.Member{
-		Key: m.Key, Peer: m.Peer, Name: m.Name, Seats: m.Seats, Connected: m.connected(),
+		Key: m.Key, Peer: m.Peer, Player: m.Player, Name: m.Name, Seats: m.Seats, Connected: m.connected(),
 		Ready: m.Ready, Direct: m.Direct, InMatch: m.InMatch, Rating: int(math.Round(m.Rating.Value)),
 	}
 	source := ms.ByKey(m.Source)
@@ -31,7 +31,7 @@ func (r *Room) View(self *Member) *wire.Room {
 		if m == self {
 			view.Self = i
 		} else if view.Searching {
-			d.Name, d.Rating = "", 0 // so that no one can pick opponents by leaving
+			d.Player, d.Name, d.Rating = "", "", 0 // so that no one can pick opponents by leaving
 		}
 		view.Members = append(view.Members, d)
 	}

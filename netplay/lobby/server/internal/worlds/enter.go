@@ -20,6 +20,7 @@ type Request struct {
 	Key     string `json:"key"`
 	Client  string `json:"client"`
 	Player  string `json:"player"` // a name
+	ID      string `json:"id,omitempty"`
 	Options string `json:"options"`
 	// Asked is the host by which the player reached the node that it asked.
 	Asked string `json:"-"`
@@ -77,7 +78,7 @@ func (t *Handshake) search(ctx context.Context, r Request) error {
 	if len(hosts) == 0 {
 		for e := range n.cfg.Games {
 			if e.Name == r.Name {
-				return wire.WrongVersion
+				return wire.Mismatch(e.Version, r.Version)
 			}
 		}
 		return wire.NoWorld

@@ -172,6 +172,7 @@ func (l *line) serve() {
 			l.node.answer(m, l.take(m))
 		case <-l.saved:
 		case <-retries:
+			l.expel()
 		case <-stopping:
 			stopping = nil
 			l.close()
@@ -199,6 +200,15 @@ func (l *line) close() {
 	l.closing = true
 	for key := range l.sessions {
 		l.do(func() { l.core.Remove(key) })
+	}
+}
+
+// expel sends the banned players away. They are told why when they ask to come back.
+func (l *line) expel() {
+	for key, s := range l.sessions {
+		if s.player != "" && l.node.cfg.Banned(s.player) {
+			l.do(func() { l.core.Remove(key) })
+		}
 	}
 }
 

@@ -84,6 +84,8 @@ type Config struct {
 	Running func(node string) bool
 	Hosts   func(Build) []string
 	Connect Connect
+	// Banned reports whether a player's ID is.
+	Banned func(id string) bool
 
 	Log *slog.Logger
 }

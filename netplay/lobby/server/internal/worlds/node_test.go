@@ -320,7 +320,7 @@ func TestRefusals(t *testing.T) {
 			}
 		}
 		refused(Request{Build: Build{"other", "1"}, Key: "ann"}, wire.NoWorld)
-		refused(Request{Build: Build{"toy", "0"}, Key: "ann"}, wire.WrongVersion)
+		refused(Request{Build: Build{"toy", "0"}, Key: "ann"}, wire.Outdated)
 		refused(Request{Key: "ann", Options: "refuse"}, HeroError("no such hero"))
 		if _, err := s.heroes.Put(s.Context(), "future", []byte(`{"format":2}`), 0); err != nil {
 			s.Fatal(err)

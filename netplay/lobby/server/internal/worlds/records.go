@@ -93,3 +93,27 @@ func (n *Node) runs(p record.Place) bool {
 	defer n.mu.Unlock()
 	return n.lines[p.Run] != nil
 }
+
+// ErrPlaying reports a hero that is in a line.
+var ErrPlaying = errors.New("the hero is in a world")
+
+// Hero returns what the rules last saved of a hero, or nil.
+func (n *Node) Hero(ctx context.Context, key string) ([]byte, error) {
+	hero, err := edit[record.Hero](ctx, n, n.cfg.Heroes, key, nil)
+	if err != nil {
+		return nil, err
+	}
+	return hero.Saved, nil
+}
+
+// Erase deletes a hero, unless it is in a line that runs. With its session gone, no checkpoint brings it back.
+func (n *Node) Erase(ctx context.Context, key string) error {
+	_, err := n.cfg.Update(ctx, n.cfg.Heroes, kv.Entry{Key: key}, func(old []byte) ([]byte, error) {
+		hero, err := record.Decode[record.Hero](old)
+		if err == nil && hero.In != nil && n.runs(*hero.In) {
+			err = ErrPlaying
+		}
+		return nil, err
+	})
+	return err
+}

@@ -16,6 +16,7 @@ import (
 // session is a hero's time in a line, until its last save is stored.
 type session struct {
 	id, client string
+	player     string // an ID
 	handshake  string // of its latest link
 
 	unflushed *world.Save // its latest save, unless the hero's own record has it
@@ -65,7 +66,7 @@ func (l *line) take(m message) reply {
 		return reply{Refusal: wire.RateLimit}
 	}
 
-	s = &session{id: rand.Text()[:12], client: c.Client, flushedAt: time.Now()}
+	s = &session{id: rand.Text()[:12], client: c.Client, player: c.ID, flushedAt: time.Now()}
 	hero, err := l.claim(c, s.id)
 	r := refusal(err)
 	if err == nil {
