@@ -77,25 +77,18 @@ func (d *dialog) panel(using device) (p Panel) {
 			d.text, l.Sprintf("Keep it somewhere safe. It brings your rating back on any device, and whoever has it can play as you."),
 		}}
 	}
-	if d.note != "" {
-		p.Lines = append(p.Lines, d.note)
-	}
-	add := func(when bool, c Choice) {
-		if when {
-			p.Choices = append(p.Choices, c)
-		}
-	}
+	p.say(d.note != "", d.note)
 	asks := d.topic != tellRecoveryCode
 	onScreen := asks && (using == withTouch || using == withGamepad)
 	for i := range len(keypad) {
-		add(onScreen, offer(keypad[i:i+1], typeCharacter))
+		p.add(onScreen, offer(keypad[i:i+1], typeCharacter))
 	}
-	add(onScreen, offer("Erase", eraseCharacter))
-	add(d.topic == askRecoveryCode, offer("Use this code", useTypedCode, ebiten.KeyEnter))
-	add(asks && clipboard.Supported, offer("Paste", pasteCode, ebiten.KeyTab))
-	add(!asks && d.text != "" && clipboard.Supported, offer("Copy", copyCode, ebiten.KeyC))
-	add(!asks, offer("Enter another code", typeRecoveryCode, ebiten.KeyE))
-	add(true, offer("Back", closeDialog, ebiten.KeyEscape))
+	p.add(onScreen, offer("Erase", eraseCharacter))
+	p.add(d.topic == askRecoveryCode, offer("Use this code", useTypedCode, ebiten.KeyEnter))
+	p.add(asks && clipboard.Supported, offer("Paste", pasteCode, ebiten.KeyTab))
+	p.add(!asks && d.text != "" && clipboard.Supported, offer("Copy", copyCode, ebiten.KeyC))
+	p.add(!asks, offer("Enter another code", typeRecoveryCode, ebiten.KeyE))
+	p.add(true, offer("Back", closeDialog, ebiten.KeyEscape))
 	return p
 }
 

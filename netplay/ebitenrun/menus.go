@@ -2,7 +2,6 @@ package ebitenrun
 
 import (
 	"runtime"
-	"slices"
 	"time"
 	"unicode"
 
@@ -30,12 +29,11 @@ const (
 )
 
 var (
-	newRoomChoice  = offer("Open a new room", newRoom, ebiten.KeyN)
-	replayChoice   = offer("Watch the replay", watchReplay, ebiten.KeyP)
-	recoveryChoice = offer("Recovery code", showRecoveryCode, ebiten.KeyK)
-	saveChoice     = offer("Save the match", saveMatch, saveKey)
-	leaveChoice    = offer("Leave", exit, ebiten.KeyEscape)
-	menuChoice     = offer("Menu", exit, ebiten.KeyEscape)
+	replayChoice   = Choice{Phrase: "Watch the replay", action: watchReplay, Keys: []ebiten.Key{ebiten.KeyP}}
+	recoveryChoice = Choice{Phrase: "Recovery code", action: showRecoveryCode, Keys: []ebiten.Key{ebiten.KeyK}}
+	saveChoice     = Choice{Phrase: "Save the match", action: saveMatch, Keys: []ebiten.Key{saveKey}}
+	leaveChoice    = Choice{Phrase: "Leave", action: exit, Keys: []ebiten.Key{ebiten.KeyEscape}}
+	menuChoice     = Choice{Phrase: "Menu", action: exit, Keys: []ebiten.Key{ebiten.KeyEscape}}
 )
 
 // menus words one frame of a session. It is made anew for each, and changes nothing.
@@ -47,6 +45,7 @@ type menus[S any] struct {
 	dialog               *dialog
 	local, replaying     bool
 	forfeits             bool // leaving is a loss
+	roomless             bool // the game finds its players itself, so there are no codes and no queues
 	queued               bool // a queue led here
 	hasLadder, hasReplay bool
 	hasSave, loading     bool
@@ -63,10 +62,8 @@ func (s *menus[S]) centre() Panel {
 	case panics.Is(v.Err):
 		p := Panel{screen: ErrorScreen}
 		p.Title, p.Lines = crashText(l, v.Err, v.Replay)
-		if runtime.GOOS == "js" && v.Replay != "" {
-			p.Choices = []Choice{offer("Download the replay", downloadReplay, ebiten.KeyD)}
-		}
-		p.Choices = append(p.Choices, newRoomChoice)
+		p.add(runtime.GOOS == "js" && v.Replay != "", offer("Download the replay", downloadReplay, ebiten.KeyD))
+		p.add(true, s.afresh())
 		return p
 	case s.loading && v.Stage != Over:
 		return Panel{screen: ConnectingScreen, Title: l.Sprintf("Loading the saved match")}
@@ -84,22 +81,24 @@ func (s *menus[S]) centre() Panel {
 			Choices: []Choice{offer("Stop looking", newRoom, ebiten.KeyEscape)},
 		}
 	case v.Stage == Waiting && (s.queued && v.Match > 0 || m.rated):
-		return s.offerRecovery(Panel{
-			screen: ResultScreen, Title: l.Sprintf("The match is over"), Lines: s.ratings(),
-			Choices: []Choice{s.again(), newRoomChoice}, Winners: m.outcome.winners,
-		})
+		p := Panel{screen: ResultScreen, Title: l.Sprintf("The match is over"), Lines: s.ratings(), Winners: m.outcome.winners}
+		s.addNextSteps(&p)
+		return p
 	case v.Stage == Waiting:
 		return s.room()
+	case v.Stage == Dialling && s.roomless:
+		return Panel{screen: ConnectingScreen, Title: l.Sprintf("Connecting to the other players")}
 	}
 	return Panel{screen: ConnectingScreen, Title: v.MessageIn(l)}
 }
 
 func (s *menus[S]) failure() Panel {
 	p := Panel{screen: ErrorScreen, Lines: []string{sentence(s.view.MessageIn(s.language))}}
-	if !s.replaying {
-		p.Choices = []Choice{offer("Try again", startAgain, ebiten.KeyEnter)}
-	}
-	p.Choices = append(append(p.Choices, newRoomChoice), s.ways()...)
+	// With no rooms there is one way to play online, so one of these two would repeat the other.
+	oneWay := s.roomless && !s.local && !s.replaying
+	p.add(!s.replaying && (!oneWay || s.view.Err != nil), offer("Try again", startAgain, ebiten.KeyEnter))
+	p.add(!oneWay || s.view.Err == nil, s.afresh())
+	s.addWays(&p)
 	return p
 }
 
@@ -116,9 +115,9 @@ func (s *menus[S]) menu() Panel {
 	default:
 		p.Lines = []string{l.Sprintf("The match goes on meanwhile.")}
 	}
-	p.Choices = slices.Concat(
-		[]Choice{offer("Keep playing", closeDialog, ebiten.KeyEscape)}, s.matchChoices(), []Choice{offer("Leave the match", newRoom, ebiten.KeyY)},
-	)
+	p.add(true, offer("Keep playing", closeDialog, ebiten.KeyEscape))
+	s.addMatchChoices(&p)
+	p.add(true, offer("Leave the match", newRoom, ebiten.KeyY))
 	return p
 }
 
@@ -127,27 +126,25 @@ func (s *menus[S]) paused() Panel {
 	if s.view.Status.Local == 0 {
 		return p
 	}
-	if !s.local {
-		p.Lines = []string{s.language.Sprintf("Any player can end the pause.")}
-	}
-	p.Choices = []Choice{offer("Play on", togglePause, pauseKey), saveChoice}
+	p.say(!s.local, s.language.Sprintf("Any player can end the pause."))
+	p.add(true, offer("Play on", togglePause, pauseKey))
+	p.add(true, saveChoice)
 	return p
 }
 
-// matchChoices returns what a player can do with a match besides leaving it.
-func (s *menus[S]) matchChoices() []Choice {
+// addMatchChoices adds what a player can do with a match besides leaving it.
+func (s *menus[S]) addMatchChoices(p *Panel) {
 	status, pause := &s.view.Status, "Ask for a pause"
 	switch {
 	case s.view.Roster.Ranked || s.view.Stage != Running:
-		return nil
-	case s.local || status.Pause.Paused:
-		return []Choice{saveChoice}
+		return
 	case status.Pause.Asking&status.Local != 0:
 		pause = "Stop asking for a pause"
 	case status.Pause.Asking != 0:
 		pause = "Agree to a pause"
 	}
-	return []Choice{offer(pause, togglePause, pauseKey), saveChoice}
+	p.add(!s.local && !status.Pause.Paused, offer(pause, togglePause, pauseKey))
+	p.add(true, saveChoice)
 }
 
 // pauseRequest says who asks for a pause that has yet to be agreed.
@@ -172,17 +169,15 @@ func (s *menus[S]) pauseRequest() []string {
 
 func (s *menus[S]) room() Panel {
 	l, v := s.language, s.view
-	p := Panel{screen: RoomScreen, Title: l.Sprintf("Room %s", v.Code), Choices: s.ways()}
-	say := func(when bool, line string) {
-		if when {
-			p.Lines = append(p.Lines, line)
-		}
+	p := Panel{screen: RoomScreen, Title: l.Sprintf("Room %s", v.Code)}
+	if v.Code == "" {
+		p.Title = l.Sprintf("Waiting for players")
 	}
-	say(v.Invitation != "", v.Invitation)
-	say(s.dialog.note != "", s.dialog.note)
+	p.say(v.Invitation != "", v.Invitation)
+	p.say(s.dialog.note != "", s.dialog.note)
 	p.Lines = append(p.Lines, s.ratings()...)
-	say(v.Abandoned, l.Sprintf("The last match has ended, since no one else was in it"))
-	say(v.Roster.Spec.SaveID != replay.SaveID{}, l.Sprintf("This room goes on with a saved match"))
+	p.say(v.Abandoned, l.Sprintf("The last match has ended, since no one else was in it"))
+	p.say(v.Roster.Spec.SaveID != replay.SaveID{}, l.Sprintf("This room goes on with a saved match"))
 	open := v.Roster.Spec.Players
 	for _, member := range v.Roster.Members {
 		open -= member.Seats.Len()
@@ -190,11 +185,10 @@ func (s *menus[S]) room() Panel {
 			p.Lines = append(p.Lines, l.Sprintf("Waiting for %s", s.match.name(l, member.Seats)))
 		}
 	}
-	say(open > 0, l.Plural("Waiting for %d more player", "Waiting for %d more players", open))
-	say(!v.Roster.Online, l.Sprintf("Reaching the server again"))
-	if v.Invitation != "" && clipboard.Supported {
-		p.Choices = slices.Insert(p.Choices, 0, offer("Copy the invitation", copyInvitation, ebiten.KeyC))
-	}
+	p.say(open > 0, l.Plural("Waiting for %d more player", "Waiting for %d more players", open))
+	p.say(!v.Roster.Online && v.Server != "", l.Sprintf("Reaching the server again"))
+	p.add(v.Invitation != "" && clipboard.Supported, offer("Copy the invitation", copyInvitation, ebiten.KeyC))
+	s.addWays(&p)
 	return p
 }
 
@@ -221,18 +215,10 @@ func (s *menus[S]) result() Panel {
 	} else if s.departed() != 0 {
 		p.Lines = append(p.Lines, m.left(l, s.departed()))
 	}
-	switch {
-	case time.Since(m.overAt) < resultTime:
-		return p
-	case m.own == 0:
-		p.Choices = []Choice{newRoomChoice}
-		return p
+	if time.Since(m.overAt) >= resultTime {
+		s.addNextSteps(&p)
 	}
-	p.Choices = []Choice{s.again(), newRoomChoice}
-	if s.view.Replay != "" {
-		p.Choices = append(p.Choices, replayChoice)
-	}
-	return s.offerRecovery(p)
+	return p
 }
 
 // departed returns the players' seats that have no one at the server.
@@ -246,17 +232,18 @@ func (s *menus[S]) departed() sim.SeatSet {
 	return seats
 }
 
-// offerRecovery adds the recovery code to a panel, once the player has a rating to lose.
-func (s *menus[S]) offerRecovery(p Panel) Panel {
-	if !s.match.rated {
-		return p
-	}
+// addNextSteps adds what may follow a match. That includes the recovery code, once the player has a rating to lose.
+func (s *menus[S]) addNextSteps(p *Panel) {
+	m := s.match
+	p.add(m.own != 0 || s.view.Stage == Waiting, s.again())
+	p.add(true, s.afresh())
+	p.add(s.view.Replay != "", replayChoice)
+	p.add(m.rated, recoveryChoice)
 	advice := "Keep your recovery code, so that you never lose this rating."
-	if s.match.profileUnsaved {
+	if m.profileUnsaved {
 		advice = unsavedNote
 	}
-	p.Lines, p.Choices = append(p.Lines, s.language.Translate(advice)), append(p.Choices, recoveryChoice)
-	return p
+	p.say(m.rated, s.language.Translate(advice))
 }
 
 // ratingPhrases has whole sentences, since other languages do not build them as English does.
@@ -289,39 +276,42 @@ func (s *menus[S]) ratings() (lines []string) {
 }
 
 func (s *menus[S]) again() Choice {
+	phrase, a := "Play again", backToRoom
 	switch {
 	case s.local:
-		return offer("Play again", startAgain, ebiten.KeyEnter)
+		a = startAgain
 	case s.queued:
-		return offer("Find another match", startAgain, ebiten.KeyEnter)
+		phrase, a = "Find another match", startAgain
 	case s.match.ranked || s.match.rated: // a reload has forgotten the queue
-		return offer("Find another match", findRanked, ebiten.KeyEnter)
+		phrase, a = "Find another match", findRanked
 	case s.match.outcome.walkover:
-		return offer("Wait for another player", stopSittingOut, ebiten.KeyEnter)
+		phrase, a = "Wait for another player", stopSittingOut
 	case s.departed() != 0:
-		return offer("Wait for another player", backToRoom, ebiten.KeyEnter)
+		phrase = "Wait for another player"
 	}
-	return offer("Play again", backToRoom, ebiten.KeyEnter)
+	return offer(phrase, a, ebiten.KeyEnter)
 }
 
-// ways returns the ways to play other than in a room of one's own.
-func (s *menus[S]) ways() []Choice {
-	ways := []Choice{
-		offer("Join with a code", typeRoomCode, ebiten.KeyJ),
-		offer("Find a match", findCasual, ebiten.KeyF),
-		offer("Play on this machine", playHere, ebiten.KeyL),
+// afresh returns the choice that leaves whatever shows now.
+func (s *menus[S]) afresh() Choice {
+	phrase := "Open a new room"
+	if s.roomless && (s.local || s.view.Stage == Over) {
+		phrase = "Play online"
+	} else if s.roomless {
+		phrase = "Leave"
 	}
-	if s.hasLadder {
-		ways = slices.Insert(ways, 2, offer("Play ranked", findRanked, ebiten.KeyR))
-		ways = append(ways, recoveryChoice)
-	}
-	if s.hasReplay {
-		ways = append(ways, replayChoice)
-	}
-	if s.hasSave && s.view.Roster.Spec.SaveID == (replay.SaveID{}) {
-		ways = append(ways, offer("Go on with the saved match", loadNewest, ebiten.KeyG))
-	}
-	return ways
+	return offer(phrase, newRoom, ebiten.KeyN)
+}
+
+// addWays adds the ways to play other than in a room of one's own.
+func (s *menus[S]) addWays(p *Panel) {
+	p.add(!s.roomless, offer("Join with a code", typeRoomCode, ebiten.KeyJ))
+	p.add(!s.roomless, offer("Find a match", findCasual, ebiten.KeyF))
+	p.add(!s.roomless && s.hasLadder, offer("Play ranked", findRanked, ebiten.KeyR))
+	p.add(true, offer("Play on this machine", playHere, ebiten.KeyL))
+	p.add(!s.roomless && s.hasLadder, recoveryChoice)
+	p.add(s.hasReplay, replayChoice)
+	p.add(s.hasSave && s.view.Roster.Spec.SaveID == replay.SaveID{}, offer("Go on with the saved match", loadNewest, ebiten.KeyG))
 }
 
 // banner returns what the player should know during play.

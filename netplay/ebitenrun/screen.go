@@ -118,8 +118,25 @@ const (
 )
 
 // offer returns one of Play's choices. It has no label until [Panel.label].
+// A copy of it at each call would add kilobytes to every page, as would one of add or say.
+//
+//go:noinline
 func offer(phrase string, a action, keys ...ebiten.Key) Choice {
 	return Choice{Phrase: phrase, Keys: keys, action: a}
+}
+
+//go:noinline
+func (p *Panel) add(when bool, c Choice) {
+	if when {
+		p.Choices = append(p.Choices, c)
+	}
+}
+
+//go:noinline
+func (p *Panel) say(when bool, line string) {
+	if when {
+		p.Lines = append(p.Lines, line)
+	}
 }
 
 func (p *Panel) label(l words.Language) {

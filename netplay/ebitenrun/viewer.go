@@ -16,6 +16,15 @@ import (
 
 const skipSeconds = 5
 
+var seekChoices = []Choice{
+	{Phrase: "Rewind", action: skipBack, Keys: []ebiten.Key{ebiten.KeyLeft}},
+	{Phrase: "Skip", action: skipOn, Keys: []ebiten.Key{ebiten.KeyRight}},
+	{Phrase: "Slower", action: slower, Keys: []ebiten.Key{ebiten.KeyDown}},
+	{Phrase: "Faster", action: faster, Keys: []ebiten.Key{ebiten.KeyUp}},
+	{Phrase: "Step back", action: stepBack, Keys: []ebiten.Key{ebiten.KeyComma}},
+	{Phrase: "Step on", action: stepOn, Keys: []ebiten.Key{ebiten.KeyPeriod}},
+}
+
 // viewer is the controls of a replay. Invariant: paused and speed are the playback's.
 type viewer[S any, I, E comparable] struct {
 	playback *session.Playback[S, I, E]
@@ -68,16 +77,11 @@ func (v *viewer[S, I, E]) panels(l words.Language, view *View[S]) (controls, pos
 	if v.paused {
 		toggle, where = "Play", l.Sprintf("Frame %d of %d, paused", frame, last)
 	}
-	controls = Panel{screen: ReplayScreen, Choices: []Choice{
-		offer(toggle, toggleReplay, ebiten.KeySpace),
-		offer("Rewind", skipBack, ebiten.KeyLeft), offer("Skip", skipOn, ebiten.KeyRight),
-		offer("Slower", slower, ebiten.KeyDown), offer("Faster", faster, ebiten.KeyUp),
-		offer("Step back", stepBack, ebiten.KeyComma), offer("Step on", stepOn, ebiten.KeyPeriod),
-	}}
-	if runtime.GOOS == "js" {
-		controls.Choices = append(controls.Choices, offer("Download", downloadReplay, ebiten.KeyD))
-	}
-	controls.Choices = append(controls.Choices, leaveChoice)
+	controls.screen = ReplayScreen
+	controls.add(true, offer(toggle, toggleReplay, ebiten.KeySpace))
+	controls.Choices = append(controls.Choices, seekChoices...)
+	controls.add(runtime.GOOS == "js", offer("Download", downloadReplay, ebiten.KeyD))
+	controls.add(true, leaveChoice)
 	return controls, Panel{screen: StatsScreen, Lines: []string{where}}
 }
 

@@ -75,16 +75,16 @@ func (v *View[S]) Message() string { return v.MessageIn(words.English) }
 
 // MessageIn is Message in a language.
 func (v *View[S]) MessageIn(l words.Language) string {
-	seconds := func(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
+	phrase, left := "", v.Status.Countdown
 	switch {
 	case v.Err != nil:
-		return l.Translate(v.Err.Error())
+		phrase = v.Err.Error()
 	case v.note != "":
-		return l.Translate(v.note)
+		phrase = v.note
 	case v.Stage == Over:
-		return l.Sprintf("You have left the match")
+		phrase = "You have left the match"
 	case v.Stage == Dialling:
-		return l.Sprintf("Reaching the server")
+		phrase = "Reaching the server"
 	case v.Stage == Waiting && v.Roster.Searching:
 		message := l.Sprintf("Looking for players")
 		for _, news := range v.QueueNews(l) {
@@ -92,31 +92,37 @@ func (v *View[S]) MessageIn(l words.Language) string {
 		}
 		return message
 	case v.Stage == Waiting && v.Code == "":
-		return l.Sprintf("Waiting for players")
+		phrase = "Waiting for players"
 	case v.Stage == Waiting:
 		return l.Sprintf("Room %s: waiting for players", v.Code)
 	case v.Status.Benched == netplay.SlowComputer:
-		return l.Sprintf("Your computer is too slow. You will play again once it keeps up")
+		phrase = "Your computer is too slow. You will play again once it keeps up"
 	case v.Status.Benched != 0:
-		return l.Sprintf("Your connection is too slow. You will play again once it keeps up")
+		phrase = "Your connection is too slow. You will play again once it keeps up"
 	case v.Stage == Linking && v.Roster.Ranked && v.Roster.Self.Seats == 0:
-		return l.Sprintf("Joining the match, which is shown with a delay")
+		phrase = "Joining the match, which is shown with a delay"
 	case v.Stage == Linking:
-		return l.Sprintf("Connecting to the other players")
+		phrase = "Connecting to the other players"
 	case v.Status.Pause.ResumesIn > 0:
-		return l.Sprintf("Play goes on in %d s", seconds(v.Status.Pause.ResumesIn))
-	case v.Status.Pause.Paused && v.Status.Countdown == 0:
-		return l.Sprintf("Paused")
+		return countDown(l, "Play goes on in %d s", v.Status.Pause.ResumesIn)
+	case v.Status.Pause.Paused && left == 0:
+		phrase = "Paused"
 	case v.Status.Phase == netplay.Joining:
-		return l.Sprintf("Rejoining the match")
-	case v.Status.Countdown > 0 && v.Roster.Refereed:
-		return l.Sprintf("Waiting for the server: %d s", seconds(v.Status.Countdown))
-	case v.Status.Countdown > 0:
-		return l.Sprintf("Waiting for the other side: %d s", seconds(v.Status.Countdown))
+		phrase = "Rejoining the match"
+	case left > 0 && v.Roster.Refereed:
+		return countDown(l, "Waiting for the server: %d s", left)
+	case left > 0:
+		return countDown(l, "Waiting for the other side: %d s", left)
 	case v.Status.WaitingFor != 0:
-		return l.Sprintf("Waiting for the other side")
+		phrase = "Waiting for the other side"
+	default:
+		return ""
 	}
-	return ""
+	return l.Translate(phrase)
+}
+
+func countDown(l words.Language, format string, left time.Duration) string {
+	return l.Sprintf(format, int(math.Ceil(left.Seconds())))
 }
 
 // QueueNews returns, a line at a time, what [View.Message] tells a player who is searching: how many

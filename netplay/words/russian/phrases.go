@@ -22,6 +22,7 @@ var phrases = map[string]string{
 	"Play on this machine":                                  "Играть на этом устройстве",
 	"Go on with the saved match":                            "Продолжить сохранённый матч",
 	"Open a new room":                                       "Создать комнату",
+	"Play online":                                           "Играть по сети",
 	"Try again":                                             "Повторить",
 	"Player %d":                                             "Игрок {1}",
 	"Another player":                                        "Другой игрок",
