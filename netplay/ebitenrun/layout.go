@@ -85,7 +85,7 @@ func arrangeAt(p *Panel, s space, em int) layout {
 		}
 		others, labelWidth = append(others, i), max(labelWidth, widthOf(body, c.Label))
 		if c.hint != "" {
-			hintWidth = max(hintWidth, widthOf(body, c.hint)+em)
+			hintWidth = max(hintWidth, widthOf(body, c.hint)+em*2/3)
 		}
 	}
 	side := max(2*em, s.target)
@@ -115,9 +115,8 @@ func arrangeAt(p *Panel, s space, em int) layout {
 		button := l.buttons[i]
 		dot := image.Pt((button.Min.X+button.Max.X-widthOf(body, c.Label))/2, (button.Min.Y+button.Max.Y)/2+em/3)
 		if hintWidth > 0 && c.action != typeCharacter {
-			dot.X = (button.Min.X + button.Max.X - hintWidth - labelWidth) / 2
-			l.texts = append(l.texts, placedText{body, c.hint, dot, i, true})
-			dot.X += hintWidth
+			dot.X = (button.Min.X + button.Max.X + hintWidth - labelWidth) / 2
+			l.texts = append(l.texts, placedText{body, c.hint, dot.Sub(image.Pt(widthOf(body, c.hint)+em*2/3, 0)), i, true})
 		}
 		l.texts = append(l.texts, placedText{body, c.Label, dot, i, false})
 	}

@@ -2,6 +2,7 @@ package ebitenrun
 
 import (
 	"image"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -152,7 +153,7 @@ func (p *Panel) hint(l words.Language, using device) {
 		case using == withGamepad && c.action == exit && p.screen == ButtonScreen:
 			c.hint = l.Translate("Start")
 		case using != withGamepad && using != withTouch && len(c.Keys) > 0:
-			c.hint = l.Translate(c.Keys[0].String())
+			c.hint = l.Translate(strings.TrimPrefix(c.Keys[0].String(), "Arrow"))
 		default:
 			c.hint = ""
 		}

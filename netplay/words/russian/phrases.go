@@ -161,16 +161,16 @@ var phrases = map[string]string{
 	"Connection lost: reconnecting": "Связь потеряна: переподключение",
 	"You have left the world":       "Вы покинули мир",
 
-	// Keys, by Ebitengine's names, and a gamepad's button. The rest are as the keyboard has them.
-	"Escape":     "Esc",
-	"Space":      "Пробел",
-	"ArrowLeft":  "←",
-	"ArrowRight": "→",
-	"ArrowUp":    "↑",
-	"ArrowDown":  "↓",
-	"Comma":      "<",
-	"Period":     ">",
-	"Start":      "Старт",
+	// Keys, by Ebitengine's names without "Arrow", and a gamepad's button. The rest are as the keyboard has them.
+	"Escape": "Esc",
+	"Space":  "Пробел",
+	"Left":   "←",
+	"Right":  "→",
+	"Up":     "↑",
+	"Down":   "↓",
+	"Comma":  "<",
+	"Period": ">",
+	"Start":  "Старт",
 
 	// The web page's loader.
 	"Loading":                        "Загрузка",

@@ -152,7 +152,7 @@ func english(t *testing.T) map[string]string {
 // unspelt holds the keys that the search of the source cannot find: the names of keys, which are
 // Ebitengine's, what the code puts together, and the texts of the standard library's errors.
 var unspelt = []string{
-	"Space", "ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Comma", "Period", "Escape",
+	"Space", "Left", "Right", "Up", "Down", "Comma", "Period", "Escape",
 	"%s. %s", "The replay has ended.", "It differs from the match that was played: %v. It plays up to the damage: %v.",
 	"cannot keep the profile in %s: %w", "this browser's local storage (%s)", "the game refuses the command %q: %w", "the game refuses the setup %q: %w",
 	"unsupported operation",
