@@ -88,7 +88,8 @@ var headlines = []struct {
 	{lobby.ErrUnreachable, "Server unreachable", true},
 	{lobby.ErrBusy, "Server full", true},
 	{lobby.ErrRateLimit, "Too many tries", true},
-	{lobby.ErrVersion, "Different versions", false},
+	{lobby.ErrVersion, "The server is older", false},
+	{lobby.ErrOtherOutdated, "The other side is older", false},
 	{netplay.ErrIncompatible, "Different versions", false},
 	{lobby.ErrWrongVersion, "Different versions", false},
 	{lobby.ErrNoGame, "Another game", false},
@@ -112,6 +113,9 @@ var headlines = []struct {
 
 // headline returns an empty title for a failure that has no name.
 func headline(err error) (title string, temporary bool) {
+	if _, old := errors.AsType[lobby.OutdatedError](err); old {
+		return "Update Arena", false
+	}
 	for _, h := range headlines {
 		if errors.Is(err, h.err) {
 			return h.title, h.temporary

@@ -2,6 +2,7 @@ package screens
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/retick/retick/game/internal/paint"
@@ -17,7 +18,13 @@ const oneToAQueue = "A queue takes one player a machine. Set Players on this key
 // newFinder chooses a queue.
 func newFinder(n *nav, p *prefs) screen {
 	queues, chosen, ranked := rules.Queues(), 0, false
+	party := ui.Field{Text: p.launch.Party.Code, Placeholder: "None", Limit: 16}
+	teamSize := func() int { return queues[chosen].Teams[0].Len() }
 	search := func() {
+		p.launch.Party = lobby.Party{}
+		if code := strings.ToLower(strings.TrimSpace(party.Text)); code != "" && teamSize() > 1 {
+			p.launch.Party = lobby.Party{Code: code, Size: teamSize()}
+		}
 		r := roomRequest{entry: session.Entry{Way: session.Queue, Text: queues[chosen].Name}, spec: roomSpec(queues[chosen].Mode.Defaults(), false)}
 		if ranked {
 			r.entry.Way = session.Ranked
@@ -35,12 +42,15 @@ func newFinder(n *nav, p *prefs) screen {
 		} else if ranked {
 			hint = "A ranked match moves your rating, and leaving it is a loss."
 		}
-		return []ui.Item{
+		items := []ui.Item{
 			{Label: "Search", Hint: hint, Press: search},
 			{Label: "Match", Hint: hint, Value: rankedText(ranked), Turn: func(int) { ranked = !ranked }},
 			{Label: "Queue", Hint: hint, Value: queues[chosen].Name, Turn: turning(&chosen, len(queues))},
-			n.closing("Back", nil),
 		}
+		if teamSize() > 1 {
+			items = append(items, ui.Item{Label: "Party word", Field: &party, Hint: "To be in one team with a friend, both type the same word."})
+		}
+		return append(items, n.closing("Back", nil))
 	}, func(s *ui.Sheet, menu *ui.Menu) {
 		drawSetup(s, "Find a match", menu, new(queues[chosen].Mode.Defaults()), func(seat sim.Seat) seatLine {
 			if seat == 0 {
@@ -94,16 +104,34 @@ func (q *search) draw(m *match, s *ui.Sheet) {
 		s.Say(figure[0], card.at(90, 20), ui.Centred(ui.Small))
 		s.Say(figure[1], card.at(90, 54), paint.Style{Font: paint.Bold, Size: 32, Color: paint.Paper, Align: paint.Centre})
 	}
-	s.Say(searchNote(roster), panel.at(middle, 304), ui.Centred(ui.Body))
-	q.menu.Draw(s, panel.at(middle-120, 344), 240)
+	s.Say(searchNote(roster), panel.at(middle, 294), ui.Centred(ui.Body))
+	sayWithin(s, queueNote(roster.Queue), panel.at(middle, 324), panel.size.X-40, ui.Centred(ui.Body))
+	q.menu.Draw(s, panel.at(middle-120, 352), 240)
 }
 
 func searchNote(roster *lobby.Roster) string {
 	switch rating := roster.Self.Rating; {
 	case !roster.Online:
 		return "Lost the server. Trying again…"
+	case roster.Queue.Awaited > 0:
+		return "Waiting for your party"
+	case roster.Queue.TooFar:
+		return "Your connection to the server is too slow for a match"
 	case rating > 0:
 		return fmt.Sprintf("Ratings from %d to %d, and widening", max(rating-roster.Range, 0), rating+roster.Range)
 	}
 	return "Anyone who asks for this match will do"
+}
+
+// queueNote says who else is searching, and if their game is another, which side is old.
+func queueNote(q lobby.QueueStatus) string {
+	switch {
+	case q.Newer > 0 && q.Link != "":
+		return fmt.Sprintf("%d searching with a newer Arena. Update at %s", q.Newer, q.Link)
+	case q.Newer > 0:
+		return fmt.Sprintf("%d searching with a newer Arena. Update to meet them", q.Newer)
+	case q.Older > 0:
+		return fmt.Sprintf("Others searching: %d, and %d who must update first", q.Others, q.Older)
+	}
+	return fmt.Sprintf("Others searching: %d", q.Others)
 }

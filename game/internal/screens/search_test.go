@@ -3,6 +3,7 @@
 package screens
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/retick/retick/game/internal/rules"
@@ -56,5 +57,28 @@ func TestAQueueRefusesASharedKeyboard(t *testing.T) {
 	p.expect("find", oneToAQueue)
 	if p.match != nil {
 		t.Error("the search began")
+	}
+}
+
+func TestFriendsQueueAsOneTeam(t *testing.T) {
+	table := ladderTable(t)
+	withWord := func(name, word string) *player {
+		p := table.visit(name)
+		p.choose("Find a match", "Queue")
+		p.focus("Party word")
+		p.update(ui.Input{Typed: word})
+		p.choose("Search")
+		return p
+	}
+	ada := withWord("Ada", "Tigers")
+	ada.awaitWords("|Waiting for your party|")
+	table.seek("Cy", "Queue")
+	table.seek("Di", "Queue")
+	ada.awaitWords("|Others searching: 2|")
+	bo := withWord("Bo", "tigers ")
+	bo.await("draft")
+	ada.await("draft")
+	if team := ada.match.view.Roster.Self.Seats | bo.match.view.Roster.Self.Seats; !slices.Contains(rules.Queues()[1].Teams, team) {
+		t.Errorf("the friends have the seats %v", team)
 	}
 }

@@ -33,6 +33,7 @@ type Command struct {
 	Name        string        `placeholder:"N" help:"The name that others see. Default: Bot and a random tag."`
 	Profile     string        `placeholder:"NAME" help:"Play as this machine's profile of this name. Default: a throwaway one."`
 	Ranked      bool          `help:"With --queue: play for a rating, and print the result."`
+	Party       lobby.Party   `placeholder:"SIZE:CODE" help:"With --queue: be in one team with those who give the same, such as 2:tigers."`
 	Public      bool          `help:"With --create: put the room in the server's list."`
 	Referee     bool          `help:"With --create: have the server referee the match, as it does in a queue or a public room."`
 	DirectLinks bool          `help:"Link straight to strangers who do the same, which shows them this machine's address."`
@@ -56,6 +57,8 @@ func (c *Command) Validate() error {
 		return errors.New("give --create with a mode, --join or --watch with a room's code, --queue with a queue's name, or --world")
 	case c.Ranked && c.Queue == "":
 		return errors.New("--ranked needs --queue")
+	case c.Party != lobby.Party{} && c.Queue == "":
+		return errors.New("--party needs --queue")
 	case c.Ranked && c.Ticks != 0:
 		return errRankedTicks
 	case c.Public && c.Create.Name == "":
@@ -145,7 +148,7 @@ func (c *Command) profile(game string) (lobby.Profile, error) {
 
 // launch returns where the flags lead, and the room to create or to find.
 func (c *Command) launch() (session.Launch, lobby.RoomSpec, error) {
-	launch := session.Launch{Server: c.Server, Name: c.name(), Profile: c.Profile, Delay: c.Delay, Link: c.Link, Direct: c.DirectLinks, Loopback: c.Loopback}
+	launch := session.Launch{Server: c.Server, Name: c.name(), Profile: c.Profile, Party: c.Party, Delay: c.Delay, Link: c.Link, Direct: c.DirectLinks, Loopback: c.Loopback}
 	mode, spec := c.Create.OrDefault(), lobby.RoomSpec{LateJoin: c.LateJoin, Public: c.Public, Referee: c.Referee}
 	switch {
 	case c.Join != "":

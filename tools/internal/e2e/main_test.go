@@ -27,6 +27,13 @@ func TestMain(m *testing.M) {
 		serveShortLadder()
 		return
 	}
+	switch os.Getenv(studioVar) {
+	case "mounted":
+		serveStudio(os.Args[1], os.Args[2], os.Args[3])
+	case "flags":
+		serveSumo()
+		return
+	}
 	status, err := run(m)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "e2e:", err)
