@@ -23,7 +23,7 @@ import (
 const root = "../../.."
 
 // outside holds the packages, besides the project's, that a block may use.
-var outside = strings.Fields(`bytes context encoding/binary errors flag fmt image/color log maps math math/rand/v2 net/http os slices testing time
+var outside = strings.Fields(`bytes context database/sql encoding/binary errors flag fmt image/color log maps math math/rand/v2 net/http os slices testing time
 	github.com/hajimehoshi/ebiten/v2 github.com/hajimehoshi/ebiten/v2/inpututil github.com/hajimehoshi/ebiten/v2/vector`)
 
 // granted declares what any fragment may use.

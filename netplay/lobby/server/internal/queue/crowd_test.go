@@ -137,7 +137,7 @@ func simulate(span time.Duration, measure bool) (f figures) {
 	return f
 }
 
-// With -v this prints the table of docs/ranked.md.
+// With -v this prints the table of docs/matchmaking.md.
 func TestTenThousandPlayersInThreeRegions(t *testing.T) {
 	for _, span := range []time.Duration{time.Hour, 24 * time.Hour} {
 		before, after := simulate(span, false), simulate(span, true)
