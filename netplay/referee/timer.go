@@ -56,6 +56,9 @@ func (t *timer) gather(some, all bool, slowest sim.Frame) {
 // run moves the clock on, unless no player is heard or too much is unsaved. It goes no further
 // than the frame of a pause, if there is one.
 func (t *timer) run(heard bool, saved, stop sim.Frame) {
+	if stop == 0 {
+		t.stood = 0 // even while it is held, or the next pause would begin with this one's time
+	}
 	if !heard || t.now >= float64(saved+maxUnsaved) {
 		t.phase, t.heldFor = Held, t.heldFor+t.clock.Elapsed()
 		return
@@ -63,7 +66,7 @@ func (t *timer) run(heard bool, saved, stop sim.Frame) {
 	next := t.now + t.clock.Ticks(t.clock.Elapsed())
 	t.phase, t.heldFor = Running, 0
 	if stop == 0 {
-		t.now, t.stood = next, 0
+		t.now = next
 		return
 	}
 	t.now = min(next, max(t.now, float64(stop)))
