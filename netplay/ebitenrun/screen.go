@@ -38,7 +38,7 @@ const (
 )
 
 // Override changes or replaces one of [Play]'s screens. Either function may be nil. Each is called
-// once a display frame while that screen shows.
+// once a display frame while that screen shows, when the view may have no states.
 type Override[S any] struct {
 	// Edit returns the panel to show in place of Play's. It can change the words, and drop,
 	// reorder or add choices. The zero Panel shows nothing.

@@ -9,7 +9,7 @@ import (
 )
 
 // Style is the words, the font and the colours of [Play]'s screens. Each field that is nil keeps
-// its default. It is read in every frame, so any function of the [App] but Controls may change it.
+// its default. It is read in every frame, so the [App]'s functions may change it as the game runs.
 type Style struct {
 	// Language replaces any of the words, or all of them. [Play] refuses a [words.Table] that fails its Check.
 	Language words.Language

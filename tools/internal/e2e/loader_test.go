@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retick/retick/netplay/words/russian"
 	"github.com/retick/retick/web"
 )
 
@@ -20,10 +21,11 @@ func TestPageSaysWhyItCannotRun(t *testing.T) {
 		flags       []string
 		download    http.HandlerFunc // stands in for game.wasm
 		words       []string
+		language    map[string]string
 	}{
 		{name: "no WebGL", flags: []string{"--disable-3d-apis"}, words: []string{"cannot draw the game", "WebGL 2"}},
 		{
-			name: "download refused", words: []string{"did not download", "503"},
+			name: "download refused", language: russian.Language.Phrases, words: []string{"Игра не загрузилась", "Обновить", "503"},
 			download: func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
 		},
 		{
@@ -42,7 +44,7 @@ func TestPageSaysWhyItCannotRun(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			mux := http.NewServeMux()
-			mux.Handle("/", web.Handler(web.Page{Title: "Arena", Files: os.DirFS(built("web"))}))
+			mux.Handle("/", web.Handler(web.Page{Title: "Arena", Files: os.DirFS(built("web")), Words: c.language}))
 			if c.download != nil {
 				mux.Handle("/game.wasm", c.download)
 			}

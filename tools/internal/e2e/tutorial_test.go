@@ -85,7 +85,9 @@ func TestTheTutorialEndsInRankedPlay(t *testing.T) {
 		ann.screenshot("result")
 		return window
 	}
-	play(serve(t, "--web", site).url, "").kill()
+	first := play(serve(t, "--web", site).url, "")
+	bo.leavesByGamepadAndTouch()
+	first.kill()
 
 	own := start(t, "sumo's server", nil, filepath.Join(dir, "bin", "server"), "--loopback", "--listen", "127.0.0.1:0", "--data", t.TempDir(), "--web", site)
 	bo = bo.browser.blank("Bo")
