@@ -35,8 +35,8 @@ var (
 	prose = regexp.MustCompile(`\pL\pL.* | .*\pL\pL|^[A-Z][a-z]+\.?$`)
 	// forDevelopers matches text that names a field, a function or a flag.
 	forDevelopers = regexp.MustCompile(`\b[A-Za-z]\w+\.[A-Z]\w|\s--\w`)
-	// unseen names the functions whose arguments no player sees: those of logs, flags and syscall/js.
-	unseen = regexp.MustCompile(`^(panic|Debug|Info|Warn|Error|Func|\w+Var|MustCompile|Get|Set|Call|Has)$`)
+	// unseen names the functions whose arguments no player sees: those of logs, flags, syscall/js and trimming.
+	unseen = regexp.MustCompile(`^(panic|Debug|Info|Warn|Error|Func|\w+Var|MustCompile|Get|Set|Call|Has|TrimPrefix)$`)
 )
 
 // textsOf returns the strings of a Go file, with constant sums added up.
