@@ -65,7 +65,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	p.links = link.New(p.clock, transport{cfg.Transport}, p.self, machines, cfg.Attempt, link.Terms{
 		Game: game.Name, Revision: game.Revision, Rate: uint16(game.Rate()), Content: game.Content,
 		State: states.Fingerprint(), Input: inputTerms, Arithmetic: game.Arithmetic(), Setup: xxhash.Sum64(setup),
-	})
+	}, cfg.Build)
 	p.log = inputs.NewLog(timeline, input, hooks.Input, cfg.Setup.AllSeats(), cfg.Machines)
 	p.log.Allow(commandRules(game))
 	if game.Predict != nil {
@@ -108,7 +108,10 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 
 func syncConfig(cfg *Config, emit func(Event), timeline *rollback.Progress) statesync.Config {
 	return statesync.Config{
-		Record: cfg.Record, SelfRepair: cfg.Refereed,
+		Self: agree.Machine(cfg.Self), Machines: cfg.Machines, Build: cfg.Build, Record: cfg.Record, SelfRepair: cfg.Refereed,
+		OnMismatch: func(m statesync.Mismatch) {
+			emit(Event{Kind: Desynced, Frame: m.Frame, Seats: m.Seats, Desync: m.Report})
+		},
 		OnRepair: func(f statesync.Fault) {
 			emit(Event{Kind: Resynced, Frame: f.Frame, Fields: f.Fields, Desync: f.Report})
 		},
@@ -146,7 +149,7 @@ func buildClient[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hoo
 	c.timeline = refereed.NewTimeline(timeline, reader, hooks.Input, cfg.Setup.AllSeats()&^cfg.seatsOf(cfg.founders()))
 	c.links = refereed.NewLinks(c.clock, transport{cfg.Transport}, c.self, len(cfg.Machines))
 	c.inbox, c.outbox = refereed.NewInbox(c.timeline, cfg.Machines, cfg.Vacant, cfg.Attempt), refereed.NewOutbox(c.clock, c.timeline, c.local())
-	c.pace = refereed.NewPace(c.clock)
+	c.pace, c.introduction = refereed.NewPace(c.clock), refereed.NewIntroduction(c.clock, cfg.Build)
 	c.sync = statesync.New(c.clock, nil, timeline, synced, syncConfig(&cfg, c.emit, &timeline.Progress))
 	c.delay.Ticks = min(len(cfg.Machines)-1, 1)
 	c.setDelay(cfg.Delay)

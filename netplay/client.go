@@ -57,6 +57,8 @@ type client struct {
 	pause    wish
 	opens    bool // it has players' setups to send
 
+	introduction *refereed.Introduction
+
 	in      rulings.Ruling // the newest
 	scratch rulings.Ruling
 	tally   clientTally
@@ -116,6 +118,9 @@ func (c *client) update(elapsed time.Duration) (err error) {
 	case !closed && c.links.Quiet() >= refereeWait:
 		c.role, c.err = ended, noReferee{}
 	}
+	if c.role.leaving() || c.role == ended {
+		c.sync.FlushReport()
+	}
 	return nil
 }
 
@@ -167,8 +172,19 @@ func (c *client) onRuling(p *rulings.Ruling, waited time.Duration) {
 		c.pace.Observe(p, trip/2+waited)
 	}
 	for m := range p.Checked.All() {
-		c.sync.Offer(m, p.Checksums[m].Frame, p.Checksums[m].Hash)
+		c.onChecksum(m, &p.Checksums[m])
 	}
+}
+
+func (c *client) onChecksum(from agree.Machine, checksum *rulings.Checksum) {
+	if *checksum == (rulings.Checksum{}) {
+		return // a new referee has yet to hear it
+	}
+	if c.introduction.Take(from, checksum) {
+		c.sync.Introduce(from, checksum.Build)
+	}
+	c.sync.OnDispute(from, checksum.Dispute)
+	c.sync.Offer(from, checksum.Frame, checksum.Hash)
 }
 
 // play reads the inputs that are due, and steps towards the referee's clock.
@@ -307,6 +323,8 @@ func (c *client) submit() {
 		Checksum: rulings.Checksum{Frame: c.sync.Newest(), Hash: c.sync.Checksum()},
 	}
 	if !c.self.Spectator() {
+		p.Checksum.Dispute = c.sync.Dispute()
+		c.introduction.Write(&p.Checksum)
 		p.Own = c.outbox.Unruled(p.Held[c.self])
 	}
 	c.links.Submit(&p, c.delay.Ticks)

@@ -42,15 +42,18 @@ func (c *client) status() Status {
 }
 
 func (c *client) stats(rollbacks rollback.Stats) Stats {
-	s := newStats(rollbacks, c.sync.Stats())
+	s := newStats(&c.cfg, rollbacks, c.sync)
 	s.StalledTicks, s.Rejoins, s.Refused, s.ReplacedInputs = c.tally.stalls, c.tally.rejoins, c.tally.refused, c.tally.replaced
 	s.PacketsSent, s.BytesSent = c.links.Sent()
-	s.Ping, s.LossPercent = c.links.RoundTrip(), 100*c.links.Loss()
+	s.Referee.measure(c.links.Meter())
+	s.Referee.StalledTicks, s.LossPercent = c.tally.stalls, s.Referee.LossPercent
 	present, _ := c.inbox.Present()
 	if others := present &^ agree.Only(c.self); others != 0 && !c.self.Spectator() {
 		paths, indirect := c.links.Paths(others)
-		_, s.Ping = paths.RoundTrips(others)
+		s.measure(&paths, others)
 		s.PassedOn, s.Delay, s.Lead = c.cfg.seatsOf(indirect), c.delay.Ticks, c.pace.Lead()
+	} else {
+		s.Ping, s.Jitter = s.Referee.RoundTrip, s.Referee.Jitter
 	}
 	return s
 }

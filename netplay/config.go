@@ -77,6 +77,9 @@ type Config struct {
 
 	// Record, unless nil, is given the match as it is confirmed. Close it afterwards.
 	Record *replay.Recorder
+	// Build names this program and its machine to the other players, for desync reports. The zero
+	// value means [replay.ThisBuild].
+	Build replay.Build
 }
 
 // NoPrediction, as [Config.Window], makes a match lockstep: it simulates a frame only
@@ -95,6 +98,10 @@ func (c *Config) complete() error {
 	if len(c.Machines) == 0 {
 		c.Machines = []sim.SeatSet{c.Setup.AllSeats()}
 	}
+	if c.Build == (replay.Build{}) {
+		c.Build = replay.ThisBuild()
+	}
+	c.Build = c.Build.Clean()
 	c.Window = cmp.Or(c.Window, timesync.DefaultWindow)
 	c.DropAfter = cmp.Or(c.DropAfter, defaultDropAfter)
 	c.Countdown = cmp.Or(c.Countdown, max(defaultCountdown, c.DropAfter))

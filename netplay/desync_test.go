@@ -68,7 +68,7 @@ func TestEndlessDesyncsAreRationed(t *testing.T) {
 	if s := guest.Stats(); s.Resyncs < 10 || s.Resyncs > 15 || guest.count(netplay.Unstable) != 1 || s.StalledTicks > 0 || guest.err != nil {
 		t.Errorf("%d Unstable events, %v, %+v", guest.count(netplay.Unstable), guest.err, s)
 	}
-	if len(host.events) > 0 || host.ConfirmedState().Planted != 0 {
+	if len(host.events) != 1 || host.count(netplay.Desynced) != 1 || host.ConfirmedState().Planted != 0 {
 		t.Errorf("the host had %v", host.events)
 	}
 }

@@ -41,11 +41,14 @@ const (
 	// been played, and are not sent again. It comes only if every other machine vanishes
 	// while this one is rejoining, so that no one can say.
 	CommandsInDoubt
+	// Desynced reports that the machine with Seats had another state at Frame, and that this one's has
+	// not been changed. It comes a second later, in case it is this machine that needs the repair.
+	Desynced
 )
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	names := [...]string{"left", "joined", "host changed", "dropped", "replaced", "resynced", "unstable", "rejected", "benched", "commands in doubt"}
+	names := [...]string{"left", "joined", "host changed", "dropped", "replaced", "resynced", "unstable", "rejected", "benched", "commands in doubt", "desynced"}
 	if i := int(k - Left); i < len(names) {
 		return names[i]
 	}
@@ -58,8 +61,9 @@ type Event struct {
 	Frame  sim.Frame
 	Seats  sim.SeatSet
 	Fields []sim.Difference
-	// Desync comes with Resynced. It is a file to save for `retick desync`, with
-	// both states and the inputs since the last frame that was agreed.
+	// Desync comes with Resynced and Desynced. It is a file to save for `retick desync`. It names
+	// the machines, and has the inputs since the last frame that was agreed and this machine's
+	// state. With Resynced it has the other state too.
 	Desync []byte
 	Err    error
 	Cause  Slowness
@@ -85,6 +89,8 @@ func (e Event) String() string {
 			fmt.Fprintf(&text, "; %s was %s, not %s", field.Path, field.Got, field.Want)
 		}
 		return text.String()
+	case Desynced:
+		return fmt.Sprintf("seats %v had another state at frame %d", e.Seats, e.Frame)
 	case Unstable:
 		return "the game desyncs again and again, so repairs are held back: its Step is not deterministic"
 	case Benched:

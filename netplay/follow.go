@@ -39,6 +39,7 @@ func (p *peer) follow(due int) {
 		if frame, equal, compared := p.sync.Compare(source); compared && f.Compared(frame, equal) {
 			p.sync.Resolve(source, frame, equal)
 		}
+		p.sync.ReportIfDue()
 	}
 	f.Ask(wasReady)
 

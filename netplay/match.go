@@ -93,6 +93,7 @@ func NewMatch[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks 
 	}
 	m.lockstep, m.checkCommand = cfg.Window == NoPrediction, game.CheckCommand
 	m.timeline.SetStopwatch(cfg.Stopwatch)
+	m.timeline.SetMachines(cfg.Machines)
 	if err := m.SetRunAhead(cfg.RunAhead); err != nil {
 		return nil, err
 	}

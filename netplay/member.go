@@ -54,8 +54,9 @@ func (m *member) play(due int) {
 	for ; due > 0; due-- {
 		m.exchange.ReadInput(m.delay.Ticks) // even in a stall: without prediction the others wait for this very input
 		if m.acks.MustWait() {
-			m.pacer.Stall()
-			m.bench.Stalled(m.acks.Awaited(), m.group.Views.Current().Members)
+			awaited := m.acks.Awaited()
+			m.pacer.Stall(awaited)
+			m.bench.Stalled(awaited, m.group.Views.Current().Members)
 			continue
 		}
 		m.pacer.Stepped()

@@ -90,6 +90,9 @@ func (p *peer) checkEnd() error {
 	if p.role.leaving() && p.mayEnd() {
 		p.role.become(ended)
 	}
+	if p.role.leaving() || p.role == ended {
+		p.sync.FlushReport()
+	}
 	if p.role != ended {
 		return nil
 	}
@@ -213,6 +216,9 @@ func (p *peer) onHello(from agree.Machine, data []byte) error {
 	}
 	if restarted && !from.Spectator() {
 		p.member.restarted(from)
+	}
+	if !from.Spectator() && hello.Attempt == p.links.Attempt(from) {
+		p.sync.Introduce(from, hello.Build)
 	}
 	if difference == "" {
 		return nil

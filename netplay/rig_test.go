@@ -12,6 +12,7 @@ import (
 	"github.com/retick/retick/netplay/internal/probe"
 	"github.com/retick/retick/netplay/netplaytest"
 	"github.com/retick/retick/netplay/netsim"
+	"github.com/retick/retick/netplay/referee"
 	"github.com/retick/retick/sim"
 )
 
@@ -132,6 +133,7 @@ type rig[S any, I, E comparable] struct {
 	seats    int
 	tick     int
 	machines []*machine[S, I, E]
+	referee  *referee.Referee // or nil
 }
 
 type probeRig = rig[probe.State, probe.Input, probe.Effect]
@@ -179,10 +181,29 @@ func (r *rig[S, I, E]) add(game sim.Game[S, I, E], cfg netplay.Config, hooks net
 	return m
 }
 
+// addReferee adds one whose log is stored at once.
+func (r *rig[S, I, E]) addReferee() {
+	r.t.Helper()
+	cfg := referee.Config{Transport: r.Network.Connect(netplay.Referee)}
+	for seat := range sim.Seat(r.seats) {
+		cfg.Machines = append(cfg.Machines, sim.SeatsOf(seat))
+	}
+	var err error
+	r.referee, err = referee.New(cfg)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+}
+
 func (r *rig[S, I, E]) run(ticks int) {
 	for range ticks {
 		r.tick++
 		r.Advance(tickTime)
+		if r.referee != nil {
+			r.referee.Update(time.Unix(0, 0).Add(time.Duration(r.tick) * tickTime))
+			r.referee.Unsaved()
+			r.referee.Saved()
+		}
 		for _, m := range r.machines {
 			m.err = m.Update(time.Unix(0, 0).Add(time.Duration(r.tick) * tickTime))
 			// Update catches the engine's own panics too, and no test expects one of those.

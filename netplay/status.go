@@ -6,8 +6,6 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/follower"
-	"github.com/retick/retick/netplay/internal/statesync"
-	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
 
@@ -120,70 +118,4 @@ func (s Slowness) String() string {
 		return "your computer is too slow"
 	}
 	return ""
-}
-
-// Stats are a match's measurements.
-type Stats struct {
-	// Ping and LossPercent (of incoming packets) are the worst link's.
-	Ping        time.Duration
-	LossPercent float64
-	// PassedOn holds the seats whose inputs come through a third machine, or a referee.
-	PassedOn sim.SeatSet
-	// Delay is the input delay in use, in ticks.
-	Delay int
-	// AddedDelay is how many ticks more this machine has taken, since it cannot afford its rollbacks.
-	AddedDelay int
-	// Lead is how many ticks this machine runs ahead of the others.
-	Lead float64
-
-	// Rollbacks counts rewinds. The depths are in ticks.
-	Rollbacks           int
-	LastDepth, MaxDepth int
-	MeanDepth           float64
-	// StalledTicks counts the ticks lost to a full prediction window.
-	StalledTicks int
-	// Resyncs counts repairs of this machine's state, and Rejoins its entries
-	// into the running match.
-	Resyncs, Rejoins int
-	// ReplacedInputs counts this machine's frames whose input came too late for a referee.
-	ReplacedInputs int
-
-	// StepCost is the time that the game's Step takes, SnapshotCost that of copying its state, and
-	// ChecksumCost that of hashing it. They need Config.Stopwatch.
-	StepCost, SnapshotCost, ChecksumCost rollback.Cost
-
-	// Checked is the last frame whose checksum equalled another machine's,
-	// and Checksum is that checksum.
-	Checked  sim.Frame
-	Checksum uint64
-
-	// PacketsSent and BytesSent count payload, over all links. Refused counts
-	// the incoming packets that broke the protocol.
-	PacketsSent, BytesSent int64
-	Refused                int
-}
-
-// Stats returns the match's measurements so far.
-func (m *Match[S, I, E]) Stats() Stats { return m.driver.stats(m.timeline.Stats()) }
-
-func newStats(rollbacks rollback.Stats, sync statesync.Stats) Stats {
-	return Stats{
-		Rollbacks: rollbacks.Rollbacks, LastDepth: rollbacks.LastDepth, MaxDepth: rollbacks.MaxDepth,
-		MeanDepth: float64(rollbacks.TotalDepth) / float64(max(rollbacks.Rollbacks, 1)),
-		Resyncs:   sync.Repairs, Checked: sync.Checked, Checksum: sync.Checksum,
-		StepCost: rollbacks.Step, SnapshotCost: rollbacks.Snapshot, ChecksumCost: rollbacks.Checksum, AddedDelay: rollbacks.AddedDelay,
-	}
-}
-
-func (p *peer) stats(rollbacks rollback.Stats) Stats {
-	s := newStats(rollbacks, p.sync.Stats())
-	s.StalledTicks, s.Rejoins, s.Refused = p.pacer.StalledTicks(), p.rejoins, p.refused
-	s.PacketsSent, s.BytesSent = p.links.Sent()
-	if p.role.member() || p.role == ended && !p.self.Spectator() {
-		others := p.group.Views.Others()
-		_, s.Ping = p.member.meters.RoundTrips(others)
-		s.LossPercent, s.PassedOn = 100*p.member.meters.Loss(others), p.log.Seats(p.group.Detector.Relayed(others))
-		s.Delay, s.Lead = p.member.delay.Ticks, p.pacer.Lead()
-	}
-	return s
 }

@@ -59,7 +59,7 @@ func (t *Timeline[S, I, E]) AddCommand(frame sim.Frame, c sim.Command) {
 		t.misuse("AddCommand", c.Seat, frame)
 	}
 	t.commands = slices.Insert(t.commands, at, Issued{frame, c})
-	t.dirty = min(t.dirty, frame)
+	t.mispredicted(c.Seat, frame)
 }
 
 // Commands returns the commands of the frames from one up to another, in order, as far back as

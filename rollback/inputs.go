@@ -55,7 +55,7 @@ func (t *Timeline[S, I, E]) hold(seat sim.Seat, held sim.Frame, dropped bool) {
 // write sets a seat's entry for the frames from one up to another.
 func (t *Timeline[S, I, E]) write(seat sim.Seat, from, to sim.Frame, e entry[I]) {
 	if first, changed := t.log.write(seat, from, to, e); changed {
-		t.dirty = min(t.dirty, first)
+		t.mispredicted(seat, first)
 	}
 }
 
@@ -81,7 +81,7 @@ func (t *Timeline[S, I, E]) Add(seat sim.Seat, input I, count int) {
 	case t.game.Predict != nil:
 		t.write(seat, from, end, entry[I]{input: input})
 	case input != t.log.last.inputs[seat] && count > 0:
-		t.dirty = min(t.dirty, from)
+		t.mispredicted(seat, from)
 		t.log.set(seat, from, entry[I]{input: input})
 	}
 }
@@ -98,7 +98,7 @@ func (t *Timeline[S, I, E]) Drop(seat sim.Seat, from sim.Frame) {
 	}
 	t.hold(seat, from, true)
 	t.commands.forget(seat, from)
-	t.dirty = min(t.dirty, from)
+	t.mispredicted(seat, from)
 }
 
 // Join makes a dropped seat present from a frame on, which must be no earlier
@@ -108,5 +108,5 @@ func (t *Timeline[S, I, E]) Join(seat sim.Seat, from sim.Frame) {
 		t.misuse("Join", seat, from)
 	}
 	t.hold(seat, from, false)
-	t.dirty = min(t.dirty, from)
+	t.mispredicted(seat, from)
 }

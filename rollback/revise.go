@@ -38,7 +38,7 @@ func (t *Timeline[S, I, E]) Retract(seat sim.Seat, from sim.Frame) {
 	if from < t.held[seat] {
 		t.hold(seat, from, t.log.at(from-1).absent.Has(seat))
 		t.commands.forget(seat, from)
-		t.dirty = min(t.dirty, from)
+		t.mispredicted(seat, from)
 	}
 }
 
@@ -50,7 +50,7 @@ func (t *Timeline[S, I, E]) reviseCommands(seat sim.Seat, from, to sim.Frame, c 
 		case *old == Issued{from, c}:
 			kept = true
 		default:
-			t.dirty = min(t.dirty, old.Frame)
+			t.mispredicted(seat, old.Frame)
 			t.commands = slices.Delete(t.commands, i, i+1)
 		}
 	}

@@ -40,6 +40,7 @@ func (t *Timeline[S, I, E]) rollBack() {
 	t.stats.Rollbacks++
 	t.stats.TotalDepth += depth
 	t.stats.LastDepth, t.stats.MaxDepth = depth, max(t.stats.MaxDepth, depth)
+	t.blame.count(end)
 
 	t.states.noteRollback(end, t.allHeld(end))
 	before := t.rewind(t.dirty)

@@ -83,6 +83,7 @@ type Timeline[S any, I, E comparable] struct {
 
 	tick, spareTick *tick[I, E]
 	stats           Stats
+	blame           blame
 }
 
 // New returns a timeline at frame 0, with every seat present. It runs at most
@@ -109,7 +110,7 @@ func New[S any, I, E comparable](game sim.Game[S, I, E], setup sim.Setup, window
 		game: game, layout: layout, export: export, hooks: hooks,
 		eachStep: hooks.Confirm != nil || export.Tracks(), inPlace: layout.Next(first) == first && !export.Tracks(),
 		Progress: Progress{seats: setup.Seats, window: sim.Frame(window), logged: logLength(game.Rate())},
-		effects:  newEffectLog(game.Rate(), hooks.Effect), budget: newBudget(game.Rate()),
+		effects:  newEffectLog(game.Rate(), hooks.Effect), budget: newBudget(game.Rate()), blame: newBlame(),
 		log: inputLog[I]{ring: make([]row[I], logLength(game.Rate()))}, tick: newTick[I, E](setup.Seats), spareTick: newTick[I, E](setup.Seats),
 	}
 	t.states.setDensity(everyFrame)
@@ -173,6 +174,7 @@ func (t *Timeline[S, I, E]) Confirm(limit sim.Frame) {
 	if furthest := t.head + t.runAhead; t.simulated > furthest {
 		t.goal, t.dirty = min(t.goal, furthest), min(t.dirty, furthest)
 		t.states.release(t.rewind(furthest))
+		t.blame.forget(furthest)
 	}
 	limit = t.allHeld(min(limit, t.head))
 	if goal := max(t.goal, limit); t.dirty < max(goal, t.simulated) || t.owed {
@@ -229,6 +231,7 @@ func (t *Timeline[S, I, E]) Reset(frame sim.Frame, s *S) {
 	t.start, t.confirmed, t.dirty, t.simulated, t.head, t.goal = frame, frame, frame, frame, frame, frame
 	t.tick.Frame, t.owed, t.dropped, t.commands = frame-1, false, 0, t.commands[:0]
 	t.log.restart(frame)
+	t.blame.forget(0)
 	for seat := range t.seats {
 		t.held[seat] = frame
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/rng"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -28,6 +29,9 @@ type node[S any, I, E comparable] struct {
 	saboteur  saboteur[I]
 	shadow    shadow[S, I, E]
 }
+
+// simulatedBuild is the same everywhere, since a packet's size decides when it arrives over a narrow link.
+var simulatedBuild = replay.Build{Version: "(test)", Compiler: "go", System: "netplaytest", Processor: "simulated"}
 
 // uptime is how long a machine's present process has run.
 type uptime struct {
@@ -66,7 +70,7 @@ func (n *node[S, I, E]) start() {
 		Setup: r.Setup, Machines: r.Machines, Vacant: r.vacant, Self: n.id, Attempt: n.attempts,
 		Transport: transport, Delay: r.Delay, RunAhead: r.RunAhead, Window: r.Window, DropAfter: dropAfter, Countdown: countdown, Record: n.record(),
 		PlayerSetups: n.sender.setups, Refereed: r.referee != nil,
-		Stopwatch: stopwatch,
+		Stopwatch: stopwatch, Build: simulatedBuild,
 	}, netplay.Hooks[S, I, E]{
 		Input: func(seat sim.Seat, newest *S) I {
 			n.sender.send(seat, newest)
@@ -145,6 +149,11 @@ func (n *node[S, I, E]) retire() {
 	s.Rollbacks += past.Rollbacks
 	s.MeanDepth, s.MaxDepth = depths/float64(max(s.Rollbacks, 1)), max(s.MaxDepth, past.MaxDepth)
 	s.StalledTicks += past.StalledTicks
+	for m := range s.Links {
+		addLink(&s.Links[m], &past.Links[m])
+	}
+	addLink(&s.Referee, &past.Referee)
+	s.Desyncs += past.Desyncs
 	s.Resyncs += past.Resyncs
 	s.Rejoins += past.Rejoins
 	s.ReplacedInputs += past.ReplacedInputs
@@ -153,4 +162,13 @@ func (n *node[S, I, E]) retire() {
 	n.peer.Stats, n.peer.Host = s, n.match.Status().Host
 	n.peer.Ran += n.run.elapsed - n.uptime.startedAt
 	n.match, n.run.matches[n.id], n.saboteur.plants = nil, nil, nil
+}
+
+// addLink adds an earlier process's counts to a link's.
+func addLink(l, past *netplay.LinkStats) {
+	depths := past.MeanDepth*float64(past.Rollbacks) + l.MeanDepth*float64(l.Rollbacks)
+	l.Rollbacks += past.Rollbacks
+	l.MeanDepth, l.MaxDepth = depths/float64(max(l.Rollbacks, 1)), max(l.MaxDepth, past.MaxDepth)
+	l.StalledTicks += past.StalledTicks
+	l.Desyncs += past.Desyncs
 }

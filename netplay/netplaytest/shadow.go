@@ -96,6 +96,10 @@ func (n *node[S, I, E]) onEvent(e netplay.Event) {
 			r.failf(n, "with no fault planted, it %v", e)
 		}
 		n.saboteur.unrepaired = false
+	case netplay.Desynced:
+		if !r.split && !slices.ContainsFunc(r.Faults, func(f Fault) bool { return f.Kind == Corrupt }) {
+			r.failf(n, "with no fault planted, %v", e)
+		}
 	case netplay.Rejected:
 		r.fail(n, e.Err)
 	case netplay.Dropped:

@@ -2,7 +2,7 @@
 //
 // Give a [Recorder] to netplay.Config; ebitenrun does so by itself. [Read] needs no
 // game, and says what a file holds. [Verify] and [Open] re-simulate it. A desync
-// report is a short replay with two states at its end, for [Judge].
+// report is a short replay with one or two states at its end, for [Judge].
 // docs/replays.md has the format.
 package replay
 
@@ -47,6 +47,9 @@ const (
 	kindRepair  = 'R'
 	kindDesync  = 'D'
 	kindEnd     = 'E'
+
+	kindMachines = 'M'
+	kindMismatch = 'C'
 )
 
 // Header says what was played.

@@ -30,6 +30,7 @@ type Replay struct {
 
 	segments []*segment
 	states   int
+	machines []Machine // for Desync, which follows them
 }
 
 // Span is the frames from First to Last, both included.
@@ -118,6 +119,10 @@ func (r *Replay) take(kind byte, body []byte) error {
 		return r.takeRepair(s)
 	case kindDesync:
 		return r.takeDesync(s)
+	case kindMismatch:
+		return r.takeMismatch(s)
+	case kindMachines:
+		return r.takeMachines(body)
 	}
 	return nil // a kind from a later build is one that may be skipped
 }

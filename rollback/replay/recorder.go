@@ -148,6 +148,19 @@ func (r *Recorder) Desync(frame sim.Frame, own, other []byte, alone bool) {
 	r.write(kindDesync, deflate(head, slices.Concat(own, other)))
 }
 
+// Mismatch makes the file a report of this machine's packed state of a frame, and of
+// another's checksum that differed from it.
+func (r *Recorder) Mismatch(frame sim.Frame, own []byte, other uint64) {
+	r.flush()
+	r.write(kindMismatch, deflate(binary.LittleEndian.AppendUint64(appendNumber(nil, frame), other), own))
+}
+
+// Machines names those of a report. Call it before Desync or Mismatch.
+func (r *Recorder) Machines(machines []Machine) {
+	text, _ := json.Marshal(machines) // they hold only numbers, bools and strings
+	r.write(kindMachines, text)
+}
+
 func (r *Recorder) endRun() {
 	if r.count > 0 {
 		head := r.count << 1

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -292,6 +293,31 @@ func TestJudge(t *testing.T) {
 	}
 }
 
+func TestJudgeOfAOneSidedReport(t *testing.T) {
+	for want, dust := range map[Side][2]uint64{Own: {0, 2}, Other: {1, 0}, Neither: {1, 2}} {
+		s := newStudio(3)
+		s.play(24)
+		own, other := s.state, s.state
+		own.Dust += dust[0]
+		other.Dust += dust[1]
+		s.Machines([]Machine{{Seats: 1, Build: Build{System: "\x1b[2J" + strings.Repeat("x", 99)}}})
+		s.Mismatch(24, s.layout.Append(nil, &own), s.layout.Hash(&other))
+		r := s.read(t)
+		if side, err := Judge(t.Context(), game, r); side != want || err != nil || (len(r.Desync.Fields) == 0) != (want == Own) {
+			t.Errorf("got %s, %v, %v; want %s", side, err, r.Desync.Fields, want)
+		}
+		if system := r.Desync.Machines[0].System; system != "?[2J"+strings.Repeat("x", MaxBuildField-4) {
+			t.Errorf("the system is %q", system)
+		}
+	}
+}
+
+func TestThisBuildNamesTheMachine(t *testing.T) {
+	if b := ThisBuild(); b.Version == "" || b.System != runtime.GOOS || !strings.HasPrefix(b.Processor, runtime.GOARCH) || b.Compiler == "" {
+		t.Errorf("%+v", b)
+	}
+}
+
 type fullDisk struct{}
 
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space") }
@@ -329,6 +355,11 @@ func FuzzRead(f *testing.F) {
 	s.play(20)
 	s.Repair(150, s.packed())
 	s.Desync(160, s.packed(), s.packed()[1:], true)
+	s.Close()
+	f.Add(s.file.Bytes())
+	s = newStudio(5)
+	s.Machines([]Machine{{Seats: 1, Build: ThisBuild()}})
+	s.Mismatch(0, s.packed(), 7)
 	s.Close()
 	f.Add(s.file.Bytes())
 	f.Fuzz(func(t *testing.T, file []byte) {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/retick/retick/netplay/internal/wire"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -16,7 +17,9 @@ type Hello struct {
 	Got     bool // the sender has had the receiver's
 	Member  bool // the sender is in the match, not on its way in
 	Attempt uint16
-	Terms   Terms // empty, in another version's Hello
+	// These two are empty in another version's Hello.
+	Terms Terms
+	Build replay.Build
 }
 
 // Terms are what two machines must have in common to play.
@@ -38,7 +41,7 @@ func (p *Hello) Append(b []byte) []byte {
 	for _, hash := range [...]uint64{t.Content, t.State, t.Input, t.Arithmetic, t.Setup} {
 		b = wire.U64(b, hash)
 	}
-	return append(b, t.Game...)
+	return append(wire.Build(b, &p.Build), t.Game...)
 }
 
 func (p *Hello) Decode(packet []byte) error {
@@ -54,6 +57,7 @@ func (p *Hello) Decode(packet []byte) error {
 		Revision: uint32(r.Number(math.MaxUint32)), Rate: r.U16(),
 		Content: r.U64(), State: r.U64(), Input: r.U64(), Arithmetic: r.U64(), Setup: r.U64(),
 	}
+	p.Build = r.Build()
 	name := r.Tail()
 	r.Require(len(name) <= sim.MaxNameSize)
 	p.Terms.Game = string(name)

@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/wire"
+	"github.com/retick/retick/rollback/replay"
 )
 
 const (
@@ -42,6 +43,7 @@ type Links struct {
 	known     uint64    // a bit for each of those, and for each other spectator
 	attempt   uint16
 	terms     Terms
+	build     replay.Build
 
 	peers    [MaxPeers]peer
 	answered bool // by every player
@@ -60,11 +62,11 @@ type peer struct {
 }
 
 // New returns the links of a process, with no handshake done.
-func New(c *clock.Clock, transport Transport, self agree.Machine, machines agree.Set, attempt uint16, terms Terms) *Links {
+func New(c *clock.Clock, transport Transport, self agree.Machine, machines agree.Set, attempt uint16, terms Terms, build replay.Build) *Links {
 	const spectators = 1<<MaxPeers - 1<<agree.MaxMachines
 	return &Links{
 		clock: c, transport: transport, players: machines &^ agree.Only(self), known: (spectators | uint64(machines)) &^ (1 << self),
-		attempt: attempt, terms: terms, buffer: make([]byte, 0, MaxPacketSize),
+		attempt: attempt, terms: terms, build: build, buffer: make([]byte, 0, MaxPacketSize),
 	}
 }
 
@@ -147,7 +149,7 @@ func (l *Links) sendHello(to agree.Machine, member bool) {
 	p := &l.peers[to]
 	hello := Hello{
 		Version: wire.Version, Ask: !p.answered, Got: p.accepted || p.rejected,
-		Member: member, Attempt: l.attempt, Terms: l.terms,
+		Member: member, Attempt: l.attempt, Terms: l.terms, Build: l.build,
 	}
 	l.Send(to, hello.Append(l.buffer))
 }

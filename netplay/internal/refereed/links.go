@@ -181,5 +181,5 @@ func (l *Links) send(to agree.Machine) {
 // Sent counts all that has been sent.
 func (l *Links) Sent() (packets, bytes int64) { return l.packets, l.bytes }
 
-// Loss returns the share of the referee's recent packets that did not arrive.
-func (l *Links) Loss() float64 { return (&timesync.Meters{l.referee}).Loss(1) }
+// Meter returns that of the link to the referee.
+func (l *Links) Meter() *timesync.Meter { return &l.referee }

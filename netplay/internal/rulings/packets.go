@@ -5,19 +5,48 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/internal/agree"
+	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/timesync"
 	"github.com/retick/retick/netplay/internal/wire"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
-// Checksum is that of a machine's newest checkpoint.
+// Checksum is that of a machine's newest checkpoint, with what the other machines need for their
+// desync reports. The referee passes it on whole. The zero value is none.
 type Checksum struct {
 	Frame sim.Frame
 	Hash  uint64
+	// Dispute, unless zero, is the sender's checksum of a frame at which it has just differed from another.
+	Dispute statesync.Claim
+	// Build, unless zero, is the sender's. Asks says that it wants the others'.
+	Build replay.Build
+	Asks  bool
 }
 
-func (c *Checksum) append(b []byte) []byte { return wire.U64(wire.Number(b, c.Frame), c.Hash) }
-func (c *Checksum) read(r *wire.Reader)    { c.Frame, c.Hash = r.Frame(), r.U64() }
+func (c *Checksum) append(b []byte) []byte {
+	disputes, introduces := c.Dispute != statesync.Claim{}, c.Build != replay.Build{}
+	b = wire.Flags(wire.U64(wire.Number(b, c.Frame), c.Hash), disputes, introduces, c.Asks)
+	if disputes {
+		b = wire.U64(wire.Number(b, c.Dispute.Frame), c.Dispute.Hash)
+	}
+	if introduces {
+		b = wire.Build(b, &c.Build)
+	}
+	return b
+}
+
+func (c *Checksum) read(r *wire.Reader) {
+	var disputes, introduces bool
+	*c = Checksum{Frame: r.Frame(), Hash: r.U64()}
+	r.Flags(&disputes, &introduces, &c.Asks)
+	if disputes {
+		c.Dispute = statesync.Claim{Frame: r.Frame(), Hash: r.U64()}
+	}
+	if introduces {
+		c.Build = r.Build()
+	}
+}
 
 // ValidRate reports whether a game can have so many ticks a second.
 func ValidRate(rate int) bool { return rate >= 10 && rate <= 240 }

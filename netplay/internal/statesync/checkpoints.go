@@ -3,6 +3,7 @@ package statesync
 import (
 	"errors"
 
+	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/replay"
@@ -49,6 +50,9 @@ type archive interface {
 	adopt(packed) (Fault, error)
 	// replace starts the timeline anew from another machine's checkpoint.
 	replace(packed) error
+	// evidence keeps what report needs of a kept checkpoint, of which another machine has another checksum.
+	evidence(with agree.Machine, theirs Claim, agreed sim.Frame) *evidence
+	report(*evidence, []replay.Machine) []byte
 	saveConfirmed() *replay.Save
 	// recordPredictions adds the unconfirmed steps to a replay, up to any that panicked.
 	recordPredictions(*replay.Recorder)
@@ -67,6 +71,7 @@ type checkpoint[S any] struct {
 type checkpoints[S any, I, E comparable] struct {
 	Game[S, I]
 	timeline *rollback.Timeline[S, I, E]
+	machines func() []replay.Machine // for the report of a fault
 
 	ring        [keptCheckpoints]*checkpoint[S]
 	last        sim.Frame
@@ -172,9 +177,13 @@ func (c *checkpoints[S, I, E]) export(want sim.Frame) packed {
 		from = c.good
 	}
 	if c.exported.data == nil || c.exported.frame != from.frame || c.exported.hash != from.hash {
-		c.exported = packed{from.frame, from.hash, c.timeline.Exporter().Export(&from.state)}
+		c.exported = c.pack(from)
 	}
 	return c.exported
+}
+
+func (c *checkpoints[S, I, E]) pack(from *checkpoint[S]) packed {
+	return packed{from.frame, from.hash, c.timeline.Exporter().Export(&from.state)}
 }
 
 func (c *checkpoints[S, I, E]) fits(size int) bool {

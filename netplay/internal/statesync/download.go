@@ -33,14 +33,14 @@ type download struct {
 
 	Transfer
 	active   bool
-	asked    bool      // for this ID
-	want     sim.Frame // of a repair
+	asked    bool  // for this ID
+	want     Claim // of a repair: this machine's checksum, which differed
 	stream   inflater
 	damage   error // in the stream, which ends it
 	pulledAt time.Duration
 }
 
-func (d *download) start(from agree.Machine, repair bool, want sim.Frame) {
+func (d *download) start(from agree.Machine, repair bool, want Claim) {
 	d.stop()
 	d.ID++
 	d.active, d.From, d.Repair, d.want = true, from, repair, want
@@ -66,7 +66,7 @@ func (d *download) pull() {
 }
 
 func (d *download) send(probe uint16, held time.Duration) {
-	pull := Pull{ID: d.ID, Offset: d.stream.received, Probe: probe, Held: held, Repair: d.Repair, Frame: d.want}
+	pull := Pull{ID: d.ID, Offset: d.stream.received, Probe: probe, Held: held, Repair: d.Repair, Frame: d.want.Frame, Hash: d.want.Hash}
 	d.links.Send(d.From, pull.Append(d.links.Buffer()))
 }
 

@@ -18,15 +18,20 @@ type Pull struct {
 	Probe uint16
 	Held  time.Duration
 	// Repair asks for the checkpoint at Frame, if the member still has it.
-	// Otherwise it sends its newest.
+	// Otherwise it sends its newest. Hash is the asker's checksum of Frame.
 	Repair bool
 	Frame  sim.Frame
+	Hash   uint64
 }
 
 func (p *Pull) Append(b []byte) []byte {
 	b = wire.Number(wire.U16(append(b, byte(wire.KindPull)), p.ID), p.Offset)
 	b = wire.Number(wire.U16(b, p.Probe), int(min(p.Held, maxHeld)/time.Microsecond))
-	return wire.Number(wire.Flags(b, p.Repair), p.Frame)
+	b = wire.Flags(b, p.Repair)
+	if p.Repair {
+		b = wire.U64(wire.Number(b, p.Frame), p.Hash)
+	}
+	return b
 }
 
 func (p *Pull) Decode(packet []byte) error {
@@ -34,7 +39,10 @@ func (p *Pull) Decode(packet []byte) error {
 	p.ID, p.Offset = r.U16(), int(r.Number(uint64(maxStream(sim.MaxExportSize))))
 	p.Probe, p.Held = r.U16(), time.Duration(r.Number(uint64(maxHeld/time.Microsecond)))*time.Microsecond
 	r.Flags(&p.Repair)
-	p.Frame = r.Frame()
+	p.Frame, p.Hash = 0, 0
+	if p.Repair {
+		p.Frame, p.Hash = r.Frame(), r.U64()
+	}
 	return r.Finish()
 }
 

@@ -3,23 +3,58 @@ package statesync
 import (
 	"bytes"
 
+	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
+// evidence is what a report of a mismatch needs, taken before a repair could change it.
+type evidence struct {
+	with   agree.Machine
+	theirs Claim
+	own    []byte // packed
+	base   packed // an earlier state to re-simulate from, if there is one
+}
+
 // fault describes a desync: own differs from work at frame.
 func (c *checkpoints[S, I, E]) fault(frame sim.Frame, own *S, adopted bool) Fault {
 	got, want := c.States.Append(nil, own), c.States.Append(nil, &c.work)
+	file := c.file(c.pack(c.good), frame, c.machines(), func(r *replay.Recorder) { r.Desync(frame, got, want, !adopted) })
+	return Fault{frame, c.Header.Diff(got, want), file}
+}
+
+func (c *checkpoints[S, I, E]) evidence(with agree.Machine, theirs Claim, agreed sim.Frame) *evidence {
+	// A checkpoint that a third machine has matched proves nothing to the one that differs, so the
+	// base is the last that the two agreed on, or else the oldest.
+	from := c.slot(agreed)
+	if from.frame != agreed || agreed >= theirs.Frame {
+		from = c.good
+		for _, kept := range c.ring {
+			if kept.frame >= 0 && kept.frame < from.frame {
+				from = kept
+			}
+		}
+	}
+	return &evidence{with, theirs, c.States.Append(nil, &c.slot(theirs.Frame).state), c.pack(from)}
+}
+
+func (c *checkpoints[S, I, E]) report(e *evidence, machines []replay.Machine) []byte {
+	return c.file(e.base, e.theirs.Frame, machines, func(r *replay.Recorder) { r.Mismatch(e.theirs.Frame, e.own, e.theirs.Hash) })
+}
+
+// file writes a report of a frame: the steps that lead there from base, and then what end adds.
+func (c *checkpoints[S, I, E]) file(base packed, frame sim.Frame, machines []replay.Machine, end func(*replay.Recorder)) []byte {
 	var file bytes.Buffer
 	r := replay.NewRecorder(&file)
 	r.Begin(c.Header)
-	if from := c.good.frame; from >= c.timeline.Oldest() && from <= frame {
-		r.Restart(0, from, c.timeline.Exporter().Export(&c.good.state))
-		c.recordSteps(r, from, frame)
+	r.Machines(machines)
+	if base.frame >= c.timeline.Oldest() && base.frame <= frame {
+		r.Restart(0, base.frame, base.data)
+		c.recordSteps(r, base.frame, frame)
 	}
-	r.Desync(frame, got, want, !adopted)
+	end(r)
 	_ = r.Close() // a buffer takes every write
-	return Fault{frame, c.Header.Diff(got, want), file.Bytes()}
+	return file.Bytes()
 }
 
 func (c *checkpoints[S, I, E]) saveConfirmed() *replay.Save {

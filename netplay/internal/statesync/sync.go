@@ -35,17 +35,23 @@ type Game[S any, I comparable] struct {
 
 // Config is what it needs to know of the match.
 type Config struct {
+	// Self, Machines and Build go into desync reports.
+	Self     agree.Machine
+	Machines []sim.SeatSet
+	Build    replay.Build
 	// Record, unless nil, is told of each state that comes from another machine.
 	Record *replay.Recorder
 	// SelfRepair has a mismatch repaired only by re-simulating, never with another's state.
 	SelfRepair bool
 
 	OnRepair   func(Fault)
+	OnMismatch func(Mismatch)
 	OnUnstable func() // repairs are being held back
 }
 
-// Stats count a machine's repairs, and give the last checksum that equalled another's.
+// Stats count a machine's desyncs and repairs, and give the last checksum that equalled another's.
 type Stats struct {
+	Desyncs  int
 	Repairs  int
 	Checked  sim.Frame
 	Checksum uint64
@@ -64,6 +70,7 @@ type Sync struct {
 	newest      sim.Frame // of them
 	download    download
 	uploads     uploads
+	desyncs     desyncs
 
 	remote   [agree.MaxMachines]checksum
 	due      bool // there is a new checkpoint or checksum to compare
@@ -87,15 +94,22 @@ func New[S any, I, E comparable](c *clock.Clock, links *link.Links, timeline *ro
 		kept.ring[i] = new(checkpoint[S])
 	}
 	kept.restart(timeline.Head(), timeline.Newest())
-	return &Sync{
+	s := &Sync{
 		clock: c, cfg: cfg, timeline: &timeline.Progress, confirm: timeline.Confirm, checkpoints: kept, newest: timeline.Head(),
 		download: download{clock: c, links: links}, uploads: newUploads(c, links),
 		repairs: rate.NewLimiter(rate.Every(repairGap), repairBurst),
 	}
+	s.desyncs = desyncs{clock: c, cfg: &s.cfg, limiter: rate.NewLimiter(rate.Every(evidenceGap), evidenceBurst)}
+	kept.machines = func() []replay.Machine { return s.desyncs.machines(s.desyncs.open) }
+	return s
 }
 
 // Stats returns the counts so far.
-func (s *Sync) Stats() Stats { return s.stats }
+func (s *Sync) Stats() Stats {
+	stats := s.stats
+	stats.Desyncs = s.desyncs.total
+	return stats
+}
 
 // Newest returns the frame of the newest checkpoint.
 func (s *Sync) Newest() sim.Frame { return s.newest }
@@ -133,7 +147,10 @@ func (s *Sync) Offer(from agree.Machine, frame sim.Frame, hash uint64) {
 }
 
 // Forget drops what a machine has offered.
-func (s *Sync) Forget(m agree.Machine) { s.remote[m] = checksum{} }
+func (s *Sync) Forget(m agree.Machine) {
+	s.remote[m] = checksum{}
+	s.desyncs.open &^= agree.Only(m)
+}
 
 // Compare compares a machine's checksum with this one's, once that is possible.
 func (s *Sync) Compare(with agree.Machine) (frame sim.Frame, equal, compared bool) {
@@ -144,7 +161,11 @@ func (s *Sync) Compare(with agree.Machine) (frame sim.Frame, equal, compared boo
 	c.waiting = false
 	own, compared := s.checkpoints.hashAt(c.frame)
 	equal = compared && own == c.hash
+	if compared && !equal {
+		s.desyncs.differs(with, Claim{c.frame, c.hash}, own, s.checkpoints)
+	}
 	if equal {
+		s.desyncs.equal(with, c.frame)
 		s.checkpoints.trust(c.frame)
 		if c.frame >= s.stats.Checked {
 			s.stats.Checked, s.stats.Checksum = c.frame, c.hash
@@ -164,11 +185,12 @@ func (s *Sync) Resolve(reference agree.Machine, frame sim.Frame, equal bool) {
 	}
 	s.wrong = !equal
 	switch d := &s.download; {
-	case equal && d.active && frame >= d.want:
+	case equal && d.active && frame >= d.want.Frame:
 		d.stop() // the fault was the reference's, and it has repaired itself
 	case !equal && !d.active && s.mayRepair():
 		s.checkpoints.pin(frame)
-		d.start(reference, true, frame)
+		own, _ := s.checkpoints.hashAt(frame)
+		d.start(reference, true, Claim{frame, own})
 	}
 }
 
@@ -186,6 +208,7 @@ func (s *Sync) CompareAll(others agree.Set, reference agree.Machine) {
 	if s.download.active && s.download.From != reference {
 		s.download.stop()
 	}
+	s.ReportIfDue()
 }
 
 // TrustAll takes the newest checkpoint to be right, in a match with no other machine.
@@ -227,6 +250,7 @@ func (s *Sync) mayRepair() bool {
 func (s *Sync) repaired(f Fault) {
 	s.wrong = false
 	if f.Fields != nil {
+		s.desyncs.pending = nil // the fault's report has both states
 		s.stats.Repairs++
 		s.clock.Spend(s.repairs)
 		s.cfg.OnRepair(f)
@@ -237,7 +261,7 @@ func (s *Sync) repaired(f Fault) {
 // repair, which waits for its frame to be reached, and now never would.
 func (s *Sync) Request(from agree.Machine) {
 	if !s.download.active || s.download.Repair {
-		s.download.start(from, false, 0)
+		s.download.start(from, false, Claim{})
 	}
 }
 
@@ -290,6 +314,7 @@ func (s *Sync) Fetch() (repaired bool, err error) {
 // Replace starts the timeline anew from the whole state that was fetched to join with.
 func (s *Sync) Replace() error {
 	state := s.download.take()
+	s.FlushReport() // while the timeline has its inputs
 	if err := s.checkpoints.replace(state); err != nil {
 		return err
 	}
@@ -303,6 +328,9 @@ func (s *Sync) Replace() error {
 
 // OnPull answers a member or a follower that asks for this member's state.
 func (s *Sync) OnPull(from agree.Machine, pull *Pull, waited time.Duration) {
+	if pull.Repair && !from.Spectator() {
+		s.OnDispute(from, Claim{pull.Frame, pull.Hash})
+	}
 	// A machine that is itself waiting for a repair has no new state to give.
 	s.uploads.onPull(from, pull, waited, !s.download.active, func() packed {
 		// The asker's mismatch may be this machine's fault, and a newcomer must not inherit one.

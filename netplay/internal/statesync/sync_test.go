@@ -34,6 +34,7 @@ func newSide(t *testing.T, self agree.Machine) *side {
 	header, _ := replay.HeaderOf(game, setup)
 	s := &side{Machine: linktest.New(self), self: self, timeline: timeline}
 	s.Sync = New(s.Clock, s.Links, timeline, Game[probe.State, probe.Input]{States: states, Inputs: inputs, Header: header}, Config{
+		Self: self, Machines: []sim.SeatSet{1, 2}, OnMismatch: func(Mismatch) {},
 		OnRepair: func(f Fault) { s.faults = append(s.faults, f) }, OnUnstable: func() { s.unstable++ },
 	})
 	return s

@@ -67,7 +67,7 @@ func leastDelay(c *clock.Clock, meters *Meters, members agree.Set, window sim.Fr
 	for m := range members.All() {
 		meter := &meters[m]
 		// An input waits up to a tick at each end, and a lost one for the next packets.
-		slack := 2 + min(20*meter.loss(), 3)
+		slack := 2 + min(20*meter.Loss(), 3)
 		trip = max(trip, c.Ticks(meter.roundTrip/2+2*meter.jitter)+slack)
 	}
 	return min(math.Ceil(trip)-float64(window), float64(most))

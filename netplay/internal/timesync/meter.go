@@ -116,8 +116,8 @@ func (m Meter) Onward(trip time.Duration) Meter {
 	return m
 }
 
-// loss returns the share of the member's recent packets that did not arrive.
-func (m *Meter) loss() float64 { return min(max(m.missed, 0)/max(m.expected, 1), 1) }
+// Loss returns the share of the member's recent packets that did not arrive.
+func (m *Meter) Loss() float64 { return min(max(m.missed, 0)/max(m.expected, 1), 1) }
 
 // lead returns how many ticks this machine should give up for both ends to roll back
 // equally far.
@@ -135,12 +135,4 @@ func (ms *Meters) RoundTrips(to agree.Set) (shortest, longest time.Duration) {
 		shortest, longest = min(shortest, ms[m].roundTrip), max(longest, ms[m].roundTrip)
 	}
 	return shortest, longest
-}
-
-// Loss returns the worst share of lost packets from some machines.
-func (ms *Meters) Loss(from agree.Set) (worst float64) {
-	for m := range from.All() {
-		worst = max(worst, ms[m].loss())
-	}
-	return worst
 }

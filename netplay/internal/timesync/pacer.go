@@ -56,6 +56,7 @@ type Pacer struct {
 
 	stalled      bool // the last tick did not step
 	stalledTicks int
+	stalledFor   [agree.MaxMachines]int
 	steppedAt    time.Duration
 }
 
@@ -77,10 +78,13 @@ func (p *Pacer) Advance(elapsed time.Duration, head sim.Frame) (due int) {
 // Earn lets this machine make up some more ticks.
 func (p *Pacer) Earn(ticks int) { p.credit = min(p.credit+ticks, 2*rollback.MaxWindow) }
 
-// Stall notes a tick that could not step.
-func (p *Pacer) Stall() {
+// Stall notes a tick that could not step, for want of some members' packets.
+func (p *Pacer) Stall(awaited agree.Set) {
 	p.stalled = true
 	p.stalledTicks++
+	for m := range awaited.All() {
+		p.stalledFor[m]++
+	}
 	p.Earn(1)
 }
 
@@ -168,6 +172,9 @@ func (p *Pacer) Stalled() bool { return p.stalled }
 
 // StalledTicks counts the ticks that could not step.
 func (p *Pacer) StalledTicks() int { return p.stalledTicks }
+
+// StalledFor counts those of them that waited for a member.
+func (p *Pacer) StalledFor(m agree.Machine) int { return p.stalledFor[m] }
 
 // SinceStep returns how long the match has stood still.
 func (p *Pacer) SinceStep() time.Duration { return p.clock.Since(p.steppedAt) }

@@ -42,7 +42,7 @@ func TestTheMachineThatLeadsSlowsDownWithinTheLimit(t *testing.T) {
 
 func TestCatchingUpCostsLostTicks(t *testing.T) {
 	p := NewPacer(linktest.New(0).Clock, DefaultWindow)
-	p.Stall()
+	p.Stall(0)
 	steps := 0
 	for range 100 {
 		p.Advance(0, 0)

@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/netplay/internal/membership"
 	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/wire"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -36,11 +37,11 @@ var samples = []struct {
 	packet packet
 	hex    string
 }{
-	{&link.Hello{Version: 2, Ask: true, Member: true, Attempt: 2, Terms: link.Terms{Game: "pong", Revision: 3, Rate: 120, Content: 4, State: 5, Input: 6, Arithmetic: 8, Setup: 7}}, "00020005020003780004000000000000000500000000000000060000000000000008000000000000000700000000000000706f6e67"},
+	{&link.Hello{Version: 2, Ask: true, Member: true, Attempt: 2, Terms: link.Terms{Game: "pong", Revision: 3, Rate: 120, Content: 4, State: 5, Input: 6, Arithmetic: 8, Setup: 7}, Build: replay.Build{Version: "v1", Compiler: "go", Processor: "x"}}, "0002000502000378000400000000000000050000000000000006000000000000000800000000000000070000000000000002763102676f000178706f6e67"},
 	{&membership.Evicted{View: 0xa1b2c3d4}, "01d4c3b2a1"},
 	{&follower.Follow{HasState: true, Incarnation: 1 << 16, View: 1, From: 300, Head: 290}, "020180800401000000ac02a202"},
 	{&follower.Feed{Lost: true, Benched: true, Incarnation: 1, View: 2, Host: 3, Confirmed: 300, Checked: 288, Hash: 7, Start: 290, Runs: []byte{10, 0, 1, 2}}, "0306010200000003ac02a0020700000000000000a2020a000102"},
-	{&statesync.Pull{ID: 1, Offset: 4096, Probe: 9, Held: 300 * time.Microsecond, Repair: true, Frame: 600}, "05010080200900ac0201d804"},
+	{&statesync.Pull{ID: 1, Offset: 4096, Probe: 9, Held: 300 * time.Microsecond, Repair: true, Frame: 600, Hash: 7}, "05010080200900ac0201d8040700000000000000"},
 	{&statesync.Chunk{ID: 1, Probe: 9, Frame: 600, Hash: 7, Size: 5, Offset: 2, Data: []byte{1, 2, 3}}, "0601000900d80407000000000000000502010203"},
 	{&membership.Admit{View: agree.View{ID: 2, Parent: 1, Epoch: 1, Members: 3, Incarnation: join.Join.Incarnation, Last: join, Effective: 300, Since: join.From, CutOff: agree.Frames{1: 9}}, Past: [64]agree.ViewID{1}}, "040200000001000000010300ac02000002808004ac02000000808004ac0209" + strings.Repeat("00", 18) + "01"},
 }
@@ -61,14 +62,16 @@ func TestPacketsKeepTheirBytes(t *testing.T) {
 
 func TestMalformedPacketsAreRefused(t *testing.T) {
 	for name, data := range map[string][]byte{
-		"cut short":         (&statesync.Pull{Frame: 600}).Append(nil)[:5],
-		"bytes left over":   append((&membership.Evicted{}).Append(nil), 0),
-		"an unknown flag":   {byte(wire.KindFollow), 4, 0, 0, 0, 0, 0, 0},
-		"a frame too large": (&follower.Follow{From: wire.MaxFrame + 1}).Append(nil),
-		"a negative frame":  (&follower.Follow{From: -1}).Append(nil),
-		"a state too large": (&statesync.Chunk{Size: sim.MaxExportSize + 1}).Append(nil),
-		"data past the end": (&statesync.Chunk{Size: 2, Offset: 3, Data: []byte{1, 2}}).Append(nil),
-		"a name too long":   (&link.Hello{Version: wire.Version, Terms: link.Terms{Game: string(make([]byte, 65))}}).Append(nil),
+		"cut short":            (&statesync.Pull{Frame: 600}).Append(nil)[:5],
+		"bytes left over":      append((&membership.Evicted{}).Append(nil), 0),
+		"an unknown flag":      {byte(wire.KindFollow), 4, 0, 0, 0, 0, 0, 0},
+		"a frame too large":    (&follower.Follow{From: wire.MaxFrame + 1}).Append(nil),
+		"a negative frame":     (&follower.Follow{From: -1}).Append(nil),
+		"a state too large":    (&statesync.Chunk{Size: sim.MaxExportSize + 1}).Append(nil),
+		"data past the end":    (&statesync.Chunk{Size: 2, Offset: 3, Data: []byte{1, 2}}).Append(nil),
+		"a build too long":     (&link.Hello{Version: wire.Version, Build: replay.Build{System: strings.Repeat("x", 49)}}).Append(nil),
+		"an escape in a build": (&link.Hello{Version: wire.Version, Build: replay.Build{System: "\x1b[2J"}}).Append(nil),
+		"a name too long":      (&link.Hello{Version: wire.Version, Terms: link.Terms{Game: string(make([]byte, 65))}}).Append(nil),
 	} {
 		if err := blank(wire.KindOf(data)).Decode(data); err != wire.ErrMalformed {
 			t.Errorf("%s: got %v", name, err)
