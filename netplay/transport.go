@@ -40,11 +40,13 @@ type Packet struct {
 	Lane Lane
 	Data []byte
 	// Waited is how long ago the packet arrived. It keeps the time between
-	// two display frames out of the measured round trip.
+	// two display frames out of the measured round trip. It is 0 if that is not known.
 	Waited time.Duration
 }
 
-// Transport carries a match's packets. No method may block.
+// Transport carries a match's packets, each of 1 to [MaxPacketSize] bytes, whole. No method may block, and
+// only one goroutine at a time calls any. The reliable lane must take 544 KiB that its peer has yet to
+// read. Package transporttest checks all this, and package datagram makes a Transport of plain datagrams.
 //
 // It may also have a method Relayed(PeerID) bool, as package rtc's does. A match sends a
 // state to a relayed peer at no more than 384 KiB a second, which Retick's relay allows.
@@ -53,7 +55,7 @@ type Transport interface {
 	// caller reuses data afterwards.
 	Send(to PeerID, lane Lane, data []byte)
 	// Receive returns the next packet from either lane of any peer, if there
-	// is one. Its Data is valid until the next call. From must be authentic.
+	// is one. Its Data is valid until the next call of Receive. From must be authentic.
 	Receive() (Packet, bool)
 	// Up reports whether both lanes to a peer are open.
 	Up(PeerID) bool

@@ -7,14 +7,13 @@ import (
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/internal/chans"
+	"github.com/retick/retick/netplay/internal/inbox"
 )
 
-// reliableInFlight is the most that a match leaves unacknowledged: the window of a state, and
-// the chunks' own fields.
-const reliableInFlight = 544 << 10
+var epoch = time.Now()
 
 // reliableBacklog bounds the bytes that wait to be sent on the reliable lane.
-const reliableBacklog = 2 * reliableInFlight
+const reliableBacklog = 2 * inbox.InFlight
 
 // lossyRetransmits is not the customary 0, with which SCTP abandons packets that
 // are merely reordered, and its FORWARD-TSN chunks double the packet rate.
@@ -42,7 +41,7 @@ type conn struct {
 	dial  uint32
 	begun time.Time
 	pc    *peerConnection // the platform's: it has no policy, and calls back from any goroutine
-	inbox inbox
+	inbox inbox.Inbox
 
 	opened     atomic.Int32  // lanes
 	unanswered atomic.Uint32 // lossy packets offered since anything arrived
@@ -125,7 +124,7 @@ func (c *conn) arrived(lane netplay.Lane, data []byte) {
 		return
 	}
 	c.unanswered.Store(0)
-	if !c.inbox.push(lane, data) {
+	if !c.inbox.Push(lane, data) {
 		c.fail(errFlooded)
 	}
 	chans.Notify(c.link.mesh.cfg.Wake)

@@ -1,29 +1,11 @@
 package rtc
 
 import (
-	"encoding/binary"
 	"testing"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/inbox"
 )
-
-func TestFullLossyLaneKeepsTheNewest(t *testing.T) {
-	var b inbox
-	const sent = 100_000
-	packet := make([]byte, 90)
-	for i := range uint32(sent) {
-		binary.LittleEndian.PutUint32(packet, i)
-		b.push(netplay.Lossy, packet)
-	}
-	if size := b.lanes[netplay.Lossy].Cap(); size > 4*inboxSize[netplay.Lossy] {
-		t.Errorf("the lane grew to %d bytes", size)
-	}
-	for want := sent - inboxSize[netplay.Lossy]/100; want < sent; want++ {
-		if data, _, ok := b.pop(packet); !ok || int(binary.LittleEndian.Uint32(data)) != want {
-			t.Fatalf("got %v, want packet %d", data, want)
-		}
-	}
-}
 
 // fakeConn gives a mesh a connection that has only an inbox.
 func fakeConn(m *Mesh, id netplay.PeerID) *conn {
@@ -55,7 +37,7 @@ func TestFloodStarvesNoOtherPeerOrLane(t *testing.T) {
 func TestReliableLaneBreaksRatherThanSkips(t *testing.T) {
 	m := New(Config{Loopback: true})
 	c := fakeConn(m, 1)
-	for range inboxSize[netplay.Reliable]/netplay.MaxPacketSize + 1 {
+	for range inbox.Size[netplay.Reliable]/netplay.MaxPacketSize + 1 {
 		c.arrived(netplay.Reliable, make([]byte, netplay.MaxPacketSize))
 	}
 	c.arrived(netplay.Reliable, []byte("after the gap"))

@@ -54,11 +54,7 @@ func expect(t *testing.T, m *Mesh, want string) {
 
 func untilUnread(t *testing.T, c *conn) {
 	t.Helper()
-	poll.Until(t, "a packet is unread", func() bool {
-		c.inbox.mu.Lock()
-		defer c.inbox.mu.Unlock()
-		return c.inbox.lanes[netplay.Reliable].Len() > 0
-	})
+	poll.Until(t, "a packet is unread", func() bool { return c.inbox.Unread(netplay.Reliable) > 0 })
 }
 
 func TestEarlyNullAndUnusableCandidates(t *testing.T) {

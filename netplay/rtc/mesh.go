@@ -174,8 +174,8 @@ func (m *Mesh) Receive() (netplay.Packet, bool) {
 		from := netplay.PeerID(m.turn)
 		m.turn = (m.turn + 1) % netplay.MaxPeers
 		if c := m.conn(from); c != nil {
-			if data, waited, ok := c.inbox.pop(m.received); ok {
-				return netplay.Packet{From: from, Lane: c.inbox.turn, Data: data, Waited: waited}, true
+			if packet, ok := c.inbox.Pop(m.received, from); ok {
+				return packet, true
 			}
 		}
 	}

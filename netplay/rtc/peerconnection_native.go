@@ -17,6 +17,7 @@ import (
 	"github.com/pion/webrtc/v4"
 
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/internal/inbox"
 )
 
 // Settings are pion's. In a browser there are none.
@@ -41,7 +42,7 @@ func newAPI(cfg Config, relayWait time.Duration) *webrtc.API {
 
 	// A match limits its own traffic. SCTP's congestion control would only
 	// hold fresh inputs back after a blackout, and its backoff a lost state.
-	s.SetSCTPMinCwnd(reliableInFlight + lossyBacklog + netplay.MaxPacketSize)
+	s.SetSCTPMinCwnd(inbox.InFlight + lossyBacklog + netplay.MaxPacketSize)
 	s.SetSCTPRTOMax(300 * time.Millisecond)
 
 	// Silence starts a new dial early, but the old connection lasts longer

@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/netsim"
 	"github.com/retick/retick/netplay/session/internal/storage"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -26,14 +27,16 @@ const (
 	resultWait = 2 * time.Minute
 )
 
-func (s *Session[S, I, E]) start(f finder, launch Launch) {
+func (s *Session[S, I, E]) start(f Finder, launch Launch, spec lobby.RoomSpec) {
 	s.done = make(chan struct{})
 	go func() {
 		defer close(s.done)
-		err := s.run(f, launch)
-		if !panics.Is(err) {
-			err = cmp.Or(context.Cause(s.ctx), err)
+		p, err := s.enter(f, Request{s.cfg.Game.Name, s.cfg.Game.Version(), launch, spec, s.cfg.Log})
+		entered := err == nil
+		if entered {
+			err = s.run(p, launch)
 		}
+		err = s.cause(err)
 		s.stop(err)
 		switch {
 		case byChoice(err):
@@ -43,30 +46,46 @@ func (s *Session[S, I, E]) start(f finder, launch Launch) {
 		default:
 			s.cfg.Log.Warn("the session ended", "reason", err)
 		}
-		// The ticket is dealt with before the view is Over, for a game that tries again at once.
-		disconnect := f.exit(err)
+		if entered {
+			// Leaving begins before the view is Over, for a game that tries again at once.
+			gone := p.Leave(reasonOf(err))
+			defer func() { <-gone }()
+		}
 		s.end(err)
-		disconnect()
 	}()
 }
 
-// run returns when the session is left, fails or has no match to come.
-func (s *Session[S, I, E]) run(f finder, launch Launch) (err error) {
+func (s *Session[S, I, E]) enter(f Finder, r Request) (_ Place, err error) {
 	defer sim.CatchPanic(&err)
-	if err := s.ctx.Err(); err != nil {
+	return f.Enter(s.ctx, r)
+}
+
+// cause returns what lies behind an error of the session's goroutine.
+func (s *Session[S, I, E]) cause(err error) error {
+	if panics.Is(err) {
 		return err
 	}
-	came, err := f.enter(s.ctx)
-	if err != nil {
-		return err
+	return cmp.Or(context.Cause(s.ctx), err)
+}
+
+// reasonOf returns why a session has ended, for [Place.Leave].
+func reasonOf(err error) error {
+	if err == errLeft {
+		return nil
 	}
+	return err
+}
+
+// run returns when the session is left, fails or has no match to come.
+func (s *Session[S, I, E]) run(p Place, launch Launch) (err error) {
+	defer sim.CatchPanic(&err)
 	for {
 		s.mu.Lock()
-		s.finder, s.match, s.progress.stage, s.progress.arrival = f, nil, Waiting, came
+		s.place, s.match, s.progress.stage = p, nil, Waiting
 		sitOut := s.sitOut
 		s.mu.Unlock()
 		if s.cfg.OneMatch {
-			return s.playOnce(f, launch)
+			return s.playOnce(p, launch)
 		}
 		if sitOut != nil {
 			select {
@@ -75,12 +94,11 @@ func (s *Session[S, I, E]) run(f finder, launch Launch) (err error) {
 				return s.ctx.Err()
 			}
 		}
-		err := cmp.Or(s.play(s.ctx, f, launch), s.ctx.Err())
-		came = arrival{abandoned: errors.Is(err, lobby.ErrAlone)}
-		if err != nil && !came.abandoned {
+		err := cmp.Or(s.play(s.ctx, p, launch), s.ctx.Err())
+		if err != nil && !errors.Is(err, lobby.ErrAlone) {
 			return err
 		}
-		if more := f.finish(); !more {
+		if more := p.Finish(); !more {
 			return nil
 		}
 	}
@@ -88,23 +106,23 @@ func (s *Session[S, I, E]) run(f finder, launch Launch) (err error) {
 
 // playOnce plays one match. The server rates a ranked one however it ended here, even
 // before this machine got into it. Once there is a rating, a failed match is no error.
-func (s *Session[S, I, E]) playOnce(f finder, launch Launch) error {
+func (s *Session[S, I, E]) playOnce(p Place, launch Launch) error {
 	rated := func(r lobby.Roster) bool {
 		return slices.ContainsFunc(r.Results, func(result lobby.Result) bool { return result.Member == r.Self.ID })
 	}
 	unrated, stopLinking := context.WithCancel(s.ctx)
 	go func() {
 		defer stopLinking()
-		for tick := time.Tick(rosterEvery); unrated.Err() == nil && !rated(rosterOf(f)); {
+		for tick := time.Tick(rosterEvery); unrated.Err() == nil && !rated(rosterOf(p)); {
 			select {
 			case <-tick:
 			case <-unrated.Done():
 			}
 		}
 	}()
-	err := s.play(unrated, f, launch)
+	err := s.play(unrated, p, launch)
 	stopLinking()
-	roster := rosterOf(f)
+	roster := rosterOf(p)
 	ranked := roster.Ranked && roster.Self.Seats != 0 || rated(roster)
 	if !ranked || panics.Is(err) {
 		return err
@@ -112,7 +130,7 @@ func (s *Session[S, I, E]) playOnce(f finder, launch Launch) error {
 	bounded, cancel := context.WithTimeoutCause(s.ctx, resultWait,
 		fmt.Errorf("the server gave no result within %v: the leaderboard will show it if one comes", resultWait))
 	defer cancel()
-	missing := awaitRoster(bounded, f, rated)
+	missing := awaitRoster(bounded, p, rated)
 	if missing != nil || errors.Is(err, netplay.ErrIncompatible) {
 		return errors.Join(err, missing)
 	}
@@ -120,21 +138,37 @@ func (s *Session[S, I, E]) playOnce(f finder, launch Launch) error {
 }
 
 // play waits for the next match for as long as waiting lasts, and plays it.
-func (s *Session[S, I, E]) play(waiting context.Context, f finder, launch Launch) error {
-	cfg, err := f.nextMatch(waiting)
+func (s *Session[S, I, E]) play(waiting context.Context, p Place, launch Launch) (err error) {
+	cfg, err := p.Next(waiting)
+	survey := newSurvey(p, &launch)
+	defer func() { s.report(survey, s.cause(err)) }()
 	if err != nil {
 		return err
+	}
+	if cfg.Build == (replay.Build{}) {
+		cfg.Build = launch.build()
 	}
 	cfg.Transport = netsim.Wrap(cfg.Transport, launch.Link, cmp.Or(s.cfg.LinkSeed, cfg.Setup.Seed+uint64(cfg.Self)))
 	cfg.RunAhead, cfg.Window, cfg.DropAfter, cfg.Countdown = launch.RunAhead, launch.Window, launch.DropAfter, launch.Countdown
 	launch.offerSave(&cfg)
 	r := s.newRecording(nil)
-	r.rename(rosterOf(f).Members)
+	r.rename(rosterOf(p).Members)
 	defer s.endRecording()
-	if err := s.begin(cfg, r); err != nil {
+	if err := s.begin(cfg, r, survey); err != nil {
 		return err
 	}
-	return s.drive(f, cfg.Setup.AllSeats())
+	return s.drive(p)
+}
+
+// report closes the survey of the match that has just ended, or has failed to begin.
+func (s *Session[S, I, E]) report(survey *survey, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var stats netplay.Stats
+	if s.match != nil {
+		stats = s.match.engine.Stats()
+	}
+	survey.close(stats, s.cfg.Game.Rate(), err)
 }
 
 // newRecording returns nil if the next match is not to be recorded.
@@ -149,26 +183,26 @@ func (s *Session[S, I, E]) newRecording(names []string) *recording {
 }
 
 // begin starts a match.
-func (s *Session[S, I, E]) begin(cfg netplay.Config, r *recording) (err error) {
+func (s *Session[S, I, E]) begin(cfg netplay.Config, r *recording, survey *survey) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	cfg.Delay, cfg.PlayerSetups = s.choices.delay, s.choices.setups
 	s.progress.matches++
 	s.recording = r
-	s.match, err = newMatch(&s.cfg, &s.mu, cfg, r, !s.offline)
+	s.match, err = newMatch(&s.cfg, &s.mu, cfg, r, survey, !s.offline)
 	return err
 }
 
 // drive sees a match to its end. A hidden tab's timers are throttled but its packets are
 // not, so each packet brings a turn too.
-func (s *Session[S, I, E]) drive(f finder, seats sim.SeatSet) error {
-	roster, rosterAt := rosterOf(f), time.Now()
+func (s *Session[S, I, E]) drive(p Place) error {
+	standing, rosterAt := new(Standing), time.Now()
 	timer, leave := time.NewTimer(0), s.ctx.Done()
 	defer timer.Stop()
-	for f.err() == nil {
+	for p.Err() == nil {
 		select {
 		case <-timer.C:
-		case <-f.wake():
+		case <-p.Wake():
 			select {
 			case s.packets <- struct{}{}:
 			default:
@@ -178,25 +212,25 @@ func (s *Session[S, I, E]) drive(f finder, seats sim.SeatSet) error {
 			s.recordPanic()
 		}
 		if leave != nil && time.Since(rosterAt) > rosterEvery {
-			f.readRoster(&roster)
+			p.Read(standing)
 			rosterAt = time.Now()
-			s.followRoom(&roster)
+			s.followRoom(&standing.Roster)
 		}
 		status, wait, err := s.turn(leave == nil)
 		if err != nil || status.Phase == netplay.Ended {
 			return err
 		}
-		f.noteAlone(status.Phase == netplay.Playing && status.Local|status.Absent == seats && !roster.Refereed)
+		p.Follow(status)
 		timer.Reset(wait)
 	}
-	return f.err()
+	return p.Err()
 }
 
 func (s *Session[S, I, E]) followRoom(roster *lobby.Roster) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.recording.rename(roster.Members)
-	s.match.logTraffic()
+	s.match.measure(roster)
 	if err := s.match.followRoom(roster, time.Now()); err != nil {
 		s.stop(err)
 	}

@@ -2,55 +2,78 @@ package session
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 
 	"github.com/retick/retick/netplay"
 	"github.com/retick/retick/netplay/lobby"
 )
 
-// finder is how a session finds its peers. It is the only way from a session to the
-// network: another way to meet, or another transport, is another finder.
+// Finder is a way to find the other players, and is a session's only way to the network. The default one
+// enters a room at [Launch.Server]. Package serverless makes one of any [netplay.Transport], so few games
+// write their own.
+type Finder interface {
+	// Enter takes a place among the players. Here and in Next, ctx bounds only the call.
+	Enter(ctx context.Context, r Request) (Place, error)
+}
+
+// Request is what a session asks of its [Finder].
+type Request struct {
+	// Game and Version are those of the [sim.Game].
+	Game, Version string
+	// Launch has the player's Name and LocalPlayers, and the Entry, whose text is the finder's to read.
+	Launch Launch
+	// Spec is the match to offer, if this machine is the one that decides.
+	Spec lobby.RoomSpec
+	Log  *slog.Logger
+}
+
+// Place is one machine's among some players, for a series of matches. One goroutine calls Next, Follow and
+// Finish for each match, and Leave at the end. Any goroutine may call the rest, which must not block.
 //
-// The session's goroutine calls enter once, then nextMatch and finish in turn, and exit last.
-type finder interface {
-	// enter takes a place among the players.
-	enter(ctx context.Context) (arrival, error)
-	// nextMatch waits until a match has started and its Transport is linked.
-	nextMatch(ctx context.Context) (netplay.Config, error)
-	// noteAlone says, during a match, whether no other machine has it.
-	noteAlone(alone bool)
-	// finish comes back from a match, and reports whether another can follow.
-	finish() (more bool)
-	// exit keeps the place or gives it up, as the session's end calls for. It leaves
-	// what may take seconds to disconnect.
-	exit(reason error) (disconnect func())
+// It may also be a [Reporter].
+type Place interface {
+	// Next waits for a match, and returns its Setup, Machines, Self, Attempt and Transport. An error
+	// ends the session, but after [lobby.ErrAlone] it calls Finish and waits for another match.
+	Next(ctx context.Context) (netplay.Config, error)
+	// Follow is told how the match stands, many times a second.
+	Follow(netplay.Status)
+	// Finish comes back from the match, and reports whether another can follow.
+	Finish() (more bool)
+	// Leave ends the stay. The reason is nil after [Session.Leave], or if no match is to come. Whatever takes
+	// long goes on in the background, and then closes the channel.
+	Leave(reason error) (gone <-chan struct{})
 
-	// Once it has entered, any goroutine may call these.
-	wake() <-chan struct{} // after a packet or a change
-	err() error            // why the place is lost, or nil
-	readRoster(*lobby.Roster)
-	address() (server, code, invitation string)
+	// Wake receives a value after a packet has come, or the Standing has changed. Only the session reads it.
+	Wake() <-chan struct{}
+	// Err returns why the place is lost, which ends the session, or nil.
+	Err() error
+	// Read writes over a Standing, and may use its slices again. It is called in every frame.
+	Read(*Standing)
 }
 
-// arrival is how a session came to its room.
-type arrival struct {
-	resumed   bool // with an earlier process's ticket
-	abandoned bool // to a match that no one had any more
+// Standing is what a [Place] gives the [View], whose fields of these names it fills. The session leaves a match
+// once Roster.Self.InMatch is false, and takes the names in its replay from Roster.Members.
+type Standing struct {
+	Server, Code, Invitation string
+	Roster                   lobby.Roster
+	Resumed, Abandoned       bool
 }
 
-func rosterOf(f finder) (roster lobby.Roster) {
-	f.readRoster(&roster)
-	return roster
+func rosterOf(p Place) lobby.Roster {
+	var standing Standing
+	p.Read(&standing)
+	return standing.Roster
 }
 
 // awaitRoster waits until the roster is as wanted.
-func awaitRoster(ctx context.Context, f finder, wanted func(lobby.Roster) bool) error {
-	for !wanted(rosterOf(f)) {
-		if err := f.err(); err != nil {
+func awaitRoster(ctx context.Context, p Place, wanted func(lobby.Roster) bool) error {
+	for !wanted(rosterOf(p)) {
+		if err := p.Err(); err != nil {
 			return err
 		}
 		select {
-		case <-f.wake():
+		case <-p.Wake():
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}

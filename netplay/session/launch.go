@@ -30,6 +30,8 @@ type Launch struct {
 	// desktop's invitations lead there.
 	Page  string
 	Entry Entry
+	// Finder, unless nil, finds the other players and links with them, in place of a room at Server. It has no flag.
+	Finder Finder
 	// Name is shown to the other players.
 	Name string
 	// Profile names one of this machine's profiles. See [lobby.LoadProfile].
@@ -62,6 +64,9 @@ type Launch struct {
 	// Reports tells the server how each match went, and sends it any desync report. It has no flag:
 	// set it once the player has agreed.
 	Reports bool
+	// Release names this build of the game in desync reports, such as "1.4.2". Empty means the version that
+	// the go command has stamped on the program, if any. It has no flag.
+	Release string
 	// Loopback keeps WebRTC on 127.0.0.1.
 	Loopback bool
 }
@@ -72,6 +77,13 @@ func (l Launch) Address() string {
 		return cmp.Or(l.Server, l.Account.Server)
 	}
 	return cmp.Or(l.Server, page.Server(), DefaultServer)
+}
+
+// build describes this program for desync reports.
+func (l *Launch) build() replay.Build {
+	build := replay.ThisBuild()
+	build.Version, build.System = cmp.Or(l.Release, build.Version), cmp.Or(page.Browser(), build.System)
+	return build
 }
 
 // Parse adds a session's flags to flags, with the launch's values as their

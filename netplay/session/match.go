@@ -30,6 +30,7 @@ type match[S any, I, E comparable] struct {
 	layout    *sim.Layout[S]
 	self      netplay.PeerID
 	recording *recording // or nil
+	survey    *survey    // or nil
 	online    bool
 
 	now       time.Time // of the last step
@@ -46,9 +47,9 @@ type match[S any, I, E comparable] struct {
 	started map[uint64]bool // the effects whose end is still to be reported
 }
 
-func newMatch[S any, I, E comparable](cfg *Config[S, I, E], mu *sync.Mutex, place netplay.Config, r *recording, online bool) (_ *match[S, I, E], err error) {
+func newMatch[S any, I, E comparable](cfg *Config[S, I, E], mu *sync.Mutex, place netplay.Config, r *recording, survey *survey, online bool) (_ *match[S, I, E], err error) {
 	defer sim.CatchPanic(&err)
-	m := &match[S, I, E]{cfg: cfg, mu: mu, self: place.Self, recording: r, online: online, started: map[uint64]bool{}}
+	m := &match[S, I, E]{cfg: cfg, mu: mu, self: place.Self, recording: r, survey: survey, online: online, started: map[uint64]bool{}}
 	m.now, m.loggedAt = time.Now(), time.Now()
 	m.layout, err = cfg.Game.StateLayout()
 	if err != nil {
@@ -114,13 +115,14 @@ func (m *match[S, I, E]) followRoom(roster *lobby.Roster, now time.Time) (err er
 	return nil
 }
 
-// logTraffic logs a line once in 10 s.
-func (m *match[S, I, E]) logTraffic() {
+// measure samples the match for its report, and logs a line once in 10 s.
+func (m *match[S, I, E]) measure(roster *lobby.Roster) {
+	stats := m.engine.Stats()
+	m.survey.sample(m.engine.Status().Phase, &stats, roster)
 	seconds := time.Since(m.loggedAt).Seconds()
 	if seconds < 10 {
 		return
 	}
-	stats := m.engine.Stats()
 	m.cfg.Log.Info("traffic", "bytes_per_s", int(float64(stats.BytesSent-m.logged.BytesSent)/seconds),
 		"packets_per_s", int(float64(stats.PacketsSent-m.logged.PacketsSent)/seconds),
 		"ping", stats.Ping.Round(time.Millisecond), "loss_percent", math.Round(stats.LossPercent), "rollbacks", stats.Rollbacks-m.logged.Rollbacks)
@@ -203,6 +205,7 @@ func (m *match[S, I, E]) onEvent(event netplay.Event) {
 	}
 	if event.Desync != nil {
 		m.recording.saveReport(event.Desync)
+		m.survey.noteDesync(event.Desync)
 	}
 	switch {
 	case m.cfg.Hooks.Event == nil:

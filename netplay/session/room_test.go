@@ -20,10 +20,14 @@ func (s site) crash(launch Launch, meanwhile func(*screen), changes ...func(*tal
 	w, launch := new(screen), s.here(launch)
 	w.Session = newSession(s.Context(), s.config(w, changes...), launch.Delay)
 	w.done = make(chan struct{})
-	f := newRoomFinder(w.cfg, launch, &twoSeats)
+	f := newRoomPlace(w.cfg, launch)
 	go func() {
 		defer close(w.done)
-		w.end(w.run(f, launch))
+		err := f.enter(w.ctx, twoSeats)
+		if err == nil {
+			err = w.run(f, launch)
+		}
+		w.end(err)
 	}()
 	meanwhile(w)
 	w.mu.Lock()

@@ -37,7 +37,7 @@ var errLeft = errors.New("the session was left")
 // is logged, the others are told, and [View.Err] is a [*sim.PanicError]. By then the
 // file of [View.Replay] is whole.
 type Session[S any, I, E comparable] struct {
-	// A session is the dispatcher between a finder, which has the room, and a match.
+	// A session is the dispatcher between a Place, which has the other players, and a match.
 	// Its own goroutine does all that waits. The caller's steps the match and copies it
 	// into the view.
 	cfg     Config[S, I, E]
@@ -49,13 +49,14 @@ type Session[S any, I, E comparable] struct {
 	packets chan struct{} // wakes Updates
 
 	// Only Update touches these.
-	view   View[S]
-	states struct{ previous, current, confirmed S } // that the view points to
-	due    hookQueue[S, E]
+	view     View[S]
+	states   struct{ previous, current, confirmed S } // that the view points to
+	due      hookQueue[S, E]
+	standing Standing
 
 	mu        sync.Mutex
 	progress  progress
-	finder    finder          // nil offline, and until it has entered
+	place     Place           // nil offline, and until it has entered
 	match     *match[S, I, E] // nil between matches
 	recording *recording      // the newest match's, or nil
 	choices   choices
@@ -75,7 +76,7 @@ type choices struct {
 type progress struct {
 	stage     Stage
 	err       error
-	arrival   arrival
+	resuming  bool // it was opened with a ticket
 	matches   int  // begun so far
 	playedOut bool // it is Over because no match is to come
 }
@@ -84,27 +85,33 @@ type progress struct {
 // plays its matches until it is left or ctx ends. If an earlier process of the same
 // profile was launched the same way and died in its seat, it takes that seat back
 // instead. Failures come as [View.Err].
+//
+// With a [Launch.Finder], that takes the place of the room.
 func Online[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], launch Launch, spec lobby.RoomSpec) *Session[S, I, E] {
 	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups[:]...)
 	spec, err := launch.specFor(spec)
 	if err != nil {
 		s.stop(err)
 	}
-	s.start(newRoomFinder(s.cfg, launch, &spec), launch)
+	finder := launch.Finder
+	if finder == nil {
+		finder = newRoomPlace(s.cfg, launch)
+	}
+	s.start(finder, launch, spec)
 	return s
 }
 
 // Resume takes back the seat that an earlier process of the launch's profile died in,
 // whatever its room, and reports false if there is none. It is for a game that starts
-// at a menu.
+// at a menu. Only a room leaves a ticket, so with a [Launch.Finder] there is none: call Online again.
 func Resume[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], launch Launch) (*Session[S, I, E], bool) {
-	f := newRoomFinder(cfg, launch, nil)
-	if !f.claimAny() {
+	room := newRoomPlace(cfg, launch)
+	if launch.Finder != nil || !room.claimAny() {
 		return nil, false
 	}
 	s := newSession(ctx, cfg, launch.Delay, launch.PlayerSetups[:]...)
-	s.progress.arrival.resumed = true
-	s.start(f, launch)
+	s.progress.resuming, room.ticketOnly = true, true
+	s.start(room, launch, lobby.RoomSpec{})
 	return s, true
 }
 
@@ -120,7 +127,7 @@ func Offline[S any, I, E comparable](ctx context.Context, cfg Config[S, I, E], m
 	if len(names) > 0 || cfg.Replay != nil {
 		r = s.newRecording(names)
 	}
-	if err := s.begin(match, r); err != nil {
+	if err := s.begin(match, r, nil); err != nil {
 		s.stop(err)
 	}
 	// Ending a recording may wait for storage. Without one, Update can end the session.
@@ -222,7 +229,7 @@ func (s *Session[S, I, E]) capture(intact bool) {
 	if p.playedOut {
 		v.note = "The match is over"
 	}
-	v.Resumed, v.Abandoned = p.arrival.resumed, p.arrival.abandoned && m == nil
+	v.Resumed = p.resuming
 	// Invariant: a view that is Running has states, even if the game panics first.
 	defer func() {
 		if v.Stage == Running && v.Current == nil {
@@ -230,9 +237,10 @@ func (s *Session[S, I, E]) capture(intact bool) {
 		}
 	}()
 	v.Replay, v.Desync = s.recording.where()
-	if s.finder != nil {
-		v.Server, v.Code, v.Invitation = s.finder.address()
-		s.finder.readRoster(&v.Roster)
+	if at := &s.standing; s.place != nil {
+		s.place.Read(at)
+		v.Server, v.Code, v.Invitation, v.Roster = at.Server, at.Code, at.Invitation, at.Roster
+		v.Resumed, v.Abandoned = at.Resumed, at.Abandoned && m == nil
 		if v.Stage == Waiting && !backInRoom(&v.Roster) {
 			v.Stage = Linking
 		}
@@ -310,13 +318,13 @@ func (s *Session[S, I, E]) AskPause(on bool) error {
 }
 
 // Room returns the room, for ready marks, chat and the host's choices. It is nil
-// offline, and while Dialling. Leave its Wait, Wake, Finish, Close and Leave to the
+// offline, while Dialling, and if the [Place] has no such method. Leave its Wait, Wake, Finish, Close and Leave to the
 // session.
 func (s *Session[S, I, E]) Room() *lobby.Room {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if f, ok := s.finder.(*roomFinder); ok {
-		return f.room
+	if p, ok := s.place.(interface{ Room() *lobby.Room }); ok {
+		return p.Room()
 	}
 	return nil
 }

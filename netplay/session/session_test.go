@@ -161,19 +161,20 @@ func TestTheHookQueueIsBoundedAndKeepsTheNewestEvents(t *testing.T) {
 
 // lateResult is a ranked room whose match never links, and is rated at a given time.
 type lateResult struct {
-	finder
+	Place
 	ratedAt time.Time
 	changed chan struct{}
 }
 
-func (f lateResult) err() error            { return nil }
-func (f lateResult) wake() <-chan struct{} { return f.changed }
+func (f lateResult) Err() error            { return nil }
+func (f lateResult) Wake() <-chan struct{} { return f.changed }
 
-func (f lateResult) nextMatch(context.Context) (netplay.Config, error) {
+func (f lateResult) Next(context.Context) (netplay.Config, error) {
 	return netplay.Config{}, lobby.ErrNoRoute
 }
 
-func (f lateResult) readRoster(r *lobby.Roster) {
+func (f lateResult) Read(s *Standing) {
+	r := &s.Roster
 	*r = lobby.Roster{Ranked: true, Self: lobby.Member{ID: 1, Seats: 1}}
 	if !time.Now().Before(f.ratedAt) {
 		r.Results = []lobby.Result{{Member: 1}}

@@ -53,3 +53,23 @@ func parseQuery(rawQuery string) url.Values {
 	}
 	return query
 }
+
+// browserOf keeps only the engine and the system of a user agent, which say little about a person.
+func browserOf(userAgent string) string {
+	var parts []string
+	// Each names the ones after it too. Safari's number follows "Version/".
+	for _, browser := range [...][2]string{{"Firefox/", "Firefox "}, {"Chrome/", "Chrome "}, {"Version/", "Safari "}} {
+		if _, version, found := strings.Cut(userAgent, browser[0]); found {
+			major, _, _ := strings.Cut(version, ".")
+			parts = append(parts, browser[1]+major)
+			break
+		}
+	}
+	for _, system := range [...]string{"Windows", "Android", "iPhone", "iPad", "Mac OS", "CrOS", "Linux"} {
+		if strings.Contains(userAgent, system) {
+			parts = append(parts, system)
+			break
+		}
+	}
+	return strings.Join(parts, " for ")
+}

@@ -40,6 +40,14 @@ func Server() string {
 	return server
 }
 
+// Browser names the browser and the system beneath it, such as "Firefox 140 for Windows". It is "" if it knows neither.
+func Browser() string {
+	if navigator := js.Global().Get("navigator"); navigator.Truthy() {
+		return browserOf(navigator.Get("userAgent").String())
+	}
+	return ""
+}
+
 // Address returns the page's address with no query, or "" for a file.
 func Address() string {
 	if Server() == "" {

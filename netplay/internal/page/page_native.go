@@ -11,6 +11,7 @@ import (
 
 func hidden() bool                      { return false }
 func Server() string                    { return "" }
+func Browser() string                   { return "" }
 func Address() string                   { return "" }
 func Arguments(*flag.FlagSet) []string  { return os.Args[1:] }
 func ShowRoom(key, code, server string) {}

@@ -29,6 +29,9 @@ const (
 	KindSubmission
 	KindRuling
 	KindHint
+	// Package serverless puts these two on a match's transport, and takes them off again.
+	KindPresence
+	KindTagged
 	KindInputs Kind = 0x80
 )
 
