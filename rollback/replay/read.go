@@ -42,34 +42,13 @@ func (r *Replay) Last() sim.Frame { return r.Spans[len(r.Spans)-1].Last }
 // Read reads a replay up to any damage. It fails only if there is no header to go by.
 func Read(file io.Reader) (*Replay, error) {
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize))
-	rest, ours := bytes.CutPrefix(data, []byte(magic))
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case !ours || len(rest) == 0:
-		return nil, errors.New("this is not a Retick replay")
-	case rest[0] > Version:
-		return nil, fmt.Errorf("this replay has format %d and this build reads up to %d: use a newer build", rest[0], Version)
 	}
-	r, at := new(Replay), len(magic)+1
-	for crc, ended := crc32.ChecksumIEEE(data[:at]), false; !ended && r.Damage == nil; {
-		s := scanner{rest: data[at:]}
-		kind := s.bytes(1)[0]
-		body := s.bytes(s.number())
-		crc = crc32.Update(crc, crc32.IEEETable, data[at:len(data)-len(s.rest)])
-		switch sum := binary.LittleEndian.Uint32(s.bytes(4)); {
-		case s.bad && len(data) == MaxSize:
-			r.Damage = fmt.Errorf("the file is longer than the %d MiB that are read", MaxSize>>20)
-		case s.bad && !closed(data):
-			r.Damage = errors.New("the file is cut short, as it is while the match runs or after a crash")
-		case s.bad || sum != crc:
-			r.Damage = fmt.Errorf("the file is damaged after byte %d", at)
-		default:
-			if err := r.take(kind, body); err != nil {
-				r.Damage = fmt.Errorf("the file is not valid after byte %d: %w", at, err)
-			}
-		}
-		at, ended = len(data)-len(s.rest), kind == kindEnd
+	r := new(Replay)
+	r.Damage, err = walk(data, r.take)
+	if err != nil {
+		return nil, err
 	}
 	if r.segments == nil {
 		return nil, fmt.Errorf("this replay has no whole header: %w", r.Damage)
@@ -81,6 +60,38 @@ func Read(file io.Reader) (*Replay, error) {
 		}
 	}
 	return r, nil
+}
+
+// walk gives each chunk to take, up to any damage. The error says that the file is no replay at all.
+func walk(data []byte, take func(kind byte, body []byte) error) (damage, err error) {
+	rest, ours := bytes.CutPrefix(data, []byte(magic))
+	switch {
+	case !ours || len(rest) == 0:
+		return nil, errors.New("this is not a Retick replay")
+	case rest[0] > Version:
+		return nil, fmt.Errorf("this replay has format %d and this build reads up to %d: use a newer build", rest[0], Version)
+	}
+	at := len(magic) + 1
+	for crc, ended := crc32.ChecksumIEEE(data[:at]), false; !ended && damage == nil; {
+		s := scanner{rest: data[at:]}
+		kind := s.bytes(1)[0]
+		body := s.bytes(s.number())
+		crc = crc32.Update(crc, crc32.IEEETable, data[at:len(data)-len(s.rest)])
+		switch sum := binary.LittleEndian.Uint32(s.bytes(4)); {
+		case s.bad && len(data) == MaxSize:
+			damage = fmt.Errorf("the file is longer than the %d MiB that are read", MaxSize>>20)
+		case s.bad && !closed(data):
+			damage = errors.New("the file is cut short, as it is while the match runs or after a crash")
+		case s.bad || sum != crc:
+			damage = fmt.Errorf("the file is damaged after byte %d", at)
+		default:
+			if err := take(kind, body); err != nil {
+				damage = fmt.Errorf("the file is not valid after byte %d: %w", at, err)
+			}
+		}
+		at, ended = len(data)-len(s.rest), kind == kindEnd
+	}
+	return damage, nil
 }
 
 // closed reports whether a file ends as a whole one does. A chunk that overruns such

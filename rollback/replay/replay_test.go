@@ -363,7 +363,12 @@ func FuzzRead(f *testing.F) {
 	s.Close()
 	f.Add(s.file.Bytes())
 	f.Fuzz(func(t *testing.T, file []byte) {
-		r, err := Read(bytes.NewReader(seal(slices.Clone(file))))
+		file = seal(slices.Clone(file))
+		outline, unfit := OutlineOf(file)
+		r, err := Read(bytes.NewReader(file))
+		if err == nil && r.Damage == nil && r.Desync != nil && (unfit != nil || outline.Frame != r.Desync.Frame || outline.OneSided != r.Desync.OneSided) {
+			t.Fatalf("the outline of %+v is %+v, %v", r.Desync, outline, unfit)
+		}
 		if err != nil || r.length() > 5000 {
 			return
 		}

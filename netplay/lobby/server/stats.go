@@ -34,11 +34,15 @@ type Stats struct {
 	// that lines have taken to run, so far.
 	HeroSaves, LinePanics int64
 	LineTime              time.Duration
+
+	// Reports is how the players' matches have gone, by their own word.
+	Reports ReportStats
 }
 
 // Stats returns the measurements as of now.
 func (s *Server) Stats() Stats {
 	stats := Stats{Sockets: s.clients.Sockets(), RankedMatches: s.rooms.Results.Load(), StoreErrors: s.db.Failures(), Refusals: map[string]int64{}}
+	stats.Reports = s.reports.tally.read()
 	stats.Allocations, stats.RelayedBytes = s.relay.Load()
 	refereed := s.rooms.Referees.Stats()
 	stats.Matches, stats.Takeovers, stats.AbandonedMatches, stats.Floods = refereed.Matches, refereed.Takeovers, refereed.Abandoned, refereed.Floods

@@ -51,6 +51,37 @@ func collect(stats server.Stats, out chan<- prometheus.Metric) {
 	add("world_busy_seconds_total", "Time that lines have taken to run.", prometheus.CounterValue, stats.LineTime.Seconds(), nil)
 	add("relay_allocations", "Open TURN allocations.", prometheus.GaugeValue, float64(stats.Allocations), nil)
 	add("relay_bytes_total", "Bytes that TURN clients have sent to peers.", prometheus.CounterValue, float64(stats.RelayedBytes), nil)
+	collectReports(stats.Reports, out)
+}
+
+func collectReports(stats server.ReportStats, out chan<- prometheus.Metric) {
+	var labels prometheus.Labels
+	count := func(name, help string, value float64) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("retick_"+name, help, nil, labels), prometheus.CounterValue, value)
+	}
+	spread := func(name, help string, h server.Histogram) {
+		out <- prometheus.MustNewConstHistogram(prometheus.NewDesc("retick_"+name, help, nil, labels), h.Count, h.Sum, h.AtMost)
+	}
+	count("reports_ignored_total", "Reports that were repeats, of no recent match, or over a limit.", float64(stats.Ignored))
+	count("desync_reports_total", "Desync reports stored.", float64(stats.DesyncReports))
+	for reason, failures := range stats.Failures {
+		labels = prometheus.Labels{"reason": reason}
+		count("match_failures_total", "Reported matches that failed to connect, or ended with an error.", float64(failures))
+	}
+	for route, r := range stats.Routes {
+		labels = prometheus.Labels{"route": route}
+		count("match_reports_total", "Matches reported. Each player's machine reports for itself.", float64(r.Matches))
+		count("match_desynced_total", "Reported matches that had a desync.", float64(r.Desynced))
+		count("match_desyncs_total", "Desyncs in reported matches.", float64(r.Desyncs))
+		count("match_played_seconds_total", "Time in play of reported matches.", r.PlayedSeconds)
+		count("match_stalled_seconds_total", "Time that reported matches stood still.", r.StalledSeconds)
+		spread("match_round_trip_seconds", "A match's mean round trip, on its worst link.", r.RoundTrip)
+		spread("match_jitter_seconds", "A match's mean jitter, on its worst link.", r.Jitter)
+		spread("match_loss_ratio", "A match's share of packets lost, on its worst link.", r.Loss)
+		spread("match_rollback_mean_ticks", "The mean depth of a match's rollbacks.", r.MeanDepth)
+		spread("match_rollback_max_ticks", "The depth of a match's deepest rollback.", r.MaxDepth)
+		spread("match_stalled_ratio", "The share of a match's time that it stood still.", r.Stalled)
+	}
 }
 
 // proxyHeaders are those that a reverse proxy or a tunnel adds.
