@@ -100,6 +100,12 @@ func (m *match[S, I, E]) untilTick() time.Duration {
 func (m *match[S, I, E]) followRoom(roster *lobby.Roster, now time.Time) (err error) {
 	defer sim.CatchPanic(&err)
 	m.finishing = m.finishing || !roster.Self.InMatch
+	// A player who has seen the result may close the page, after which nothing can be sent.
+	if m.survey.open() && m.cfg.Game.Result != nil && m.err == nil {
+		if _, over := m.cfg.Game.Result(m.engine.ConfirmedState()); over {
+			m.survey.close(m.engine.Stats(), m.cfg.Game.Rate(), nil)
+		}
+	}
 	// A spectator is seconds behind the result, and the referee tells it of the end.
 	if roster.Results == nil || m.cfg.Game.Result == nil || roster.Self.Seats == 0 {
 		return nil

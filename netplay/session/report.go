@@ -13,7 +13,7 @@ import (
 // Reporter is a [Place] that has somewhere to send what [Launch.Reports] allows. Both methods are about
 // the match of the last call of Next, and must not block.
 type Reporter interface {
-	// Report comes once, before Finish or Leave, even if Next has failed.
+	// Report comes once: when Game.Result says that the match is over, or else before Finish or Leave, even if Next has failed.
 	Report(lobby.Report)
 	// ReportDesync gets each of the match's first three desync reports.
 	ReportDesync(file []byte)
@@ -23,6 +23,10 @@ type Reporter interface {
 type survey struct {
 	to      Reporter
 	desyncs int // reports so far
+	closed  bool
+
+	sampledAt time.Time
+	played    time.Duration
 
 	// These are sums over the samples, since a match's Stats have only their recent values.
 	samples           int
@@ -34,16 +38,23 @@ type survey struct {
 // newSurvey returns nil without the game's consent.
 func newSurvey(p Place, launch *Launch) *survey {
 	if to, ok := p.(Reporter); ok && launch.Reports {
-		return &survey{to: to}
+		return &survey{to: to, sampledAt: time.Now()}
 	}
 	return nil
 }
 
 // sample is called every [rosterEvery].
 func (s *survey) sample(phase netplay.Phase, stats *netplay.Stats, roster *lobby.Roster) {
-	if s == nil || phase != netplay.Playing || stats.Ping == 0 {
+	if s == nil {
 		return
 	}
+	const longestGap = 2 * time.Second // a machine that slept did not play
+	elapsed := min(time.Since(s.sampledAt), longestGap)
+	s.sampledAt = time.Now()
+	if phase != netplay.Playing || stats.Ping == 0 {
+		return
+	}
+	s.played += elapsed
 	s.samples++
 	s.roundTrip += stats.Ping
 	s.jitter += stats.Jitter
@@ -58,17 +69,20 @@ func (s *survey) noteDesync(file []byte) {
 	}
 }
 
-// close reports the match. Its stats are zero if it never began.
+func (s *survey) open() bool { return s != nil && !s.closed }
+
+// close reports the match, once. Its stats are zero if it never began.
 func (s *survey) close(stats netplay.Stats, tickRate int, err error) {
-	if s == nil {
+	if !s.open() {
 		return
 	}
+	s.closed = true
 	if byChoice(err) {
 		err = nil
 	}
 	n := max(s.samples, 1)
 	s.to.Report(lobby.Report{
-		Err: err, Played: time.Duration(s.samples) * rosterEvery, Relayed: s.relayed,
+		Err: err, Played: s.played, Relayed: s.relayed,
 		RoundTrip: s.roundTrip / time.Duration(n), Jitter: s.jitter / time.Duration(n), LossPercent: s.lossPercent / float64(n),
 		MeanDepth: stats.MeanDepth, MaxDepth: stats.MaxDepth, Desyncs: stats.Desyncs,
 		Stalled: time.Duration(stats.StalledTicks) * time.Second / time.Duration(tickRate),

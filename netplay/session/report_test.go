@@ -80,6 +80,21 @@ func TestWithoutConsentTheServerHearsNothing(t *testing.T) {
 	}
 }
 
+func TestAMatchIsReportedOnceItIsDecided(t *testing.T) {
+	s := newRankedSite(t)
+	host, guest := s.duel(Launch{Reports: true})
+	host.pad.Observe(1, 1)
+	until(t, "both have reported", func() bool { return s.server.Stats().Reports.Routes["direct"].Matches == 2 }, host, guest)
+	if host.Stage != Running {
+		t.Errorf("the host is %v", host.Stage)
+	}
+	host.Leave()
+	host.Wait()
+	if ignored := s.server.Stats().Reports.Ignored; ignored > 0 {
+		t.Errorf("%d were repeated", ignored)
+	}
+}
+
 // impatient is a room that waits for no link.
 type impatient struct{ *roomPlace }
 
