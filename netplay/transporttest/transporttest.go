@@ -1,6 +1,7 @@
 // Package transporttest checks a [netplay.Transport] against what a match needs of it.
 //
-// Call [Test] from a test of your own, with a function that links two or more machines.
+// Call [Test] from a test of your own, with a function that links two or more machines. A transport that
+// works only inside the game, as a store's may, can call [Check] there.
 package transporttest
 
 import (
@@ -23,9 +24,11 @@ type Network struct {
 	Restart func(netplay.PeerID) netplay.Transport
 	// Advance moves virtual time on. Nil means real time.
 	Advance func(time.Duration)
+	// Close is called after the network's check.
+	Close func()
 }
 
-// Test runs each check as a subtest, on a network of its own, which open should close with t.Cleanup.
+// Test runs each check as a subtest, on a network of its own.
 // It skips those that need a field which the network lacks.
 func Test(t *testing.T, open func(t *testing.T) Network) {
 	for _, c := range checks {
@@ -37,6 +40,16 @@ func Test(t *testing.T, open func(t *testing.T) Network) {
 			}
 		})
 	}
+}
+
+// Check is Test for a program that is no test. It returns the failures of all the checks.
+func Check(open func() Network) (failures error) {
+	for _, c := range checks {
+		if err := c.run(open()); err != nil && !errors.Is(err, errSkipped) {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.name, err))
+		}
+	}
+	return failures
 }
 
 var errSkipped = errors.New("not checked")
@@ -56,6 +69,9 @@ type check struct {
 
 // run gives the check a goroutine, since a transport may block for ever or panic.
 func (c check) run(network Network) error {
+	if network.Close != nil {
+		defer network.Close()
+	}
 	if n := len(network.Transports); n < 2 || n > int(netplay.FirstSpectator) {
 		return fmt.Errorf("Network.Transports has %d: give 2 to %d", n, netplay.FirstSpectator)
 	}

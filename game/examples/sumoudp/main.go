@@ -14,7 +14,7 @@ import (
 	"github.com/retick/retick/netplay/ebitenrun"
 
 	"github.com/retick/retick/game/examples/sumo/rules"
-	"github.com/retick/retick/game/examples/sumoudp/udp"
+	"github.com/retick/retick/game/examples/sumoudp/internal/udp"
 )
 
 func main() {
