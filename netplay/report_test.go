@@ -52,6 +52,16 @@ func TestBothSidesReportADesyncThatPasses(t *testing.T) {
 	}
 }
 
+func TestADesyncCountsOnlyForTheLinksOfTheWrongMachine(t *testing.T) {
+	peers := play(t, scenario(t, 3, 8*second, "rtt=60ms", "corrupt:2@240", "corrupt:1@600")).Peers
+	if s := peers[0].Stats; s.Desyncs != 2 || s.Links[1].Desyncs != 1 || s.Links[2].Desyncs != 1 || len(eventsOf(peers[0], netplay.Desynced)) != 2 {
+		t.Errorf("the host has %+v", peers[0])
+	}
+	if s := peers[1].Stats; s.Desyncs != 2 || s.Links[0].Desyncs != 1 || s.Links[2].Desyncs != 2 {
+		t.Errorf("a guest has %+v", s)
+	}
+}
+
 var builds = [2]replay.Build{
 	{Version: "v1.4.0", Compiler: "go1.26.0", System: "windows", Processor: "amd64/v3"},
 	{Version: "v1.4.1", Compiler: "go1.26.1", System: "darwin", Processor: "arm64"},

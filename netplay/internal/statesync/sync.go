@@ -161,11 +161,7 @@ func (s *Sync) Compare(with agree.Machine) (frame sim.Frame, equal, compared boo
 	c.waiting = false
 	own, compared := s.checkpoints.hashAt(c.frame)
 	equal = compared && own == c.hash
-	if compared && !equal {
-		s.desyncs.differs(with, Claim{c.frame, c.hash}, own, s.checkpoints)
-	}
 	if equal {
-		s.desyncs.equal(with, c.frame)
 		s.checkpoints.trust(c.frame)
 		if c.frame >= s.stats.Checked {
 			s.stats.Checked, s.stats.Checksum = c.frame, c.hash
@@ -174,9 +170,21 @@ func (s *Sync) Compare(with agree.Machine) (frame sim.Frame, equal, compared boo
 	return c.frame, equal, compared
 }
 
+// count notes the comparison that has just been made with a machine, for the desyncs.
+func (s *Sync) count(with agree.Machine, equal bool) {
+	c := &s.remote[with]
+	if equal {
+		s.desyncs.equal(with, c.frame)
+		return
+	}
+	own, _ := s.checkpoints.hashAt(c.frame)
+	s.desyncs.differs(with, Claim{c.frame, c.hash}, own, s.checkpoints)
+}
+
 // Resolve starts or calls off a repair, after a comparison with the machine whose state
 // this one takes.
 func (s *Sync) Resolve(reference agree.Machine, frame sim.Frame, equal bool) {
+	s.count(reference, equal)
 	if s.cfg.SelfRepair {
 		if !equal {
 			s.Recheck() // if the fault is the other's, that finds it the same way
@@ -200,9 +208,12 @@ func (s *Sync) Due() bool { return s.due || s.download.active }
 // CompareAll compares a member's checksums with those of the others.
 func (s *Sync) CompareAll(others agree.Set, reference agree.Machine) {
 	s.due = false
+	s.desyncs.open &= others // one with a machine that has left is over
 	for m := range others.All() {
 		if frame, equal, compared := s.Compare(m); compared && (m == reference || s.cfg.SelfRepair) {
 			s.Resolve(m, frame, equal)
+		} else if compared {
+			s.count(m, equal)
 		}
 	}
 	if s.download.active && s.download.From != reference {
