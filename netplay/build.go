@@ -16,6 +16,7 @@ import (
 	"github.com/retick/retick/netplay/internal/rulings"
 	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/timesync"
+	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
@@ -65,7 +66,7 @@ func build[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hooks Hoo
 	p.links = link.New(p.clock, transport{cfg.Transport}, p.self, machines, cfg.Attempt, link.Terms{
 		Game: game.Name, Revision: game.Revision, Rate: uint16(game.Rate()), Content: game.Content,
 		State: states.Fingerprint(), Input: inputTerms, Arithmetic: game.Arithmetic(), Setup: xxhash.Sum64(setup),
-	}, cfg.Build)
+	}, wire.PackBuild(cfg.Build))
 	p.log = inputs.NewLog(timeline, input, hooks.Input, cfg.Setup.AllSeats(), cfg.Machines)
 	p.log.Allow(commandRules(game))
 	if game.Predict != nil {
@@ -149,7 +150,7 @@ func buildClient[S any, I, E comparable](game sim.Game[S, I, E], cfg Config, hoo
 	c.timeline = refereed.NewTimeline(timeline, reader, hooks.Input, cfg.Setup.AllSeats()&^cfg.seatsOf(cfg.founders()))
 	c.links = refereed.NewLinks(c.clock, transport{cfg.Transport}, c.self, len(cfg.Machines))
 	c.inbox, c.outbox = refereed.NewInbox(c.timeline, cfg.Machines, cfg.Vacant, cfg.Attempt), refereed.NewOutbox(c.clock, c.timeline, c.local())
-	c.pace, c.introduction = refereed.NewPace(c.clock), refereed.NewIntroduction(c.clock, cfg.Build)
+	c.pace, c.introduction = refereed.NewPace(c.clock), refereed.NewIntroduction(c.clock, wire.PackBuild(cfg.Build))
 	c.sync = statesync.New(c.clock, nil, timeline, synced, syncConfig(&cfg, c.emit, &timeline.Progress))
 	c.delay.Ticks = min(len(cfg.Machines)-1, 1)
 	c.setDelay(cfg.Delay)

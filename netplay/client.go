@@ -177,7 +177,7 @@ func (c *client) onRuling(p *rulings.Ruling, waited time.Duration) {
 }
 
 func (c *client) onChecksum(from agree.Machine, checksum *rulings.Checksum) {
-	if *checksum == (rulings.Checksum{}) {
+	if checksum.Frame == 0 && checksum.Hash == 0 {
 		return // a new referee has yet to hear it
 	}
 	if c.introduction.Take(from, checksum) {

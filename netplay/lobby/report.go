@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -51,7 +52,7 @@ func (r *Room) Reporter() Reporter {
 
 // Send does not block. Call it before the room is left. The report is lost if the server cannot be reached just then.
 func (r Reporter) Send(report Report) {
-	if r.room == nil {
+	if sum := report.LossPercent + report.MeanDepth; r.room == nil || math.IsNaN(sum) || math.IsInf(sum, 0) { // JSON has only finite numbers
 		return
 	}
 	figures := wire.Figures{
@@ -64,7 +65,7 @@ func (r Reporter) Send(report Report) {
 	} else if report.Relayed {
 		figures.Route = wire.RelayRoute
 	}
-	r.room.conn.send(wire.Message{Type: wire.TypeReport, Report: &wire.Report{Round: r.round, Figures: new(figures.Clamped())}})
+	r.room.conn.send(wire.Message{Type: wire.TypeReport, Report: &wire.Report{Round: r.round, Figures: &figures}})
 }
 
 func failureOf(err error) wire.Failure {

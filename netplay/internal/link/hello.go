@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/retick/retick/netplay/internal/wire"
-	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -19,7 +18,7 @@ type Hello struct {
 	Attempt uint16
 	// These two are empty in another version's Hello.
 	Terms Terms
-	Build replay.Build
+	Build wire.Build
 }
 
 // Terms are what two machines must have in common to play.
@@ -41,7 +40,7 @@ func (p *Hello) Append(b []byte) []byte {
 	for _, hash := range [...]uint64{t.Content, t.State, t.Input, t.Arithmetic, t.Setup} {
 		b = wire.U64(b, hash)
 	}
-	return append(wire.Build(b, &p.Build), t.Game...)
+	return append(p.Build.Append(b), t.Game...)
 }
 
 func (p *Hello) Decode(packet []byte) error {

@@ -8,7 +8,6 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/wire"
-	"github.com/retick/retick/rollback/replay"
 )
 
 const (
@@ -43,7 +42,7 @@ type Links struct {
 	known     uint64    // a bit for each of those, and for each other spectator
 	attempt   uint16
 	terms     Terms
-	build     replay.Build
+	build     wire.Build
 
 	peers    [MaxPeers]peer
 	answered bool // by every player
@@ -62,7 +61,7 @@ type peer struct {
 }
 
 // New returns the links of a process, with no handshake done.
-func New(c *clock.Clock, transport Transport, self agree.Machine, machines agree.Set, attempt uint16, terms Terms, build replay.Build) *Links {
+func New(c *clock.Clock, transport Transport, self agree.Machine, machines agree.Set, attempt uint16, terms Terms, build wire.Build) *Links {
 	const spectators = 1<<MaxPeers - 1<<agree.MaxMachines
 	return &Links{
 		clock: c, transport: transport, players: machines &^ agree.Only(self), known: (spectators | uint64(machines)) &^ (1 << self),

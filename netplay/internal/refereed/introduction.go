@@ -6,7 +6,7 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/rulings"
-	"github.com/retick/retick/rollback/replay"
+	"github.com/retick/retick/netplay/internal/wire"
 )
 
 // A machine goes on asking, or answering, for answerFor after it last had a reason.
@@ -16,7 +16,7 @@ const answerFor = 500 * time.Millisecond
 // that, so they ride on the checksums that the referee passes on, for as long as any machine asks.
 type Introduction struct {
 	clock *clock.Clock
-	build replay.Build
+	build wire.Build
 
 	known    agree.Set
 	lackedAt time.Duration // when a machine whose build is not known was last heard of
@@ -24,13 +24,13 @@ type Introduction struct {
 }
 
 // NewIntroduction returns that of a process with a build.
-func NewIntroduction(c *clock.Clock, build replay.Build) *Introduction {
+func NewIntroduction(c *clock.Clock, build wire.Build) *Introduction {
 	return &Introduction{clock: c, build: build}
 }
 
 // Take notes another machine's checksum, and reports whether that names its build.
 func (in *Introduction) Take(from agree.Machine, checksum *rulings.Checksum) (named bool) {
-	named = checksum.Build != replay.Build{}
+	named = checksum.Build != ""
 	if named {
 		in.known |= agree.Only(from)
 	} else if !in.known.Has(from) {

@@ -8,7 +8,6 @@ import (
 	"github.com/retick/retick/netplay/internal/statesync"
 	"github.com/retick/retick/netplay/internal/timesync"
 	"github.com/retick/retick/netplay/internal/wire"
-	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -19,19 +18,19 @@ type Checksum struct {
 	Hash  uint64
 	// Dispute, unless zero, is the sender's checksum of a frame at which it has just differed from another.
 	Dispute statesync.Claim
-	// Build, unless zero, is the sender's. Asks says that it wants the others'.
-	Build replay.Build
+	// Build, unless empty, is the sender's. Asks says that it wants the others'.
+	Build wire.Build
 	Asks  bool
 }
 
 func (c *Checksum) append(b []byte) []byte {
-	disputes, introduces := c.Dispute != statesync.Claim{}, c.Build != replay.Build{}
+	disputes, introduces := c.Dispute != statesync.Claim{}, c.Build != ""
 	b = wire.Flags(wire.U64(wire.Number(b, c.Frame), c.Hash), disputes, introduces, c.Asks)
 	if disputes {
 		b = wire.U64(wire.Number(b, c.Dispute.Frame), c.Dispute.Hash)
 	}
 	if introduces {
-		b = wire.Build(b, &c.Build)
+		b = c.Build.Append(b)
 	}
 	return b
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
+	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 	"golang.org/x/time/rate"
@@ -40,7 +41,7 @@ type desyncs struct {
 	clock *clock.Clock
 	cfg   *Config
 
-	builds [agree.MaxMachines]replay.Build
+	builds [agree.MaxMachines]wire.Build
 	links  [agree.MaxMachines]agreement
 	open   agree.Set // the machines whose last checksum differed
 	total  int
@@ -104,7 +105,7 @@ func (d *desyncs) machines(differed agree.Set) (all []replay.Machine) {
 		if m := agree.Machine(i); m == d.cfg.Self {
 			all = append(all, replay.Machine{Seats: seats, Reporting: true, Build: d.cfg.Build})
 		} else {
-			all = append(all, replay.Machine{Seats: seats, Differed: differed.Has(m), Build: d.builds[m]})
+			all = append(all, replay.Machine{Seats: seats, Differed: differed.Has(m), Build: d.builds[m].Unpack()})
 		}
 	}
 	if d.cfg.Self.Spectator() {
@@ -114,7 +115,7 @@ func (d *desyncs) machines(differed agree.Set) (all []replay.Machine) {
 }
 
 // Introduce takes a player's build, for the reports.
-func (s *Sync) Introduce(m agree.Machine, build replay.Build) { s.desyncs.builds[m] = build }
+func (s *Sync) Introduce(m agree.Machine, build wire.Build) { s.desyncs.builds[m] = build }
 
 // Desyncs counts those with a player's machine.
 func (s *Sync) Desyncs(with agree.Machine) int { return s.desyncs.links[with].desyncs }

@@ -37,7 +37,7 @@ var samples = []struct {
 	packet packet
 	hex    string
 }{
-	{&link.Hello{Version: 2, Ask: true, Member: true, Attempt: 2, Terms: link.Terms{Game: "pong", Revision: 3, Rate: 120, Content: 4, State: 5, Input: 6, Arithmetic: 8, Setup: 7}, Build: replay.Build{Version: "v1", Compiler: "go", Processor: "x"}}, "0002000502000378000400000000000000050000000000000006000000000000000800000000000000070000000000000002763102676f000178706f6e67"},
+	{&link.Hello{Version: 2, Ask: true, Member: true, Attempt: 2, Terms: link.Terms{Game: "pong", Revision: 3, Rate: 120, Content: 4, State: 5, Input: 6, Arithmetic: 8, Setup: 7}, Build: wire.PackBuild(replay.Build{Version: "v1", Compiler: "go", Processor: "x"})}, "000200050200037800040000000000000005000000000000000600000000000000080000000000000007000000000000000876310a676f0a0a78706f6e67"},
 	{&membership.Evicted{View: 0xa1b2c3d4}, "01d4c3b2a1"},
 	{&follower.Follow{HasState: true, Incarnation: 1 << 16, View: 1, From: 300, Head: 290}, "020180800401000000ac02a202"},
 	{&follower.Feed{Lost: true, Benched: true, Incarnation: 1, View: 2, Host: 3, Confirmed: 300, Checked: 288, Hash: 7, Start: 290, Runs: []byte{10, 0, 1, 2}}, "0306010200000003ac02a0020700000000000000a2020a000102"},
@@ -62,20 +62,25 @@ func TestPacketsKeepTheirBytes(t *testing.T) {
 
 func TestMalformedPacketsAreRefused(t *testing.T) {
 	for name, data := range map[string][]byte{
-		"cut short":            (&statesync.Pull{Frame: 600}).Append(nil)[:5],
-		"bytes left over":      append((&membership.Evicted{}).Append(nil), 0),
-		"an unknown flag":      {byte(wire.KindFollow), 4, 0, 0, 0, 0, 0, 0},
-		"a frame too large":    (&follower.Follow{From: wire.MaxFrame + 1}).Append(nil),
-		"a negative frame":     (&follower.Follow{From: -1}).Append(nil),
-		"a state too large":    (&statesync.Chunk{Size: sim.MaxExportSize + 1}).Append(nil),
-		"data past the end":    (&statesync.Chunk{Size: 2, Offset: 3, Data: []byte{1, 2}}).Append(nil),
-		"a build too long":     (&link.Hello{Version: wire.Version, Build: replay.Build{System: strings.Repeat("x", 49)}}).Append(nil),
-		"an escape in a build": (&link.Hello{Version: wire.Version, Build: replay.Build{System: "\x1b[2J"}}).Append(nil),
-		"a name too long":      (&link.Hello{Version: wire.Version, Terms: link.Terms{Game: string(make([]byte, 65))}}).Append(nil),
+		"cut short":         (&statesync.Pull{Frame: 600}).Append(nil)[:5],
+		"bytes left over":   append((&membership.Evicted{}).Append(nil), 0),
+		"an unknown flag":   {byte(wire.KindFollow), 4, 0, 0, 0, 0, 0, 0},
+		"a frame too large": (&follower.Follow{From: wire.MaxFrame + 1}).Append(nil),
+		"a negative frame":  (&follower.Follow{From: -1}).Append(nil),
+		"a state too large": (&statesync.Chunk{Size: sim.MaxExportSize + 1}).Append(nil),
+		"data past the end": (&statesync.Chunk{Size: 2, Offset: 3, Data: []byte{1, 2}}).Append(nil),
+		"a build too long":  (&link.Hello{Version: wire.Version, Build: wire.Build(strings.Repeat("x", 196))}).Append(nil),
+		"a name too long":   (&link.Hello{Version: wire.Version, Terms: link.Terms{Game: string(make([]byte, 65))}}).Append(nil),
 	} {
 		if err := blank(wire.KindOf(data)).Decode(data); err != wire.ErrMalformed {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestAnyBuildUnpacksClean(t *testing.T) {
+	if got := wire.Build("\x1b[2J\n" + strings.Repeat("x", 99)).Unpack(); got != (replay.Build{Version: "?[2J", Compiler: strings.Repeat("x", 48)}) {
+		t.Errorf("%+v", got)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/link"
 	"github.com/retick/retick/netplay/internal/wire"
-	"github.com/retick/retick/rollback/replay"
 )
 
 // Machine is one of four players' machines, in a game of 120 ticks a second.
@@ -24,7 +23,7 @@ type Machine struct {
 // New returns a machine that has shaken hands with the other three.
 func New(self agree.Machine) *Machine {
 	m := &Machine{Clock: clock.New(120)}
-	m.Links = link.New(m.Clock, m, self, agree.First(4), 0, link.Terms{}, replay.Build{})
+	m.Links = link.New(m.Clock, m, self, agree.First(4), 0, link.Terms{}, "")
 	for other := range (agree.First(4) &^ agree.Only(self)).All() {
 		m.Links.OnHello(other, &link.Hello{Version: wire.Version, Got: true}, true)
 	}
