@@ -73,7 +73,7 @@ lint: phones
 
 # What a game links on Android and iOS, type-checked with neither SDK. See docs/phones.md.
 phones:
-	go run ./tools/internal/phones ./game/examples/sumo/phone ./netplay/lobby/lan ./netplay/lobby/server
+	go run ./tools/internal/phones ./game/examples/sumo/phone ./netplay/lobby/lan ./netplay/lobby/server ./netplay/serverless ./netplay/datagram
 
 # The packages that start goroutines. Needs a C compiler.
 race:

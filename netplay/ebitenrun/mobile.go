@@ -15,7 +15,7 @@ import (
 // Mobile is [Play] for Android and iOS. It returns the game to give to Ebitengine's mobile.SetGame,
 // or to mobile.SetGameWithOptions with [App.RunOptions]. Call it once.
 //
-// A phone has no flags, so [App.Launch] says all, and must name the Server.
+// A phone has no flags, so [App.Launch] says all, and must name the Server or a Finder.
 //
 // folder is where profiles, seats and replays are kept. On Android, pass the path of
 // Context.getFilesDir. It becomes the process's [os.UserConfigDir]. On iOS that is the app's own
@@ -24,7 +24,7 @@ func Mobile[S any, I, E comparable](game sim.Game[S, I, E], app App[S, I, E], fo
 	if err := app.complete(game); err != nil {
 		return nil, err
 	}
-	if app.Launch.Server == "" && app.Launch.Account == nil {
+	if app.Launch.Server == "" && app.Launch.Account == nil && app.Launch.Finder == nil {
 		return nil, errors.New("App.Launch.Server is empty: a phone has no server of its own, so give the address of yours")
 	}
 	s := &shell[S, I, E]{game: game, app: app, launch: app.Launch}

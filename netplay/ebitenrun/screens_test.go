@@ -44,7 +44,10 @@ type hand struct {
 }
 
 func (s site) hand(using device, args ...string) *hand {
-	p := s.seatWith(func(p *person) { p.app.Style = &Style{Language: russian.Language} }, args...)
+	return handOf(s, using, s.seatWith(func(p *person) { p.app.Style = &Style{Language: russian.Language} }, args...))
+}
+
+func handOf(s site, using device, p *person) *hand {
 	p.overlay.window, p.overlay.scale = phones[1].Mul(phoneScale), phoneScale
 	return &hand{person: p, site: s, device: using, seen: map[Screen]bool{}, judged: map[string]bool{}}
 }
@@ -275,8 +278,8 @@ func TestEveryScreenWorksInRussianWithOneDeviceAlone(t *testing.T) {
 // still returns a hand that is shown one view.
 func still(t *testing.T, using device, v View[tally]) *hand {
 	p := &person{shell: &shell[tally, uint8, sim.Seat]{game: race(), session: new(Session[tally, uint8, sim.Seat]), view: &v}}
-	p.overlay = overlay{device: using, window: phones[0].Mul(phoneScale), scale: phoneScale}
-	return &hand{person: p, site: site{T: t}, device: using, seen: map[Screen]bool{}, judged: map[string]bool{}}
+	p.overlay.device = using
+	return handOf(site{T: t}, using, p)
 }
 
 func (h *hand) redraw() {

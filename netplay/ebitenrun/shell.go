@@ -30,11 +30,10 @@ type shell[S any, I, E comparable] struct {
 	app  App[S, I, E]
 
 	// What the session was opened for.
-	launch   Launch
-	spec     lobby.RoomSpec
-	local    bool
-	roomless bool   // the launch has its own way to find players
-	load     string // the save to go on from, until that is read
+	launch Launch
+	spec   lobby.RoomSpec
+	local  bool
+	load   string // the save to go on from, until that is read
 
 	session *Session[S, I, E]
 	viewer  *viewer[S, I, E]
@@ -238,9 +237,6 @@ func (s *shell[S, I, E]) advanceSession() {
 	s.view = s.session.Update()
 	v, m := s.view, &s.match
 	s.seats.Store(uint32(v.Status.Local))
-	if !s.local && v.Stage != Dialling && v.Stage != Over {
-		s.roomless = s.session.Room() == nil
-	}
 	s.replay = cmp.Or(v.Replay, s.replay)
 	if m.number != v.Match {
 		m.begin(s.language(), v.Match, &v.Roster)
@@ -276,7 +272,7 @@ func (s *shell[S, I, E]) panels() (shown panels) {
 	way, l := s.launch.Entry.Way, s.language()
 	m := menus[S]{
 		language: l, device: s.overlay.device, view: s.view, match: &s.match, dialog: &s.dialog,
-		local: s.local, replaying: s.session == nil, forfeits: s.forfeits(), roomless: s.roomless,
+		local: s.local, replaying: s.session == nil, forfeits: s.forfeits(), roomless: s.launch.Finder != nil,
 		queued: way == session.Queue || way == session.Ranked, hasLadder: s.app.Ladder != "", hasReplay: s.replay != "",
 		hasSave: s.saves.newest != nil, loading: s.session == nil && s.viewer == nil,
 	}
@@ -354,7 +350,7 @@ func (s *shell[S, I, E]) do(a action) {
 		s.local = false
 		s.loadFrom(*s.saves.newest)
 	case newRoom:
-		if s.roomless && s.session != nil && !s.local && s.view.Stage != Over {
+		if s.launch.Finder != nil && s.session != nil && !s.local && s.view.Stage != Over {
 			s.session.Leave() // to enter anew would be to meet the same players, and rejoin their match
 			s.dialog = dialog{}
 		} else {

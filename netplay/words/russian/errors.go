@@ -102,6 +102,16 @@ var errorTexts = map[string]string{
 	"%.1f µs, %.0f%%":             "{1} мкс, {2}%",
 	"%.2f ms, %.0f%%":             "{1} мс, {2}%",
 
+	// A match with no server.
+	"watching, ranked play and a referee need a server, and this game has none": "для просмотра, рейтинга и судьи нужен сервер, а у этой игры его нет",
+	"%w: its network protocol is not version %d; both need the same version":    "{1}: версия протокола там не {2}; нужна одинаковая версия",
+	"there is no machine %d among %d: number them from 0":                       "среди {2} нет устройства {1}: их нумеруют с 0",
+	"there are %d machines, and the match is for 1 to %d players":               "устройств {1}, а игроков в матче может быть от 1 до {2}",
+	"the machines have %d players, and the match is for %d":                     "игроков на устройствах {1}, а матч рассчитан на {2}",
+	"machine %d counts %d machines, and this one %d: all need the same list":    "в списке устройства {1} их {2}, а в вашем {3}: у всех должен быть один список",
+	"this machine has %d players in the running match, and was started with %d": "в идущем матче игроков с этого устройства {1}, а при запуске указано {2}",
+	"only machine 0 can go on with a saved match":                               "продолжить сохранённый матч может только устройство 0",
+
 	// Saved matches.
 	"cannot save the match: %w":                                                                              "не удалось сохранить матч: {1}",
 	"cannot load the saved match: %w":                                                                        "не удалось загрузить сохранённый матч: {1}",

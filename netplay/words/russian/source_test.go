@@ -25,7 +25,7 @@ const (
 // sources is all the code whose text can reach a player's screen.
 var sources = []string{
 	"netplay/*.go", "netplay/ebitenrun/*.go", "netplay/ebitenrun/clipboard/*.go", "netplay/internal/browser/*.go", "netplay/internal/link/hello.go",
-	"netplay/lobby/*.go", "netplay/session/*.go", "netplay/session/internal/storage/*.go", "netplay/world/client.go", "netplay/world/receive.go",
+	"netplay/lobby/*.go", "netplay/serverless/*.go", "netplay/session/*.go", "netplay/session/internal/storage/*.go", "netplay/world/client.go", "netplay/world/receive.go",
 	"rollback/meter.go", "rollback/replay/*.go", "sim/command.go", "sim/panic.go",
 }
 
