@@ -28,7 +28,7 @@ var heavy = map[string][]string{
 		"game/internal/draw", "game/internal/paint", "game/internal/screens", "game/internal/ui",
 	},
 	"github.com/pion/webrtc/v4": {
-		"netplay/rtc", "netplay/lobby", "netplay/session", "netplay/ebitenrun", "game/cmd", "game/examples", "game/internal/screens", "game/internal/settings", "tools",
+		"netplay/rtc", "netplay/lobby", "netplay/session", "netplay/serverless", "netplay/ebitenrun", "game/cmd", "game/examples", "game/internal/screens", "game/internal/settings", "tools",
 	},
 	"github.com/ByteArena/box2d":               {"game/examples/siege", "tools/internal/bench", "tools/internal/e2e", "tools/retick"},
 	"github.com/nats-io/nats.go":               {"netplay/lobby/store", "tools"},

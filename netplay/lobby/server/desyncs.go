@@ -2,9 +2,7 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"time"
 
@@ -56,13 +54,9 @@ func (s *Server) DesyncReports() (reports []DesyncReport) {
 	return reports
 }
 
-// ReadDesyncReport returns the file of one. If that is not kept, the error is [fs.ErrNotExist].
+// ReadDesyncReport returns the file of one. If that is not kept, the error is [ErrMissing].
 func (s *Server) ReadDesyncReport(ctx context.Context, id string) ([]byte, error) {
-	file, err := s.reports.desyncs.Read(ctx, id)
-	if errors.Is(err, archive.ErrMissing) {
-		return nil, fmt.Errorf("the server has no desync report %.64q, or no longer%.0w", id, fs.ErrNotExist)
-	}
-	return file, err
+	return s.reports.desyncs.Read(ctx, id)
 }
 
 // eraseReports deletes all that is kept of some profiles' reports.

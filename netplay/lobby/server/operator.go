@@ -171,5 +171,3 @@ func (s *Server) progress(ctx context.Context, key string) (profile, hero []byte
 func (s *Server) inRoom(key string) bool {
 	return slices.ContainsFunc(s.rooms.Replica.Rooms(), func(r *room.Room) bool { return r.Has(key) })
 }
-
-func (s *Server) WaitingResults() int { return s.outbox.Waiting() }

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"crypto/rand"
 	"errors"
-	"io/fs"
 	"math"
 	"slices"
 	"testing"
@@ -156,7 +155,7 @@ func TestDesyncReportsAreKeptListedAndErased(t *testing.T) {
 	if err := b.eraseReports(t.Context(), []string{profile}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := b.ReadDesyncReport(t.Context(), kept[1].ID); !errors.Is(err, fs.ErrNotExist) || len(b.DesyncReports()) != 1 {
+	if _, err := b.ReadDesyncReport(t.Context(), kept[1].ID); !errors.Is(err, ErrMissing) || len(b.DesyncReports()) != 1 {
 		t.Errorf("after erasing the host, reading gave %v, and there are %v", err, b.DesyncReports())
 	}
 }

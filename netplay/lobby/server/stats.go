@@ -16,6 +16,8 @@ type Stats struct {
 	// RankedMatches counts the results stored so far, and StoreErrors the times
 	// that the store could not be used.
 	RankedMatches, StoreErrors int64
+	// WaitingResults counts those that Config.Result has yet to take. Each node counts the whole service's.
+	WaitingResults int
 	// Refusals counts the clients and messages turned away so far, by the protocol's word
 	// for the reason. Every reason is there from the start.
 	Refusals map[string]int64
@@ -42,7 +44,7 @@ type Stats struct {
 // Stats returns the measurements as of now.
 func (s *Server) Stats() Stats {
 	stats := Stats{Sockets: s.clients.Sockets(), RankedMatches: s.rooms.Results.Load(), StoreErrors: s.db.Failures(), Refusals: map[string]int64{}}
-	stats.Reports = s.reports.tally.read()
+	stats.Reports, stats.WaitingResults = s.reports.tally.read(), s.outbox.Waiting()
 	stats.Allocations, stats.RelayedBytes = s.relay.Load()
 	refereed := s.rooms.Referees.Stats()
 	stats.Matches, stats.Takeovers, stats.AbandonedMatches, stats.Floods = refereed.Matches, refereed.Takeovers, refereed.Abandoned, refereed.Floods

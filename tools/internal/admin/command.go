@@ -34,6 +34,8 @@ type Command struct {
 	Erase   erase       `cmd:"" help:"Delete that for good."`
 	Matches matches     `cmd:"" help:"Print the latest 1,000 ranked matches, as JSON."`
 	Replay  fetchReplay `cmd:"" help:"Save the replay of one."`
+	Desyncs desyncs     `cmd:"" help:"Print the desync reports that players have sent, as JSON."`
+	Desync  fetchDesync `cmd:"" help:"Save one of those."`
 }
 
 // Validate keeps the token from crossing the internet in the clear.
@@ -178,4 +180,18 @@ type fetchReplay struct {
 
 func (f *fetchReplay) Run(ctx context.Context, c *Command, out *report.Console) error {
 	return c.save(ctx, out, "replay", f.ID)
+}
+
+type desyncs struct{}
+
+func (*desyncs) Run(ctx context.Context, c *Command, out *report.Console) error {
+	return c.print(ctx, out, "desyncs", nil)
+}
+
+type fetchDesync struct {
+	ID string `arg:"" help:"The report's ID, which also names the file."`
+}
+
+func (f *fetchDesync) Run(ctx context.Context, c *Command, out *report.Console) error {
+	return c.save(ctx, out, "desync", f.ID)
 }

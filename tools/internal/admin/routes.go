@@ -66,6 +66,13 @@ func Handler(srv *server.Server, token string, log *slog.Logger) http.Handler {
 		file, err := srv.Replay(r.Context(), r.FormValue("id"))
 		return writeFile(w, file, err)
 	})
+	handle("GET", "desyncs", func(w http.ResponseWriter, _ *http.Request) error {
+		return writeJSON(w, append([]server.DesyncReport{}, srv.DesyncReports()...), nil)
+	})
+	handle("GET", "desync", func(w http.ResponseWriter, r *http.Request) error {
+		file, err := srv.ReadDesyncReport(r.Context(), r.FormValue("id"))
+		return writeFile(w, file, err)
+	})
 
 	want := sha256.Sum256([]byte("Bearer " + token))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

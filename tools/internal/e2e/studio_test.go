@@ -78,7 +78,7 @@ func serveStudio(addr, dir, backend string) {
 	mux.HandleFunc("/ban/{player}", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, srv.Ban(r.Context(), lobbyserver.Ban{Player: r.PathValue("player")}))
 	})
-	mux.HandleFunc("/undelivered", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, srv.WaitingResults()) })
+	mux.HandleFunc("/undelivered", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, srv.Stats().WaitingResults) })
 	listener := must(net.Listen("tcp", addr))
 	fmt.Println("Open http://" + listener.Addr().String())
 	log.Fatal(http.Serve(listener, mux))
@@ -289,6 +289,8 @@ func TestAStudiosFlagsCommandsAndDraining(t *testing.T) {
 	_, err = replay.Verify(t.Context(), rules.Game, recorded)
 	check(t, err)
 
+	run(0, "admin", "desyncs")
+	run(1, "admin", "desync", data.Matches[0].ID)
 	run(0, "admin", "season", "sumo", "2")
 	run(1, "admin", "season", "sumo", "4")
 	run(0, "admin", "ban", "bo", "--days", "7", "--reason", "stands still")

@@ -39,6 +39,7 @@ func collect(stats server.Stats, out chan<- prometheus.Metric) {
 	}
 	add("sockets", "Open WebSockets.", prometheus.GaugeValue, float64(stats.Sockets), nil)
 	add("ranked_matches_total", "Ranked results stored.", prometheus.CounterValue, float64(stats.RankedMatches), nil)
+	add("results_waiting", "Results that the webhook has yet to take, in the whole service.", prometheus.GaugeValue, float64(stats.WaitingResults), nil)
 	add("referee_matches", "Matches that this node referees.", prometheus.GaugeValue, float64(stats.Matches), nil)
 	add("referee_takeovers_total", "Matches taken over from an earlier referee.", prometheus.CounterValue, float64(stats.Takeovers), nil)
 	add("referee_abandoned_total", "Matches that a referee could not go on with.", prometheus.CounterValue, float64(stats.AbandonedMatches), nil)

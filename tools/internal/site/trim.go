@@ -34,7 +34,8 @@ var cold = []string{
 	"go/...", "text/...", "log/...", "archive/zip", "crypto/...", "encoding/gob", "encoding/json", "flag", "net/...", "os/exec", "regexp/...",
 	"golang.org/x/text/...", "golang.org/x/image/font/...", "github.com/boombuler/barcode/...",
 	ebitengine + "/internal/shader", ebitengine + "/internal/shaderir/...", ebitengine + "/internal/legacyshader",
-	"github.com/retick/retick/netplay/lobby/...", "github.com/retick/retick/netplay/session/internal/...",
+	"github.com/retick/retick/netplay/lobby/...", "github.com/retick/retick/netplay/session/...",
+	"github.com/retick/retick/rollback/replay", "github.com/retick/retick/netplay/internal/page",
 }
 
 func coldFlags() (flags []string) {
