@@ -94,7 +94,7 @@ func (c *crash) Layout(width, height int) (int, int) {
 
 func (c *crash) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, _ ebiten.GeoM) {
 	if area := screen.Bounds(); c.image == nil || c.image.Bounds() != area {
-		c.image = ebiten.NewImageFromImage(c.render(area, area.Dy()*c.footY/offscreen.Bounds().Dy()))
+		c.image = upload(c.render(area, area.Dy()*c.footY/offscreen.Bounds().Dy()))
 	}
 	screen.Clear()
 	screen.DrawImage(c.image, nil)

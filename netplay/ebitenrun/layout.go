@@ -2,11 +2,8 @@ package ebitenrun
 
 import (
 	"image"
-	"image/color"
-	"image/draw"
 
 	"golang.org/x/image/font"
-	"golang.org/x/image/math/fixed"
 )
 
 const (
@@ -146,12 +143,4 @@ func (l *layout) render(s space, focus int) *image.RGBA {
 		drawText(picture, t.face, t.text, t.dot, ink)
 	}
 	return picture
-}
-
-func fill(picture *image.RGBA, area image.Rectangle, ink color.RGBA64) {
-	draw.Draw(picture, area, image.NewUniform(ink), image.Point{}, draw.Over)
-}
-
-func drawText(picture *image.RGBA, face font.Face, text string, dot image.Point, ink color.RGBA64) {
-	(&font.Drawer{Dst: picture, Src: image.NewUniform(ink), Face: face, Dot: fixed.P(dot.X, dot.Y)}).DrawString(text)
 }

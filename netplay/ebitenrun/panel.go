@@ -115,7 +115,7 @@ func (p *shownPanel) draw(screen ebiten.FinalScreen) {
 		return
 	}
 	if p.image == nil {
-		p.image = ebiten.NewImageFromImage(p.layout.render(p.space, p.Focus))
+		p.image = upload(p.layout.render(p.space, p.Focus))
 	}
 	var options ebiten.DrawImageOptions
 	options.GeoM.Translate(float64(p.area.Min.X), float64(p.area.Min.Y))
