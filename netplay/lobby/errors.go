@@ -109,7 +109,7 @@ var refusals = map[wire.Refusal]error{
 	wire.NoSave:        ErrNoSave,
 	wire.NotLinked:     errNoReferee,
 	wire.TooSoon:       ErrTooSoon,
-	wire.Unavailable:   fmt.Errorf("%w: it has lost its store, so try again soon", ErrUnreachable),
+	wire.Unavailable:   fmt.Errorf("%w: it cannot answer just now, so try again soon", ErrUnreachable),
 }
 
 // refused returns the error of a message that ends a socket, or turns a request down.

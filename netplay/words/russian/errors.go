@@ -4,7 +4,7 @@ var errorTexts = map[string]string{
 	// Reaching a server.
 	"cannot reach the server":                                                                                  "нет связи с сервером",
 	"%w at %s: check the address and your connection":                                                          "{1} {2}: проверьте адрес и подключение",
-	"%w: it has lost its store, so try again soon":                                                             "{1}: его хранилище недоступно, повторите чуть позже",
+	"%w: it cannot answer just now, so try again soon":                                                         "{1}: он сейчас не может ответить, повторите чуть позже",
 	"%w, because the browser blocks it":                                                                        "{1}, потому что его блокирует браузер",
 	"%w: %s, or open the server's own page at %s":                                                              "{1}: {2} или откройте страницу самого сервера: {3}",
 	"a page on HTTPS cannot use a server on plain HTTP. Name a server that has HTTPS":                          "страница на HTTPS не может работать с сервером на HTTP. Укажите сервер с HTTPS",
