@@ -18,6 +18,8 @@ type Listing struct {
 	Started bool
 	// Ranked marks a ranked match, which can only be watched, 10 s behind its players.
 	Ranked bool
+	// Locked marks one that needs [Options.Passphrase].
+	Locked bool
 }
 
 // List returns up to 50 of the public rooms and ranked matches for this version of the game: those
@@ -26,7 +28,7 @@ func List(ctx context.Context, opts Options) ([]Listing, error) {
 	answer, err := ask(ctx, opts, wire.Hello{Action: wire.List})
 	var rooms []Listing
 	for _, l := range answer.Rooms {
-		rooms = append(rooms, Listing{l.Code, l.Host, RoomSpec(l.Spec), l.Open, l.Spectators, l.Started, l.Ranked})
+		rooms = append(rooms, Listing{l.Code, l.Host, RoomSpec(l.Spec), l.Open, l.Spectators, l.Started, l.Ranked, l.Locked})
 	}
 	return rooms, err
 }

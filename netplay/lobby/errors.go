@@ -23,6 +23,7 @@ var (
 	ErrBanned       = errors.New("you are banned from this server")
 	ErrCannotLink   = errors.New("that account already has progress of its own, or another account has this profile's")
 	ErrBadParty     = errors.New("that party does not fit in one team of that queue")
+	ErrLocked       = errors.New("that room needs a passphrase")
 	ErrKicked       = errors.New("the host removed you from that room")
 	ErrNotRanked    = errors.New("this server has no such ranked queue")
 	ErrNoWorld      = errors.New("this server does not host that world")
@@ -42,6 +43,9 @@ var (
 	ErrNoSave       = errors.New("a room that has been open to strangers cannot start from a save: make a new private one")
 	ErrClosed       = errors.New("the room is closed")
 )
+
+// ErrWrongPassphrase is the kind of [ErrLocked] in which one was given.
+var ErrWrongPassphrase = fmt.Errorf("%w, and that is not it", ErrLocked)
 
 // ErrBlocked is the kind of [ErrUnreachable] in which a browser's own rules are the cause.
 var ErrBlocked = fmt.Errorf("%w, because the browser blocks it", ErrUnreachable)
@@ -80,36 +84,38 @@ var errNoReferee = fmt.Errorf("cannot connect to the match on the server: the ne
 var ErrNotKept = errors.New("cannot keep the profile")
 
 var refusals = map[wire.Refusal]error{
-	wire.BadVersion:    ErrVersion,
-	wire.BadToken:      ErrBadToken,
-	wire.NoRoom:        ErrNoRoom,
-	wire.WrongGame:     ErrWrongGame,
-	wire.Full:          ErrFull,
-	wire.Started:       ErrStarted,
-	wire.RateLimit:     ErrRateLimit,
-	wire.Busy:          ErrBusy,
-	wire.Replaced:      ErrReplaced,
-	wire.Closed:        ErrClosed,
-	wire.WrongVersion:  ErrWrongVersion,
-	wire.WrongFloats:   wrongFloats{},
-	wire.OtherOutdated: ErrOtherOutdated,
-	wire.NoGame:        ErrNoGame,
-	wire.NoAccount:     ErrNoAccount,
-	wire.BadAccount:    ErrBadAccount,
-	wire.Banned:        ErrBanned,
-	wire.CannotLink:    ErrCannotLink,
-	wire.BadParty:      ErrBadParty,
-	wire.Kicked:        ErrKicked,
-	wire.NotRanked:     ErrNotRanked,
-	wire.NoWorld:       ErrNoWorld,
-	wire.BadHero:       ErrBadHero,
-	wire.Queued:        ErrQueued,
-	wire.NotHost:       ErrNotHost,
-	wire.NotReady:      ErrNotReady,
-	wire.NoSave:        ErrNoSave,
-	wire.NotLinked:     errNoReferee,
-	wire.TooSoon:       ErrTooSoon,
-	wire.Unavailable:   fmt.Errorf("%w: it cannot answer just now, so try again soon", ErrUnreachable),
+	wire.BadVersion:      ErrVersion,
+	wire.BadToken:        ErrBadToken,
+	wire.NoRoom:          ErrNoRoom,
+	wire.WrongGame:       ErrWrongGame,
+	wire.Full:            ErrFull,
+	wire.Started:         ErrStarted,
+	wire.RateLimit:       ErrRateLimit,
+	wire.Busy:            ErrBusy,
+	wire.Replaced:        ErrReplaced,
+	wire.Closed:          ErrClosed,
+	wire.WrongVersion:    ErrWrongVersion,
+	wire.WrongFloats:     wrongFloats{},
+	wire.OtherOutdated:   ErrOtherOutdated,
+	wire.NoGame:          ErrNoGame,
+	wire.NoAccount:       ErrNoAccount,
+	wire.BadAccount:      ErrBadAccount,
+	wire.Banned:          ErrBanned,
+	wire.CannotLink:      ErrCannotLink,
+	wire.BadParty:        ErrBadParty,
+	wire.Locked:          ErrLocked,
+	wire.WrongPassphrase: ErrWrongPassphrase,
+	wire.Kicked:          ErrKicked,
+	wire.NotRanked:       ErrNotRanked,
+	wire.NoWorld:         ErrNoWorld,
+	wire.BadHero:         ErrBadHero,
+	wire.Queued:          ErrQueued,
+	wire.NotHost:         ErrNotHost,
+	wire.NotReady:        ErrNotReady,
+	wire.NoSave:          ErrNoSave,
+	wire.NotLinked:       errNoReferee,
+	wire.TooSoon:         ErrTooSoon,
+	wire.Unavailable:     fmt.Errorf("%w: it cannot answer just now, so try again soon", ErrUnreachable),
 }
 
 // refused returns the error of a message that ends a socket, or turns a request down.

@@ -15,8 +15,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"log/slog"
+	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/rollback/replay"
@@ -47,6 +52,9 @@ type Options struct {
 	Profile Profile
 	// Account, unless nil, takes the place of Profile at the studio's own server.
 	Account *Account
+	// Passphrase, unless blank, locks a room that this machine creates, and opens one that it joins or
+	// watches. Letter case and the spaces between words do not matter. The server gets only a hash.
+	Passphrase string
 	// Staging makes the match wait until this player calls [Room.SetReady].
 	// Without it a player is ready on entering, and whenever it calls [Room.Wait].
 	Staging bool
@@ -190,6 +198,9 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 	if o.Profile != (Profile{}) {
 		h.Profile = o.Profile.token(o.Server)
 	}
+	if h.Action == wire.Create || h.Action == wire.Join || h.Action == wire.Watch {
+		h.Passphrase = digestPassphrase(o.Passphrase)
+	}
 	if h.Ranked || h.Action == wire.World {
 		askToPersist()
 	}
@@ -198,4 +209,13 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 		checked.Account = "to come"
 	}
 	return checked.Check()
+}
+
+// digestPassphrase gives the same for all the ways to type one, and "" for a blank one.
+func digestPassphrase(typed string) string {
+	words := strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(typed))), " ")
+	if words == "" {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte("retick passphrase "+words)))
 }

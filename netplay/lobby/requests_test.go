@@ -28,7 +28,7 @@ func TestARoomStagesPlaysAndPlaysAgain(t *testing.T) {
 	s.opts.Name = ""
 	watcher := s.watch(ada)
 	s.watch(public)
-	if rooms, err := List(s.ctx, s.opts); err != nil || len(rooms) != 1 || rooms[0] != (Listing{public.Code(), "Ada", public.Roster().Spec, 2, 1, false, false}) {
+	if rooms, err := List(s.ctx, s.opts); err != nil || len(rooms) != 1 || rooms[0] != (Listing{public.Code(), "Ada", public.Roster().Spec, 2, 1, false, false, false}) {
 		t.Errorf("the list is %+v, %v", rooms, err)
 	}
 	poll.Until(s, "the newcomer has every ping", func() bool {

@@ -16,6 +16,8 @@ type Roster struct {
 	Self    Member
 	// Started is true while a match runs, even if this machine is back from it.
 	Started bool
+	// Locked is true if the room has a passphrase.
+	Locked bool
 	// Online is false while this machine has no connection to the server.
 	// The rest is then the last that it heard.
 	Online bool
@@ -119,7 +121,7 @@ func (r *Room) ReadRoster(roster *Roster) {
 	results := roster.Results[:0]
 	*roster = Roster{
 		Spec: RoomSpec(state.Spec), Members: roster.Members[:0], Online: r.conn.online(),
-		Searching: state.Searching, Refereed: state.Refereed,
+		Locked: state.Locked, Searching: state.Searching, Refereed: state.Refereed,
 	}
 	if state.Match != nil && !state.Searching {
 		roster.Started, roster.Ranked, roster.Refereed = true, state.Match.Ranked != "", state.Match.Refereed

@@ -12,6 +12,8 @@ import (
 type Entry struct {
 	Way  Way
 	Text string
+	// Passphrase locks the room that is created, or opens the one that is joined or watched.
+	Passphrase string
 }
 
 // Way is a way into a match, and says what an [Entry]'s Text is.
@@ -34,6 +36,7 @@ const (
 )
 
 func (e Entry) enter(ctx context.Context, opts lobby.Options, spec lobby.RoomSpec, party lobby.Party) (*lobby.Room, error) {
+	opts.Passphrase = e.Passphrase
 	switch e.Way {
 	case Create:
 		return lobby.Create(ctx, opts, spec)

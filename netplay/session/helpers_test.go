@@ -237,7 +237,7 @@ func (s site) waiting(launch Launch, changes ...func(*tallyConfig)) *screen {
 func (s site) duel(launch Launch, changes ...func(*tallyConfig)) (host, guest *screen) {
 	s.Helper()
 	host = s.waiting(launch, changes...)
-	launch.Entry = Entry{Join, host.Code}
+	launch.Entry = Entry{Way: Join, Text: host.Code}
 	guest = s.online(launch, changes...)
 	s.reach(Running, host, guest)
 	return host, guest

@@ -34,7 +34,7 @@ func TestAnInputNeedsNoLaterStepToLeaveAndNoFrameToBeUsed(t *testing.T) {
 			return uint8(read.Load())
 		}
 	})
-	guest := s.online(Launch{Entry: Entry{Join, host.Code}}, func(cfg *tallyConfig) { cfg.Game.Rules = seeing{highest: &used} })
+	guest := s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}, func(cfg *tallyConfig) { cfg.Game.Rules = seeing{highest: &used} })
 	s.reach(Running, host, guest)
 
 	for input := uint32(1); input <= 20; input++ {

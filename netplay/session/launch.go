@@ -119,6 +119,13 @@ func (l *Launch) parse(flags *flag.FlagSet, arguments func(*flag.FlagSet) []stri
 	if flags.Lookup("referee") == nil { // a game may well have a flag of that name
 		flags.BoolVar(&l.Referee, "referee", l.Referee, "have the server referee the matches of a new private room")
 	}
+	passphrase := l.Entry.Passphrase
+	if flags.Lookup("passphrase") == nil {
+		flags.Func("passphrase", "lock a new room with this `TEXT`, or open a locked one", func(text string) error {
+			passphrase = text // and not as a default, which the help would print
+			return nil
+		})
+	}
 	if flags.Lookup("party") == nil {
 		flags.TextVar(&l.Party, "party", l.Party, "queue with friends who give the same `SIZE:CODE`, such as 2:tigers")
 	}
@@ -130,12 +137,15 @@ func (l *Launch) parse(flags *flag.FlagSet, arguments func(*flag.FlagSet) []stri
 	given := 0
 	for way, text := range texts {
 		if Way(way) == Queue && *ranked {
-			l.Entry, given = Entry{Ranked, text}, given+1
+			l.Entry, given = Entry{Way: Ranked, Text: text}, given+1
 		} else if text != "" {
-			l.Entry, given = Entry{Way(way), text}, given+1
+			l.Entry, given = Entry{Way: Way(way), Text: text}, given+1
 		}
 	}
+	l.Entry.Passphrase = passphrase
 	switch {
+	case passphrase != "" && l.Entry.Way > Watch:
+		return errors.New("a passphrase is for a room: give it with create, join or watch")
 	case flags.NArg() > 0:
 		return fmt.Errorf("unexpected argument %q: to enter a room, use --join", flags.Arg(0))
 	case given > 1:

@@ -33,7 +33,7 @@ func TestCommandLine(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := Launch{
-		Name: "Stored", Server: "127.0.0.1:9", Entry: Entry{Join, "k7pm"}, LocalPlayers: 2, Loopback: true,
+		Name: "Stored", Server: "127.0.0.1:9", Entry: Entry{Way: Join, Text: "k7pm"}, LocalPlayers: 2, Loopback: true,
 		Link: netsim.Link{RTT: 80 * time.Millisecond, LossPercent: 5}, Delay: netplay.FixedDelay(3),
 	}
 	if got != want {
@@ -67,11 +67,11 @@ func TestQuery(t *testing.T) {
 	lossy := netsim.Link{RTT: 80 * time.Millisecond, LossPercent: 5}
 	for query, want := range map[string]Launch{
 		"":                               {},
-		"room=K7PM":                      {Entry: Entry{Join, "K7PM"}},
-		"watch=K7PM&utm_source=chat&&=x": {Entry: Entry{Watch, "K7PM"}},
+		"room=K7PM":                      {Entry: Entry{Way: Join, Text: "K7PM"}},
+		"watch=K7PM&utm_source=chat&&=x": {Entry: Entry{Way: Watch, Text: "K7PM"}},
 		"name=Zo%C3%AB+B&loopback":       {Name: "Zoë B", Loopback: true},
 		"name=--join&loopback=false":     {Name: "--join"},
-		"queue=1v1&ranked":               {Entry: Entry{Ranked, "1v1"}},
+		"queue=1v1&ranked":               {Entry: Entry{Way: Ranked, Text: "1v1"}},
 		"ranked":                         {Entry: Entry{Way: Ranked}},
 		"name=Ann&name=Bo":               {Name: "Bo"},
 		"link=rtt=80ms,loss=5%":          {Link: lossy},

@@ -33,7 +33,7 @@ func TestAnyGoroutineMayCallASessionWhileItsHooksDo(t *testing.T) {
 	s := newSite(t)
 	var host *screen
 	host = s.waiting(Launch{}, headless(&host))
-	guest := s.online(Launch{Entry: Entry{Join, host.Code}})
+	guest := s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}})
 	s.reach(Running, host, guest)
 
 	ctx, stop := context.WithCancel(t.Context())
@@ -85,7 +85,7 @@ func TestAReplayThatCannotBeWrittenIsAnError(t *testing.T) {
 	reader, writer := io.Pipe()
 	reader.Close()
 	host := s.waiting(Launch{}, func(cfg *tallyConfig) { cfg.Replay = writer })
-	s.reach(Running, host, s.online(Launch{Entry: Entry{Join, host.Code}}))
+	s.reach(Running, host, s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}))
 	host.Leave()
 	s.reach(Over, host)
 	if !errors.Is(host.Err, io.ErrClosedPipe) {

@@ -32,7 +32,7 @@ func TestOnlineMatch(t *testing.T) {
 
 	host.pad.Observe(0, 0)
 	guest.pad.Observe(0, 0)
-	watcher, quiet := s.online(Launch{Entry: Entry{Watch, host.Invitation}}), max(host.Status.Frame, guest.Status.Frame)+120
+	watcher, quiet := s.online(Launch{Entry: Entry{Way: Watch, Text: host.Invitation}}), max(host.Status.Frame, guest.Status.Frame)+120
 	until(t, "all three are past the last press", func() bool {
 		return min(host.Status.Confirmed, guest.Status.Confirmed, watcher.Status.Confirmed) > quiet && watcher.Confirmed != nil
 	}, host, guest, watcher)
@@ -54,7 +54,7 @@ func TestSpectatorsCleanEndIsNoWarning(t *testing.T) {
 	if err := host.Room().Start(); err != nil {
 		t.Fatal(err)
 	}
-	watcher := s.online(Launch{Entry: Entry{Watch, host.Code}})
+	watcher := s.online(Launch{Entry: Entry{Way: Watch, Text: host.Code}})
 	s.reach(Running, host, watcher)
 	host.Leave()
 	s.reach(Over, watcher)
@@ -108,7 +108,7 @@ func TestBadDelayIsRefusedBeforeTheMatch(t *testing.T) {
 	if err := host.SetDelay(netplay.FixedDelay(-1)); err == nil {
 		t.Error("a delay out of range was taken")
 	}
-	s.reach(Running, host, s.online(Launch{Entry: Entry{Join, host.Code}}))
+	s.reach(Running, host, s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}))
 }
 
 // over waits for a session's end, and returns its error.
@@ -128,16 +128,16 @@ func (s site) fails(w *screen, want error) {
 
 func TestFailures(t *testing.T) {
 	s := newSite(t)
-	s.fails(s.online(Launch{Entry: Entry{Join, "CCCC"}}), lobby.ErrNoRoom)
+	s.fails(s.online(Launch{Entry: Entry{Way: Join, Text: "CCCC"}}), lobby.ErrNoRoom)
 
 	host := s.waiting(Launch{})
-	s.fails(s.online(Launch{Entry: Entry{Join, host.Code}, LocalPlayers: 2}), lobby.ErrFull)
+	s.fails(s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}, LocalPlayers: 2}), lobby.ErrFull)
 
 	newer := func(cfg *tallyConfig) { cfg.Game.Revision++ }
-	s.fails(s.online(Launch{Entry: Entry{Join, host.Code}}, newer), lobby.ErrWrongVersion)
+	s.fails(s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}, newer), lobby.ErrWrongVersion)
 
 	// The host's version is what a portable build has, and go test makes none.
-	drifting := s.online(Launch{Entry: Entry{Join, host.Code}}, func(cfg *tallyConfig) { cfg.Game.AllowFloats = true })
+	drifting := s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}, func(cfg *tallyConfig) { cfg.Game.AllowFloats = true })
 	s.fails(drifting, lobby.ErrWrongVersion)
 	if !strings.Contains(drifting.Message(), "must be made with retick build") {
 		t.Errorf("a build with other floats was told %q", drifting.Message())

@@ -42,7 +42,7 @@ func TestAPanicInAHookCostsOnlyItsOwnSeat(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
 			host := s.waiting(Launch{})
-			guest := s.online(Launch{Entry: Entry{Join, host.Code}}, plant...)
+			guest := s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}, plant...)
 			s.reach(Running, host, guest)
 			host.pad.Observe(1, 0)
 			until(t, "the guest's session is over", func() bool { return guest.View.Stage == Over }, host, guest)
@@ -65,7 +65,7 @@ func TestTheReplayOfAPanicOutsideTheMatchHasTheFrameOnScreen(t *testing.T) {
 	s := newSite(t)
 	host := s.waiting(Launch{Link: netsim.Link{RTT: 400 * time.Millisecond}})
 	var fatal sim.Frame
-	guest := s.online(Launch{Entry: Entry{Join, host.Code}}, func(cfg *tallyConfig) {
+	guest := s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}, func(cfg *tallyConfig) {
 		cfg.Hooks.Effect = func(e rollback.Effect[sim.Seat]) {
 			fatal = e.Frame
 			plantedBug()

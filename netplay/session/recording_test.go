@@ -42,9 +42,9 @@ func (s site) whole(name string) *replay.Replay {
 func TestEveryMachineRecordsEachMatch(t *testing.T) {
 	s := newSite(t)
 	host := s.waiting(Launch{Name: "Ann"})
-	guest := s.online(Launch{Name: "Bo", Entry: Entry{Join, host.Code}})
+	guest := s.online(Launch{Name: "Bo", Entry: Entry{Way: Join, Text: host.Code}})
 	s.reach(Running, host, guest)
-	all := []*screen{host, guest, s.online(Launch{Name: "Cy", Entry: Entry{Watch, host.Code}})}
+	all := []*screen{host, guest, s.online(Launch{Name: "Cy", Entry: Entry{Way: Watch, Text: host.Code}})}
 	recorded := func(before ...string) func() bool {
 		return func() bool {
 			return !slices.ContainsFunc(all, func(w *screen) bool { return w.Replay == "" || slices.Contains(before, w.Replay) })
@@ -85,7 +85,7 @@ func TestDesyncIsSaved(t *testing.T) {
 	s := newSite(t)
 	slip := new(atomic.Bool)
 	host := s.waiting(Launch{})
-	guest := s.online(Launch{Entry: Entry{Join, host.Code}}, func(cfg *tallyConfig) { cfg.Game.Rules = flakyRules{slip: slip} })
+	guest := s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}, func(cfg *tallyConfig) { cfg.Game.Rules = flakyRules{slip: slip} })
 	s.reach(Running, host, guest)
 	until(t, "the guest has a report", func() bool {
 		slip.Store(guest.Stats.Resyncs == 0)

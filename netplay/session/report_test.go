@@ -24,7 +24,7 @@ func (s site) desync(launch Launch) (host, guest *screen) {
 	slip := new(atomic.Bool)
 	launch.Link, launch.Release = netsim.Link{RTT: 40 * time.Millisecond}, "1.0"
 	host = s.waiting(launch)
-	launch.Entry, launch.Release = Entry{Join, host.Code}, "1.1"
+	launch.Entry, launch.Release = Entry{Way: Join, Text: host.Code}, "1.1"
 	guest = s.online(launch, func(cfg *tallyConfig) { cfg.Game.Rules = flakyRules{slip: slip} })
 	s.reach(Running, host, guest)
 	until(s.T, "the links are measured", func() bool { return host.Stats.Checked > 60 && guest.Stats.Checked > 60 }, host, guest)
@@ -113,7 +113,7 @@ func (p impatient) Next(ctx context.Context) (netplay.Config, error) {
 func TestAFailureToConnectIsReported(t *testing.T) {
 	s := newSite(t)
 	host := s.waiting(Launch{})
-	launch := s.here(Launch{Entry: Entry{Join, host.Code}, Reports: true})
+	launch := s.here(Launch{Entry: Entry{Way: Join, Text: host.Code}, Reports: true})
 	launch.Finder = impatient{newRoomPlace(s.config(new(screen)), launch)}
 	guest := s.online(launch)
 	until(t, "the server counts it", func() bool { return s.server.Stats().Reports.Failures["no-route"] == 1 }, host, guest)

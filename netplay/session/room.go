@@ -268,7 +268,7 @@ var (
 	// After these failures the seat may still be there, so its ticket is kept.
 	outOfReach = []error{lobby.ErrUnreachable, lobby.ErrNoRoute, netplay.ErrUnreachable}
 	// After these refusals a reload may well get in, so the page's address keeps the room.
-	temporary = []error{lobby.ErrFull, lobby.ErrBusy, lobby.ErrRateLimit, lobby.ErrVersion, lobby.ErrWrongVersion}
+	temporary = []error{lobby.ErrLocked, lobby.ErrFull, lobby.ErrBusy, lobby.ErrRateLimit, lobby.ErrVersion, lobby.ErrWrongVersion}
 )
 
 func (p *roomPlace) Leave(reason error) <-chan struct{} {

@@ -60,7 +60,7 @@ func TestSeatIsTakenBack(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
 			host := s.waiting(Launch{Name: "Ann"})
-			launch := Launch{Name: "Bo", Entry: Entry{Join, host.Code}}
+			launch := Launch{Name: "Bo", Entry: Entry{Way: Join, Text: host.Code}}
 			s.crash(launch, func(guest *screen) {
 				s.reach(Running, host, guest)
 				guest.pad.Observe(0, 7)
@@ -104,7 +104,7 @@ func TestTicketOfAMatchThatIsOver(t *testing.T) {
 	abandoned := func(s site) (code string) {
 		s.crash(Launch{}, func(host *screen) {
 			s.reach(Waiting, host)
-			guest := s.online(Launch{Entry: Entry{Join, host.Code}})
+			guest := s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}})
 			s.reach(Running, host, guest)
 			guest.Leave()
 			guest.Wait()
@@ -119,7 +119,7 @@ func TestTicketOfAMatchThatIsOver(t *testing.T) {
 		"an invitation": func(s site) *screen {
 			held := ticket.Claim(s.game.Name, func(ticket.Ticket) bool { return true })
 			held.Destroy()
-			return s.online(Launch{Entry: Entry{Join, held.Code}})
+			return s.online(Launch{Entry: Entry{Way: Join, Text: held.Code}})
 		},
 	} {
 		t.Run("leads back to its room from "+name, func(t *testing.T) {
@@ -130,7 +130,7 @@ func TestTicketOfAMatchThatIsOver(t *testing.T) {
 			if w.Code != code || w.View.Stage != Waiting {
 				t.Fatalf("the host of %s is at stage %d in %q: %v", code, w.View.Stage, w.Code, w.Err)
 			}
-			s.reach(Running, w, s.online(Launch{Entry: Entry{Join, w.Invitation}}))
+			s.reach(Running, w, s.online(Launch{Entry: Entry{Way: Join, Text: w.Invitation}}))
 		})
 	}
 }
@@ -141,7 +141,7 @@ func TestAHostWhoseOpponentHadVanishedKeepsTheRoom(t *testing.T) {
 	s.crash(Launch{DropAfter: 500 * time.Millisecond, Countdown: 500 * time.Millisecond}, func(host *screen) {
 		s.reach(Waiting, host)
 		code = host.Code
-		s.crash(Launch{Entry: Entry{Join, code}, Profile: "guest"}, func(guest *screen) { s.reach(Running, host, guest) })
+		s.crash(Launch{Entry: Entry{Way: Join, Text: code}, Profile: "guest"}, func(guest *screen) { s.reach(Running, host, guest) })
 		until(t, "the host plays on alone", func() bool { return host.Status.Absent != 0 }, host)
 		from := host.Status.Frame
 		until(t, "the match has gone on", func() bool { return host.Status.Frame > from+30 }, host)
@@ -201,15 +201,15 @@ func TestWhichTicketFits(t *testing.T) {
 	const server, other = "http://127.0.0.1:1", "http://127.0.0.1:2"
 	held := ticket.Ticket{Server: server, Code: "K7PM", Name: "Bo", Role: ticket.Guest}
 	for launch, want := range map[Launch]bool{
-		{Server: server, Name: "Bo", Entry: Entry{Join, " k7pm"}}:               true,
-		{Server: other, Name: "Bo", Entry: Entry{Join, server + "/?room=K7PM"}}: true,
-		{Server: server, Name: "Bo", Entry: Entry{Join, other + "/?room=K7PM"}}: false,
-		{Server: other, Name: "Bo", Entry: Entry{Join, "K7PM"}}:                 false,
-		{Server: server, Name: "Ann", Entry: Entry{Join, "K7PM"}}:               true,
-		{Server: server, Profile: "Ann", Entry: Entry{Join, "K7PM"}}:            false,
-		{Server: server, Name: "Bo", Entry: Entry{Join, "CCCC"}}:                false,
-		{Server: server, Name: "Bo", Entry: Entry{Watch, "K7PM"}}:               false,
-		{Server: server, Name: "Bo"}:                                            false,
+		{Server: server, Name: "Bo", Entry: Entry{Way: Join, Text: " k7pm"}}:               true,
+		{Server: other, Name: "Bo", Entry: Entry{Way: Join, Text: server + "/?room=K7PM"}}: true,
+		{Server: server, Name: "Bo", Entry: Entry{Way: Join, Text: other + "/?room=K7PM"}}: false,
+		{Server: other, Name: "Bo", Entry: Entry{Way: Join, Text: "K7PM"}}:                 false,
+		{Server: server, Name: "Ann", Entry: Entry{Way: Join, Text: "K7PM"}}:               true,
+		{Server: server, Profile: "Ann", Entry: Entry{Way: Join, Text: "K7PM"}}:            false,
+		{Server: server, Name: "Bo", Entry: Entry{Way: Join, Text: "CCCC"}}:                false,
+		{Server: server, Name: "Bo", Entry: Entry{Way: Watch, Text: "K7PM"}}:               false,
+		{Server: server, Name: "Bo"}: false,
 	} {
 		if got := launch.fits(held); got != want {
 			t.Errorf("%+v: got %v, want %v", launch, got, want)
@@ -219,12 +219,12 @@ func TestWhichTicketFits(t *testing.T) {
 
 func TestARankedSeatIsTakenBackByItsInvitation(t *testing.T) {
 	s := newRankedSite(t)
-	ann := s.online(Launch{Entry: Entry{Ranked, "1v1"}, Profile: "ann"})
-	first := s.online(Launch{Entry: Entry{Ranked, "1v1"}, Profile: "bo"})
+	ann := s.online(Launch{Entry: Entry{Way: Ranked, Text: "1v1"}, Profile: "ann"})
+	first := s.online(Launch{Entry: Entry{Way: Ranked, Text: "1v1"}, Profile: "bo"})
 	s.reach(Running, ann, first)
 
 	// The server has not noticed that the first window is gone, and the second has no ticket.
-	bo := s.online(Launch{Entry: Entry{Join, first.Invitation}, Profile: "bo"})
+	bo := s.online(Launch{Entry: Entry{Way: Join, Text: first.Invitation}, Profile: "bo"})
 	s.fails(first, lobby.ErrReplaced)
 	s.reach(Running, bo, ann)
 	bo.pad.Observe(1, 0)
@@ -280,7 +280,7 @@ func TestARoomThatShowsAsWaitingTakesAGuest(t *testing.T) {
 	s.reach(Running, host)
 	host.Finish()
 	until(t, "the host is back in the room", func() bool { return host.View.Stage == Waiting }, host)
-	s.reach(Running, s.online(Launch{Entry: Entry{Join, host.Code}}))
+	s.reach(Running, s.online(Launch{Entry: Entry{Way: Join, Text: host.Code}}))
 }
 
 func TestAMachineIsBackInItsRoomOnceTheServerKnows(t *testing.T) {

@@ -35,7 +35,7 @@ func TestHooksRunOnlyInsideUpdate(t *testing.T) {
 	}
 	launch := Launch{Link: netsim.Link{RTT: 60 * time.Millisecond}, Delay: netplay.FixedDelay(0)}
 	host := s.waiting(launch)
-	launch.Entry = Entry{Join, host.Code}
+	launch.Entry = Entry{Way: Join, Text: host.Code}
 	guest := s.online(launch, func(cfg *tallyConfig) {
 		cfg.Background, cfg.Hooks = nil, tallyHooks{
 			Input:   func(sim.Seat, *tally) uint8 { called("Input"); return 1 },
@@ -97,7 +97,7 @@ func TestAHookMayFinishAndTheReplayEndsThere(t *testing.T) {
 func TestOneMatchEndsWithItsRankedResult(t *testing.T) {
 	s := newRankedSite(t)
 	once := func(cfg *tallyConfig) { cfg.OneMatch, cfg.Ephemeral = true, true }
-	launch := Launch{Entry: Entry{Ranked, "1v1"}}
+	launch := Launch{Entry: Entry{Way: Ranked, Text: "1v1"}}
 	ann, bo := s.online(launch, inUpdateOnly, once), s.online(launch, inUpdateOnly, once)
 	s.reach(Running, ann, bo)
 	bo.Leave()

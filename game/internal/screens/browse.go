@@ -24,7 +24,7 @@ type browse struct {
 }
 
 var browseColumns = []column{
-	{"Host", 14, 270, paint.Left}, {"Mode", 300, 150, paint.Left}, {"Seats", 490, 70, paint.Centre},
+	{"Host", 14, 254, paint.Left}, {"Mode", 300, 150, paint.Left}, {"Seats", 490, 70, paint.Centre},
 	{"State", 545, 156, paint.Left}, {"", 772, 70, paint.Right},
 }
 
@@ -112,6 +112,9 @@ func (b *browse) drawRoom(s *ui.Sheet, i int) {
 	}
 	seats := fmt.Sprintf("%d / %d", room.Spec.Players-room.Open, room.Spec.Players)
 	browseColumns[0].say(s, row, cmp.Or(room.Host, "No name"), ui.Tinted(ui.Strong, ink))
+	if room.Locked {
+		drawLock(s, row.at(browseColumns[1].x-18, row.size.Y/2), ink)
+	}
 	browseColumns[1].say(s, row, mode, ui.Tinted(ui.Body, ink))
 	browseColumns[2].say(s, row, seats, ui.Tinted(ui.Body, ink))
 	browseColumns[3].say(s, row, state, ui.Tinted(ui.Small, ink))

@@ -158,3 +158,26 @@ func TestTheListsSayWhyTheyCannotBeHad(t *testing.T) {
 		p.expect("online")
 	}
 }
+
+func TestALockedRoomAsksForItsPassphrase(t *testing.T) {
+	table := onlineTable(t)
+	ada := table.visit("Ada")
+	ada.choose("Create a room", "Public")
+	ada.focus("Passphrase")
+	ada.update(ui.Input{Typed: "open sesame"})
+	if strings.Contains(ada.words(), "sesame") {
+		t.Error("a status line would have the passphrase")
+	}
+	ada.choose("Create")
+	ada.awaitWords("Ready")
+
+	bo := table.visit("Bo")
+	bo.choose("Public rooms")
+	bo.awaitWords("|Locked|")
+	bo.press(ui.Accept)
+	bo.await("passphrase")
+	bo.update(ui.Input{Typed: "open barley", Actions: ui.Accept})
+	bo.awaitWords("That is not the passphrase")
+	bo.update(ui.Input{Typed: "Open Sesame", Actions: ui.Accept})
+	ada.awaitWords("|Bo|")
+}

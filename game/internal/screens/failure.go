@@ -16,7 +16,13 @@ import (
 func matchFailure(n *nav, m *match) screen {
 	err, again := m.view.Err, m.asked
 	if m.room.placed && !again.resume && again.entry.Way != session.Watch {
-		again.entry = session.Entry{Way: session.Join, Text: m.view.Invitation}
+		again.entry.Way, again.entry.Text = session.Join, m.view.Invitation
+	}
+	if errors.Is(err, lobby.ErrLocked) {
+		return newUnlocking(n, err, func(passphrase string) {
+			again.entry.Passphrase = passphrase
+			n.ask(again)
+		})
 	}
 	if bug, ok := bugMessage(n, err, m.view.Replay); ok {
 		return bug
@@ -31,7 +37,9 @@ func matchFailure(n *nav, m *match) screen {
 		offers = append(offers, n.closing("Try again", n.asking(again)))
 	}
 	if (errors.Is(err, lobby.ErrFull) || errors.Is(err, lobby.ErrStarted)) && m.asked.entry.Way == session.Join {
-		offers = append(offers, n.closing("Watch instead", n.asking(joining(m.asked.entry.Text, true))))
+		watching := m.asked
+		watching.entry.Way = session.Watch
+		offers = append(offers, n.closing("Watch instead", n.asking(watching)))
 	}
 	// With no error, a spectator's room has ended with its last player.
 	return newMessage(n, cmp.Or(title, "The match has ended"), cmp.Or(sentence(err), "Every player has left."), advice, offers...)

@@ -67,7 +67,7 @@ func (n *network) advertise(v *view, name string) {
 		roster := &v.Roster
 		advert = lan.Advert{
 			Game: rules.Name, Name: name, Options: roster.Spec.Options, Code: v.Code, Port: uint16(port),
-			Open: uint8(openSeats(roster).Len()), Started: roster.Started,
+			Open: uint8(openSeats(roster).Len()), Started: roster.Started, Locked: roster.Locked,
 		}
 		if roster.Started && !roster.Spec.LateJoin {
 			advert.Open = 0
@@ -135,6 +135,9 @@ func (n *nearby) roomItem(room lan.Room) ui.Item {
 	item := ui.Item{Label: strings.TrimSpace(room.Code + "  " + room.Name), Value: "Join", Press: func() { n.enter(room) }}
 	if room.Open == 0 {
 		item.Value = "Watch"
+	}
+	if room.Locked {
+		item.Value += " (locked)"
 	}
 	if options, err := rules.ParseOptions(room.Options); err == nil {
 		item.Hint = fmt.Sprintf("%s at %v. Open seats: %d.", options.Mode.Table().Title, room.Addr, room.Open)

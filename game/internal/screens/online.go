@@ -54,14 +54,15 @@ func (o *online) draw(s *ui.Sheet) {
 // newCreate chooses the kind of room. A server is given only for a room on this network.
 func newCreate(n *nav, p *prefs, server string, public bool) screen {
 	chosen, lateJoin, referee := choicesOf(rules.ModeID(0).Defaults()), false, false
+	passphrase := passphraseField("None")
 	return newForm(n, "create", func(*ui.Input) []ui.Item {
 		r := roomRequest{spec: roomSpec(chosen.Options, lateJoin), server: server}
-		r.spec.Public, r.spec.Referee = public, referee
+		r.spec.Public, r.spec.Referee, r.entry.Passphrase = public, referee, passphrase.Text
 		items := append(chosen.items(ui.Item{Label: "Create", Press: n.asking(r)}), lateJoinItem(&lateJoin))
 		if server == "" { // a room on this network is listed there anyway
 			items = append(items, toggle("Public", &public, "Lists it in Public rooms, for anyone to enter."), refereeItem(&referee, public))
 		}
-		return append(items, n.closing("Back", nil))
+		return append(items, ui.Item{Label: "Passphrase", Field: passphrase, Hint: "With one, nobody can join or watch without it."}, n.closing("Back", nil))
 	}, func(s *ui.Sheet, menu *ui.Menu) {
 		drawSetup(s, "Create a room", menu, &chosen.Options, func(seat sim.Seat) seatLine {
 			switch {

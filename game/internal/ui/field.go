@@ -16,6 +16,8 @@ type Field struct {
 	Limit       int // in code points
 	// Whole makes a paste replace the text, for a value such as an address.
 	Whole bool
+	// Secret keeps the text out of status lines. It shows on screen, since friends are to be told it.
+	Secret bool
 }
 
 // Edit applies what was typed, erased and pasted.
@@ -60,7 +62,9 @@ func (f *Field) draw(s *Sheet, corner, size paint.Vec, focused bool) {
 	}
 	if f.Text != "" {
 		s.Text(string(shown), at, style)
-		s.Words = append(s.Words, f.Text)
+		if !f.Secret {
+			s.Words = append(s.Words, f.Text)
+		}
 		return
 	}
 	style.Color = paint.Paper.Fade(0.45)

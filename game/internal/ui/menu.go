@@ -198,7 +198,7 @@ func (item *Item) Draw(s *Sheet, corner, size paint.Vec, focused bool) (back flo
 	}
 	s.Say(item.Label, paint.V(corner.X+16, y), style)
 	if item.Field != nil {
-		const labelWidth = 96
+		labelWidth := max(96, s.TextWidth(item.Label, style)+28)
 		item.Field.draw(s, corner.Add(paint.V(labelWidth, 4)), size.Sub(paint.V(labelWidth+4, 8)), focused)
 		return 0
 	}

@@ -111,6 +111,7 @@ func editAddress(edit func(query url.Values)) {
 	page := pageURL()
 	query, personal := parseQuery(page.RawQuery), parseQuery(personalQuery())
 	edit(query)
+	query.Del("passphrase") // which is kept nowhere
 	for _, key := range personalKeys {
 		if query.Has(key) {
 			personal.Set(key, query.Get(key))

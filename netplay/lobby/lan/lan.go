@@ -45,6 +45,7 @@ type Advert struct {
 	Port    uint16 `json:"port,omitempty"` // of the server, on the beacon's machine
 	Open    uint8  `json:"open,omitempty"` // seats
 	Started bool   `json:"started,omitempty"`
+	Locked  bool   `json:"locked,omitempty"` // by a passphrase
 }
 
 // message is an answer or, with only a game, a question.

@@ -59,6 +59,8 @@ var errorTexts = map[string]string{
 	"that room is for another game":                                           "это комната другой игры",
 	"that room is full":                                                       "в этой комнате нет мест",
 	"the room is closed":                                                      "комната закрыта",
+	"that room needs a passphrase":                                            "для этой комнаты нужен пароль",
+	"%w, and that is not it":                                                  "{1}, а этот не подходит",
 	"the host removed you from that room":                                     "хозяин удалил вас из комнаты",
 	"only the room's host can do that":                                        "это может сделать только хозяин комнаты",
 	"not every player is ready":                                               "не все игроки готовы",

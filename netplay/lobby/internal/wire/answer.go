@@ -30,6 +30,7 @@ type Listing struct {
 	Spectators int  `json:"spectators"`
 	Started    bool `json:"started"`
 	Ranked     bool `json:"ranked,omitempty"`
+	Locked     bool `json:"locked,omitempty"`
 }
 
 type Standing struct {

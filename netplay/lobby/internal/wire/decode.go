@@ -115,9 +115,9 @@ func (h Hello) Check() error {
 		return fmt.Errorf("Options.Game has %d bytes: give it the game's name, of 1 to %d", len(h.Game), sim.MaxNameSize)
 	case max(len(h.GameVersion), len(h.Queue)) > MaxWord:
 		return fmt.Errorf("Options.Version and Queue.Name may have at most %d bytes", MaxWord)
-	case h.Process == "" || max(len(h.Process), len(h.Token), len(h.Code), len(h.Profile)) > MaxWord,
+	case h.Process == "" || max(len(h.Process), len(h.Token), len(h.Code), len(h.Profile), len(h.Passphrase)) > MaxWord,
 		h.Profile != "" && len(h.Profile) < minProfile:
-		return errors.New("the process, token, code or profile has the wrong length")
+		return errors.New("the process, token, code, profile or passphrase has the wrong length")
 	case len(h.Account) > MaxAccountToken:
 		return fmt.Errorf("the account's token has %d bytes: the most is %d", len(h.Account), MaxAccountToken)
 	}

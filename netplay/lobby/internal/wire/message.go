@@ -141,6 +141,9 @@ type Hello struct {
 	Token  string `json:"token,omitempty"` // to resume or reconnect
 	Visit  *Visit `json:"visit,omitempty"` // for a world
 
+	// Passphrase is a digest of one: to create a locked room, or to join or watch it.
+	Passphrase string `json:"passphrase,omitempty"`
+
 	Party      Party      `json:"party,omitzero"`       // to find
 	RoundTrips RoundTrips `json:"roundTrips,omitempty"` // likewise
 	Season     int        `json:"season,omitempty"`     // for a leaderboard; 0 is the current one

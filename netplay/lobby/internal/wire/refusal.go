@@ -9,33 +9,35 @@ import (
 type Refusal string
 
 const (
-	BadMessage    Refusal = "bad-message"
-	BadVersion    Refusal = "bad-version"
-	BadToken      Refusal = "bad-token"
-	NoRoom        Refusal = "no-room"
-	WrongGame     Refusal = "wrong-game"
-	WrongVersion  Refusal = "wrong-version"
-	WrongFloats   Refusal = "wrong-floats"
-	Outdated      Refusal = "outdated" // this client is the older side
-	OtherOutdated Refusal = "other-outdated"
-	NoGame        Refusal = "no-game"
-	NoAccount     Refusal = "no-account"
-	BadAccount    Refusal = "bad-account"
-	Banned        Refusal = "banned"
-	CannotLink    Refusal = "cannot-link"
-	BadParty      Refusal = "bad-party"
-	Full          Refusal = "full"
-	Started       Refusal = "started"
-	NotRanked     Refusal = "not-ranked"
-	NoWorld       Refusal = "no-world"
-	BadHero       Refusal = "bad-hero"
-	Queued        Refusal = "queued"
-	RateLimit     Refusal = "rate-limit"
-	Busy          Refusal = "busy"
-	Unavailable   Refusal = "unavailable"
-	Replaced      Refusal = "replaced"
-	Kicked        Refusal = "kicked"
-	Closed        Refusal = "closed"
+	BadMessage      Refusal = "bad-message"
+	BadVersion      Refusal = "bad-version"
+	BadToken        Refusal = "bad-token"
+	NoRoom          Refusal = "no-room"
+	WrongGame       Refusal = "wrong-game"
+	WrongVersion    Refusal = "wrong-version"
+	WrongFloats     Refusal = "wrong-floats"
+	Outdated        Refusal = "outdated" // this client is the older side
+	OtherOutdated   Refusal = "other-outdated"
+	NoGame          Refusal = "no-game"
+	NoAccount       Refusal = "no-account"
+	BadAccount      Refusal = "bad-account"
+	Banned          Refusal = "banned"
+	CannotLink      Refusal = "cannot-link"
+	BadParty        Refusal = "bad-party"
+	Locked          Refusal = "locked"
+	WrongPassphrase Refusal = "wrong-passphrase"
+	Full            Refusal = "full"
+	Started         Refusal = "started"
+	NotRanked       Refusal = "not-ranked"
+	NoWorld         Refusal = "no-world"
+	BadHero         Refusal = "bad-hero"
+	Queued          Refusal = "queued"
+	RateLimit       Refusal = "rate-limit"
+	Busy            Refusal = "busy"
+	Unavailable     Refusal = "unavailable"
+	Replaced        Refusal = "replaced"
+	Kicked          Refusal = "kicked"
+	Closed          Refusal = "closed"
 
 	NotHost   Refusal = "not-host"
 	NotReady  Refusal = "not-ready"
@@ -47,7 +49,8 @@ const (
 // Refusals lists them, so that each can be counted from 0.
 var Refusals = [...]Refusal{
 	BadMessage, BadVersion, BadToken, NoRoom, WrongGame, WrongVersion, WrongFloats, Outdated, OtherOutdated, NoGame,
-	NoAccount, BadAccount, Banned, CannotLink, BadParty, Full, Started, NotRanked, NoWorld, BadHero, Queued, RateLimit, Busy,
+	NoAccount, BadAccount, Banned, CannotLink, BadParty, Locked, WrongPassphrase,
+	Full, Started, NotRanked, NoWorld, BadHero, Queued, RateLimit, Busy,
 	Unavailable, Replaced, Kicked, Closed, NotHost, NotReady, NotLinked, TooSoon, NoSave,
 }
 

@@ -44,6 +44,7 @@ type Room struct {
 	Self       int      `json:"self"` // an index of Members
 	// Searching is set while a queue looks for players. The others then have no names.
 	Searching bool `json:"searching,omitempty"`
+	Locked    bool `json:"locked,omitempty"` // by a passphrase
 	// Refereed is set if the next match will have a referee.
 	Refereed bool     `json:"refereed,omitempty"`
 	Match    *Match   `json:"match,omitempty"`

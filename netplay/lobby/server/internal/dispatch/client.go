@@ -141,9 +141,14 @@ func (d *Rooms) create(c *Client, h wire.Hello, guest room.Guest, seat func(*roo
 	}
 }
 
+// A node looks at so many passphrases for one room a second, and at once.
+const unlockRate, unlockBurst = 1, 64
+
 func (d *Rooms) join(c *Client, h wire.Hello, guest room.Guest) error {
+	// A wrong passphrase costs a client what a wrong code does. Each room has a limit too, against many clients.
 	known := d.Replica.Get(h.Code).Room
-	refund, ok := c.From.Guess(known != nil && known.Game == h.Game && known.Search == nil)
+	refund, ok := c.From.Guess(known != nil && known.Game == h.Game && known.Search == nil && h.Passphrase == "")
+	allow := sync.OnceValue(func() bool { return d.unlocks.Allow(h.Code, 1) })
 	if !ok {
 		return wire.RateLimit
 	}
@@ -152,9 +157,12 @@ func (d *Rooms) join(c *Client, h wire.Hello, guest room.Guest) error {
 		if err := r.Admits(h); err != nil {
 			return err
 		}
+		if err := r.Unlock(place.Guest, h.Seats, h.Passphrase, allow); err != nil {
+			return err
+		}
 		return r.Join(place.Guest, h.Seats, time.Now())
 	})
-	if err != wire.NoRoom && err != wire.WrongGame {
+	if err != wire.NoRoom && err != wire.WrongGame && err != wire.WrongPassphrase {
 		refund()
 	}
 	return d.welcome(c, place, err)

@@ -27,6 +27,7 @@ import (
 	"github.com/retick/retick/netplay/lobby/server/internal/outbox"
 	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
+	"github.com/retick/retick/netplay/lobby/server/internal/quota"
 	"github.com/retick/retick/netplay/lobby/server/internal/ratings"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/referees"
@@ -72,6 +73,7 @@ type Rooms struct {
 	cfg      Config
 	bucket   kv.Bucket
 	errorLog rate.Sometimes
+	unlocks  *quota.Rate // by code
 	storing  singleflight.Group
 
 	mu       sync.Mutex
@@ -83,7 +85,7 @@ type Rooms struct {
 func Start(ctx context.Context, cfg Config) (d *Rooms, err error) {
 	d = &Rooms{
 		Replica: replica.New(), Hub: hub.New(cfg.Node, cfg.Store.Publish), Due: make(chan struct{}, 1), ctx: ctx, cfg: cfg,
-		errorLog: rate.Sometimes{Interval: 10 * time.Second}, clients: map[room.Socket]*Client{},
+		errorLog: rate.Sometimes{Interval: 10 * time.Second}, clients: map[room.Socket]*Client{}, unlocks: quota.NewRate(unlockRate, unlockBurst),
 	}
 	if d.Ratings, err = ratings.Open(ctx, cfg.DB); err != nil {
 		return nil, err

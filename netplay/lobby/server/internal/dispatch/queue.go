@@ -44,7 +44,7 @@ func (d *Rooms) search(c *Client, h wire.Hello, guest room.Guest) error {
 		return err
 	}
 	return d.create(c, h, guest, func(r *room.Room, guest room.Guest) error {
-		r.Spec, r.Search = fresh.Spec, new(*fresh.Search)
+		r.Spec, r.Lock, r.Search = fresh.Spec, nil, new(*fresh.Search)
 		return d.cfg.Rules.Join(r, key, guest, alone, time.Now())
 	})
 }

@@ -16,6 +16,7 @@ const sweepers = 16
 // Every node sweeps every room, and whichever comes second finds nothing to do.
 func (d *Rooms) Sweep() {
 	d.Hub.Prune()
+	d.unlocks.Prune()
 	var jobs sync.WaitGroup
 	defer jobs.Wait()
 	slots, clock := make(chan struct{}, sweepers), d.clock()

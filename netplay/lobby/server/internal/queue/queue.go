@@ -22,6 +22,7 @@ import (
 
 // NewSearch returns an empty search for what a hello asks to play.
 func NewSearch(h wire.Hello, now time.Time) *room.Room {
+	h.Passphrase = ""
 	r := room.New("", h, "", now)
 	r.Spec.Public, r.Spec.LateJoin, r.Spec.Referee, r.Spec.SaveID = false, false, false, replay.SaveID{}
 	r.Search = &room.Search{Queue: h.Queue, Ranked: h.Ranked}

@@ -38,6 +38,7 @@ type Room struct {
 	Members    Members  `json:"members"`
 	LastKey    wire.Key `json:"lastKey"`
 	Bans       Bans     `json:"bans,omitempty"`
+	Lock       *Lock    `json:"lock,omitempty"`
 
 	Rounds   int         `json:"rounds,omitempty"`
 	Match    *wire.Match `json:"match,omitempty"`
@@ -53,7 +54,7 @@ type Room struct {
 
 // New returns an empty room. It must get a player before it is stored.
 func New(code string, h wire.Hello, creator string, now time.Time) *Room {
-	return &Room{Format: format, Code: code, Game: h.Game, Version: h.GameVersion, Creator: creator, WaitingSince: now, Spec: *h.Spec}
+	return &Room{Format: format, Code: code, Game: h.Game, Version: h.GameVersion, Creator: creator, WaitingSince: now, Spec: *h.Spec, Lock: newLock(h.Passphrase)}
 }
 
 func NewCode() string {

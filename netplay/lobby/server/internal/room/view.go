@@ -21,7 +21,7 @@ func (ms Members) describe(m *Member) wire.Member {
 }
 
 func (r *Room) View(self *Member) *wire.Room {
-	view := &wire.Room{Spec: r.Spec, ReadyEpoch: r.ReadyEpoch, Searching: r.Search != nil, Refereed: r.Refereed(), Match: r.Match, Results: r.Results}
+	view := &wire.Room{Spec: r.Spec, ReadyEpoch: r.ReadyEpoch, Locked: r.Lock != nil, Searching: r.Search != nil, Refereed: r.Refereed(), Match: r.Match, Results: r.Results}
 	bySeat := func(a, b *Member) int {
 		return cmp.Or(cmp.Compare(a.Seats.First(), b.Seats.First()), cmp.Compare(a.Peer.ID, b.Peer.ID))
 	}
@@ -58,7 +58,7 @@ func (r *Room) Listing() (l wire.Listing, listed bool) {
 	if !r.Listed() || host == nil {
 		return l, false
 	}
-	l = wire.Listing{Code: r.Code, Host: host.Name, Spec: r.Spec, Started: r.Match != nil, Ranked: r.Ranked != nil}
+	l = wire.Listing{Code: r.Code, Host: host.Name, Spec: r.Spec, Started: r.Match != nil, Ranked: r.Ranked != nil, Locked: r.Lock != nil}
 	for _, m := range r.Members {
 		if !m.plays() && m.connected() {
 			l.Spectators++
