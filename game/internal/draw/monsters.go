@@ -1,37 +1,37 @@
 package draw
 
 import (
+	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/sound"
-	"github.com/retick/retick/game/internal/wilds"
 )
 
-// bestiary has a row for each of the wilds' monsters. No two share a shape or a hue.
-var bestiary = [wilds.Monsters]species{
-	wilds.Mossling: {
+// bestiary has a row for each kind of monster. No two share a shape or a hue.
+var bestiary = [rules.Monsters]species{
+	rules.Mossling: {
 		palette: [dyes]uint32{coat: 0x9bd14e, cloth: 0x7a1f3d, skin: 0xe3e8a0, trim: 0xf0564a, wood: 0x5f8f36, magic: 0xffe866},
 		draw:    drawMossling, strike: look{cue: sound.Snap},
 	},
-	wilds.Tusker: {
+	rules.Tusker: {
 		palette: [dyes]uint32{coat: 0xb9794a, cloth: 0x4a2c2a, skin: 0xf0a99a, magic: 0xff4d5e},
 		draw:    drawTusker, strike: look{cue: sound.HeavySwing, seconds: 0.4, color: dust, puffs: 6, reach: 70},
 	},
-	wilds.Gloomwing: {
+	rules.Gloomwing: {
 		palette: [dyes]uint32{coat: 0xa88af0, cloth: 0xe85cb0, skin: 0xe6d8ff, magic: 0xffe866},
 		draw:    drawGloomwing, strike: look{cue: sound.Whistle},
 	},
-	wilds.Spitter: {
+	rules.Spitter: {
 		palette: [dyes]uint32{coat: 0xf0623c, cloth: 0x7a1f3d, skin: 0xffd98a, trim: 0x3a2440, magic: 0xff8f1f},
 		draw:    drawSpitter, strike: look{cue: sound.Flame},
 	},
-	wilds.Cairn: {
+	rules.Cairn: {
 		palette: [dyes]uint32{coat: 0x9aa3b5, cloth: 0x5d6478, skin: 0xc2c8d4, trim: 0x6c9a52, magic: 0x5cf0e0},
 		draw:    drawCairn, strike: slamLook,
 	},
-	wilds.Lurker: {
+	rules.Lurker: {
 		palette: [dyes]uint32{coat: 0x3fc9b0, cloth: 0x1f5c6a, steel: 0xe6fbff, wood: 0x6b5a58, magic: 0xff5cc8},
 		draw:    drawLurker, strike: look{cue: sound.Swing},
 	},
-	wilds.Stormeye: {
+	rules.Stormeye: {
 		palette: [dyes]uint32{coat: 0x7f96d8, skin: 0xb9c8f2, trim: 0x2f56e0, magic: 0xffe866},
 		draw:    drawStormeye, strike: look{cue: sound.Warning},
 	},

@@ -91,7 +91,7 @@ func BenchmarkCrowd(b *testing.B) {
 	o := newOuting()
 	for id := range world.EntityID(120) {
 		e := mossling(id, meadow+fixed.Int(int32(id)*100/3-2000))
-		e.Look.Row, e.Look.Flags = uint8(id)%uint8(wilds.Monsters), wilds.Hunting
+		e.Look.Row, e.Look.Flags = uint8(id)%uint8(rules.Monsters), wilds.Hunting
 		o.Entities = append(o.Entities, e)
 	}
 	for id := uint8(2); id <= world.MaxPlayers; id++ {

@@ -72,7 +72,7 @@ func (t *tracker) first() bool { return t.frame == 2 }
 func (t *tracker) drawable(e *entity) bool {
 	switch l := e.Look; l.Kind {
 	case wilds.KindMonster, wilds.KindBolt:
-		return wilds.MonsterID(l.Row) < wilds.Monsters
+		return rules.MonsterID(l.Row) < rules.Monsters
 	case wilds.KindDrop:
 		return wilds.DropID(l.Row) < wilds.Drops
 	case wilds.KindHero, wilds.KindShot, wilds.KindBall:
@@ -222,8 +222,8 @@ func (t *tracker) noticeMonster(b, was *trackedEntity) {
 }
 
 // boltMoves describe the monsters' bolts as shots, so that they draw as such.
-var boltMoves = func() (moves [wilds.Monsters]rules.Move) {
-	for id := range wilds.Monsters {
+var boltMoves = func() (moves [rules.Monsters]rules.Move) {
+	for id := range rules.Monsters {
 		row, move := id.Table(), &moves[id]
 		move.Reach, move.Shot.Form = row.Reach, row.Bolt.Form
 		move.Shot.Wait, move.Shot.Life = uint8(row.Bolt.Wait), uint16(row.Bolt.Life)

@@ -51,7 +51,7 @@ func Game() sim.Game[State, Input, Effect] {
 // same on every processor.
 func content() uint64 {
 	digest := xxhash.New()
-	fmt.Fprintf(digest, "%#v %#v %#v %#v %#v", heroes, maps, modes, mutations, levels)
+	fmt.Fprintf(digest, "%#v %#v %#v %#v %#v %#v", heroes, maps, modes, mutations, levels, monsters)
 	return digest.Sum64()
 }
 

@@ -12,7 +12,7 @@ var mouth = fixed.V(30, 58)
 
 // bolt is a monster's missile. It flies on through those it hits.
 type bolt struct {
-	kind         MonsterID
+	kind         rules.MonsterID
 	pos, vel     fixed.Vec
 	facing       rules.Side
 	hit          rules.Hit

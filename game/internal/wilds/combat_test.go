@@ -21,7 +21,7 @@ func TestWellAimedHitAt200msLandsOnlyWithLagCompensation(t *testing.T) {
 		g := s.join("kestrel", field)
 		g.SetSwitches(switches)
 		s.run(2*second + phase)
-		m, speed := s.put(0, Mossling, field-px(200)), 150*perSecond
+		m, speed := s.put(0, rules.Mossling, field-px(200)), 150*perSecond
 		onScreen, pressed := false, false
 		g.mind = func(view *View) Input {
 			if e := g.sees(0); e != nil {
@@ -54,10 +54,10 @@ func TestLastMomentDodgeAt200msWorksOnlyWithLagCompensation(t *testing.T) {
 		g := s.join("kestrel", field)
 		g.SetSwitches(switches)
 		s.run(2 * second)
-		m := s.put(0, Mossling, field+px(60))
+		m := s.put(0, rules.Mossling, field+px(60))
 		g.mind = func(view *View) Input {
 			e := g.sees(0)
-			late := e != nil && e.Look.Stance == rules.Attacking && e.Look.Age(view.Count) >= Mossling.Table().Windup-6
+			late := e != nil && e.Look.Stance == rules.Attacking && e.Look.Age(view.Count) >= rules.Mossling.Table().Windup-6
 			return Input{Buttons: when(late, rules.Dodge)}
 		}
 		s.until("the bite", 3*second, func() bool { return m.stance == rules.Attacking })
@@ -109,7 +109,7 @@ func TestAnAimedMoveFallsOnTheNearestFoeAsPredicted(t *testing.T) {
 
 func TestCampIsAtPeaceBothWays(t *testing.T) {
 	s := emptyScene(t)
-	m := s.put(0, Spitter, CampX+CampRadius+campFence)
+	m := s.put(0, rules.Spitter, CampX+CampRadius+campFence)
 	g := s.join("sorrel", CampX+CampRadius+px(20))
 	s.until("a bolt", 5*second, func() bool { return s.bolts[0].until > 0 })
 	g.Hero.Pos.X, g.mind = CampX+CampRadius-px(20), mashing(rules.Heavy)
@@ -163,7 +163,7 @@ func TestDamageTakenIsCappedPerHitAndPerSecond(t *testing.T) {
 	s := emptyScene(t)
 	g := s.join("kestrel", field)
 	for id := range world.EntityID(3) {
-		m := s.put(id, Cairn, field+px(100))
+		m := s.put(id, rules.Cairn, field+px(100))
 		m.danger, m.elite, m.facing = 6, true, -1 // each slam comes to 420
 		m.enter(rules.Attacking, s.count-int64(id))
 	}
@@ -176,8 +176,8 @@ func TestDamageTakenIsCappedPerHitAndPerSecond(t *testing.T) {
 func TestBlocksAndParriesStopABite(t *testing.T) {
 	s := emptyScene(t)
 	blocker, monk := s.join("kestrel", field), s.join("juniper", field+px(2000))
-	s.put(0, Mossling, field+px(60))
-	m := s.put(1, Mossling, field+px(2060))
+	s.put(0, rules.Mossling, field+px(60))
+	m := s.put(1, rules.Mossling, field+px(2060))
 	blocker.buttons = rules.Block
 	s.until("the bite", 3*second, func() bool { return m.stance == rules.Attacking && s.count-m.since > 60 })
 	s.tap(monk, rules.Skill2)
@@ -190,7 +190,7 @@ func TestDeathCostsCoinsAndTheHeroWakesInTheCamp(t *testing.T) {
 	s := emptyScene(t)
 	g := s.join("vesper", field)
 	g.Hero.Health, g.Hero.Progress = 1, Progress{Experience: 50, Coins: 20}
-	s.put(0, Mossling, field+px(60))
+	s.put(0, rules.Mossling, field+px(60))
 	s.until("the death", 3*second, func() bool { return g.Hero.Stance == rules.Out })
 	g.buttons = rules.Right | rules.Light
 	s.run(RespawnTicks - 10)
@@ -207,7 +207,7 @@ func TestAnAwayHeroIsNeitherHurtNorHunted(t *testing.T) {
 	away, bait := s.join("kestrel", field), s.join("bram", field+px(10))
 	away.frozen = true
 	s.until("its absence", 10*second, func() bool { return away.Away })
-	m := s.put(0, Cairn, field-px(80))
+	m := s.put(0, rules.Cairn, field-px(80))
 	s.addDrop(Coin, fixed.Vec{X: field - px(60)}, 1, s.count)
 	s.until("the slam", 4*second, func() bool { return bait.lost() > 0 })
 	want(t, "the prey", m.prey, bait.ID)

@@ -32,7 +32,7 @@ func Game() world.Game[Hero, Input, Look] {
 	return world.Game[Hero, Input, Look]{
 		Name:     Name,
 		Revision: revision,
-		Content:  xxhash.Sum64(fmt.Appendf(nil, "%d %#v %#v %#v %#v", rules.Game().Content, Regions, monsters, drops, chapters)),
+		Content:  xxhash.Sum64(fmt.Appendf(nil, "%d %#v %#v %#v", rules.Game().Content, Regions, drops, chapters)),
 		TickRate: rules.TickRate,
 		Clamp:    clamp,
 		Physics:  func(seed uint64) world.Physics[Hero, Input] { return physics{rules.NewStage(NewLand(seed))} },

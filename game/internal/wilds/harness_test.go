@@ -77,7 +77,7 @@ func emptyScene(t testing.TB) *scene {
 }
 
 // put makes a monster of the safest region's strength, at home on the ground at x.
-func (s *scene) put(id world.EntityID, kind MonsterID, x fixed.Num) *monster {
+func (s *scene) put(id world.EntityID, kind rules.MonsterID, x fixed.Num) *monster {
 	m := &s.monsters[id]
 	*m = monster{home: fixed.Vec{X: x}, perch: rules.Platform{Right: Width}, danger: 1}
 	m.begin(kind, false, s.count)
@@ -86,7 +86,7 @@ func (s *scene) put(id world.EntityID, kind MonsterID, x fixed.Num) *monster {
 
 // dummy puts a monster that never moves or attacks by itself, and can take a beating.
 func (s *scene) dummy(id world.EntityID, x fixed.Num) *monster {
-	m := s.put(id, Cairn, x)
+	m := s.put(id, rules.Cairn, x)
 	m.health, m.full, m.ready, m.bounds = 1e6, 1e6, math.MaxInt64, rules.Box{Min: m.pos, Max: m.pos}
 	return m
 }

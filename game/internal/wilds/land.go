@@ -31,17 +31,17 @@ type Region struct {
 	Theme  rules.MapID // the match's map that it looks like
 	Danger uint8       // from 1; it makes monsters stronger, and worth more
 	Icy    bool
-	Mix    [Monsters]int // how common each monster is
+	Mix    [rules.Monsters]int // how common each monster is
 }
 
 // Regions are the map's regions, from left to right. They must not be changed.
 var Regions = [...]Region{
-	{Name: "Eagle Heights", Theme: 5, Danger: 6, Mix: [Monsters]int{1, 4, 5, 3, 4, 3, 3}},
-	{Name: "Frozen Reach", Theme: 4, Danger: 4, Icy: true, Mix: [Monsters]int{3, 5, 3, 3, 3, 4, 1}},
-	{Name: "Clockwork Ruins", Theme: 1, Danger: 2, Mix: [Monsters]int{8, 2, 4, 5, 1, 2, 1}},
-	{Name: "Shrine Meadows", Theme: 0, Danger: 1, Mix: [Monsters]int{14, 2, 3, 2, 0, 1, 0}},
-	{Name: "Windmill Downs", Theme: 2, Danger: 3, Mix: [Monsters]int{6, 6, 4, 2, 2, 2, 1}},
-	{Name: "Storm Barrens", Theme: 3, Danger: 5, Mix: [Monsters]int{2, 2, 4, 4, 3, 2, 5}},
+	{Name: "Eagle Heights", Theme: 5, Danger: 6, Mix: [rules.Monsters]int{1, 4, 5, 3, 4, 3, 3}},
+	{Name: "Frozen Reach", Theme: 4, Danger: 4, Icy: true, Mix: [rules.Monsters]int{3, 5, 3, 3, 3, 4, 1}},
+	{Name: "Clockwork Ruins", Theme: 1, Danger: 2, Mix: [rules.Monsters]int{8, 2, 4, 5, 1, 2, 1}},
+	{Name: "Shrine Meadows", Theme: 0, Danger: 1, Mix: [rules.Monsters]int{14, 2, 3, 2, 0, 1, 0}},
+	{Name: "Windmill Downs", Theme: 2, Danger: 3, Mix: [rules.Monsters]int{6, 6, 4, 2, 2, 2, 1}},
+	{Name: "Storm Barrens", Theme: 3, Danger: 5, Mix: [rules.Monsters]int{2, 2, 4, 4, 3, 2, 5}},
 }
 
 // RegionAt returns the index of the region that holds x, or is nearest to it.

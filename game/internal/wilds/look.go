@@ -58,7 +58,7 @@ const (
 func (l Look) Has(flags Flags) bool { return l.Flags&flags != 0 }
 
 // Monster returns the row of a monster or a bolt.
-func (l Look) Monster() *Monster { return MonsterID(l.Row).Table() }
+func (l Look) Monster() *rules.Monster { return rules.MonsterID(l.Row).Table() }
 
 // Age returns the ticks for which, at a View.Count, a hero or a monster has been in
 // its Stance, or a drop or a bolt has existed. It is meaningless for a Free one.

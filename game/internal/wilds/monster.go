@@ -34,7 +34,7 @@ type monster struct {
 	perch  rules.Platform
 	bounds rules.Box
 
-	kind          MonsterID
+	kind          rules.MonsterID
 	danger        uint8
 	elite, hidden bool
 	facing        rules.Side
@@ -71,12 +71,12 @@ func (r *Rules) placeHomes() {
 
 // spawn fills a home with a monster of its region and of the story's chapter.
 func (r *Rules) spawn(m *monster, now int64) {
-	kind := MonsterID(weightedPick(Regions[RegionAt(m.home.X)].Mix[:r.chapter.Kinds], &r.random))
+	kind := rules.MonsterID(weightedPick(Regions[RegionAt(m.home.X)].Mix[:r.chapter.Kinds], &r.random))
 	m.begin(kind, r.random.Chance(r.chapter.Elites, 100), now)
 	m.facing = rules.Side(2*r.random.IntN(2) - 1)
 }
 
-func (m *monster) begin(kind MonsterID, elite bool, now int64) {
+func (m *monster) begin(kind rules.MonsterID, elite bool, now int64) {
 	*m = monster{
 		home: m.home, perch: m.perch, danger: m.danger, kind: kind, elite: elite,
 		hidden: kind.Table().Hides > 0, facing: 1, since: now, ready: now + second,

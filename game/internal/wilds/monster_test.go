@@ -13,11 +13,11 @@ func TestALineHasItsMonstersAndNoneNearTheCamp(t *testing.T) {
 	s := newScene(t)
 	s.line.SetStory(world.Story{StorySlain: int64(chapters[Chapters-1].From)})
 	s.join("", CampX+CampRadius+px(10)).Hero.Safe = 60 * second
-	var kinds [Monsters]int
+	var kinds [rules.Monsters]int
 	elites := 0
 	for range 10 {
 		s.run(second)
-		kinds, elites = [Monsters]int{}, 0
+		kinds, elites = [rules.Monsters]int{}, 0
 		for _, m := range s.monsters {
 			if m.health == 0 || (m.pos.X-CampX).Abs() < CampRadius+campFence {
 				t.Fatalf("a monster is missing, or at the camp: %+v", m)
@@ -33,14 +33,14 @@ func TestALineHasItsMonstersAndNoneNearTheCamp(t *testing.T) {
 	}
 	for kind, n := range kinds {
 		if n < 10 {
-			t.Errorf("there are %d of %s", n, monsters[kind].Name)
+			t.Errorf("there are %d of %s", n, rules.MonsterID(kind).Table().Name)
 		}
 	}
 	want(t, "some are elite", elites > 20 && elites < 100, true)
 }
 
 func TestEveryMonsterWarnsThenHurtsAHeroWhoStandsStill(t *testing.T) {
-	for kind := range Monsters {
+	for kind := range rules.Monsters {
 		row := kind.Table()
 		t.Run(row.Name, func(t *testing.T) {
 			s := emptyScene(t)
@@ -56,7 +56,7 @@ func TestEveryMonsterWarnsThenHurtsAHeroWhoStandsStill(t *testing.T) {
 }
 
 func TestABlowInterruptsAllButTheArmoured(t *testing.T) {
-	for kind, hurts := range map[MonsterID]bool{Mossling: false, Cairn: true} {
+	for kind, hurts := range map[rules.MonsterID]bool{rules.Mossling: false, rules.Cairn: true} {
 		s := emptyScene(t)
 		g := s.join("kestrel", field)
 		m := s.put(0, kind, field+px(70))
@@ -71,7 +71,7 @@ func TestOnlyThreeHuntOneHeroAndTheyGiveUpAndMend(t *testing.T) {
 	s := emptyScene(t)
 	g := s.join("kestrel", field)
 	for id := range world.EntityID(6) {
-		s.put(id, Mossling, field+px(100)).health = 1
+		s.put(id, rules.Mossling, field+px(100)).health = 1
 	}
 	s.run(second)
 	want(t, "hunters", s.seats[g.ID].hunters, maxHunters)
@@ -83,7 +83,7 @@ func TestOnlyThreeHuntOneHeroAndTheyGiveUpAndMend(t *testing.T) {
 
 func TestAnAmbusherIsUnsentAndUntouchableUntilItIsClose(t *testing.T) {
 	s := emptyScene(t)
-	m := s.put(0, Lurker, field+px(500))
+	m := s.put(0, rules.Lurker, field+px(500))
 	g := s.join("sorrel", field)
 	s.tap(g, rules.Heavy)
 	want(t, "entities sent from afar", len(g.View().Entities), 0)
@@ -144,7 +144,7 @@ func TestStoryAdvancesAsMonstersFallOnAnyLine(t *testing.T) {
 		for range 200 {
 			m := monster{home: fixed.Vec{X: Width - px(100)}, danger: 1}
 			s.spawn(&m, 0)
-			if m.kind == Stormeye {
+			if m.kind == rules.Stormeye {
 				n++
 			}
 		}
@@ -194,17 +194,17 @@ func TestALedgeIsNoShelterBehindHuntersThatCannotReachIt(t *testing.T) {
 	x := (ledge.Left + ledge.Right) / 2
 	g := s.join("", x)
 	for id := range world.EntityID(maxHunters) {
-		s.put(id, Mossling, x+px(150))
+		s.put(id, rules.Mossling, x+px(150))
 	}
 	s.until("the pack", second, func() bool { return s.seats[g.ID].hunters == maxHunters })
 	g.Hero.Pos.Y = ledge.Top
-	s.put(maxHunters, Gloomwing, x+px(100))
+	s.put(maxHunters, rules.Gloomwing, x+px(100))
 	s.until("the flyer's dive", 10*second, func() bool { return g.lost() > 0 })
 }
 
 // Or three that strain at their leashes would keep all others off a hero for good.
 func TestAMonsterAtItsLeashHitsItsPreyOrLetsGo(t *testing.T) {
-	for kind := range Monsters {
+	for kind := range rules.Monsters {
 		for _, past := range [...]int32{30, 66, 116, 176, 400} {
 			s := emptyScene(t)
 			g := s.join("", field+leash+px(past))

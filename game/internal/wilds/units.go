@@ -14,12 +14,6 @@ const (
 
 func px(n int32) fixed.Num { return fixed.Int(n) }
 
-func velocity(x, y fixed.Num) fixed.Vec { return fixed.Vec{X: x * perSecond, Y: y * perSecond} }
-
-func box(left, bottom, right, top int32) rules.Box {
-	return rules.Box{Min: fixed.V(left, bottom), Max: fixed.V(right, top)}
-}
-
 // beyond returns the side of a gap that is wider than some slack, and else 0.
 func beyond(gap, slack fixed.Num) rules.Side {
 	if gap.Abs() <= slack {
