@@ -79,7 +79,9 @@ func (f face) Glyph(dot fixed.Point26_6, r rune) (image.Rectangle, image.Image, 
 // Kern is none, since neighbours may be of two fonts, and so that a row is as wide as its characters.
 func (face) Kern(rune, rune) fixed.Int26_6 { return 0 }
 
-func widthOf(face font.Face, text string) int { return font.MeasureString(face, text).Ceil() }
+func widthOf(face font.Face, text string) int {
+	return font.MeasureString(face, sysfont.Visual(text)).Ceil()
+}
 
 // wrap breaks text into rows no wider than limit, at spaces where it can.
 func wrap(face font.Face, text string, limit int) (rows []string) {

@@ -217,5 +217,5 @@ func digestPassphrase(typed string) string {
 	if words == "" {
 		return ""
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte("retick passphrase "+words)))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte("retick-passphrase:"+words)))
 }

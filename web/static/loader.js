@@ -28,7 +28,7 @@
   const crashed = (detail) =>
     new Failure(say("The game stopped"), say("It ran into an error. Reload the page to start it again."), detail);
 
-  function show(state, { headline, message, detail }) {
+  function show(state, { headline, message, detail, badLink }) {
     if ($("cover").dataset.state === "failed") return; // the first error is the cause
     $("cover").dataset.state = state;
     $("headline").textContent = headline;
@@ -38,6 +38,10 @@
     $("bar").hidden = true;
     $("cover").hidden = $("reload").hidden = false;
     $("reload").onclick = () => location.reload();
+    if (badLink) { // which a reload would only try again
+      $("reload").textContent = say("Open the game without it");
+      $("reload").onclick = () => location.replace(location.pathname);
+    }
   }
 
   function checkBrowser() {
@@ -189,7 +193,8 @@
     await exited;
     // Status 2 is wrong usage, and a page's command line is its query.
     if (status === 2 && !fatal.test(lastWords())) {
-      throw new Failure(say("This link does not work"), say("The game refused what follows the ? in its address."), lastWords());
+      const failure = new Failure(say("This link does not work"), say("The game refused what follows the ? in its address."), lastWords());
+      throw Object.assign(failure, { badLink: true });
     }
     if (status !== 0) throw crashed(lastWords() || `exit status ${status}`);
     show("ended", { headline: say("The game has ended"), message: say("Reload the page to play again.") });

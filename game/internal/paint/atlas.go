@@ -15,7 +15,8 @@ const (
 	atlasSize    = 2048
 	maxGlyphSize = 400     // pixels; any one glyph fits an empty atlas
 	maxGlyphs    = 1 << 14 // bounds the entries that take no room, such as spaces
-	whiteSize    = 4       // the atlas starts with a white square, for shapes
+	maxLines     = 1 << 10
+	whiteSize    = 4 // the atlas starts with a white square, for shapes
 )
 
 var (
@@ -41,6 +42,7 @@ type glyph struct {
 type atlas struct {
 	image     *ebiten.Image
 	known     map[glyphKey]glyph
+	lines     map[string]string // see visual
 	cursor    image.Point
 	rowHeight int
 }
@@ -61,6 +63,23 @@ func (a *atlas) write(where image.Rectangle, pixels []byte) {
 func (a *atlas) reset() {
 	a.known = map[glyphKey]glyph{}
 	a.cursor, a.rowHeight = image.Pt(whiteSize, 0), whiteSize
+}
+
+// visual is [sysfont.Visual] with a memory, so that drawing a name in each frame allocates nothing.
+func (a *atlas) visual(text string) string {
+	if !sysfont.RightToLeft(text) {
+		return text
+	}
+	if a.lines == nil || len(a.lines) >= maxLines {
+		a.lines = map[string]string{}
+	}
+	line, known := a.lines[text]
+	if !known {
+		own := strings.Clone(text)
+		line = sysfont.Visual(own)
+		a.lines[own] = line
+	}
+	return line
 }
 
 // get returns a glyph, or false if it is new and there is no room for it.

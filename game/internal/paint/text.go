@@ -56,7 +56,7 @@ func (c *Canvas) Text(text string, at Vec, style Style) {
 func (c *Canvas) TextWidth(text string, style Style) float32 {
 	var width float32
 	size := c.pixelSize(style)
-	for _, cluster := range clusters(text) {
+	for _, cluster := range clusters(glyphs.visual(text)) {
 		width += c.glyph(glyphKey{style.Font, size, cluster}).advance
 	}
 	return width / c.scale
@@ -93,7 +93,7 @@ func (c *Canvas) pixelSize(style Style) uint16 {
 }
 
 func (c *Canvas) write(text string, pen Vec, font Font, size uint16, color Color) {
-	for _, cluster := range clusters(text) {
+	for _, cluster := range clusters(glyphs.visual(text)) {
 		g := c.glyph(glyphKey{font, size, cluster})
 		corner, n := Vec{round(pen.X), pen.Y}.Add(g.offset), c.next()
 		for _, p := range [...]Vec{{}, {g.size.X, 0}, g.size, {0, g.size.Y}} {

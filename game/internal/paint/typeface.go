@@ -57,8 +57,8 @@ func (t *typeface) draw(cluster string, size int) (sysfont.Glyph, bool) {
 // shape returns a character of the Go font, or one of its letters with accents added.
 func (t *typeface) shape(cluster string) (letterform, bool) {
 	composed := []rune(norm.NFC.String(cluster))
-	if unicode.In(composed[0], unicode.Cf, unicode.Mn, unicode.Me) {
-		return letterform{}, true // invisible, or a mark with no letter
+	if unicode.In(composed[0], unicode.Cf, unicode.Mn, unicode.Me) || composed[0] >= 0x1f3fb && composed[0] <= 0x1f3ff {
+		return letterform{}, true // invisible, a mark with no letter, or an emoji's skin tone
 	}
 	if l, ok := t.own(composed[0]); ok && len(composed) == 1 {
 		return l, true

@@ -1,9 +1,7 @@
 package screens
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/retick/retick/game/internal/draw"
@@ -14,7 +12,7 @@ import (
 )
 
 const (
-	keptRemarks = 50
+	keptRemarks = 100
 	emoteTime   = 3 * time.Second
 	remarkTime  = 8 * time.Second // over a match
 )
@@ -37,7 +35,9 @@ type chat struct {
 
 	open  bool
 	field ui.Field
-	focus int // a button of the box, or onField
+	focus int     // a button of the box, or onField
+	back  int     // how many of the latest remarks the box has scrolled past
+	spare float32 // scrolling that has yet to make one
 }
 
 // The box's buttons are the emotes, and then these.
@@ -60,6 +60,9 @@ type remark struct {
 func (c *chat) add(r remark) {
 	if !r.own && !c.prefs.mute {
 		c.nav.play(sound.MenuMove)
+	}
+	if c.back > 0 && (r.own || !c.prefs.mute) {
+		c.back++ // so that what is being read stays put
 	}
 	c.remarks = append(c.remarks[max(len(c.remarks)+1-keptRemarks, 0):], r)
 }
@@ -99,7 +102,7 @@ func (c *chat) item(device ui.Device, closesMenu bool) ui.Item {
 // pick an emote.
 func (c *chat) begin(device ui.Device) {
 	c.field.Placeholder, c.field.Limit = "Say something", lobby.MaxChatLength
-	c.open, c.focus = true, onField
+	c.open, c.focus, c.back = true, onField, 0
 	if device != ui.Keyboard {
 		c.focus = 0
 	}
@@ -131,11 +134,20 @@ func (c *chat) work(in *ui.Input, l chatLayout) {
 		c.field.Edit(in)
 	}
 	before, press := c.focus, in.Has(ui.Accept)
+	if in.Scroll != 0 {
+		c.spare -= in.Scroll / in.Scale / ui.LineHeight(chatStyle)
+		c.scroll(int(c.spare))
+		c.spare -= float32(int(c.spare))
+	}
 	switch {
 	case in.Has(ui.Back) || in.Has(ui.Talk) && in.Device == ui.Gamepad:
 		c.open = false
 		return
-	case in.Has(ui.Up|ui.Down) && c.focus == onField:
+	case in.Has(ui.Up) && c.focus == onField:
+		c.scroll(1)
+	case in.Has(ui.Down) && c.focus == onField && c.back > 0:
+		c.scroll(-1)
+	case in.Has(ui.Down) && c.focus == onField:
 		c.focus = 0
 	case in.Has(ui.Up | ui.Down):
 		c.focus = onField
@@ -160,6 +172,9 @@ func (c *chat) work(in *ui.Input, l chatLayout) {
 	}
 }
 
+// scroll goes back by so many remarks, as far as the first.
+func (c *chat) scroll(by int) { c.back = max(min(c.back+by, len(c.recent(0))-1), 0) }
+
 // press closes the box once something is sent. A line that cannot go yet stays.
 func (c *chat) press() {
 	var err error
@@ -176,7 +191,7 @@ func (c *chat) press() {
 		err = c.emote(draw.Emote(c.focus + 1))
 	}
 	c.nav.notices.tell(err)
-	c.open = err != nil
+	c.open, c.back = err != nil, 0
 }
 
 // chatLayout is where the parts of the chat's box are.
@@ -200,182 +215,4 @@ func layOutChat(overFight bool) chatLayout {
 		l.buttons[i] = area{box.at(10+95.6*float32(i), log+72), paint.V(90.6, 66)}
 	}
 	return l
-}
-
-var chatStyle = paint.Style{Size: 16, Color: paint.Paper}
-
-// feedKey changes when a remark comes or goes, or the glyphs' size does.
-type feedKey struct {
-	heard, shown int
-	scale        float32
-}
-
-// draw draws the box if it is open, and otherwise the latest remarks over a match.
-func (c *chat) draw(s *ui.Sheet, now situation) {
-	switch recent := c.recent(remarkTime); {
-	case c.open:
-		c.drawBox(s, now.showsFight)
-	case !now.overPlay || len(recent) == 0:
-	case now.showsFight:
-		// A player's emote is over the fighter already.
-		recent = slices.DeleteFunc(recent, func(r remark) bool { return r.emote != draw.NoEmote && r.from.Seats != 0 })
-		from, _ := s.Clear()
-		if s.Device == ui.Touch {
-			from.X += 66 // for the pause and chat buttons
-		}
-		rows := c.feed.get(feedKey{c.heard, len(recent), s.Scale()}, func() []chatRow { return layOut(s, slices.Clone(recent), 340, 5) })
-		drawFeed(s, rows, paint.V(from.X+12, from.Y+150), paint.Ink.Fade(0.72))
-	default: // the draft and the result have only their foot to spare
-		rows := layOut(s, recent[len(recent)-1:], 880, 1)
-		drawFeed(s, rows, paint.V((ui.Width-feedSize(s, rows).X)/2, 503), cardColor)
-	}
-}
-
-func (c *chat) drawBox(s *ui.Sheet, overFight bool) {
-	l := layOutChat(overFight)
-	s.Targets, s.Editing = s.Targets[:0], nil // those of the screen below
-	ground := paint.Ink.Fade(0.8)
-	if !overFight {
-		s.Dim(0.5)
-		ground = paint.Ink
-	}
-	l.box.fill(s, 12, ground)
-	c.drawLog(s, l.log)
-	c.field.Draw(s, "Say", l.field.corner, l.field.size, c.focus == onField)
-	drawButton(s, l.send, "Send", false)
-	for i, r := range l.buttons {
-		label := "Close"
-		switch {
-		case i < muteButton:
-			label = draw.Emote(i + 1).Label()
-			drawEmoteButton(s, r, draw.Emote(i+1), i == c.focus, s.Device == ui.Keyboard)
-		case i == muteButton:
-			label = "Mute"
-			if c.prefs.mute {
-				label = "Unmute"
-			}
-			fallthrough
-		default:
-			drawButton(s, r, label, i == c.focus)
-		}
-		if i == c.focus {
-			s.Focus = label
-		}
-	}
-}
-
-func drawEmoteButton(s *ui.Sheet, r area, emote draw.Emote, lit, numbered bool) {
-	ground, style := buttonColors(lit, paint.Style{Font: paint.Bold, Size: 14, Color: paint.Paper, Align: paint.Centre})
-	r.fill(s, 9, ground)
-	s.Offer(emote.Label(), r.corner, r.size)
-	emote.Face(&s.Canvas, r.at(r.size.X/2, 24), 17)
-	s.Text(emote.Label(), r.at(r.size.X/2, 54), style)
-	if numbered {
-		s.Text(fmt.Sprint(int(emote)), r.at(12, 13), ui.Tinted(style, style.Color.Fade(0.6)))
-	}
-}
-
-// drawLog fills an area with the latest remarks.
-func (c *chat) drawLog(s *ui.Sheet, r area) {
-	pitch := ui.LineHeight(chatStyle)
-	rows := layOut(s, c.recent(0), r.size.X, int(r.size.Y/pitch))
-	drawRows(s, rows, r.at(0, r.size.Y-pitch*float32(len(rows))))
-	if len(rows) == 0 {
-		empty := "No one has said anything yet"
-		if c.prefs.mute {
-			empty = "Chat is muted"
-		}
-		s.Say(empty, r.middle(), ui.Centred(ui.Tinted(ui.Small, paint.Paper.Fade(0.45))))
-	}
-}
-
-// chatRow is one row of a remark. Only the first has the name, in a font and a
-// colour that no text can take, so no one can write as another.
-type chatRow struct {
-	*remark
-	name, words string
-}
-
-var speakerStyle = paint.Style{Font: paint.Bold, Size: 16}
-
-const faceWidth = 24
-
-// indent returns where a row's words begin.
-func (r chatRow) indent(s *ui.Sheet) float32 {
-	if r.name == "" {
-		return 12
-	}
-	x := s.TextWidth(r.name, speakerStyle) + 8
-	if r.emote != draw.NoEmote {
-		x += faceWidth
-	}
-	return x
-}
-
-// layOut returns at most limit rows, of the latest remarks. The oldest one that
-// shows is cut short if it must be, so every remark keeps its name.
-func layOut(s *ui.Sheet, remarks []remark, width float32, limit int) (rows []chatRow) {
-	for i := len(remarks) - 1; i >= 0 && len(rows) < limit; i-- {
-		r, room := &remarks[i], limit-len(rows)
-		first := chatRow{remark: r, name: s.Shorten(memberName(r.from), width*0.45, speakerStyle)}
-		lines := wrapAtMost(s, r.text, width-first.indent(s), min(room, 2), chatStyle)
-		if len(lines) == 0 {
-			continue
-		}
-		first.words = lines[0]
-		own := []chatRow{first}
-		if len(lines) > 1 {
-			rest := strings.TrimLeft(r.text[len(first.words):], " ")
-			for _, line := range wrapAtMost(s, rest, width-12, room-1, chatStyle) {
-				own = append(own, chatRow{remark: r, words: line})
-			}
-		}
-		rows = append(own, rows...)
-	}
-	return rows
-}
-
-// wrapAtMost wraps text, and ends it with an ellipsis if it needs more than limit lines.
-func wrapAtMost(s *ui.Sheet, text string, width float32, limit int, style paint.Style) []string {
-	lines := s.Wrap(text, width, style)
-	if len(lines) <= limit {
-		return lines
-	}
-	for _, line := range lines[:limit-1] {
-		text = strings.TrimLeft(text[len(line):], " ")
-	}
-	return append(lines[:limit-1], s.Shorten(text, width, style))
-}
-
-func drawRows(s *ui.Sheet, rows []chatRow, corner paint.Vec) {
-	for i, row := range rows {
-		at := corner.Add(paint.V(0, ui.LineHeight(chatStyle)*(float32(i)+0.5)))
-		color := ui.Small.Color // a spectator's
-		if row.team >= 0 {
-			color = paint.TeamColor(row.team)
-		}
-		if row.name != "" {
-			s.Say(row.name, at, ui.Tinted(speakerStyle, color))
-		}
-		at.X += row.indent(s)
-		if row.emote != draw.NoEmote {
-			row.emote.Face(&s.Canvas, at.Sub(paint.V(faceWidth-9, 0)), 9)
-		}
-		s.Say(row.words, at, chatStyle)
-	}
-}
-
-func feedSize(s *ui.Sheet, rows []chatRow) (size paint.Vec) {
-	for _, row := range rows {
-		size.X = max(size.X, row.indent(s)+s.TextWidth(row.words, chatStyle))
-	}
-	return paint.V(size.X+24, ui.LineHeight(chatStyle)*float32(len(rows))+10)
-}
-
-// drawFeed draws rows on a ground that just holds them.
-func drawFeed(s *ui.Sheet, rows []chatRow, corner paint.Vec, ground paint.Color) {
-	if len(rows) > 0 {
-		s.RoundRect(corner, feedSize(s, rows), 10, ground)
-		drawRows(s, rows, corner.Add(paint.V(12, 5)))
-	}
 }

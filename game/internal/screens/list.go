@@ -96,15 +96,17 @@ type chooser struct {
 	list    scroller
 	buttons []ui.Item
 	// focus counts through the rows and then the buttons.
-	focus int
+	focus        int
+	buttonHeight float32
 }
 
 // update works the list, which ends with Back after any other buttons. It reports whether the player moved the focus.
 func (c *chooser) update(n *nav, in *ui.Input, enter func(row int), buttons ...ui.Item) (moved bool) {
 	c.list.panel, c.list.shown, c.buttons = listPanel, 8, append(buttons, n.closing("Back", nil))
 	if in.Device == ui.Touch {
-		c.list.shown = 6 // fingers need taller rows
+		c.list.shown = min(6, int((listPanel.size.Y-headingsHeight-6)/in.RowHeight(1))) // fingers need taller rows
 	}
+	c.buttonHeight = in.RowHeight(54)
 	c.list.move(c.list.first)
 	before := c.focus
 	pressed := c.steer(in)
@@ -127,7 +129,7 @@ func (c *chooser) update(n *nav, in *ui.Input, enter func(row int), buttons ...u
 
 func (c *chooser) buttonArea(i int) area {
 	const pitch, gap = 260, 20
-	return areaAt((ui.Width+gap+pitch*float32(2*i-len(c.buttons)))/2, 448, pitch-gap, 54)
+	return areaAt((ui.Width+gap+pitch*float32(2*i-len(c.buttons)))/2, min(448, 512-c.buttonHeight), pitch-gap, c.buttonHeight)
 }
 
 // steer moves the focus, and reports whether what then has it was pressed.

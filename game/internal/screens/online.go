@@ -134,7 +134,8 @@ func (c *columnMenu) update(n *nav, in *ui.Input, left, right []ui.Item) {
 		if item.Field != nil { // what was typed in this frame came before the move
 			c.row.Update(&ui.Input{Actions: in.Actions & (ui.Erase | ui.EraseAll), Typed: in.Typed, Pasted: in.Pasted}, item)
 		}
-		rest = ui.Input{Actions: in.Actions & ui.Back, Device: in.Device}
+		rest.Consume()
+		rest.Actions = in.Actions & ui.Back
 		n.play(sound.MenuMove)
 	}
 	item = c.items[c.focus]

@@ -27,6 +27,9 @@ func newSettings(n *nav, p *prefs, r *recovery, c *controls.Controls, inPlay boo
 			{Label: "Keys", Hint: "For one player, and for two at one keyboard.", Press: func() {
 				n.push(newForm(n, "keys", (&rebinding{nav: n, prefs: p, controls: c}).items, look("Keys")))
 			}},
+			{Label: "Gamepad", Hint: "The buttons of a fight, on every gamepad.", Press: func() {
+				n.push(newForm(n, "gamepad", (&padRebinding{nav: n, prefs: p, controls: c}).items, look("Gamepad")))
+			}},
 			{Label: "Volume", Value: percentText(p.volume), Turn: func(step int) {
 				p.volume = nudge(p.volume, step, 10)
 				n.speaker.SetVolume(p.volume.Share())

@@ -58,7 +58,7 @@ func decode(data []byte) (Settings, error) {
 		Name, Server, Hero   string
 		Delay, Volume, Shake any // text or a number
 		Mute, Direct         any
-		Keys                 Keys
+		Keys, Pad            Keys
 		Recovery             map[string]Recovery
 	}
 	if err := json.Unmarshal(data, &fields); err != nil {
@@ -67,7 +67,7 @@ func decode(data []byte) (Settings, error) {
 
 	s := Defaults()
 	s.Name, s.Server, s.Keys = strings.TrimSpace(fields.Name), strings.TrimSpace(fields.Server), fields.Keys
-	s.Hero, s.Recovery = strings.TrimSpace(fields.Hero), fields.Recovery
+	s.Hero, s.Pad, s.Recovery = strings.TrimSpace(fields.Hero), fields.Pad, fields.Recovery
 	if _, err := lobby.ParseServer(s.Server); err != nil && s.Server != "" {
 		return Defaults(), errors.New(`"server" is not an address`)
 	}

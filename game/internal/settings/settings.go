@@ -23,6 +23,7 @@ type Settings struct {
 	Direct bool          `json:"direct,omitempty"` // links to strangers
 	Hero   string        `json:"hero,omitempty"`   // last played in the open world
 	Keys   Keys          `json:"keys,omitempty"`
+	Pad    Keys          `json:"pad,omitempty"` // as in "jump": "A Up"
 	// Recovery is by the profile's name.
 	Recovery map[string]Recovery `json:"recovery,omitempty"`
 }
@@ -90,7 +91,7 @@ func Update(change func(*Settings)) error {
 		return err
 	}
 	s := before
-	s.Keys, s.Recovery = maps.Clone(s.Keys), maps.Clone(s.Recovery)
+	s.Keys, s.Pad, s.Recovery = maps.Clone(s.Keys), maps.Clone(s.Pad), maps.Clone(s.Recovery)
 	change(&s)
 	if reflect.DeepEqual(s, before) {
 		return nil

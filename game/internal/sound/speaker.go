@@ -37,7 +37,7 @@ type Speaker struct {
 // and copies the list of them all for each buffer that it mixes.
 type device struct {
 	err     func() error
-	clips   [cues][]float32
+	clips   [cues]clip
 	players [maxVoices]player
 	streams [maxVoices]stream // that each player reads
 }
@@ -46,6 +46,8 @@ type device struct {
 type player interface {
 	Play()
 	PauseAndStopReading()
+	IsPlaying() bool
+	BufferedSize() int
 	io.Seeker
 }
 
@@ -80,7 +82,7 @@ func (s *Speaker) connect() {
 		d.players[i] = player
 	}
 	for cue := range cues {
-		d.clips[cue] = synthesise(recipes[cue])
+		d.clips[cue] = newClip(synthesise(recipes[cue]))
 		time.Sleep(time.Millisecond) // a browser has one thread, and must draw meanwhile
 	}
 	s.device.Store(d)
@@ -107,13 +109,25 @@ func (s *Speaker) Play(cue Cue, pan float32) Voice {
 	oldest := s.latest % maxVoices
 	player := d.players[oldest]
 	player.PauseAndStopReading()
-	d.streams[oldest] = newStream(d.clips[cue], s.volume, pan)
+	d.streams[oldest].begin(d.clips[cue], s.volume, pan)
+	d.headroom().fit(&d.streams[oldest])
 	// Seeking empties the player's buffer of the cue before.
 	if _, err := player.Seek(0, io.SeekStart); err != nil {
 		return 0
 	}
 	player.Play()
 	return s.latest
+}
+
+func (d *device) headroom() headroom {
+	room := headroom{1, 1}
+	for i, p := range d.players {
+		if p.IsPlaying() {
+			// One read may be on its way into the player's buffer.
+			room.take(&d.streams[i], int(d.streams[i].read.Load())-p.BufferedSize()/frameSize-bufferSamples)
+		}
+	}
+	return room
 }
 
 // Stop cuts a voice short, if it is still playing.

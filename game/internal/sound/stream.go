@@ -5,34 +5,38 @@ import (
 	"errors"
 	"io"
 	"math"
+	"sync/atomic"
 )
 
 const frameSize = 8 // two channels of float32
 
 // stream reads a mono clip as stereo.
 type stream struct {
-	clip, rest  []float32
+	clip        clip
 	left, right float32
+	read        atomic.Int32 // samples so far, by the device's goroutine
 }
 
-func newStream(clip []float32, volume, pan float32) stream {
+func (s *stream) begin(c clip, volume, pan float32) {
 	// Equal power keeps a sound as loud at the side as in the middle.
 	right, left := math.Sincos(float64(min(max(pan, -1), 1)+1) * math.Pi / 4)
-	return stream{clip: clip, rest: clip, left: volume * float32(left), right: volume * float32(right)}
+	s.clip, s.left, s.right = c, volume*float32(left), volume*float32(right)
+	s.read.Store(0)
 }
 
 // Read gives no more than the device takes at once. oto asks for a whole buffer
 // whenever its own is not full, and would grow that to hold both.
 func (s *stream) Read(p []byte) (int, error) {
-	if len(s.rest) == 0 {
+	rest := s.clip.samples[s.read.Load():]
+	if len(rest) == 0 {
 		return 0, io.EOF
 	}
-	frames := min(len(p)/frameSize, len(s.rest), bufferSamples)
-	for i, sample := range s.rest[:frames] {
+	frames := min(len(p)/frameSize, len(rest), bufferSamples)
+	for i, sample := range rest[:frames] {
 		binary.LittleEndian.PutUint32(p[i*frameSize:], math.Float32bits(sample*s.left))
 		binary.LittleEndian.PutUint32(p[i*frameSize+4:], math.Float32bits(sample*s.right))
 	}
-	s.rest = s.rest[frames:]
+	s.read.Add(int32(frames))
 	return frames * frameSize, nil
 }
 
@@ -41,6 +45,6 @@ func (s *stream) Seek(offset int64, whence int) (int64, error) {
 	if offset != 0 || whence != io.SeekStart {
 		return 0, errors.ErrUnsupported
 	}
-	s.rest = s.clip
+	s.read.Store(0)
 	return 0, nil
 }

@@ -3,7 +3,11 @@
 // window.
 package ui
 
-import "github.com/retick/retick/game/internal/paint"
+import (
+	"math"
+
+	"github.com/retick/retick/game/internal/paint"
+)
 
 // Device is a kind of thing that a player plays with.
 type Device uint8
@@ -47,6 +51,7 @@ type Input struct {
 	Pointer paint.Vec // in pixels
 	Scroll  float32   // pixels by which to move down a list
 	Device  Device    // the one used last
+	Density float32   // pixels in a CSS pixel
 
 	// [Sheet.Locate] sets these.
 	At     paint.Vec // the pointer, on the page
@@ -56,7 +61,18 @@ type Input struct {
 
 // Consume forgets what the player did, so that nothing else acts on it.
 func (in *Input) Consume() {
-	*in = Input{Pointer: in.Pointer, Device: in.Device, At: in.At, Scale: in.Scale, Bottom: in.Bottom}
+	*in = Input{Pointer: in.Pointer, Device: in.Device, Density: in.Density, At: in.At, Scale: in.Scale, Bottom: in.Bottom}
+}
+
+// fingerSize is the least height of a row on a touch screen, in CSS pixels.
+const fingerSize = 44
+
+// RowHeight returns the height on the page of a row that has so much with a mouse. A finger may need more.
+func (in *Input) RowHeight(usual float32) float32 {
+	if in.Device != Touch || in.Scale == 0 {
+		return usual
+	}
+	return max(usual, float32(math.Ceil(float64(fingerSize*in.Density/in.Scale))))
 }
 
 // Has reports whether any of the actions was asked for.

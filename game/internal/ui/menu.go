@@ -29,7 +29,8 @@ type Menu struct {
 
 	items []Item
 	focus int
-	touch bool // the rows are for fingers
+	touch bool    // the rows are for fingers
+	least float32 // the height that those need
 
 	first    int     // the highest item that shows
 	scrolled float32 // pixels of scrolling that have yet to make a row
@@ -51,7 +52,7 @@ func (m *Menu) Update(in *Input, items ...Item) sound.Cue {
 	} else {
 		m.focus = 0
 	}
-	m.items, m.touch = items, in.Device == Touch
+	m.items, m.touch, m.least = items, in.Device == Touch, in.RowHeight(rowHeight)
 	m.scroll(in.Scroll)
 	before, actions, step := m.focus, in.Actions, 1
 	if field := items[m.focus].Field; field != nil {
@@ -127,7 +128,7 @@ func (m *Menu) Home() { m.focus = 0 }
 
 const (
 	rowHeight      = 46
-	touchRowHeight = 60 // 43 CSS pixels on a phone
+	touchRowHeight = 60 // at most, unless the screen is so small that a finger needs more
 	rowGap         = 6
 	hintRoom       = 36 // kept free between a menu and the foot of the page
 )
@@ -137,11 +138,12 @@ func (m *Menu) maxHeight() float32 { return float32(cmp.Or(m.Rows, 8)) * rowHeig
 // fit returns how many rows show in a height, and their pitch. Rows for fingers
 // grow into the room that there is, and any that do not fit scroll.
 func (m *Menu) fit(room float32) (rows int, pitch float32) {
-	rows = min(len(m.items), max(int(room/rowHeight), 1))
+	least := max(m.least, rowHeight)
+	rows = min(len(m.items), max(int(room/least), 1))
 	if !m.touch || rows == 0 {
 		return rows, rowHeight
 	}
-	return rows, min(max(room/float32(rows), rowHeight), touchRowHeight)
+	return rows, max(min(room/float32(rows), touchRowHeight), least)
 }
 
 // Height returns the most that the items take, without the hint.

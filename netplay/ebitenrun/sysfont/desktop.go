@@ -26,9 +26,10 @@ import (
 // preferred names the usual sans-serif fonts of Linux and Android, Windows and macOS, best first.
 var preferred = []string{
 	"notosanscjk-regular", "notosanscjksc-regular", "sourcehansans-regular", "wqy-microhei", "wqy-zenhei", "nanumgothic", "droidsansfallbackfull",
-	"msyh", "msjh", "yugothm", "malgun", "seguisym",
-	"hiragino sans gb", "applesdgothicneo", "stheiti medium", "arial unicode",
-	"dejavusans",
+	"notosansarabic-regular", "notonaskharabic-regular", "notosanshebrew-regular",
+	"msyh", "msjh", "yugothm", "malgun", "segoeui", "seguisym", "seguiemj",
+	"hiragino sans gb", "applesdgothicneo", "stheiti medium", "geezapro", "arial unicode",
+	"dejavusans", "notocoloremoji",
 }
 
 const (
@@ -39,7 +40,7 @@ const (
 )
 
 // installed holds the system's fonts in the order to try them. Each is opened at first use, or is nil.
-var installed = sync.OnceValue(func() []func() *sfnt.Font { return find(folders()) })
+var installed = sync.OnceValue(func() []func() *typeface { return find(folders()) })
 
 func folders() []string {
 	home, _ := os.UserHomeDir()
@@ -61,7 +62,7 @@ func folders() []string {
 }
 
 // find reads no font: it goes by the files' names and sizes. Folders that cannot be read are skipped.
-func find(dirs []string) (fonts []func() *sfnt.Font) {
+func find(dirs []string) (fonts []func() *typeface) {
 	type file struct {
 		path string
 		rank int
@@ -86,7 +87,7 @@ func find(dirs []string) (fonts []func() *sfnt.Font) {
 	}
 	slices.SortStableFunc(files, func(a, b file) int { return cmp.Or(a.rank-b.rank, cmp.Compare(b.size, a.size)) })
 	for _, f := range files[:min(len(files), maxFiles)] {
-		fonts = append(fonts, sync.OnceValue(func() *sfnt.Font {
+		fonts = append(fonts, sync.OnceValue(func() *typeface {
 			parsed, err := open(f.path)
 			if err != nil {
 				slog.Debug("cannot use a font", "file", f.path, "reason", err)
@@ -111,7 +112,10 @@ func drawInto(mask *image.Alpha, r rune, style Style) (advance float64, ok bool)
 		}
 		width, widthErr := f.GlyphAdvance(&buffer, index, fixed.I(style.Size), font.HintingNone)
 		outline, err := f.LoadGlyph(&buffer, index, fixed.I(style.Size), nil)
-		if err != nil || widthErr != nil { // as for a coloured emoji
+		if err != nil || widthErr != nil {
+			if advance, ok := f.file.drawBitmap(mask, index, style.Size); ok {
+				return advance, true
+			}
 			continue
 		}
 		fill(mask, outline, float32(style.Slant), 0)

@@ -12,7 +12,6 @@ import (
 
 	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/sfnt"
 )
 
 // install makes some files the only fonts of the system.
@@ -27,7 +26,7 @@ func install(t *testing.T, files map[string][]byte) {
 		}
 	}
 	before, fonts := installed, find([]string{filepath.Join(dir, "missing"), dir})
-	installed = func() []func() *sfnt.Font { return fonts }
+	installed = func() []func() *typeface { return fonts }
 	t.Cleanup(func() { installed = before })
 }
 

@@ -13,8 +13,14 @@ import (
 	"golang.org/x/image/font/sfnt"
 )
 
+// typeface is a font, and its file for what package sfnt does not read.
+type typeface struct {
+	*sfnt.Font
+	file aligned
+}
+
 // open leaves the file open and reads glyphs as they are needed, since a font may be 20 MB.
-func open(path string) (*sfnt.Font, error) {
+func open(path string) (*typeface, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -23,11 +29,12 @@ func open(path string) (*sfnt.Font, error) {
 	if strings.HasPrefix(filepath.Base(path), "NotoSansCJK-") {
 		member = 2 // the Chinese forms, after the Japanese and the Korean
 	}
-	parsed, err := sfnt.ParseReaderAt(align(file, member))
-	if err != nil {
+	f := &typeface{file: align(file, member)}
+	if f.Font, err = sfnt.ParseReaderAt(f.file); err != nil {
 		file.Close()
+		return nil, err
 	}
-	return parsed, err
+	return f, nil
 }
 
 // aligned is one font of a file, as package sfnt can read it. That package refuses a table
@@ -39,11 +46,12 @@ type aligned struct {
 	directory []byte
 }
 
+const headerSize, entrySize = 12, 16 // of a font's directory
+
 const period = 100_000_001 // longer than a font, and five of them are within sfnt's limit
 
 // align picks a member if the file is a collection. It leaves a short read for the parser to refuse.
 func align(file io.ReaderAt, member int64) aligned {
-	const headerSize, entrySize = 12, 16
 	read := func(at int64, size int) []byte {
 		data := make([]byte, size)
 		_, _ = file.ReadAt(data, at)

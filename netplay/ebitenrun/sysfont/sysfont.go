@@ -2,7 +2,7 @@
 // Japanese or Korean name, with the fonts that the player already has: the system's on a
 // desktop, and the browser's in a page.
 //
-// It draws one character at a time, so it does not join or reorder letters as Arabic needs.
+// It draws one character at a time. [Visual] prepares Arabic and Hebrew for that. Indic scripts need more.
 package sysfont
 
 import (

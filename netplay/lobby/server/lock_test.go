@@ -61,7 +61,7 @@ func TestALockedRoomOpensOnlyToItsPassphrase(t *testing.T) {
 	record := dump(t, s, "rooms")[host.Code()]
 	s.Close()
 	// The second is the start of the digest that clients send.
-	for _, secret := range []string{"brûlée", "ec3505155ada99bb"} {
+	for _, secret := range []string{"brûlée", "baf79d29365a2837"} {
 		if bytes.Contains(record, []byte(secret)) || bytes.Contains(log.Bytes(), []byte(secret)) {
 			t.Errorf("%s is in %s or in %s", secret, record, &log)
 		}

@@ -189,6 +189,7 @@ var phrases = map[string]string{
 	"It needs WebAssembly. Update the browser, or turn off its lockdown or strict security mode for this site.": "Ей нужен WebAssembly. Обновите браузер или отключите для этого сайта режим блокировки или строгой защиты.",
 	"This browser cannot draw the game": "Этот браузер не может показать игру",
 	"It needs WebGL 2. Turn on hardware acceleration in the browser's settings, or try another browser.": "Ей нужен WebGL 2. Включите аппаратное ускорение в настройках браузера или попробуйте другой браузер.",
+	"Open the game without it":                            "Открыть игру без этого",
 	"This link does not work":                             "Эта ссылка не работает",
 	"The game refused what follows the ? in its address.": "Игра не приняла часть адреса после знака ?.",
 }

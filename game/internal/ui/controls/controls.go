@@ -22,7 +22,7 @@ type Action struct {
 	Button rules.Input
 	Name   string // in the settings and in status lines
 	Label  string
-	Pad    PadButtons
+	Pad    PadButtons // the default
 }
 
 // Actions are the buttons, in the order in which they are listed.
@@ -65,6 +65,7 @@ type Frame struct {
 // Controls follows the devices from frame to frame.
 type Controls struct {
 	Keys Bindings
+	Pad  PadBindings
 	// Device is the one that was used last.
 	Device ui.Device
 	// Slider is where a press begins to slide, and does nothing else.
@@ -124,7 +125,7 @@ func (c *Controls) Update(f Frame, fighting bool) (in ui.Input) {
 		in.Actions, c.repeatAt = in.Actions|c.repeated, f.Time.Add(repeatEvery)
 	}
 	in.Actions |= f.Edit
-	in.Device = c.Device
+	in.Device, in.Density = c.Device, f.Screen.Density
 	return in
 }
 
@@ -138,7 +139,7 @@ func (c *Controls) Buttons(player, players int) (held, pressed rules.Input) {
 	held, pressed = keys.buttons(c.frame.Held), keys.buttons(c.frame.Pressed)
 	for _, p := range c.pads {
 		if players == 1 || p.player == player {
-			held, pressed = held|p.held.buttons(), pressed|p.pressed.buttons()
+			held, pressed = held|c.Pad.buttons(p.held), pressed|c.Pad.buttons(p.pressed)
 		}
 	}
 	if player == 0 {

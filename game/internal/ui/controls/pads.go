@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/retick/retick/game/internal/paint"
-	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
 )
 
@@ -47,18 +46,11 @@ var padNames = [padButtonCount]string{"A", "B", "X", "Y", "LB", "RB", "LT", "RT"
 // Name returns the name of the first button in the set.
 func (b PadButtons) Name() string { return padNames[bits.TrailingZeros32(uint32(b))] }
 
-// withStick counts the stick as the d-pad, but for up.
-func (b PadButtons) withStick() PadButtons {
-	return b | b&(stickDown|stickLeft|stickRight)/(stickDown/PadDown)
-}
+func (b PadButtons) first() PadButtons { return b & -b }
 
-func (b PadButtons) buttons() (in rules.Input) {
-	for _, action := range Actions {
-		if b.withStick()&action.Pad != 0 {
-			in |= action.Button
-		}
-	}
-	return in
+// stickAsPad returns the stick's directions as those of the d-pad, but for up.
+func (b PadButtons) stickAsPad() PadButtons {
+	return b & (stickDown | stickLeft | stickRight) / (stickDown / PadDown)
 }
 
 var padMenu = [...]struct {

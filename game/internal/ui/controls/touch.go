@@ -221,7 +221,7 @@ func (f *finger) move(in *ui.Input, to paint.Vec, s Screen) {
 		// A thumb on glass travels less far sideways than a real stick does.
 		offset := to.Sub(f.origin).Mul(1 / radius)
 		f.tilt = tilt(paint.V(offset.X*1.4, offset.Y), f.tilt)
-		f.held = f.tilt.buttons()
+		f.held = new(PadBindings).buttons(f.tilt)
 		if f.tilt&stickUp != 0 {
 			f.held |= rules.Jump
 		}
