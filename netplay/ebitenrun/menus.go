@@ -45,6 +45,7 @@ type menus[S any] struct {
 	dialog               *dialog
 	local, replaying     bool
 	forfeits             bool // leaving is a loss
+	signedIn             bool // so its ratings are not its profile's
 	roomless             bool // the game finds its players itself, so there are no codes and no queues
 	queued               bool // a queue led here
 	hasLadder, hasReplay bool
@@ -238,12 +239,12 @@ func (s *menus[S]) addNextSteps(p *Panel) {
 	p.add(m.own != 0 || s.view.Stage == Waiting, s.again())
 	p.add(true, s.afresh())
 	p.add(s.view.Replay != "", replayChoice)
-	p.add(m.rated, recoveryChoice)
+	p.add(m.rated && !s.signedIn, recoveryChoice)
 	advice := "Keep your recovery code, so that you never lose this rating."
 	if m.profileUnsaved {
 		advice = unsavedNote
 	}
-	p.say(m.rated, s.language.Translate(advice))
+	p.say(m.rated && !s.signedIn, s.language.Translate(advice))
 }
 
 // ratingPhrases has whole sentences, since other languages do not build them as English does.
@@ -309,7 +310,7 @@ func (s *menus[S]) addWays(p *Panel) {
 	p.add(!s.roomless, offer("Find a match", findCasual, ebiten.KeyF))
 	p.add(!s.roomless && s.hasLadder, offer("Play ranked", findRanked, ebiten.KeyR))
 	p.add(true, offer("Play on this machine", playHere, ebiten.KeyL))
-	p.add(!s.roomless && s.hasLadder, recoveryChoice)
+	p.add(!s.roomless && s.hasLadder && !s.signedIn, recoveryChoice)
 	p.add(s.hasReplay, replayChoice)
 	p.add(s.hasSave && s.view.Roster.Spec.SaveID == replay.SaveID{}, offer("Go on with the saved match", loadNewest, ebiten.KeyG))
 }

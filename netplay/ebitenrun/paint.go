@@ -7,6 +7,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"golang.org/x/image/font"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/retick/retick/netplay/ebitenrun/sysfont"
 )
 
 // Panels need one colour over an RGBA image, and nothing else of package image/draw, which would add
@@ -19,7 +21,7 @@ func fill(picture *image.RGBA, area image.Rectangle, ink color.RGBA64) {
 // drawText takes a face from faceOf, and where the baseline starts.
 func drawText(picture *image.RGBA, face font.Face, text string, at image.Point, ink color.RGBA64) {
 	dot := fixed.P(at.X, at.Y)
-	for _, r := range text {
+	for _, r := range sysfont.Visual(text) {
 		area, mask, corner, advance, _ := face.Glyph(dot, r)
 		if coverage, ok := mask.(*image.Alpha); ok {
 			paint(picture, area, ink, coverage, corner.Sub(area.Min))

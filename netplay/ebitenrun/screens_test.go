@@ -292,7 +292,7 @@ func TestASearchingPlayerIsToldHowItStands(t *testing.T) {
 	for want, queue := range map[string]lobby.QueueStatus{
 		"No one else is searching yet": {},
 		"1 other player is searching":  {Others: 1},
-		"4 other players are searching. Waiting for 1 more player of your party. Your connection to the server is too slow for a match": {Others: 4, Awaited: 1, TooFar: true},
+		"4 other players are searching. Waiting for 1 more player of your party. You are far from the server, so a match may not come":  {Others: 4, Awaited: 1, TooFar: true},
 		"No one else is searching with your version. 2 players have an older version, and must update":                                  {Older: 2},
 		"2 other players are searching. Your game is out of date: 1 player has a newer version":                                         {Others: 2, Newer: 1},
 		"No one else is searching with your version. Your game is out of date: 9 players have a newer version. Update it at http://a/b": {Newer: 9, Link: "http://a/b"},

@@ -272,7 +272,7 @@ func (s *shell[S, I, E]) panels() (shown panels) {
 	way, l := s.launch.Entry.Way, s.language()
 	m := menus[S]{
 		language: l, device: s.overlay.device, view: s.view, match: &s.match, dialog: &s.dialog,
-		local: s.local, replaying: s.session == nil, forfeits: s.forfeits(), roomless: s.launch.Finder != nil,
+		local: s.local, replaying: s.session == nil, forfeits: s.forfeits(), roomless: s.launch.Finder != nil, signedIn: s.launch.Account != nil,
 		queued: way == session.Queue || way == session.Ranked, hasLadder: s.app.Ladder != "", hasReplay: s.replay != "",
 		hasSave: s.saves.newest != nil, loading: s.session == nil && s.viewer == nil,
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 )
@@ -21,7 +22,7 @@ type Account struct {
 }
 
 // at returns the account if it is for a server, and else nil.
-func (a *Account) at(server string) (*Account, error) {
+func (a *Account) at(server string, log *slog.Logger) (*Account, error) {
 	if a == nil {
 		return nil, nil
 	}
@@ -29,8 +30,11 @@ func (a *Account) at(server string) (*Account, error) {
 	switch {
 	case a.Server == "" || a.Token == nil:
 		return nil, errors.New("an Account needs a Server and a Token")
-	case err != nil || own != server:
+	case err != nil:
 		return nil, err
+	case own != server:
+		log.Warn("playing as a guest, since the account is for another server", "server", server, "account", own)
+		return nil, nil
 	}
 	return a, nil
 }
@@ -56,6 +60,10 @@ func (o Options) signIn(ctx context.Context, h *wire.Hello) (err error) {
 func Link(ctx context.Context, opts Options) error {
 	if opts.Account == nil || opts.Profile == (Profile{}) {
 		return errors.New("a link needs Options.Account and Options.Profile")
+	}
+	own, _ := ParseServer(opts.Account.Server)
+	if server, err := ParseServer(opts.Server); err == nil && server != own {
+		return fmt.Errorf("Options.Server is %s, but Account.Server is %s", server, own)
 	}
 	_, err := ask(ctx, opts, wire.Hello{Action: wire.Link})
 	return err

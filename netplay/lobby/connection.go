@@ -101,7 +101,7 @@ func jitter(pause time.Duration) time.Duration { return pause/2 + rand.N(pause/2
 
 // final reports whether dialling again would meet the same answer.
 func final(err error) bool {
-	lasting := []error{errNoReferee, ErrReplaced, ErrKicked, ErrBanned, ErrClosed, ErrBadToken, ErrBadAccount, ErrNoAccount, ErrNoGame, ErrVersion, ErrWrongVersion, ErrNotRanked}
+	lasting := []error{errNoReferee, errDraining, ErrReplaced, ErrKicked, ErrBanned, ErrClosed, ErrBadToken, ErrBadAccount, ErrNoAccount, ErrNoGame, ErrVersion, ErrWrongVersion, ErrNotRanked}
 	return slices.ContainsFunc(lasting, func(target error) bool { return errors.Is(err, target) })
 }
 

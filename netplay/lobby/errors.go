@@ -28,7 +28,7 @@ var (
 	ErrNotRanked    = errors.New("this server has no such ranked queue")
 	ErrNoWorld      = errors.New("this server does not host that world")
 	ErrBadHero      = errors.New("the world cannot take that hero")
-	ErrQueued       = errors.New("this profile is already waiting for a ranked match in another window")
+	ErrQueued       = errors.New("this profile is already in a ranked queue or match, in another window")
 	ErrNotReady     = errors.New("not every player is ready")
 	ErrTooSoon      = errors.New("wait a moment before you send another")
 	ErrFull         = errors.New("that room is full")
@@ -80,6 +80,9 @@ func (wrongFloats) Unwrap() error { return ErrWrongVersion }
 // errNoReferee is ErrNoRoute in words that fit a refereed match. The %.0w wraps it and prints nothing.
 var errNoReferee = fmt.Errorf("cannot connect to the match on the server: the network may be down, or a firewall may block WebRTC%.0w", ErrNoRoute)
 
+// errDraining is the kind of ErrBusy that an update causes.
+var errDraining = fmt.Errorf("the server is about to restart, and starts no new matches: try again in a few minutes%.0w", ErrBusy)
+
 // ErrNotKept comes with a profile that will be lost when the process ends.
 var ErrNotKept = errors.New("cannot keep the profile")
 
@@ -91,6 +94,7 @@ var refusals = map[wire.Refusal]error{
 	wire.Full:            ErrFull,
 	wire.Started:         ErrStarted,
 	wire.RateLimit:       ErrRateLimit,
+	wire.Draining:        errDraining,
 	wire.Busy:            ErrBusy,
 	wire.Replaced:        ErrReplaced,
 	wire.Closed:          ErrClosed,

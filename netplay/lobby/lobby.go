@@ -184,7 +184,7 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 	if o.Server, err = ParseServer(o.Server); err != nil {
 		return err
 	}
-	if o.Account, err = o.Account.at(o.Server); err != nil {
+	if o.Account, err = o.Account.at(o.Server, o.Log); err != nil {
 		return err
 	}
 	if o.Page != "" {

@@ -46,7 +46,8 @@ type QueueStatus struct {
 	Link string
 	// Awaited counts the players of this one's [Party] who have yet to come.
 	Awaited int
-	// TooFar is true while the round trip to the server is too long for any match.
+	// TooFar is true while the round trip to the server is too long for a match with another player
+	// as far away. One with a much nearer player may still come.
 	TooFar bool
 }
 

@@ -131,7 +131,9 @@ func (s *Session[S, I, E]) playOnce(p Place, launch Launch) error {
 		fmt.Errorf("the server gave no result within %v: the leaderboard will show it if one comes", resultWait))
 	defer cancel()
 	missing := awaitRoster(bounded, p, rated)
-	if missing != nil || errors.Is(err, netplay.ErrIncompatible) {
+	if missing != nil && errors.Is(err, missing) {
+		return err
+	} else if missing != nil || errors.Is(err, netplay.ErrIncompatible) {
 		return errors.Join(err, missing)
 	}
 	return nil

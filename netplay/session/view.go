@@ -146,7 +146,7 @@ func (v *View[S]) QueueNews(l words.Language) (lines []string) {
 		lines = append(lines, l.Plural("Waiting for %d more player of your party", "Waiting for %d more players of your party", q.Awaited))
 	}
 	if q.TooFar {
-		lines = append(lines, l.Sprintf("Your connection to the server is too slow for a match"))
+		lines = append(lines, l.Sprintf("You are far from the server, so a match may not come"))
 	}
 	if q.Older > 0 {
 		lines = append(lines, l.Plural("%d player has an older version, and must update", "%d players have an older version, and must update", q.Older))

@@ -116,7 +116,7 @@ func searchNote(roster *lobby.Roster) string {
 	case roster.Queue.Awaited > 0:
 		return "Waiting for your party"
 	case roster.Queue.TooFar:
-		return "Your connection to the server is too slow for a match"
+		return "You are far from the server, so a match may not come"
 	case rating > 0:
 		return fmt.Sprintf("Ratings from %d to %d, and widening", max(rating-roster.Range, 0), rating+roster.Range)
 	}

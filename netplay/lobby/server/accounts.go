@@ -34,7 +34,7 @@ type Account struct {
 var ErrTryLater = errors.New("cannot check the token now")
 
 func (s *Server) openPlayers() (err error) {
-	cfg := players.Config{DB: s.db, AllowGuests: s.cfg.Accounts.AllowGuests, Games: s.cfg.gameNames(Game.hasRecords)}
+	cfg := players.Config{DB: s.db, AllowGuests: s.cfg.Accounts.AllowGuests, Games: s.cfg.gameNames()}
 	if s.cfg.Accounts.Authenticate != nil {
 		cfg.Authenticate = s.authenticate
 	}
@@ -65,7 +65,7 @@ func (s *Server) authenticate(ctx context.Context, token string) (id, name strin
 func (s *Server) link(p players.Player, h wire.Hello) error {
 	keys, err := s.players.Link(s.ctx, p, h, func(key string) (bool, error) {
 		profile, hero, err := s.progress(s.ctx, key)
-		return profile != nil || hero != nil || s.inRoom(key), err
+		return profile != nil || hero != nil || s.inRoom(p.ID), err
 	})
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 	"github.com/retick/retick/netplay/lobby/internal/kvstore"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
+	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/relay"
 	"github.com/retick/retick/netplay/lobby/server/kv"
 	"github.com/retick/retick/netplay/lobby/server/results"
@@ -90,7 +91,8 @@ type Config struct {
 	// 0 means 5 minutes.
 	IdleAfter time.Duration
 
-	// Log gets a line for each room, match, node and failure. Nil discards them.
+	// Log gets a line for each room, match, node and failure. Nil discards them with [Listen], and is
+	// [slog.Default] with [New].
 	Log *slog.Logger
 }
 
@@ -116,7 +118,12 @@ func (cfg *Config) complete() error {
 	}
 	for name := range cfg.LeastRevision {
 		if !cfg.serves(name) {
-			return fmt.Errorf("there is a least revision for %q, but the server's games are %q", name, cfg.gameNames(nil))
+			return fmt.Errorf("there is a least revision for %q, but the server's games are %q", name, cfg.gameNames())
+		}
+	}
+	for _, g := range cfg.Games {
+		if version := cmp.Or(g.ranked, &queue.Game{Version: g.build.Version}).Version; version != "" && wire.Revision(version) < cfg.LeastRevision[g.name] {
+			cfg.Log.Warn("nobody can enter this version, which is below the least revision", "game", g.name, "version", version)
 		}
 	}
 	for _, g := range cfg.Games {

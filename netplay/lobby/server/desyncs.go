@@ -11,6 +11,7 @@ import (
 	"github.com/retick/retick/netplay/lobby/server/internal/archive"
 	"github.com/retick/retick/netplay/lobby/server/internal/dispatch"
 	"github.com/retick/retick/netplay/lobby/server/internal/limits"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/socket"
 	"github.com/retick/retick/rollback/replay"
@@ -96,7 +97,7 @@ func (s *Server) serveUpload(conn *socket.Conn, from dispatch.Sender, client *li
 	err = r.desyncs.Put(s.ctx, id, file, func(item *archive.Item[desyncAbout]) {
 		item.About = about
 		if from.Member.Profile != "" {
-			item.Profiles = []string{from.Member.Profile}
+			item.Profiles = []string{from.Member.Profile, players.Tag(from.Member.Player)}
 		}
 	})
 	if err != nil {

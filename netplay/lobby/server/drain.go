@@ -19,7 +19,6 @@ const (
 // the node referees no new match. Drain returns nil once no match passes through the node, by its
 // referee or its relay, or else the error of ctx.
 func (s *Server) Drain(ctx context.Context) error {
-	s.draining.Store(true)
 	s.rooms.Referees.Drain()
 	s.beat(false)
 	var relayed int64

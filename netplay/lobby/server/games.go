@@ -90,18 +90,14 @@ func World[H any, I, L comparable](game world.Game[H, I, L]) Game {
 	return Game{name: game.Name, build: worlds.Build{Name: game.Name, Version: game.Version()}, world: start}
 }
 
-// gameNames lists those of the games that pass a test, or with nil of all.
-func (cfg *Config) gameNames(test func(Game) bool) (names []string) {
+func (cfg *Config) gameNames() (names []string) {
 	for _, g := range cfg.Games {
-		if (test == nil || test(g)) && !slices.Contains(names, g.name) {
+		if !slices.Contains(names, g.name) {
 			names = append(names, g.name)
 		}
 	}
 	return names
 }
-
-// hasRecords reports whether the server stores ratings or heroes for a game.
-func (g Game) hasRecords() bool { return g.ranked != nil || g.world != nil }
 
 func (cfg *Config) serves(game string) bool {
 	return cfg.AnyGame || len(cfg.Games) == 0 || slices.ContainsFunc(cfg.Games, func(g Game) bool { return g.name == game })

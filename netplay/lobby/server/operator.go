@@ -24,6 +24,12 @@ import (
 // ErrStore is wrapped by the error of any of these methods that could not reach the store.
 var ErrStore error = wire.Unavailable
 
+// CurrentID returns the ID of the account that a guest has been linked to, or else the ID that it is
+// given. The other methods refuse the ID of such a guest.
+func (s *Server) CurrentID(ctx context.Context, player string) (string, error) {
+	return s.players.Current(ctx, player)
+}
+
 // Ban keeps a player out.
 type Ban struct {
 	Player string `json:"player"`
@@ -40,6 +46,9 @@ const maxReason = 500
 func (s *Server) Ban(ctx context.Context, ban Ban) error {
 	if len(ban.Reason) > maxReason {
 		return fmt.Errorf("the reason has %d bytes: the most is %d", len(ban.Reason), maxReason)
+	}
+	if err := s.players.CheckCurrent(ctx, ban.Player); err != nil {
+		return err
 	}
 	return s.players.Bans.Add(ctx, players.Ban(ban))
 }
@@ -137,10 +146,13 @@ func (s *Server) Erase(ctx context.Context, player string) error {
 	keys, err := s.players.Keys(ctx, player)
 	if err != nil {
 		return err
-	} else if slices.ContainsFunc(keys, s.inRoom) {
+	} else if s.inRoom(player) {
 		return ErrOnline
 	}
 	for _, key := range keys {
+		if s.inRoom(players.Guest(key).ID) { // it has been linked since it entered
+			return ErrOnline
+		}
 		if s.worlds != nil {
 			err = s.worlds.Erase(ctx, key)
 		}
@@ -153,7 +165,7 @@ func (s *Server) Erase(ctx context.Context, player string) error {
 	for _, key := range keys {
 		err = errors.Join(err, s.rooms.Ratings.Erase(ctx, key))
 	}
-	if err := errors.Join(err, s.history.Erase(ctx, keys), s.eraseReports(ctx, keys)); err != nil {
+	if err := errors.Join(err, s.history.Erase(ctx, keys), s.eraseReports(ctx, append(keys, players.Tag(player)))); err != nil {
 		return err
 	}
 	return s.players.Forget(ctx, player, keys) // last, since it leads to the rest
@@ -168,6 +180,6 @@ func (s *Server) progress(ctx context.Context, key string) (profile, hero []byte
 	return profile, hero, err
 }
 
-func (s *Server) inRoom(key string) bool {
-	return slices.ContainsFunc(s.rooms.Replica.Rooms(), func(r *room.Room) bool { return r.Has(key) })
+func (s *Server) inRoom(player string) bool {
+	return slices.ContainsFunc(s.rooms.Replica.Rooms(), func(r *room.Room) bool { return r.Has(player) })
 }

@@ -27,7 +27,7 @@ func (s *Server) newRoutes() http.Handler {
 	mux.HandleFunc("GET /api/games", s.api(s.serveGames))
 	mux.HandleFunc("GET /"+wire.ReplayPath+"{id}", s.api(s.serveReplay))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		if s.draining.Load() {
+		if s.rooms.Referees.Draining() {
 			http.Error(w, "draining: this node stops once its matches have ended", http.StatusServiceUnavailable)
 		} else if s.db.Healthy() {
 			io.WriteString(w, "ok\n")
@@ -127,7 +127,7 @@ func (s *Server) serveGames(w http.ResponseWriter, _ *http.Request) {
 		Games   []game `json:"games"`
 		AnyGame bool   `json:"anyGame"`
 	}{[]game{}, s.cfg.AnyGame || len(s.cfg.Games) == 0}
-	for _, name := range s.cfg.gameNames(nil) {
+	for _, name := range s.cfg.gameNames() {
 		body.Games = append(body.Games, game{name, s.cfg.LeastRevision[name]})
 	}
 	writeJSON(w, body)

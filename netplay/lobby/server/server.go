@@ -59,7 +59,6 @@ type Server struct {
 	stop     context.CancelFunc
 	stopping sync.Mutex // keeps a task from starting once ctx has ended
 	tasks    sync.WaitGroup
-	draining atomic.Bool
 
 	heartbeat     cluster.Heartbeat // this node's
 	games         queue.Games
@@ -88,7 +87,10 @@ func Listen(cfg Config) (*Server, error) { return open(cfg, true) }
 //	mux.Handle("/retick/", http.StripPrefix("/retick", srv))
 //
 // Players then give that path as part of the server's address. WebRTC still needs a port, Config.Addr.
-func New(cfg Config) (*Server, error) { return open(cfg, false) }
+func New(cfg Config) (*Server, error) {
+	cfg.Log = cmp.Or(cfg.Log, slog.Default())
+	return open(cfg, false)
+}
 
 func open(cfg Config, serveHTTP bool) (*Server, error) {
 	if err := cfg.complete(); err != nil {
@@ -201,7 +203,7 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 		return err
 	}
 	s.rooms, err = dispatch.Start(s.ctx, dispatch.Config{
-		Rules: queue.Rules{MaxRoundTrip: cfg.MaxRoundTrip}, Bans: s.players.Bans, History: s.history, Outbox: s.outbox, Site: cfg.URL, UpdateLink: cfg.UpdateLink,
+		Rules: queue.Rules{MaxRoundTrip: cfg.MaxRoundTrip}, Players: s.players, History: s.history, Outbox: s.outbox, Site: cfg.URL, UpdateLink: cfg.UpdateLink,
 		Node: node, Store: cfg.Store, DB: s.db, Nodes: s.nodes, Games: s.games, Links: links, IdleAfter: cfg.IdleAfter, Log: cfg.Log,
 		MaxRooms: cfg.MaxRooms, MaxMatches: cfg.MaxMatches, ClientMatches: (cfg.ClientSockets + 7) / 8,
 		ICE: func(host, token string) wire.ICE {

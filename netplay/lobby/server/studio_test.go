@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -156,6 +157,8 @@ func TestAPlayersDataFromGuestToErasure(t *testing.T) {
 	guest, bo := options(race, s, "Ada"), withToken(options(race, s, "Bo"), "pass:bo")
 	beat(t, s, guest, bo)
 
+	guestID := standing(t, guest).Player
+
 	// Bo has ratings, which a link would lose.
 	wantError(t, lobby.Link(ctx, withToken(guest, "pass:bo")), lobby.ErrCannotLink)
 	for range 2 {
@@ -164,6 +167,12 @@ func TestAPlayersDataFromGuestToErasure(t *testing.T) {
 	ada := withToken(options(race, s, "Ada"), "pass:ada") // on another device
 	if got := standing(t, ada); got.Player != "ada" || got.Wins != 1 || standing(t, guest).Rank != 0 {
 		t.Fatalf("after the link the account has %+v, and the guest %+v", got, standing(t, guest))
+	}
+	_, badExport := s.Export(ctx, guestID)
+	for _, err := range []error{s.Erase(ctx, guestID), s.Ban(ctx, Ban{Player: guestID}), badExport} {
+		if !strings.HasSuffix(fmt.Sprint(err), "is now ada") {
+			t.Errorf("a command for the guest's old ID gave %v", err)
+		}
 	}
 	wantError(t, lobby.Link(ctx, withToken(guest, "pass:cy")), nil)
 	if got := standing(t, withToken(guest, "pass:cy")); got.Rank != 0 {
@@ -260,7 +269,7 @@ func TestAServerWithGamesServesNoOthersAndNoOldOnes(t *testing.T) {
 
 func TestAMountedServerPlaysUnderAnyPath(t *testing.T) {
 	t.Parallel()
-	s, err := New(Config{Loopback: true, Games: []Game{ranked}})
+	s, err := New(Config{Loopback: true, Games: []Game{ranked}, Log: slog.New(slog.DiscardHandler)})
 	wantError(t, err, nil)
 	t.Cleanup(s.Close)
 	mux := http.NewServeMux()
@@ -297,13 +306,17 @@ func TestADrainingNodeEndsNoMatchAndStartsNone(t *testing.T) {
 	t.Parallel()
 	s := listen(t, Config{Loopback: true, Games: []Game{ranked}})
 	ada, bo := duel(t, race, s, s)
+	waiting, err := lobby.Find(t.Context(), options(race, s, "Di"), lobby.Queue{Name: "q"}, lobby.RoomSpec{Seats: 2})
+	wantError(t, err, nil)
+	defer waiting.Close()
 	drained := make(chan error, 1)
 	go func() { drained <- s.Drain(t.Context()) }()
 	poll.Until(t, "the node is unhealthy", func() bool {
 		_, status := get(t, s, "/healthz")
 		return status == http.StatusServiceUnavailable && !s.rooms.Referees.Spare()
 	})
-	speak(t, s, seeking("Cy", "c")).refused(wire.TypeError, wire.Busy)
+	speak(t, s, seeking("Cy", "c")).refused(wire.TypeError, wire.Draining)
+	poll.Until(t, "the one who was searching is told", func() bool { return errors.Is(waiting.Err(), lobby.ErrBusy) })
 	bo.playsOn()
 	if len(drained) > 0 {
 		t.Fatal("it drained with a match on")
@@ -348,4 +361,25 @@ func TestAPlayerWhoseOpponentNeverEntersGetsTheNext(t *testing.T) {
 	ada.runs.Store(true)
 	bo.wantResult("lost 1338 -162")
 	wantBoard(t, s, adaWonOnce)
+}
+
+func TestAGuestWhoSignsUpInMidMatchWinsItForTheAccount(t *testing.T) {
+	t.Parallel()
+	var delivered ledger
+	s := listen(t, Config{Loopback: true, Games: []Game{ranked}, Accounts: Accounts{byPassword, true}, Result: delivered.take})
+	guest, rival := options(race, s, "Ada"), withToken(options(race, s, "Bo"), "pass:bo")
+	ada, bo := find(t, guest), find(t, rival)
+	ada.playsOn()
+	_, err := lobby.Find(t.Context(), rival, lobby.Queue{Name: "1v1", Ranked: true}, lobby.RoomSpec{})
+	wantError(t, err, lobby.ErrQueued)
+	wantError(t, lobby.Link(t.Context(), withToken(guest, "pass:ada")), nil)
+
+	// A ban reaches a player who has no socket too.
+	bo.room.Close()
+	wantError(t, s.Ban(t.Context(), Ban{Player: "bo"}), nil)
+	poll.Until(t, "the banned player has no seat", func() bool { return len(ada.room.Roster().Members) == 1 })
+	poll.Until(t, "the result is delivered", func() bool { return len(delivered.all()) > 0 })
+	if got := delivered.all()[0].Players; !slices.ContainsFunc(got, func(p results.Player) bool { return p.ID == "ada" && p.Outcome == results.Won }) {
+		t.Errorf("the backend got %+v", got)
+	}
 }

@@ -12,6 +12,7 @@ var errorTexts = map[string]string{
 	"this site is not allowed local network access. Allow that in the site's settings, beside the address bar": "этому сайту запрещён доступ к локальной сети. Разрешите его в настройках сайта рядом с адресной строкой",
 	"that is not a server's address: type one like example.com or 192.168.1.5:8080":                            "это не адрес сервера: введите, например, example.com или 192.168.1.5:8080",
 	"%q is not the address of a page: give one like https://example.com/pong/":                                 "{1} — не адрес страницы: укажите, например, https://example.com/pong/",
+	"the server is about to restart, and starts no new matches: try again in a few minutes":                    "сервер скоро перезапустится и не начинает новых матчей: повторите через несколько минут",
 	"the server is full: try again later":                                                                      "сервер переполнен: повторите позже",
 	"too many tries: wait a minute and try again":                                                              "слишком много попыток: подождите минуту и повторите",
 	"the server refused with %q":                                                                               "сервер отказал с кодом {1}",
@@ -69,7 +70,7 @@ var errorTexts = map[string]string{
 	"your place in that room is gone":                                         "вашего места в этой комнате больше нет",
 	"your place was taken over by another window":                             "ваше место занято из другого окна",
 	"this server has no such ranked queue":                                    "на этом сервере нет такой рейтинговой очереди",
-	"this profile is already waiting for a ranked match in another window":    "этот профиль уже ждёт рейтинговый матч в другом окне",
+	"this profile is already in a ranked queue or match, in another window":   "этот профиль уже ищет рейтинговый матч или играет его в другом окне",
 	"that party does not fit in one team of that queue":                       "эта группа не помещается в одну команду этой очереди",
 	"%q is not a party: give its size and a code of your own, as in 2:tigers": "{1} — не группа: укажите её размер и свой код, например 2:тигры",
 

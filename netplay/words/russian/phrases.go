@@ -36,7 +36,7 @@ var phrases = map[string]string{
 	"No one else is searching with your version":                "С вашей версией игры больше никто не ищет матч",
 	"%d other players are searching":                            "Матч ищет ещё {1} игрок|Матч ищут ещё {1} игрока|Матч ищут ещё {1} игроков",
 	"Waiting for %d more players of your party":                 "Ждём ещё {1} игрока из вашей группы|Ждём ещё {1} игроков из вашей группы|Ждём ещё {1} игроков из вашей группы",
-	"Your connection to the server is too slow for a match":     "Связь с сервером слишком медленная для матча",
+	"You are far from the server, so a match may not come":      "Вы далеко от сервера, поэтому матч может не найтись",
 	"%d players have an older version, and must update":         "У {1} игрока старая версия, её нужно обновить|У {1} игроков старая версия, её нужно обновить|У {1} игроков старая версия, её нужно обновить",
 	"Your game is out of date: %d players have a newer version": "Ваша игра устарела: у {1} игрока версия новее|Ваша игра устарела: у {1} игроков версия новее|Ваша игра устарела: у {1} игроков версия новее",
 	"Update it at %s":                                           "Обновить игру: {1}",

@@ -66,7 +66,9 @@ func (c *Command) call(ctx context.Context, method, path string, query url.Value
 	}
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode != http.StatusOK {
+	if strings.HasPrefix(string(answer), "404 page not found") {
+		err = errors.New("that server takes no commands: one that is mounted in another program has them as methods")
+	} else if err == nil && response.StatusCode != http.StatusOK {
 		err = fmt.Errorf("the server answered %d: %.300q", response.StatusCode, strings.TrimSpace(string(answer)))
 	}
 	return answer, err
@@ -113,6 +115,27 @@ type who struct {
 
 func (w who) query() url.Values { return url.Values{"player": {w.Player}} }
 
+// known reports whether the service has any record of the player.
+func (w who) known(ctx context.Context, c *Command) (bool, error) {
+	var data server.PlayerData
+	answer, err := c.call(ctx, "GET", "players", w.query(), nil)
+	if err == nil {
+		err = json.Unmarshal(answer, &data)
+	}
+	return len(data.Profiles)+len(data.Heroes)+len(data.Matches) > 0, err
+}
+
+// change is order for a player. A mistyped ID is as valid as any, so it says if this one is new.
+func (w who) change(ctx context.Context, c *Command, out *report.Console, done, method, path string, body []byte) error {
+	known, err := w.known(ctx, c)
+	if err != nil {
+		return err
+	} else if !known {
+		done += ". The service had no ratings, heroes or matches of that ID: check that it is not a name, and its letter case"
+	}
+	return c.order(ctx, out, done, method, path, w.query(), body)
+}
+
 type ban struct {
 	who
 	Days   float64 `env:"-" placeholder:"N" help:"End the ban after so many. Default: never."`
@@ -129,7 +152,7 @@ func (b *ban) Run(ctx context.Context, c *Command, out *report.Console) error {
 		done += " until " + ban.Until.Format(time.RFC3339)
 	}
 	body, _ := json.Marshal(ban) // its time is in range
-	return c.order(ctx, out, done, "PUT", "bans", b.query(), body)
+	return b.change(ctx, c, out, done, "PUT", "bans", body)
 }
 
 type unban struct{ who }
@@ -163,7 +186,7 @@ func (e *export) Run(ctx context.Context, c *Command, out *report.Console) error
 type erase struct{ who }
 
 func (e *erase) Run(ctx context.Context, c *Command, out *report.Console) error {
-	return c.order(ctx, out, "the service now has no ratings, heroes or matches of "+e.Player, "DELETE", "players", e.query(), nil)
+	return e.change(ctx, c, out, "erased "+e.Player, "DELETE", "players", nil)
 }
 
 type matches struct {

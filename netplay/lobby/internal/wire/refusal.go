@@ -34,6 +34,7 @@ const (
 	Queued          Refusal = "queued"
 	RateLimit       Refusal = "rate-limit"
 	Busy            Refusal = "busy"
+	Draining        Refusal = "draining"
 	Unavailable     Refusal = "unavailable"
 	Replaced        Refusal = "replaced"
 	Kicked          Refusal = "kicked"
@@ -50,7 +51,7 @@ const (
 var Refusals = [...]Refusal{
 	BadMessage, BadVersion, BadToken, NoRoom, WrongGame, WrongVersion, WrongFloats, Outdated, OtherOutdated, NoGame,
 	NoAccount, BadAccount, Banned, CannotLink, BadParty, Locked, WrongPassphrase,
-	Full, Started, NotRanked, NoWorld, BadHero, Queued, RateLimit, Busy,
+	Full, Started, NotRanked, NoWorld, BadHero, Queued, RateLimit, Busy, Draining,
 	Unavailable, Replaced, Kicked, Closed, NotHost, NotReady, NotLinked, TooSoon, NoSave,
 }
 

@@ -58,6 +58,6 @@ type Census struct {
 	Link string `json:"link,omitempty"`
 	// Awaited counts the party's players who have yet to come.
 	Awaited int `json:"awaited,omitempty"`
-	// TooFar is set if no match could be within the server's limit on round trips.
+	// TooFar is set if a match with another player as far away would be over the server's limit on round trips.
 	TooFar bool `json:"tooFar,omitempty"`
 }

@@ -32,6 +32,9 @@ func (m *Machines) Finder() session.Finder {
 }
 
 func (m *Machines) link() (serverless.Links, error) {
+	if len(m.Addresses) < 2 {
+		return serverless.Links{}, errors.New("give each of the two players' addresses with --at")
+	}
 	if m.Self < 0 || m.Self >= len(m.Addresses) {
 		return serverless.Links{}, fmt.Errorf("there is no machine %d among %d addresses: give each with --at, and --self from 0", m.Self, len(m.Addresses))
 	}

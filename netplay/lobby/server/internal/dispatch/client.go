@@ -56,8 +56,8 @@ func (d *Rooms) Enter(c *Client, h wire.Hello) error {
 	if h.Action == wire.Find || h.Action == wire.Create && (h.Spec.Public || h.Spec.Referee) {
 		if !h.Refereed {
 			return wire.Outdated
-		} else if !d.Referees.Spare() && !d.cfg.Nodes.Spare() {
-			return wire.Busy
+		} else if err := d.refereeRefusal(); err != nil {
+			return err
 		}
 	}
 	switch h.Action {
@@ -178,7 +178,7 @@ func (d *Rooms) resume(c *Client, h wire.Hello, guest room.Guest) error {
 			return wire.Replaced
 		case m == nil:
 			return wire.BadToken
-		case d.cfg.Bans.Has(m.Player):
+		case d.cfg.Players.Bans.Has(m.Player):
 			return wire.Banned
 		}
 		if err := r.Admits(h); err != nil {

@@ -44,7 +44,7 @@ type Config struct {
 	Nodes   *cluster.Nodes
 	Games   queue.Games
 	Rules   queue.Rules
-	Bans    *players.Bans
+	Players *players.Directory
 	History *history.Book
 	Outbox  *outbox.Outbox
 	// Site is this node's URL. UpdateLink is where an old game is sent.

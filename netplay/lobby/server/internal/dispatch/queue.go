@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
@@ -29,7 +30,8 @@ func (d *Rooms) enqueue(c *Client, h wire.Hello, guest room.Guest) (err error) {
 	if guest.Rating, err = d.Ratings.Rating(d.ctx, guest.Profile, h.Queue); err != nil {
 		return err
 	}
-	if h.Ranked && queue.Waiting(d.Replica.Searches(queue.Key(queue.NewSearch(h, time.Now()))), guest) {
+	playing := func(r *room.Room) bool { return r.PlaysRanked(guest.Profile) }
+	if h.Ranked && (queue.Waiting(d.Replica.Searches(queue.Key(queue.NewSearch(h, time.Now()))), guest) || slices.ContainsFunc(d.Replica.Rooms(), playing)) {
 		return wire.Queued
 	}
 	return d.search(c, h, guest)

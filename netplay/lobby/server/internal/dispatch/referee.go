@@ -28,6 +28,17 @@ func (d *Rooms) findReferee(r *room.Room, place *referees.Reservation, starting 
 	return err
 }
 
+// refereeRefusal says why no node would referee a new match, if none would.
+func (d *Rooms) refereeRefusal() error {
+	switch {
+	case d.Referees.Spare() || d.cfg.Nodes.Spare():
+		return nil
+	case d.Referees.Draining():
+		return wire.Draining
+	}
+	return wire.Busy
+}
+
 // nearerWithin is how long a match waits for a node at its best site, before any takes it.
 const nearerWithin = 3 * time.Second
 

@@ -47,7 +47,10 @@ func (d *Rooms) storeOnce(code string) {
 func (d *Rooms) storeMatch(r *room.Room) (shown []wire.Result, err error) {
 	match := results.Match{ID: r.Match.Ranked, Game: r.Game, Version: r.Version, Queue: r.Ranked.Queue, Ended: time.Now().UTC().Truncate(time.Second)}
 	for _, p := range r.Ranked.Players {
-		id := cmp.Or(p.Player, players.Guest(p.Profile).ID)
+		id, err := d.cfg.Players.Current(d.ctx, cmp.Or(p.Player, players.Guest(p.Profile).ID))
+		if err != nil {
+			return nil, err
+		}
 		counted, err := d.Ratings.Count(d.ctx, ratings.Played{
 			Key: p.Profile, Player: id, Name: cmp.Or(p.OwnName, p.Name), Game: r.Game, Queue: r.Ranked.Queue, Match: r.Match.Ranked,
 			Outcome: p.Outcome, Games: r.Ranked.Games(p, r.Spec.Teams()),

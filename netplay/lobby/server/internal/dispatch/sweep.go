@@ -27,14 +27,17 @@ func (d *Rooms) Sweep() {
 			<-slots
 		})
 	}
-	queues := map[string][]*room.Room{}
+	queues, refusal := map[string][]*room.Room{}, d.refereeRefusal()
 	for _, r := range d.Replica.Rooms() {
 		if r.Due(clock) || r.Ranked != nil && r.Ranked.Decided || r.NeedsReferee() && d.Referees.Wants(r) && !d.leftToNearer(r) {
 			run(func() { d.expire(r.Code) })
 		}
 		for _, m := range r.Members {
-			if m.Socket.Node == d.cfg.Node && d.cfg.Bans.Has(m.Player) {
-				run(func() { d.expel(m.Socket) })
+			switch here := m.Socket.Node == d.cfg.Node; {
+			case (here || m.Socket == room.Socket{}) && d.cfg.Players.Bans.Has(m.Player):
+				run(func() { d.expel(r.Code, m, wire.Banned) })
+			case here && r.Search != nil && r.Match == nil && refusal == wire.Draining:
+				run(func() { d.expel(r.Code, m, wire.Draining) })
 			}
 		}
 		if r.Search != nil && r.Open() != 0 {
@@ -59,12 +62,22 @@ func (d *Rooms) Sweep() {
 	}
 }
 
-// expel has a banned player leave its room.
-func (d *Rooms) expel(socket room.Socket) {
-	if c := d.client(socket); c != nil {
-		c.Socket.Send(wire.Message{Type: wire.TypeError, Error: wire.Banned})
-		_ = d.Handle(c, wire.Message{Type: wire.TypeLeave}, 0) // else it is away, and cannot come back
+// expel has a member leave its room, and tells it why if it has a socket. The next sweep mends any failure.
+func (d *Rooms) expel(code string, m *room.Member, reason wire.Refusal) {
+	leave := wire.Message{Type: wire.TypeCancel}
+	if reason == wire.Banned {
+		leave.Type = wire.TypeLeave
 	}
+	if c := d.client(m.Socket); c != nil {
+		c.Socket.Send(wire.Message{Type: wire.TypeError, Error: reason})
+		_ = d.Handle(c, leave, 0)
+		return
+	}
+	_ = d.changeMatch(code, func(r *room.Room) {
+		if m := r.Members.ByKey(m.Key); m != nil {
+			_ = r.Handle(m, leave, time.Now())
+		}
+	})
 }
 
 func (d *Rooms) expire(code string) {

@@ -20,6 +20,8 @@ type link struct {
 	To string `json:"to,omitempty"`
 	// Spent takes the place of a claim whose account was erased.
 	Spent bool `json:"spent,omitempty"`
+	// Account is the ID that a guest's keys have been given to.
+	Account string `json:"account,omitempty"`
 	// Keys holds an account's or a guest's, by game.
 	Keys map[string]string `json:"keys,omitempty"`
 }
@@ -103,6 +105,11 @@ func (d *Directory) Link(ctx context.Context, p Player, h wire.Hello, used func(
 	if err := d.write(ctx, profileRecord(token), link{Format: format, To: own}); err != nil {
 		return nil, err
 	}
+	for _, key := range d.guestKeys(token) {
+		if err := d.write(ctx, guestRecord(key), link{Format: format, Account: p.ID, Keys: d.guestKeys(token)}); err != nil {
+			return nil, err
+		}
+	}
 	if err := d.write(ctx, own, link{Format: format, To: profileRecord(token), Keys: d.guestKeys(token)}); err != nil {
 		return nil, err
 	}
@@ -143,9 +150,35 @@ func (d *Directory) write(ctx context.Context, record string, l link) error {
 	return err
 }
 
+// Current returns a player's ID as it is now: that of its account, for a guest who has been linked.
+func (d *Directory) Current(ctx context.Context, id string) (string, error) {
+	key, guest := strings.CutPrefix(id, guestPrefix)
+	if err := CheckID(id); err != nil || !guest {
+		return id, err
+	}
+	l, err := d.read(ctx, guestRecord(key))
+	if err != nil || l.Account == "" {
+		return id, err
+	}
+	owner, err := d.read(ctx, accountRecord(l.Account))
+	if !maps.Equal(owner.Keys, l.Keys) { // the link was cut short
+		return id, err
+	}
+	return l.Account, nil
+}
+
+// CheckCurrent refuses an ID that nobody has any more, so that an operator does not miss a player, or hit an account unawares.
+func (d *Directory) CheckCurrent(ctx context.Context, id string) error {
+	current, err := d.Current(ctx, id)
+	if err == nil && current != id {
+		return fmt.Errorf("%s has been linked to an account, and is now %s", id, current)
+	}
+	return err
+}
+
 // Keys returns those under which a player may have records: for an account, one for each of Config.Games.
 func (d *Directory) Keys(ctx context.Context, id string) (keys []string, err error) {
-	if err := CheckID(id); err != nil {
+	if err := d.CheckCurrent(ctx, id); err != nil {
 		return nil, err
 	}
 	if key, guest := strings.CutPrefix(id, guestPrefix); guest {

@@ -37,6 +37,9 @@ type Player struct {
 // Guest returns the guest whose records have a key.
 func Guest(key string) Player { return Player{ID: guestPrefix + key, Key: key} }
 
+// Tag marks what is a player's in a game that the server may not list, and so know no key for.
+func Tag(id string) string { return records.Digest("player " + id) }
+
 // CheckID reports why a text cannot be a player's ID, if it cannot.
 func CheckID(id string) error {
 	key, guest := strings.CutPrefix(id, guestPrefix)
@@ -62,7 +65,7 @@ type Config struct {
 	// Authenticate, unless nil, returns the ID and the name of a token's account, or a [wire.Refusal].
 	Authenticate func(ctx context.Context, token string) (id, name string, err error)
 	AllowGuests  bool
-	// Games holds the names of those that have records: the ranked games and the worlds.
+	// Games holds the names of those that the server lists.
 	Games []string
 }
 

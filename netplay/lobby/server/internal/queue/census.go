@@ -38,7 +38,7 @@ func Count(queues map[string][]*room.Room) Census {
 func (c Census) For(key string, r *room.Room, m *room.Member, rules Rules) wire.Census {
 	told := wire.Census{
 		Others: c.byKey[key] - len(Group(r, m)), Awaited: r.Members.Awaited(m.Party),
-		TooFar: int64(nearest(m.RoundTrips)) > rules.MaxRoundTrip.Milliseconds(),
+		TooFar: 2*int64(nearest(m.RoundTrips)) > rules.MaxRoundTrip.Milliseconds(),
 	}
 	own := wire.Revision(r.Version)
 	for revision, players := range c.byRevision[nameOf(r)] {

@@ -124,11 +124,11 @@ func TestAMatchMovesOnlyToASiteThatIsClearlyBetter(t *testing.T) {
 func TestTheCensusCountsEachRevision(t *testing.T) {
 	queues := map[string][]*room.Room{}
 	for _, version := range []string{"9-a", "10-a", "10-a", "10-a", "10-b", "11-a", "11-b"} {
-		r := at("A", 401, 500)
+		r := at("A", 201, 500)
 		r.Version = version
 		queues[Key(r)] = append(queues[Key(r)], r)
 	}
-	own := at("A", 401, 500)
+	own := at("A", 201, 500)
 	own.Version = "10-a"
 	if got := Count(queues).For(Key(own), own, own.Members[0], rules); got != (wire.Census{Others: 2, Newer: 2, Older: 1, TooFar: true}) {
 		t.Errorf("got %+v", got)

@@ -105,6 +105,13 @@ func (h *Host) free() int {
 	return h.cfg.MaxMatches - len(h.current) - h.reserved
 }
 
+// Draining reports whether Drain has been called.
+func (h *Host) Draining() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.draining
+}
+
 // Drain has the node take no more matches. It returns how many it has that are still being played:
 // not those whose players only look at their ratings.
 func (h *Host) Drain() (playing int) {

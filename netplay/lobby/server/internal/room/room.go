@@ -97,10 +97,16 @@ func (r *Room) Encode() []byte {
 // Open returns the players' seats that no member has.
 func (r *Room) Open() sim.SeatSet { return r.Spec.PlayerSeats() &^ r.Members.seats() }
 
-// Has reports whether a profile has a place in the room, or a part in a result that is yet to be stored.
-func (r *Room) Has(profile string) bool {
-	return r.Members.has(func(m *Member) bool { return m.Profile == profile }) ||
-		r.Ranked != nil && slices.ContainsFunc(r.Ranked.Players, func(p *ranked.Player) bool { return p.Profile == profile })
+// Has reports whether a player has a place in the room, or a part in a result that is yet to be stored.
+func (r *Room) Has(player string) bool {
+	return r.Members.has(func(m *Member) bool { return m.Player == player }) ||
+		r.Ranked != nil && slices.ContainsFunc(r.Ranked.Players, func(p *ranked.Player) bool { return p.Player == player })
+}
+
+// PlaysRanked reports whether a profile is in the room's ranked match, with a socket, and that is undecided.
+func (r *Room) PlaysRanked(profile string) bool {
+	return r.Ranked != nil && r.Search == nil && !r.Ranked.Decided &&
+		r.Members.has(func(m *Member) bool { return m.Profile == profile && m.plays() && m.InMatch && m.connected() })
 }
 
 // host returns the player who came first of those who have not gone, or nil. So a
