@@ -24,6 +24,7 @@ var (
 	ErrCannotLink   = errors.New("that account already has progress of its own, or another account has this profile's")
 	ErrBadParty     = errors.New("that party does not fit in one team of that queue")
 	ErrLocked       = errors.New("that room needs a passphrase")
+	ErrHosted       = errors.New("that code is for a world that a player hosts")
 	ErrKicked       = errors.New("the host removed you from that room")
 	ErrNotRanked    = errors.New("this server has no such ranked queue")
 	ErrNoWorld      = errors.New("this server does not host that world")
@@ -109,6 +110,7 @@ var refusals = map[wire.Refusal]error{
 	wire.BadParty:        ErrBadParty,
 	wire.Locked:          ErrLocked,
 	wire.WrongPassphrase: ErrWrongPassphrase,
+	wire.Hosted:          ErrHosted,
 	wire.Kicked:          ErrKicked,
 	wire.NotRanked:       ErrNotRanked,
 	wire.NoWorld:         ErrNoWorld,

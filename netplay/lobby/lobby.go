@@ -8,7 +8,7 @@
 // and goes on without it. A match between strangers has a referee on the server, and its
 // players do not learn each other's addresses. After [Room.Finish], the room can play another.
 //
-// [EnterWorld] connects to a world that the server runs.
+// [EnterWorld] connects to a world that the server runs, and [JoinWorld] to one that a player does.
 package lobby
 
 import (

@@ -53,7 +53,7 @@ func (r *Room) Swap(a, b sim.Seat) error {
 }
 
 // Kick has the host remove a member, whose profile cannot then come back. A
-// player cannot be removed from a running match.
+// player cannot be removed from a running match, except in a hosted world.
 func (r *Room) Kick(member MemberID) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()

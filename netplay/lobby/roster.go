@@ -21,6 +21,8 @@ type Roster struct {
 	// Online is false while this machine has no connection to the server.
 	// The rest is then the last that it heard.
 	Online bool
+	// Closed is true once the server has ended the room, or is gone for good. A running match goes on.
+	Closed bool
 
 	// Searching is true while a queue looks for players, within Range of this
 	// one's rating. Members then holds those found so far, without their names.
@@ -121,7 +123,7 @@ func (r *Room) ReadRoster(roster *Roster) {
 	state := &r.view
 	results := roster.Results[:0]
 	*roster = Roster{
-		Spec: RoomSpec(state.Spec), Members: roster.Members[:0], Online: r.conn.online(),
+		Spec: RoomSpec(state.Spec), Members: roster.Members[:0], Online: r.conn.online(), Closed: r.lost != nil,
 		Locked: state.Locked, Searching: state.Searching, Refereed: state.Refereed,
 	}
 	if state.Match != nil && !state.Searching {

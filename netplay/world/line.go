@@ -170,7 +170,8 @@ func (l *Line[H, I, L]) Update(now time.Time) {
 			l.sendUpdates()
 		}
 	}
-	if l.tick.Count-l.savedAt >= l.seconds(1)/savesPerSecond {
+	asked := slices.ContainsFunc(l.seats, func(s *seat[H, I]) bool { return s.saveNow })
+	if asked || l.tick.Count-l.savedAt >= l.seconds(1)/savesPerSecond {
 		l.saveChanged(nil)
 	}
 }

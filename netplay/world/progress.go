@@ -24,6 +24,8 @@ type Save struct {
 	Final bool
 
 	receipt *receipt
+	tick    int64  // after which it was made
+	stored  *int64 // its player's
 }
 
 // receipt is owed to a player once a certain save, or any later one, is stored.
@@ -48,7 +50,7 @@ func (l *Line[H, I, L]) saveChanged(except *seat[H, I]) {
 			continue
 		}
 		data := l.rules.Save(&s.Player)
-		if !bytes.Equal(data, s.saved) {
+		if s.saveNow || !bytes.Equal(data, s.saved) {
 			l.queueSave(s, data, false)
 		}
 	}
@@ -59,13 +61,13 @@ func (l *Line[H, I, L]) queueSave(s *seat[H, I], data []byte, final bool) {
 	if len(data) > MaxSaveSize {
 		panic(fmt.Sprintf("world: Rules.Save returned %d bytes: keep it to %d", len(data), MaxSaveSize))
 	}
-	s.saved = bytes.Clone(data)
-	l.saves = append(l.saves, Save{Key: s.key, Data: bytes.Clone(data), Final: final, receipt: s.receipt})
+	s.saved, s.saveNow = bytes.Clone(data), false
+	l.saves = append(l.saves, Save{Key: s.key, Data: bytes.Clone(data), Final: final, receipt: s.receipt, tick: l.tick.Count, stored: &s.stored})
 }
 
 // Saves takes the saves that were made since the last call, oldest first. Twice a second,
 // each player whose save has changed is saved. One that goes away or leaves is saved at
-// once, and so is each every 30 s.
+// once, as is one for whom the rules call [Tick.Save], and so is each every 30 s.
 //
 // Each player's latest save is of the same moment. So store all of one call or none, and a
 // crash cannot split a trade.
@@ -78,6 +80,9 @@ func (l *Line[H, I, L]) Saves() []Save {
 // Stored says that a save is safe. Its player is told every 30 s, and after going away or
 // leaving. A client that is leaving waits for that.
 func (l *Line[H, I, L]) Stored(s Save) {
+	if s.stored != nil {
+		*s.stored = max(*s.stored, s.tick)
+	}
 	if s.receipt == nil || s.receipt.link == nil {
 		return
 	}

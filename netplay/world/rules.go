@@ -21,6 +21,15 @@ type Rules[H any, L comparable] interface {
 	Save(p *Player[H]) []byte
 }
 
+// Lasting is for Rules with state of their own that is to outlast a player's hosting. Package
+// netplay/hosted saves that with the seed and the story. A server does not.
+type Lasting interface {
+	// SaveWorld is called between ticks. Begin its result with a version of your own.
+	SaveWorld() []byte
+	// LoadWorld is called before the first tick. An error leaves the save as it is.
+	LoadWorld(saved []byte) error
+}
+
 // PlayerID names a player within its line, from 1 to MaxPlayers. 0 is no one.
 type PlayerID uint8
 
@@ -40,7 +49,9 @@ type Player[H any] struct {
 	Member
 	Hero H
 
-	saw int64 // as its client claims; 0 for the present
+	saw     int64 // as its client claims; 0 for the present
+	stored  int64 // the tick of its newest save that is safe
+	saveNow bool
 }
 
 // EntityID names an entity, from 0 to below MaxEntities. The rules choose it, and may
@@ -97,3 +108,10 @@ func (t *Tick[H, L]) Saw(p *Player[H]) int64 {
 func (t *Tick[H, L]) Seen(p *Player[H], id EntityID) (fixed.Vec, bool) {
 	return t.history.past(t.Count, t.Saw(p), id)
 }
+
+// Save has p saved as soon as this tick is over, even if nothing has changed.
+func (t *Tick[H, L]) Save(p *Player[H]) { p.saveNow = true }
+
+// Stored returns the tick after which p's newest safe save was made, or 0 if there has been
+// none since it joined. No crash undoes what happened to p up to that tick.
+func (t *Tick[H, L]) Stored(p *Player[H]) int64 { return p.stored }

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"cmp"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/retick/retick/game/internal/paint"
@@ -16,6 +18,9 @@ type Wilds struct {
 	Framing
 	// Emotes are shown over the players, by ID.
 	Emotes [world.MaxPlayers + 1]Emote
+	// Heading, unless empty, takes the place of the line's number. Places is the most players, or 0 for a line's.
+	Heading string
+	Places  int
 
 	canvas  paint.Canvas
 	tracked tracker
@@ -65,6 +70,7 @@ func (w *Wilds) drawForeground() {
 	t.land.drawAir(c, &t.camera, t.now)
 	if !w.HideHUD {
 		t.floaters.draw(c, &t.camera)
+		w.hud.heading, w.hud.places = w.Heading, cmp.Or(w.Places, world.MaxPlayers)
 		w.hud.draw(w.Notch)
 	}
 }
@@ -99,10 +105,16 @@ func (w *Wilds) drawEntities() {
 		b.drawMonster(c, &w.figure, &w.monsterPose, t.now)
 	}
 	for _, b := range t.drops {
-		b.drawDrop(c, t.now)
+		if b.Look.Kind == wilds.KindItem {
+			b.drawItem(c, t.now)
+		} else {
+			b.drawDrop(c, t.now)
+		}
 	}
 	for _, h := range t.heroesOnScreen {
-		if !h.Hero.Boss() {
+		if h.ghost {
+			h.drawGhost(c, t.now)
+		} else if !h.Hero.Boss() {
 			h.draw(c, t.now)
 		}
 	}

@@ -76,13 +76,18 @@ func bossBanner(was, is *wilds.BossNews) (banner, sound.Cue) {
 func (h *announcements) draw(c *paint.Canvas, hero *wilds.Hero, size vec) {
 	top := xy(size.X/2, 112)
 	if hero.Stance == rules.Out {
-		fallen := newBanner(wilds.RespawnTicks/rules.TickRate, paint.Red, phrase{"YOU FELL"}, phrase{"You wake in the camp in", secondsLeft(hero.Respawn)})
-		fallen.age = fallen.duration - float32(hero.Respawn)
-		c.Rect(vec{}, size, paint.Ink.Fade(0.45*progress(fallen.age, 0, 90)))
-		fallen.draw(c, xy(size.X/2, size.Y*0.3), min(56, size.X/11), min(size.X/2, 560))
+		drawFallen(c, hero, size)
 		return
 	}
 	shown := 0
+	if hero.Strayed > 0 {
+		leash := banner{
+			title: phrase{"Too far from the party"}, detail: phrase{"The leash pulls you back in", secondsLeft(wilds.LeashTicks - hero.Strayed)},
+			color: paint.Gold, age: float32(hero.Strayed), duration: wilds.LeashTicks, arrows: float32(hero.Leader),
+		}
+		top.Y += leash.draw(c, top, 26, min(size.X/2, 560))
+		shown++
+	}
 	for _, b := range h.all() {
 		if b.duration > 0 && shown < 2 {
 			top.Y += b.draw(c, top, 26, min(size.X/2, 560))

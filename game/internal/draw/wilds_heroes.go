@@ -12,9 +12,12 @@ import (
 type trackedHero struct {
 	actor
 	seen uint32 // the latest frame that had it
+
+	ghost   bool    // it is then posed as a hero in the air
+	revival float32 // from 0 to 1
 }
 
-// show moves a player's hero, or with ID 0 the boss, to a state and a place. It
+// show moves a Look's Player to a state and a place. It
 // starts the effects of what the hero has done since the last frame.
 func (t *tracker) show(id world.PlayerID, f *rules.Fighter, pos vec, dt float32) *trackedHero {
 	h := &t.heroes[id]
@@ -73,7 +76,9 @@ func (t *tracker) noticeMoves(h *trackedHero, was *rules.Fighter, loud bool) {
 // watchOwn follows the viewer's hero and its shots, which are predicted.
 func (t *tracker) watchOwn(dt float32, cut bool) {
 	hero, before, fraction := &t.view.Hero, &t.view.Previous, float32(t.view.Fraction)
-	h := t.show(t.view.Self, &hero.Fighter, place(t.view.Pos), dt)
+	shown := hero.Fighter
+	t.haunt(t.view.Self, &shown, hero.Ghost(), hero.Revival, dt)
+	h := t.show(t.view.Self, &shown, place(t.view.Pos), dt)
 	if hero.Age == before.Age+1 {
 		h.age += fraction - 1
 	}
@@ -118,6 +123,12 @@ func (t *tracker) noticeOwnChanges(h *trackedHero, was, is *wilds.Hero) {
 		t.sparks.start(l, chest, felt)
 		t.floaters.add(gain)
 	}
+	for item := range wilds.Items {
+		if more := int(is.Bag[item]) - int(was.Bag[item]); more > 0 {
+			t.sparks.start(pickupLook, chest, felt)
+			t.floaters.add(floater{at: head, sign: "+", amount: more, unit: itemUnits[item], color: itemColors[item], size: 19})
+		}
+	}
 	if is.Experience > was.Experience {
 		t.floaters.add(floater{at: head, sign: "+", amount: int(is.Experience - was.Experience), unit: " XP", color: experienceColor, size: 17})
 	}
@@ -129,10 +140,11 @@ func (t *tracker) noticeOwnChanges(h *trackedHero, was, is *wilds.Hero) {
 	}
 }
 
-// watchHero follows another player, or the boss.
+// watchHero follows another player, a companion or the boss.
 func (t *tracker) watchHero(e *entity, dt float32) {
 	f := e.Look.Fighter(e.Pos, e.Vel, t.view.Count)
 	health, known := t.heroes[e.Look.Player].Health, t.heroes[e.Look.Player].seen == t.frame-1
+	t.haunt(world.PlayerID(e.Look.Player), &f, e.Look.Ghost() && f.Age >= wilds.FallTicks, e.Look.Rank, dt)
 	h := t.show(world.PlayerID(e.Look.Player), &f, place(e.Pos), dt)
 	if known && e.Look.Player != 0 && f.Health < health {
 		t.sparks.start(weighedLook(rules.Struck, int(health-f.Health), paint.Red), h.body().at(0.5, 0.6), heard)

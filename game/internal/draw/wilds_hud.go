@@ -17,6 +17,9 @@ type wildsHUD struct {
 	canvas  *paint.Canvas
 	tracked *tracker
 
+	heading string
+	places  int
+
 	announcements announcements
 	duel          rules.State // seats the viewer's hero, for a match's panel
 	roster        Roster
@@ -94,6 +97,7 @@ func (h *wildsHUD) drawOwnPanel(corner vec, width float32) {
 	if hero.Temper > 0 {
 		words("Weapon +").count(int(hero.Temper)).draw(c, p.at(width-4, top+17), hudText(14, paint.Paper, paint.Right))
 	}
+	drawBagStrip(c, &hero.Bag, p.at(from, top+41))
 }
 
 // drawStory names the chapter, over a bar of the way to the next.
@@ -149,8 +153,12 @@ func (h *wildsHUD) drawScores(corner vec, width float32) {
 	c, ranking := h.canvas, h.ranking
 	rows := min(len(ranking), most)
 	c.RoundRect(corner, xy(width, float32(rows)*pitch+24), 7, paint.Ink.Fade(0.72))
-	words("Line ").count(h.tracked.view.Line).draw(c, corner.Add(xy(8, 11)), hudText(13, paint.Paper, paint.Left))
-	note, color := words("").count(len(ranking)).and(" / ").count(world.MaxPlayers), guardBarColor
+	heading := words(h.heading)
+	if h.heading == "" {
+		heading = words("Line ").count(h.tracked.view.Line)
+	}
+	heading.draw(c, corner.Add(xy(8, 11)), hudText(13, paint.Paper, paint.Left))
+	note, color := words("").count(len(ranking)).and(" / ").count(h.places), guardBarColor
 	if h.saved > 0 {
 		note, color = words("Saved"), healthColor
 	}
@@ -212,7 +220,7 @@ func (h *wildsHUD) drawMinimap(corner vec, width float32) float32 {
 	}
 	for i := range h.tracked.view.Entities {
 		e := &h.tracked.view.Entities[i]
-		if l, pos := e.Look, place(e.Pos); l.Stance != rules.Out && !l.Has(wilds.Hidden) && abs(pos.X-own.X) < reach {
+		if l, pos := e.Look, place(e.Pos); (l.Stance != rules.Out || l.Ghost()) && !l.Has(wilds.Hidden) && abs(pos.X-own.X) < reach {
 			drawBlip(c, l, at(pos).Sub(xy(0, 2.5)))
 		}
 	}
@@ -226,11 +234,13 @@ func drawBlip(c *paint.Canvas, l wilds.Look, at vec) {
 	switch {
 	case l.Kind == wilds.KindMonster:
 		c.Rect(at.Sub(xy(1.4, 1.4)), xy(2.8, 2.8), paint.Red)
-	case l.Kind == wilds.KindDrop:
+	case l.Loot():
 		c.Rect(at, xy(1.6, 1.6), paint.Gold)
 	case l.Kind == wilds.KindHero && l.Player == 0:
 		c.TeamMark(1, at.Sub(xy(0, 3)), 5, paint.Red)
-	case l.Kind == wilds.KindHero:
+	case l.Ghost():
+		c.Ring(at.Sub(xy(0, 2)), 4, 1.6, ghostColor)
+	case l.Kind == wilds.KindHero && l.Player <= world.MaxPlayers:
 		c.Circle(at, 2.8, paint.TeamColor(0))
 	}
 }

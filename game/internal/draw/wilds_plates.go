@@ -60,6 +60,10 @@ func (h *wildsHUD) drawPlates(emotes *[world.MaxPlayers + 1]Emote) {
 		if id == 0 || hero.Stance == rules.Out {
 			continue
 		}
+		if id > world.MaxPlayers {
+			h.drawCompanionPlate(id-world.MaxPlayers, hero)
+			continue
+		}
 		plate := h.plateOf(id, hero)
 		if id != h.tracked.view.Self {
 			lift := plate.clearance(taken)
@@ -68,6 +72,16 @@ func (h *wildsHUD) drawPlates(emotes *[world.MaxPlayers + 1]Emote) {
 		}
 		h.drawPlate(id, hero, emotes[id], plate.moved(xy(0, -hero.plate)))
 	}
+}
+
+// drawCompanionPlate says whose a companion is.
+func (h *wildsHUD) drawCompanionPlate(owner world.PlayerID, hero *trackedHero) {
+	style := hudText(11, paint.Paper, paint.Centre)
+	label := words("Your companion")
+	if owner != h.tracked.view.Self {
+		label = shortened(h.canvas, h.tracked.member(owner).Name, 70, style).and("'s companion")
+	}
+	label.draw(h.canvas, h.overhead(hero.body(), 20), style)
 }
 
 // clearance returns how far a plate must climb to cover none of the others. In a

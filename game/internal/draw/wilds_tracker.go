@@ -21,7 +21,7 @@ type tracker struct {
 	dt     float32
 	frame  uint32 // counts the views, and skips one at a cut
 
-	heroes   [world.MaxPlayers + 1]trackedHero
+	heroes   [wilds.Fighters + 1]trackedHero
 	entities [world.MaxEntities]trackedEntity
 	nobody   actor // owns the shots whose owner is out of sight
 	sparks   sparks
@@ -75,8 +75,10 @@ func (t *tracker) drawable(e *entity) bool {
 		return rules.MonsterID(l.Row) < rules.Monsters
 	case wilds.KindDrop:
 		return wilds.DropID(l.Row) < wilds.Drops
+	case wilds.KindItem:
+		return wilds.ItemID(l.Row) < wilds.Items
 	case wilds.KindHero, wilds.KindShot, wilds.KindBall:
-		return rules.HeroID(l.Row) < rules.Characters && l.Slot < rules.Slots && l.Player <= world.MaxPlayers && world.PlayerID(l.Player) != t.view.Self
+		return rules.HeroID(l.Row) < rules.Characters && l.Slot < rules.Slots && l.Player <= wilds.Fighters && world.PlayerID(l.Player) != t.view.Self
 	}
 	return false
 }
@@ -156,7 +158,7 @@ func (t *tracker) watch(e *entity, dt float32) {
 		}
 	case wilds.KindHero:
 		t.noticeBlow(b, &was)
-	case wilds.KindDrop:
+	case wilds.KindDrop, wilds.KindItem:
 		if shows {
 			t.drops = append(t.drops, b)
 		}

@@ -6,12 +6,19 @@ import (
 	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/game/internal/wilds"
 	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/netplay/lobby"
 )
 
 func (a *App) enterWorld(asked lobby.Visit) {
-	a.visit = newVisit(a.prefs.launch, asked, &a.prefs.switches)
+	a.beginVisit(worldRequest(asked), asked, func(input func() wilds.Input) *worldSession {
+		return ebitenrun.EnterWorld(wilds.Game(), a.prefs.launch, asked, input)
+	})
+}
+
+func (a *App) beginVisit(again request, asked lobby.Visit, enter func(input func() wilds.Input) *worldSession) {
+	a.visit = newVisit(again, asked, &a.prefs.switches, enter)
 	a.nav.enter()
 	a.nav.show(&worldWait{nav: &a.nav, visit: a.visit})
 }
@@ -21,6 +28,7 @@ func (a *App) stepWorld(in *ui.Input) {
 	v, now := a.visit, a.situation()
 	a.notices.raised = now.showsFight
 	v.advance(&a.controls, now.fighting)
+	a.network.advertiseWorld(v.view.Rooms)
 	switch {
 	case v.view.Stage == ebitenrun.Over:
 		a.endVisit()
@@ -40,7 +48,8 @@ func (a *App) stepWorld(in *ui.Input) {
 			a.chat.add(v.hear(said, a.prefs.mute))
 		}
 	}
-	if v.view.World.Hero.Experience > 0 {
+	a.notices.add(v.orders.follow(&v.view.World.Hero, v.nameOf))
+	if v.view.World.Hero.Experience > 0 && !v.view.Hosted { // a recovery code leads only to a server's hero
 		a.notices.add(a.recovery.earned())
 	}
 }
@@ -61,8 +70,12 @@ func (a *App) arrive(in *ui.Input) {
 		a.notices.add(fmt.Sprintf("%s was still in the world. To be %s, leave it and enter again.", hero, asked.Table().Name))
 	}
 	a.prefs.keepHero(hero)
-	a.keepServer(v.view.Server)
-	a.notices.add(a.recovery.warning())
+	if !v.hosting() { // which needs no server
+		a.keepServer(v.view.Server)
+	}
+	if !v.view.Hosted {
+		a.notices.add(a.recovery.warning())
+	}
 	a.chat = &chat{
 		nav: &a.nav, prefs: &a.prefs, say: v.session.Say,
 		emote: func(e draw.Emote) error { return v.session.Say(emoteCommand + e.Word()) },
@@ -87,11 +100,16 @@ func (a *App) endVisit() {
 	n, v := &a.nav, a.visit
 	n.exit(v.scene != nil)
 	a.visit, a.chat = nil, nil
+	a.network.advertiseWorld(nil)
 	switch {
 	case !v.leaving:
 		n.push(worldFailure(n, v))
 	case v.scene == nil: // the player cancelled the wait to enter
-	case v.view.Saved && a.recovery.forgets():
+	case v.view.Hosted && !v.view.Saved:
+		n.push(newMessage(n, "Not saved", "This device could not store your progress.", "You come back as you were last saved. The log has the details."))
+	case v.hosting():
+		a.notices.add("Your world and your hero are saved.")
+	case v.view.Saved && !v.view.Hosted && a.recovery.forgets():
 		n.push(newRecoveryCode(n, &a.recovery, false)) // the server has the hero, but nothing here will lead to it
 	case v.view.Saved:
 		a.notices.add("Your hero is saved.")

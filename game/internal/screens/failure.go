@@ -6,9 +6,11 @@ import (
 
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay"
+	"github.com/retick/retick/netplay/hosted"
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/session"
 	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/netplay/worldsession"
 	"github.com/retick/retick/sim"
 )
 
@@ -17,6 +19,10 @@ func matchFailure(n *nav, m *match) screen {
 	err, again := m.view.Err, m.asked
 	if m.room.placed && !again.resume && again.entry.Way != session.Watch {
 		again.entry.Way, again.entry.Text = session.Join, m.view.Invitation
+	}
+	if errors.Is(err, lobby.ErrHosted) {
+		n.ask(guestRequest{entry: again.entry})
+		return newForm(n, "world-entering", func(*ui.Input) []ui.Item { return nil }, nil) // with no items, it closes before it is drawn
 	}
 	if errors.Is(err, lobby.ErrLocked) {
 		return newUnlocking(n, err, func(passphrase string) {
@@ -48,6 +54,12 @@ func matchFailure(n *nav, m *match) screen {
 // worldFailure is matchFailure for the open world.
 func worldFailure(n *nav, v *visit) screen {
 	err := v.view.Err
+	if again, guest := v.again.(guestRequest); guest && errors.Is(err, lobby.ErrLocked) {
+		return newUnlocking(n, err, func(passphrase string) {
+			again.entry.Passphrase = passphrase
+			n.ask(again)
+		})
+	}
 	if bug, ok := bugMessage(n, err, ""); ok {
 		return bug
 	}
@@ -55,11 +67,16 @@ func worldFailure(n *nav, v *visit) screen {
 	var advice string
 	if serverless(err) && v.scene == nil {
 		advice = withoutServer()
-	} else if errors.Is(err, world.ErrReplaced) {
+	} else if errors.Is(err, world.ErrReplaced) || errors.Is(err, worldsession.ErrInUse) {
 		advice = secondHero()
+	} else if v.view.Hosted && v.view.Saved && v.scene != nil {
+		advice = "Your hero and its items are saved on this device, and go with you to any host."
+	}
+	if v.view.Hosted && title == "" {
+		title, temporary = "Cannot play", true
 	}
 	if temporary || title == "" {
-		return newMessage(n, cmp.Or(title, "Connection lost"), sentence(err), advice, n.closing("Try again", n.asking(worldRequest(v.asked))))
+		return newMessage(n, cmp.Or(title, "Connection lost"), sentence(err), advice, n.closing("Try again", n.asking(v.again)))
 	}
 	return newMessage(n, title, sentence(err), advice)
 }
@@ -115,6 +132,11 @@ var headlines = []struct {
 	{netplay.ErrUnreachable, "Connection lost", true},
 	{lobby.ErrNoWorld, "No open world here", false},
 	{lobby.ErrBadHero, "Hero not loaded", false},
+	{hosted.ErrHostLeft, "The host has left", false},
+	{worldsession.ErrHostLost, "The host is gone", true},
+	{hosted.ErrFull, "World full", true},
+	{hosted.ErrBadHero, "Hero not loaded", false},
+	{worldsession.ErrInUse, "Playing elsewhere", true},
 	{world.ErrReplaced, "Playing elsewhere", true},
 	{world.ErrWrongGame, "Different versions", false},
 }

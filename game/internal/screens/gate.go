@@ -27,10 +27,16 @@ func newWorldGate(n *nav, p *prefs, r *recovery, c *controls.Controls) screen {
 	return newForm(n, "world-gate", func(*ui.Input) []ui.Item {
 		items := []ui.Item{
 			{Label: "Enter", Hint: "Your level and coins are kept on the server.", Press: enter},
+		}
+		if !inBrowser {
+			items = append(items, ui.Item{Label: "Host a world", Hint: "Your own, for up to eight. It needs no server.", Press: func() { n.push(newHosting(n, hero)) }})
+		}
+		items = append(items, []ui.Item{
+			{Label: "Join a friend's world", Hint: "With a code or an invitation link.", Press: func() { n.push(newWorldCode(n, hero)) }},
 			{Label: "Hero", Value: hero.Table().Name, Hint: "Every hero has your level.", Turn: turning(&hero, rules.Heroes)},
 			{Label: "Line", Field: &line, Press: enter, Hint: "To join a friend, type the number under their map."},
 			p.nameItem(),
-		}
+		}...)
 		if !inBrowser {
 			items = append(items, ui.Item{Label: "Server", Field: &p.server})
 		}
@@ -40,7 +46,8 @@ func newWorldGate(n *nav, p *prefs, r *recovery, c *controls.Controls) screen {
 		return append(items, n.closing("Back", nil))
 	}, func(s *ui.Sheet, menu *ui.Menu) {
 		const middle = besideLeft + besideWidth/2
-		top := (ui.Height-menu.Height())/2 + 30
+		menu.Rows = 9
+		top := max((ui.Height-menu.Height())/2+30, 90)
 		drawHeading(s, "Open world", "One map and one story, shared with everyone.", p.profileNote(), paint.V(middle, top-62), besideWidth)
 		menu.Draw(s, paint.V(besideLeft, top), besideWidth)
 		drawMoveList(s, c, hero, 0, 1, 0)
@@ -92,6 +99,9 @@ func (w *worldWait) update(in *ui.Input) {
 
 func (w *worldWait) draw(s *ui.Sheet) {
 	panel, heading, note := areaAt(220, 150, 520, 240), "Entering the world", w.visit.view.Server
+	if w.visit.hosting() {
+		note = "On this computer"
+	}
 	if w.visit.leaving {
 		s.Dim(0.6)
 		panel.size.Y, heading, note = 186, "Leaving the world", "Saving your hero"

@@ -14,6 +14,7 @@ import (
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/lobby/lan"
 	"github.com/retick/retick/netplay/lobby/server"
+	"github.com/retick/retick/netplay/worldsession"
 )
 
 // network is this process's part in play on the local network. Each piece starts
@@ -24,6 +25,7 @@ type network struct {
 	server *server.Server
 	suffix string // of the server's addresses
 	advert atomic.Pointer[lan.Advert]
+	world  atomic.Pointer[lobby.Room] // of a world that this process hosts, in place of the advert
 	// visited holds servers that are a player's game, and not worth remembering.
 	visited map[string]bool
 }
@@ -36,7 +38,7 @@ func (n *network) host() (string, error) {
 			return "", err
 		}
 		n.advert.Store(new(lan.Advert))
-		if _, err := lan.Announce(func() lan.Advert { return *n.advert.Load() }); err != nil {
+		if _, err := lan.Announce(func() lan.Advert { return n.describe(srv) }); err != nil {
 			srv.Close()
 			return "", err
 		}
@@ -51,6 +53,9 @@ func (n *network) host() (string, error) {
 
 func (n *network) visit(link string) (server string) {
 	server, _ = lobby.ParseServer(link)
+	if n.visited == nil {
+		n.visited = map[string]bool{}
+	}
 	n.visited[server] = true
 	return server
 }
@@ -78,11 +83,34 @@ func (n *network) advertise(v *view, name string) {
 	}
 }
 
+// advertiseWorld tells the beacon of whichever of a world's rooms is on this process's server.
+func (n *network) advertiseWorld(rooms []worldsession.Room) {
+	var own *lobby.Room
+	for _, room := range rooms {
+		if n.server != nil && n.visited[room.Server] && strings.HasSuffix(room.Server, n.suffix) {
+			own = room.Open
+		}
+	}
+	n.world.Store(own)
+}
+
+// describe runs on the beacon's goroutine.
+func (n *network) describe(srv *server.Server) lan.Advert {
+	room := n.world.Load()
+	if room == nil {
+		return *n.advert.Load()
+	}
+	roster := room.Roster()
+	return lan.Advert{
+		Game: rules.Name, Name: roster.Self.Name, Code: room.Code(), Port: uint16(srv.Addr().Port),
+		Open: uint8(openSeats(&roster).Len()), Started: true, Locked: roster.Locked, World: true,
+	}
+}
+
 // find starts listening for rooms.
 func (n *network) find() (err error) {
 	if n.finder == nil {
 		n.finder, err = lan.Find(rules.Name)
-		n.visited = map[string]bool{}
 	}
 	return err
 }
@@ -133,13 +161,15 @@ func (n *nearby) update(in *ui.Input) {
 
 func (n *nearby) roomItem(room lan.Room) ui.Item {
 	item := ui.Item{Label: strings.TrimSpace(room.Code + "  " + room.Name), Value: "Join", Press: func() { n.enter(room) }}
-	if room.Open == 0 {
+	if room.World {
+		item.Value, item.Hint = "Join world", fmt.Sprintf("A hosted world at %v. Open places: %d.", room.Addr, room.Open)
+	} else if room.Open == 0 {
 		item.Value = "Watch"
 	}
 	if room.Locked {
 		item.Value += " (locked)"
 	}
-	if options, err := rules.ParseOptions(room.Options); err == nil {
+	if options, err := rules.ParseOptions(room.Options); err == nil && !room.World {
 		item.Hint = fmt.Sprintf("%s at %v. Open seats: %d.", options.Mode.Table().Title, room.Addr, room.Open)
 	}
 	return item
@@ -171,6 +201,10 @@ func (n *nearby) seek() {
 func (n *nearby) enter(room lan.Room) {
 	n.sought = netip.Addr{}
 	n.network.visit(room.Invitation())
+	if room.World {
+		n.nav.ask(guestRequest{entry: joining(room.Invitation(), false).entry})
+		return
+	}
 	n.nav.ask(joining(room.Invitation(), room.Open == 0))
 }
 

@@ -73,7 +73,11 @@ func (r *roaming) draw(s *ui.Sheet) {
 	}
 	if wait := r.visit.stallText(); r.visit.view.Stage == ebitenrun.Linking {
 		s.Dim(0.4)
-		drawStall(s, wait, "Your hero waits for a minute")
+		comfort := "Your hero waits for a minute"
+		if r.visit.view.Hosted {
+			comfort = "Your hero is saved on this device"
+		}
+		drawStall(s, wait, comfort)
 	} else if wait != "" {
 		drawStall(s, wait, "")
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/retick/retick/game/internal/ui/controls"
 	"github.com/retick/retick/game/internal/wilds"
 	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/hosted"
 	"github.com/retick/retick/netplay/lobby"
 	"github.com/retick/retick/netplay/world"
 )
@@ -25,7 +26,8 @@ import (
 type visit struct {
 	switches *world.Switches // the player's, which outlast the visit
 	asked    lobby.Visit
-	session  *ebitenrun.WorldSession[wilds.Hero, wilds.Input, wilds.Look]
+	again    request // that begins another like it
+	session  *worldSession
 	view     *ebitenrun.WorldView[wilds.Hero, wilds.Look]
 	scene    *draw.Wilds // nil until the world first shows
 	number   int         // of the connection, as the view counts
@@ -36,6 +38,9 @@ type visit struct {
 	pad ebitenrun.Pad[rules.Input]
 	aim atomic.Uint32 // an Input's AimX and AimY
 
+	orders orders
+	title  memo[string, string] // by a room's code
+
 	heard  world.Remark // the latest
 	emoted [world.MaxPlayers + 1]time.Time
 }
@@ -43,9 +48,11 @@ type visit struct {
 // A line carries only text, so an emote travels as this and its word.
 const emoteCommand = "/emote "
 
-func newVisit(launch ebitenrun.Launch, asked lobby.Visit, switches *world.Switches) *visit {
-	v := &visit{asked: asked, switches: switches}
-	v.session = ebitenrun.EnterWorld(wilds.Game(), launch, asked, v.input)
+type worldSession = ebitenrun.WorldSession[wilds.Hero, wilds.Input, wilds.Look]
+
+func newVisit(again request, asked lobby.Visit, switches *world.Switches, enter func(input func() wilds.Input) *worldSession) *visit {
+	v := &visit{asked: asked, again: again, switches: switches}
+	v.session = enter(v.input)
 	v.session.SetSwitches(*switches)
 	v.view = v.session.Update()
 	return v
@@ -54,7 +61,7 @@ func newVisit(launch ebitenrun.Launch, asked lobby.Visit, switches *world.Switch
 // input may run on another goroutine.
 func (v *visit) input() wilds.Input {
 	aim := v.aim.Load()
-	return wilds.Input{Buttons: v.pad.Take(), AimX: int8(aim), AimY: int8(aim >> 8)}
+	return wilds.Input{Buttons: v.pad.Take(), AimX: int8(aim), AimY: int8(aim >> 8), Order: v.orders.current()}
 }
 
 // advance gives the hero the player's buttons, or none under a menu, and brings the view up to now.
@@ -89,6 +96,9 @@ func (v *visit) advance(c *controls.Controls, fighting bool) {
 // give a connection up, which is too long to leave unexplained.
 func (v *visit) stallText() string {
 	if v.view.Stage == ebitenrun.Running && v.updated && v.view.World.Stats.UpdatesPerSecond == 0 {
+		if v.view.Hosted {
+			return "Waiting for the host"
+		}
 		return "Waiting for the server"
 	}
 	return v.view.Message()
@@ -112,6 +122,10 @@ func (v *visit) connect(scene *draw.Wilds) {
 		v.began = time.Now()
 	}
 	v.scene, v.number, v.asked.Line, v.heard, v.updated = scene, v.view.Visits, v.view.World.Line, world.Remark{}, false
+	if !v.view.Hosted {
+		v.again = worldRequest(v.asked)
+	}
+	v.orders.reset(&v.view.World.Hero)
 }
 
 // unheard returns what has been said since the last call.
@@ -137,6 +151,43 @@ func (v *visit) hear(said world.Remark, mute bool) remark {
 	return r
 }
 
+// places returns the most players of the world.
+func (v *visit) places() int {
+	if v.view.Hosted {
+		return hosted.MaxPlayers
+	}
+	return world.MaxPlayers
+}
+
+// hosting reports whether the world runs in this process.
+func (v *visit) hosting() bool {
+	_, is := v.again.(hostRequest)
+	return is
+}
+
+// heading names the line, or gives the code of a hosted world.
+func (v *visit) heading() string {
+	if !v.view.Hosted {
+		return fmt.Sprint("Line ", v.view.World.Line)
+	}
+	// A host's later rooms are on its own network, where a code alone leads nowhere.
+	if rooms := v.view.Rooms; len(rooms) > 0 && rooms[0].Open != nil {
+		code := rooms[0].Open.Code()
+		return v.title.get(code, func() string { return "Code " + code })
+	}
+	return "Your world"
+}
+
+// nameOf returns the name of a player of the line, who may just have left.
+func (v *visit) nameOf(id world.PlayerID) string {
+	for _, member := range v.view.World.Members {
+		if member.ID == id {
+			return member.Name
+		}
+	}
+	return nameOf(id, "")
+}
+
 // leave has the hero saved. The view is Over once that is done.
 func (v *visit) leave() {
 	v.session.Leave()
@@ -144,6 +195,9 @@ func (v *visit) leave() {
 }
 
 func (v *visit) drawScene(dst *ebiten.Image, framing draw.Framing) {
-	v.scene.Framing = framing
+	v.scene.Framing, v.scene.Places = framing, v.places()
+	if v.view.Hosted {
+		v.scene.Heading = v.heading()
+	}
 	v.scene.Draw(dst, v.view.World, time.Since(v.began).Seconds())
 }

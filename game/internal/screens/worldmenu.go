@@ -44,9 +44,16 @@ func (m *worldMenu) update(in *ui.Input) {
 	n := m.nav
 	items := []ui.Item{
 		{Label: "Resume", Press: n.back},
+		{Label: "Bag", Hint: "Use an item, or give it to a friend.", Press: func() { n.push(newBag(n, m.visit)) }},
+		m.visit.companionItem(),
 		{Label: "Show", Value: worldPages[m.page].name, Turn: turning(&m.page, len(worldPages))},
 	}
-	items = append(append(items, recoveryOffer(n, m.recovery, true)...), m.chat.item(in.Device, true), m.stats.item())
+	if m.visit.view.Hosted {
+		items = append(items, ui.Item{Label: "Invite friends", Hint: "The code, the link, and who is here.", Press: func() { n.push(newInvitations(n, m.visit)) }})
+	} else {
+		items = append(items, recoveryOffer(n, m.recovery, true)...)
+	}
+	items = append(items, m.chat.item(in.Device, true), m.stats.item())
 	for i, sw := range netSwitches {
 		items = append(items, ui.Item{Label: sw.label, Value: onOff(m.visit.switchOn(i)), Hint: sw.about, Turn: func(int) { m.visit.flip(i) }})
 	}
@@ -55,17 +62,22 @@ func (m *worldMenu) update(in *ui.Input) {
 	if m.visit.stallText() != "" {
 		promise = "You may come back as you were last saved."
 	}
+	leave := n.asking(outOfWorld)
+	if m.visit.hosting() && len(m.visit.view.World.Members) > 1 {
+		leave = func() {
+			question{"Close the world?", "Your guests leave with you. They keep their heroes.", "Keep playing", "Close the world", n.asking(outOfWorld), nil}.ask(n)
+		}
+	}
 	n.run(&m.menu, in, n.back, append(items,
 		ui.Item{Label: "Settings", Press: n.asking(toSettings)},
-		ui.Item{Label: "Leave the world", Hint: promise, Press: n.asking(outOfWorld)},
+		ui.Item{Label: "Leave the world", Hint: promise, Press: leave},
 	)...)
 }
 
 func (m *worldMenu) draw(s *ui.Sheet) {
 	const middle, top = besideLeft + besideWidth/2, 90
 	s.Dim(0.82)
-	heading := fmt.Sprint("Line ", m.visit.view.World.Line)
-	drawHeading(s, heading, "The world does not pause.", m.visit.stallText(), paint.V(middle, top-60), besideWidth)
+	drawHeading(s, m.visit.heading(), "The world does not pause.", m.visit.stallText(), paint.V(middle, top-60), besideWidth)
 	m.menu.Draw(s, paint.V(besideLeft, top), besideWidth)
 	worldPages[m.page].draw(m, s)
 }
@@ -75,7 +87,7 @@ func (m *worldMenu) drawPlayers(s *ui.Sheet) {
 	const rows = world.MaxPlayers / 2
 	here, p := m.visit.view.World, areaAt(menuCard.corner.X, 40, menuCard.size.X, 460)
 	p.panel(s)
-	s.Say(fmt.Sprintf("Players: %d of %d", len(here.Members), world.MaxPlayers), p.at(16, 26), ui.Tinted(ui.Strong, paint.Gold))
+	s.Say(fmt.Sprintf("Players: %d of %d", len(here.Members), m.visit.places()), p.at(16, 26), ui.Tinted(ui.Strong, paint.Gold))
 	s.Text("Level and experience", p.at(p.size.X-16, 26), rightAligned(ui.Small))
 	width, pitch, size := p.size.X, min(390/float32(max(len(here.Members), 1)), 30), float32(17)
 	if len(here.Members) > rows {
@@ -106,6 +118,9 @@ func (m *worldMenu) drawStory(s *ui.Sheet) {
 	s.Paragraph(chapter.Text, p.at(20, 94), width, paint.Style{Size: 17, Color: paint.Paper})
 
 	rows := [][2]string{{"In this chapter", chapter.Change}, {"Slain on all lines", fmt.Sprint(hero.News.Slain)}}
+	if m.visit.view.Hosted {
+		rows[1][0] = "Slain in this world"
+	}
 	if next := hero.News.Chapter + 1; next < wilds.Chapters {
 		rows = append(rows, [2]string{"Next chapter at", fmt.Sprint(next.Table().From)})
 	}

@@ -72,7 +72,9 @@ func (r *Rules) stepBoss(t *tick) {
 	default:
 		return
 	}
-	b.figure.show(t, bossID, &b.Solo, b.look())
+	look := b.look()
+	look.Rank = b.Rage
+	b.figure.show(t, bossID, &b.Solo, look)
 }
 
 func (b *boss) end(now int64) {
@@ -153,7 +155,9 @@ func (r *Rules) killBoss(t *tick) {
 	r.reward(b.helpers, bossWorth, func(p *Progress) *int32 { return &p.Bosses }, t)
 	relics := min(1+b.helpers.len()/3, maxRelics)
 	for i := range relics {
-		r.addDrop(Relic, fixed.Vec{X: b.Pos.X + fixed.Num(2*i+1-relics)*relicsApart/2}, 1, t.Count)
+		pos := fixed.Vec{X: b.Pos.X + fixed.Num(2*i+1-relics)*relicsApart/2}
+		r.addDrop(Relic, pos, 1, t.Count)
+		r.dropItem(pos.Add(fixed.Vec{X: relicsApart / 2}), func(row *Item) int { return row.BossChance }, t.Count)
 	}
 	r.stage.KnockOut(&b.Solo)
 	b.felled++

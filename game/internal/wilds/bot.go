@@ -15,7 +15,7 @@ const (
 )
 
 // Bot plays a hero from what its client shows. It hunts the nearest monster, takes
-// drops, guards against some attacks, rests in the camp, and joins the boss's fight.
+// drops, revives ghosts, guards against some attacks, rests in the camp, and joins the boss's fight.
 type Bot struct {
 	random  rng.Source
 	stage   *rules.Stage
@@ -41,11 +41,16 @@ func (b *Bot) Input(view *View) Input {
 		b.buttons, b.tap = 0, 0
 		b.plan(view)
 	}
+	return Steer(b.press(), view)
+}
+
+// press returns this tick's part of the plan.
+func (b *Bot) press() rules.Input {
 	// The jump is let go for a moment at its top, to be pressed again.
 	jump := b.leap > leapTicks/2+4 || b.leap > 4 && b.leap < leapTicks/2
 	buttons := b.buttons | when(b.ticks < planTicks/2, b.tap) | when(jump, rules.Jump)
 	b.ticks, b.leap = (b.ticks+1)%planTicks, max(b.leap-1, 0)
-	return Steer(buttons, view)
+	return buttons
 }
 
 func (b *Bot) plan(view *View) {
@@ -66,14 +71,14 @@ func (b *Bot) plan(view *View) {
 		if h.Pos.X < px(200) || h.Pos.X > Width-px(200) {
 			b.buttons = toward(beyond(CampX-h.Pos.X, 0))
 		}
-	case target.Look.Loot():
+	case target.Look.Loot(), target.Look.Ghost():
 		b.head(target.Pos.Sub(h.Pos), grabReach/2)
 	default:
-		b.fight(h, target)
+		b.fight(&h.Solo, target)
 	}
 }
 
-// scan returns the foe or drop that is most worth going for, or nil, and whether a
+// scan returns the foe, drop or ghost that is most worth going for, or nil, and whether a
 // monster is about to strike.
 func scan(view *View) (target *entity, threatened bool) {
 	best, body := fixed.Max, view.Hero.Body()
@@ -83,6 +88,8 @@ func scan(view *View) (target *entity, threatened bool) {
 		switch l := e.Look; {
 		case l.Loot() && far < lootSight:
 			far /= 2
+		case l.Ghost() && far < lootSight:
+			far /= 4
 		case !l.Foe():
 			continue
 		case l.Boss():
@@ -114,14 +121,14 @@ func (b *Bot) head(gap fixed.Vec, short fixed.Num) {
 	}
 }
 
-func (b *Bot) fight(h *Hero, foe *entity) {
+func (b *Bot) fight(h *rules.Solo, foe *entity) {
 	gap, body := foe.Pos.Sub(h.Pos), foe.Look.Body(fixed.Vec{})
 	reach := h.Hero.Table().Moves[rules.SlotLight1].Reach.Max.X + body.Max.X
 	b.head(gap, reach*3/4)
 	if gap.Y > sameStep || gap.Y < -body.Max.Y || InCamp(h.Pos) {
 		return
 	}
-	if offers := b.stage.Offers(&h.Solo, gap.X); offers != 0 && b.random.Chance(1, 5) {
+	if offers := b.stage.Offers(h, gap.X); offers != 0 && b.random.Chance(1, 5) {
 		b.tap = oneOf(offers, &b.random)
 	} else if gap.X.Abs() < reach {
 		b.tap = rules.Light

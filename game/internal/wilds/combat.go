@@ -30,26 +30,36 @@ func (w *wounds) look() Look {
 	return Look{Health: share(w.health, w.full), Hits: w.hits, By: w.by, Damage: w.damage}
 }
 
-// strike lands a hero's attacks on the foes that its player saw in their way. The
+// attacker is a hero or its companion.
+type attacker struct {
+	*rules.Solo
+	player   *player // who gets the credit, and the blame
+	screen   *player // by which its hits are judged
+	strength rules.Percent
+	struck   *[rules.Sources]foeSet
+}
+
+// strike lands attacks on the foes that were seen in their way. The
 // camp is at peace both ways, so no one can shoot from its shelter.
-func (r *Rules) strike(p *player, t *tick) {
-	h, struck := &p.Hero, &r.seats[p.ID].struck
-	for source := range struck {
-		if h.Fresh(source) {
-			struck[source] = foeSet{}
+func (r *Rules) strike(a attacker, t *tick) {
+	for source := range a.struck {
+		if a.Fresh(source) {
+			a.struck[source] = foeSet{}
 		}
 	}
-	if InCamp(h.Pos) {
+	if InCamp(a.Pos) || InCamp(a.player.Hero.Pos) {
 		return
 	}
-	for strike := range h.Strikes {
-		r.sweep(p, strike, &struck[strike.Source], t)
+	for strike := range a.Strikes {
+		strike.Damage = int16(a.strength.Of(int32(strike.Damage)))
+		r.sweep(a, strike, t)
 	}
 }
 
-func (r *Rules) sweep(p *player, strike rules.Strike, struck *foeSet, t *tick) {
+func (r *Rules) sweep(a attacker, strike rules.Strike, t *tick) {
+	p, struck := a.player, &a.struck[strike.Source]
 	meets := func(id world.EntityID, body rules.Box) (fixed.Vec, bool) {
-		seen, ok := t.Seen(p, id)
+		seen, ok := t.Seen(a.screen, id)
 		if !ok || struck.has(id) || !strike.Area.Overlaps(body.At(seen, 1)) {
 			return seen, false
 		}
@@ -66,7 +76,7 @@ func (r *Rules) sweep(p *player, strike rules.Strike, struck *foeSet, t *tick) {
 			if r.wound(p, &m.wounds, strike, t) {
 				r.flinch(m, p, strike.Hit, strike.Knocks(seen.X), t)
 			}
-			if p.Hero.Landed(strike) {
+			if a.Landed(strike) {
 				return
 			}
 		}
@@ -77,14 +87,16 @@ func (r *Rules) sweep(p *player, strike rules.Strike, struck *foeSet, t *tick) {
 			if r.wound(p, &b.wounds, strike, t) && b.health == 0 {
 				r.killBoss(t)
 			}
-			p.Hero.Landed(strike)
+			a.Landed(strike)
 		}
 	}
 }
 
 // wound takes a strike's damage from a foe, and reports whether the caps left any.
 func (r *Rules) wound(p *player, w *wounds, strike rules.Strike, t *tick) bool {
-	damage := r.seats[p.ID].dealt.spend(p.Hero.dealt(int32(strike.Damage)), r.Dealt, t.Count)
+	s := &r.seats[p.ID]
+	damage := p.Hero.dealt(int32(strike.Damage))
+	damage = s.dealt.spend(damage+s.belongings.bag.charms().Dealt.Of(damage), r.Dealt, t.Count)
 	if damage == 0 {
 		return false
 	}
@@ -149,7 +161,8 @@ func (r *Rules) faceAttacks(p *player, t *tick) {
 func (r *Rules) hurt(p *player, a *attack, t *tick) {
 	h, hit := &p.Hero, a.hit
 	if !h.Stops(hit) {
-		hit.Damage = int16(r.seats[p.ID].taken.spend(h.taken(int32(hit.Damage)), r.Taken, t.Count))
+		s, damage := &r.seats[p.ID], h.taken(int32(hit.Damage))
+		hit.Damage = int16(s.taken.spend(damage-s.belongings.bag.charms().Spared.Of(damage), r.Taken, t.Count))
 		if hit.Damage == 0 {
 			return
 		}
@@ -161,8 +174,7 @@ func (r *Rules) hurt(p *player, a *attack, t *tick) {
 		h.Parries++
 	}
 	if h.Stance == rules.Out {
-		h.Respawn = RespawnTicks
-		h.Coins -= h.Coins / deathCost
+		r.fall(p, t)
 	}
 }
 

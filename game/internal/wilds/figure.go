@@ -28,12 +28,12 @@ func (g *figure) steady(part int, now int64, age int) uint16 {
 	return g.since[part]
 }
 
-// show completes a Look that has a fighter's Player and health.
+// show completes a Look that has a fighter's Player, health and rank.
 func (g *figure) show(t *tick, id world.EntityID, o *rules.Solo, l Look) {
-	owner := world.PlayerID(l.Player)
+	owner := when(l.Player <= world.MaxPlayers, world.PlayerID(l.Player)) // a companion is not predicted
 	part := Look{Row: uint8(o.Hero), Player: l.Player}
 	charging := o.Stance == rules.Attacking && o.Charge > 0 && o.Age == o.Move().HoldAt
-	l.Kind, l.Row, l.Facing, l.Stance, l.Rank = KindHero, part.Row, o.Facing, o.Stance, o.Rage
+	l.Kind, l.Row, l.Facing, l.Stance = KindHero, part.Row, o.Facing, o.Stance
 	l.Flags = when(!o.Grounded, Airborne) | when(o.AirJumps > 0, AirJumped) | when(charging, Charging) | when(o.Safe > 0, Safe) | when(o.Chill > 0, Chilled)
 	switch {
 	case charging && o.Charge == o.Move().Charge, o.Stance == rules.Free:

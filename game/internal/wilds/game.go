@@ -15,7 +15,7 @@ import (
 const Name = "arena-world"
 
 // revision must rise whenever physics or NewLand changes, or what a Look means.
-const revision = 2
+const revision = 3
 
 type (
 	// View is what a client shows.
@@ -27,17 +27,28 @@ type (
 )
 
 // Game describes the open world to the engine. A player's options are a hero's name,
-// or empty for the one that it last played.
+// or empty for the one that it last played. "+" and another name, or "+none", may follow for its companion.
 func Game() world.Game[Hero, Input, Look] {
 	return world.Game[Hero, Input, Look]{
 		Name:     Name,
 		Revision: revision,
-		Content:  xxhash.Sum64(fmt.Appendf(nil, "%d %#v %#v %#v", rules.Game().Content, Regions, drops, chapters)),
+		Content:  xxhash.Sum64(fmt.Appendf(nil, "%d %#v %#v %#v %#v", rules.Game().Content, Regions, drops, items, chapters)),
 		TickRate: rules.TickRate,
 		Clamp:    clamp,
 		Physics:  func(seed uint64) world.Physics[Hero, Input] { return physics{rules.NewStage(NewLand(seed))} },
 		Rules:    func(seed uint64, random rng.Source) world.Rules[Hero, Look] { return newRules(seed, random) },
 	}
+}
+
+// Leashed is Game with the party on a leash. Clients need not know which of the two they are in.
+func Leashed() world.Game[Hero, Input, Look] {
+	game := Game()
+	game.Rules = func(seed uint64, random rng.Source) world.Rules[Hero, Look] {
+		r := newRules(seed, random)
+		r.Leash = PartyLeash
+		return r
+	}
+	return game
 }
 
 // Steer returns the input for some held buttons, aimed at the nearest foe of a view,

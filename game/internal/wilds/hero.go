@@ -2,23 +2,40 @@ package wilds
 
 import (
 	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/netplay/world"
 	"github.com/retick/retick/sim/fixed"
 )
-
-// RespawnTicks is how long a fallen hero lies before it wakes in the camp.
-const RespawnTicks = 4 * second
 
 // Hero is a player's fighter, and all that only its own player is told.
 type Hero struct {
 	rules.Solo
 	Respawn uint16 // ticks until it wakes, while its Stance is Out
+	Fallen  uint16 // ticks since it fell
+	Revival uint8  // how far a friend has come with reviving it, in RevivalSteps
 	Progress
 	News News
+
+	// Bag holds only what is saved, so no crash takes back an item that the player has seen.
+	// InTransit is what it has given, and is not yet known to have arrived.
+	Bag, InTransit Bag
+	Companion      Companion
+	// Strayed counts the ticks beyond the leash, up to LeashTicks. Leader is where the party is meanwhile.
+	Strayed uint16
+	Leader  rules.Side
+
+	// Order is its player's latest. Answered is the Number of the last that was carried out or refused.
+	Order    Order
+	Answered uint8
+	Answer   Answer
 
 	// These count events, so that a screen can mark each: blows that it blocked and
 	// parried, and drops that it took. Took is the latest of those.
 	Blocks, Parries, Pickups uint8
 	Took                     DropID
+	// Gifts counts the items that it has been given. The latest was Gift, from Giver.
+	Gifts uint8
+	Gift  ItemID
+	Giver world.PlayerID
 }
 
 // News is what a player knows of the world beyond its sight.

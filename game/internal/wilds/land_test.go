@@ -58,7 +58,7 @@ func TestPinnedPhysics(t *testing.T) {
 		for i := range 20 * second {
 			if i%20 == 0 {
 				bits := random.Uint64()
-				in, h.Meter = clamp(Input{rules.Input(bits & (bits >> 16)), int8(bits >> 32), int8(bits >> 40)}), rules.MaxMeter
+				in, h.Meter = clamp(Input{rules.Input(bits & (bits >> 16)), int8(bits >> 32), int8(bits >> 40), Order{}}), rules.MaxMeter
 				fmt.Fprintf(digest, "%d", []fixed.Num{h.Pos.X, h.Pos.Y, h.Ball.Pos.X, h.Shots[0].Pos.X, fixed.Num(h.Stance)})
 			}
 			p.Move(&h, in)
@@ -67,11 +67,11 @@ func TestPinnedPhysics(t *testing.T) {
 			}
 		}
 	}
-	want(t, "the revision and its hash", fmt.Sprintf("%d %016x", revision, digest.Sum64()), "2 dc59a82c09e1ffe7")
+	want(t, "the revision and its hash", fmt.Sprintf("%d %016x", revision, digest.Sum64()), "3 dc59a82c09e1ffe7")
 }
 
 func TestClampKeepsOnlyWhatAnHonestClientSends(t *testing.T) {
-	want(t, "a wild input", clamp(Input{0xffff, -128, 127}), Input{allowed, -aimReach, aimReach})
-	honest := Input{rules.Left | rules.Dodge, 12, -3}
+	want(t, "a wild input", clamp(Input{0xffff, -128, 127, Order{}}), Input{allowed, -aimReach, aimReach, Order{}})
+	honest := Input{rules.Left | rules.Dodge, 12, -3, Order{1, Give, 2, 3}}
 	want(t, "an honest one", clamp(honest), honest)
 }

@@ -17,9 +17,9 @@ const (
 	bossID  = Population
 	boltIDs = bossID + soloIDs
 	dropIDs = boltIDs + maxBolts
-	heroIDs = dropIDs + maxDrops
+	heroIDs = dropIDs + maxDrops // the players', and then their companions'
 
-	_ = uint(world.MaxEntities - heroIDs - world.MaxPlayers*soloIDs)
+	_ = uint(world.MaxEntities - heroIDs - Fighters*soloIDs)
 )
 
 // Tuning holds the numbers that a line is run by. Times are in ticks.
@@ -30,6 +30,9 @@ type Tuning struct {
 	// The boss first comes after BossFirst, and again BossAway after it has fallen or
 	// left. It is announced BossNotice ahead, and leaves after BossStays.
 	BossFirst, BossAway, BossNotice, BossStays int64
+
+	// Leash, unless 0, is how far a hero may stray from the party's leader.
+	Leash fixed.Num
 }
 
 var tuning = Tuning{
@@ -45,6 +48,7 @@ type Rules struct {
 	stage   *rules.Stage
 	random  rng.Source
 	chapter *Chapter
+	now     int64 // the latest tick
 
 	seats    [world.MaxPlayers + 1]seat // by ID
 	monsters [Population]monster
@@ -62,6 +66,10 @@ type seat struct {
 	struck       [rules.Sources]foeSet
 	dealt, taken budget
 	figure       figure
+	belongings   belongings
+	ghost        ghost
+	companion    companion
+	orderedAt    int64
 }
 
 // playerSet has a bit for each world.PlayerID.
@@ -81,7 +89,7 @@ func newRules(seed uint64, random rng.Source) *Rules {
 
 // Join implements world.Rules.
 func (r *Rules) Join(p *player, options string, saved []byte) error {
-	hero, err := load(options, saved, fixed.Vec{X: CampX + px(r.random.Between(-160, 160))})
+	hero, owned, err := load(options, saved, fixed.Vec{X: CampX + px(r.random.Between(-160, 160))})
 	if err != nil {
 		return err
 	}
@@ -89,7 +97,10 @@ func (r *Rules) Join(p *player, options string, saved []byte) error {
 	p.Hero.Safe, p.Score = safeTicks, hero.Experience
 
 	// The ID may have been another's, whose credit and foes do not pass on.
-	r.seats[p.ID] = seat{}
+	r.seats[p.ID] = seat{belongings: owned}
+	r.seats[p.ID].belongings.arrive(&r.random, r.now+1)
+	// An order that was meant for an earlier connection is then unlikely to be the next.
+	p.Hero.Answered = uint8(r.random.IntN(256))
 	r.boss.helpers.remove(p.ID)
 	for i := range r.monsters {
 		m := &r.monsters[i]
@@ -103,14 +114,15 @@ func (r *Rules) Join(p *player, options string, saved []byte) error {
 
 // Act implements world.Rules. A hero that strikes as it is struck wins the trade.
 func (r *Rules) Act(p *player, t *tick) {
-	r.strike(p, t)
+	r.obey(p, t)
+	r.strike(attacker{&p.Hero.Solo, p, p, 100, &r.seats[p.ID].struck}, t)
 	r.faceAttacks(p, t)
 }
 
 // Step implements world.Rules.
 func (r *Rules) Step(t *tick) {
 	chapter := chapterAt(t.Story[StorySlain])
-	r.chapter = chapter.Table()
+	r.chapter, r.now = chapter.Table(), t.Count
 	r.attacks[t.Count%attackHistory] = r.attacks[t.Count%attackHistory][:0]
 	r.notePrey(t)
 	for i := range r.monsters {
@@ -119,6 +131,9 @@ func (r *Rules) Step(t *tick) {
 	r.stepBoss(t)
 	r.stepBolts(t)
 	r.stepDrops(t)
+	r.stepGifts(t)
+	r.stepGhosts(t)
+	r.stepLeash(t)
 
 	news := News{Chapter: chapter, Slain: uint32(min(t.Story[StorySlain], maxTotal)), Boss: r.bossNews()}
 	for _, p := range t.Players {
@@ -127,8 +142,9 @@ func (r *Rules) Step(t *tick) {
 			p.Hero.Safe = safeTicks // what is left of it covers the player's return
 		}
 		r.seats[p.ID].figure.show(t, heroIDs+world.EntityID(p.ID-1)*soloIDs, &p.Hero.Solo, Look{
-			Player: uint8(p.ID), Health: share(int32(p.Hero.Health), int32(p.Hero.Hero.Table().Health)),
+			Player: uint8(p.ID), Health: share(int32(p.Hero.Health), int32(p.Hero.Hero.Table().Health)), Rank: p.Hero.Revival,
 		})
+		r.stepCompanion(p, t)
 	}
 }
 

@@ -12,16 +12,19 @@ const (
 	KindMonster Kind = iota // Row is a MonsterID
 	KindBolt                // a monster's missile; Row is that monster's MonsterID
 	KindDrop                // Row is a DropID
-	KindHero                // another player's, or the boss; Row is a rules.HeroID
+	KindHero                // another player's, a companion or the boss; Row is a rules.HeroID
 	KindShot                // Row is its owner's rules.HeroID
 	KindBall                // likewise
+	KindItem                // Row is an ItemID
 )
 
 // Look is how an entity appears. Nothing in it changes from tick to tick.
 type Look struct {
-	Kind   Kind
-	Row    uint8
-	Player uint8 // the world.PlayerID of a hero, a shot or a ball; 0 for the boss and its shots
+	Kind Kind
+	Row  uint8
+	// Player says whose a hero, a shot or a ball is: 0 for the boss, a world.PlayerID, or that
+	// plus world.MaxPlayers for a player's companion.
+	Player uint8
 	Facing rules.Side
 	Flags  Flags
 
@@ -32,7 +35,7 @@ type Look struct {
 	Since  uint16     // the low bits of the tick from which Age counts
 
 	Health uint8 // in 255ths; 0 only when it is Out
-	Rank   uint8 // a monster's region's Danger, or a boss's Rage
+	Rank   uint8 // a monster's region's Danger, a boss's Rage, or a ghost's Revival
 
 	// Hits counts the blows that a monster or the boss has taken. The latest did
 	// Damage, and came from the player By.
@@ -76,6 +79,9 @@ func (l Look) Fighter(pos, vel fixed.Vec, count int64) rules.Fighter {
 		Rage: l.Rank, Stance: l.Stance, Slot: l.Slot, Age: uint16(l.Age(count)),
 		AirJumps: when(l.Has(AirJumped), uint8(1)), Safe: when(l.Has(Safe), uint16(1)), Chill: when(l.Has(Chilled), uint16(1)),
 	}
+	if l.Ghost() {
+		f.Rage = 0
+	}
 	if move := f.Move(); l.Has(Charging) {
 		f.Age, f.Charge = move.HoldAt, uint8(min(max(l.Age(count)-int(move.HoldAt), 1), int(move.Charge)))
 	} else if f.Stance == rules.Attacking {
@@ -117,8 +123,11 @@ func (l Look) Foe() bool {
 // Boss reports whether the entity is the world boss.
 func (l Look) Boss() bool { return l.Kind == KindHero && l.Player == 0 }
 
-// Loot reports whether the entity is a drop.
-func (l Look) Loot() bool { return l.Kind == KindDrop }
+// Ghost reports whether the entity is a fallen player's hero.
+func (l Look) Ghost() bool { return l.Kind == KindHero && l.Player != 0 && l.Stance == rules.Out }
+
+// Loot reports whether the entity is a drop or an item.
+func (l Look) Loot() bool { return l.Kind == KindDrop || l.Kind == KindItem }
 
 // Lurking reports whether the entity is an ambusher that has yet to spring.
 func (l Look) Lurking() bool { return l.Has(Hidden) }

@@ -26,10 +26,11 @@ const (
 type Input struct {
 	Buttons    rules.Input
 	AimX, AimY int8 // from the hero, in steps of 8 pixels; both are 0 with no foe
+	Order      Order
 }
 
 func clamp(in Input) Input {
-	return Input{in.Buttons & allowed, min(max(in.AimX, -aimReach), aimReach), min(max(in.AimY, -aimReach), aimReach)}
+	return Input{in.Buttons & allowed, min(max(in.AimX, -aimReach), aimReach), min(max(in.AimY, -aimReach), aimReach), in.Order}
 }
 
 // physics is the predicted part of the rules.
@@ -38,6 +39,10 @@ type physics struct{ stage *rules.Stage }
 func (physics) Place(h *Hero) fixed.Vec { return h.Pos }
 
 func (p physics) Move(h *Hero, in Input) {
+	h.Order = in.Order
+	if h.Ghost() {
+		h.drift(in.Buttons)
+	}
 	foe := h.Pos.Add(fixed.Vec{X: fixed.Num(in.AimX) * aimStep, Y: fixed.Num(in.AimY) * aimStep})
 	switch {
 	case foe != h.Pos:
@@ -56,11 +61,9 @@ func (p physics) Move(h *Hero, in Input) {
 
 	switch {
 	case h.Stance == rules.Out && h.Respawn > 1:
-		h.Respawn--
+		h.Respawn, h.Fallen = h.Respawn-1, h.Fallen+1
 	case h.Stance == rules.Out:
-		held := h.Held
-		h.Solo, h.Respawn = rules.NewSolo(h.Hero, fixed.Vec{X: CampX}), 0
-		h.Held, h.Safe = held, safeTicks
+		h.rise(fixed.Vec{X: CampX})
 	case InCamp(h.Pos):
 		h.Health = min(h.Health+2, h.Hero.Table().Health)
 		if price := h.TemperPrice(); h.Coins >= price && h.Temper < MaxTemper {

@@ -29,7 +29,9 @@ func TestSaveOfTheSecondFormatLoadsAndIsWrittenBack(t *testing.T) {
 	if err := r.Join(p, "", []byte(saved)); err != nil {
 		t.Fatal(err)
 	}
-	want(t, "the save", string(r.Save(p)), saved)
+	kept, id, _ := strings.Cut(string(r.Save(p)), `,"id":`)
+	want(t, "the save", kept+"}", strings.Replace(saved, `"version":2`, `"version":3`, 1))
+	want(t, "it has been given an ID", len(id) > 4, true)
 }
 
 func TestLeavingIsNoCureAndNoWayHome(t *testing.T) {
@@ -60,7 +62,7 @@ func TestASavedPlaceIsBroughtWithinTheWorld(t *testing.T) {
 		`{"x":2000000000,"y":-5,"health":32767,"meter":32767}`: {X: Width},
 		`{"x":-70000,"y":70000,"health":-9,"meter":-1}`:        {Y: Height},
 	} {
-		h, err := load("bram", []byte(`{"version":2,"left":`+left+`}`), fixed.Vec{})
+		h, _, err := load("bram", []byte(`{"version":2,"left":`+left+`}`), fixed.Vec{})
 		if err != nil || h.Pos != place || h.Health < 1 || h.Health > h.Hero.Table().Health || h.Meter < 0 || h.Meter > rules.MaxMeter {
 			t.Errorf("%s gives %+v, %v", left, h.Fighter, err)
 		}
@@ -88,7 +90,7 @@ func TestOptionsChooseTheHero(t *testing.T) {
 		{" ", firstFormat, "Sorrel"},
 		{"", `{"version":1,"hero":"Retired"}`, "Kestrel"},
 	} {
-		h, err := load(c.options, []byte(c.saved), fixed.Vec{})
+		h, _, err := load(c.options, []byte(c.saved), fixed.Vec{})
 		if err != nil || h.Hero.Table().Name != c.hero {
 			t.Errorf("%+v gives %s, %v", c, h.Hero.Table().Name, err)
 		}
@@ -99,14 +101,14 @@ func TestBadOptionsAndSavesAreRefusedWithTheCause(t *testing.T) {
 	for _, c := range []struct{ options, saved, cause string }{
 		{"gandalf", "", "kestrel, bram"},
 		{"colossus", "", "no hero"},
-		{"", `{"version":3,"coins":{"gold":1}}`, "update the server"},
+		{"", `{"version":4,"coins":{"gold":1}}`, "update the server"},
 		{"", firstFormat[:40], "damaged"},
 		{"", `{}`, "damaged"},
 		{"", `{"version":1,"coins":-1}`, "damaged"},
 		{"", `{"version":1,"kills":2000000000}`, "damaged"},
 		{"", `{"version":1,"temper":11}`, "damaged"},
 	} {
-		if _, err := load(c.options, []byte(c.saved), fixed.Vec{}); err == nil || !strings.Contains(err.Error(), c.cause) {
+		if _, _, err := load(c.options, []byte(c.saved), fixed.Vec{}); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%+v gives %v", c, err)
 		}
 	}

@@ -46,6 +46,7 @@ type Advert struct {
 	Open    uint8  `json:"open,omitempty"` // seats
 	Started bool   `json:"started,omitempty"`
 	Locked  bool   `json:"locked,omitempty"` // by a passphrase
+	World   bool   `json:"world,omitempty"`  // it is a hosted world's, for lobby.JoinWorld
 }
 
 // message is an answer or, with only a game, a question.

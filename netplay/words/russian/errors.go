@@ -18,6 +18,23 @@ var errorTexts = map[string]string{
 	"the server refused with %q":                                                                               "сервер отказал с кодом {1}",
 	"this server is for another game":                                                                          "это сервер другой игры",
 
+	// Hosted worlds.
+	"that code is for a world that a player hosts":                      "это код мира, который создал игрок",
+	"the host has closed the world":                                     "хост закрыл мир",
+	"the host is gone: its game has stopped, or the connection is lost": "хост пропал: его игра остановилась или связь потеряна",
+	"that world is full":                                                "в этом мире нет мест",
+	"the host cannot take that hero":                                    "хост не может принять этого героя",
+	"%w: its save is over %d bytes":                                     "{1}: размер его сохранения в байтах больше {2}",
+	"%w: its options are over %d bytes, or its game's name over %d":     "{1}: размер его параметров в байтах больше {2} или имени игры больше {3}",
+	"this profile's hero is in a hosted world in another window":        "герой этого профиля находится в мире игрока в другом окне",
+	"cannot resume the saved world: %w":                                 "не удаётся продолжить сохранённый мир: {1}",
+	"cannot read the save in %s: %w":                                    "не удаётся прочитать сохранение ({1}): {2}",
+	"cannot write the save in %s: %w":                                   "не удаётся записать сохранение ({1}): {2}",
+	"%w. Its save, which is unchanged, is in %s":                        "{1}. Сохранение не изменено и находится здесь: {2}",
+	"it is over %d bytes":                                               "его размер в байтах больше {1}",
+	"it is damaged":                                                     "оно повреждено",
+	"it is another game's":                                              "оно от другой игры",
+
 	// Accounts and profiles.
 	"cannot sign in: %w": "не удалось войти: {1}",
 	"this server takes only players who have signed in":                                   "для игры на этом сервере нужно войти в аккаунт",

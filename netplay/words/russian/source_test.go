@@ -26,6 +26,7 @@ const (
 var sources = []string{
 	"netplay/*.go", "netplay/ebitenrun/*.go", "netplay/ebitenrun/clipboard/*.go", "netplay/internal/browser/*.go", "netplay/internal/link/hello.go",
 	"netplay/lobby/*.go", "netplay/serverless/*.go", "netplay/session/*.go", "netplay/session/internal/storage/*.go", "netplay/world/client.go", "netplay/world/receive.go",
+	"netplay/hosted/*.go", "netplay/worldsession/*.go", "netplay/worldsession/internal/savefile/*.go",
 	"rollback/meter.go", "rollback/replay/*.go", "sim/command.go", "sim/panic.go",
 }
 

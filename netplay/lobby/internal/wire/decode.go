@@ -121,6 +121,9 @@ func (h Hello) Check() error {
 	case len(h.Account) > MaxAccountToken:
 		return fmt.Errorf("the account's token has %d bytes: the most is %d", len(h.Account), MaxAccountToken)
 	}
+	if h.Hosted && (h.Action == Watch || h.Action == Find || h.Seats != 1 || h.Spec != nil && (h.Spec.Public || h.Spec.Referee)) {
+		return errors.New("a hosted world is private, and takes one player from each machine")
+	}
 	switch h.Action {
 	case Watch, Resume, Reconnect, List, Leaderboard, History, Link, Probe, Upload:
 		return nil

@@ -141,6 +141,8 @@ type Hello struct {
 	Token  string `json:"token,omitempty"` // to resume or reconnect
 	Visit  *Visit `json:"visit,omitempty"` // for a world
 
+	// Hosted says that the room to create or join is a hosted world's.
+	Hosted bool `json:"hosted,omitempty"`
 	// Passphrase is a digest of one: to create a locked room, or to join or watch it.
 	Passphrase string `json:"passphrase,omitempty"`
 

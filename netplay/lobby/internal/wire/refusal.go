@@ -26,6 +26,7 @@ const (
 	BadParty        Refusal = "bad-party"
 	Locked          Refusal = "locked"
 	WrongPassphrase Refusal = "wrong-passphrase"
+	Hosted          Refusal = "hosted"
 	Full            Refusal = "full"
 	Started         Refusal = "started"
 	NotRanked       Refusal = "not-ranked"
@@ -51,7 +52,7 @@ const (
 var Refusals = [...]Refusal{
 	BadMessage, BadVersion, BadToken, NoRoom, WrongGame, WrongVersion, WrongFloats, Outdated, OtherOutdated, NoGame,
 	NoAccount, BadAccount, Banned, CannotLink, BadParty, Locked, WrongPassphrase,
-	Full, Started, NotRanked, NoWorld, BadHero, Queued, RateLimit, Busy, Draining,
+	Hosted, Full, Started, NotRanked, NoWorld, BadHero, Queued, RateLimit, Busy, Draining,
 	Unavailable, Replaced, Kicked, Closed, NotHost, NotReady, NotLinked, TooSoon, NoSave,
 }
 

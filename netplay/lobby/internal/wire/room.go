@@ -88,6 +88,8 @@ type Match struct {
 	Epoch    uint16 `json:"epoch,omitempty"`
 	// Strangers is set if its players may not know each other.
 	Strangers bool `json:"strangers,omitempty"`
+	// Hosted is set for a world that machine 0 runs.
+	Hosted bool `json:"hosted,omitempty"`
 }
 
 // Machine is the seats of one PeerID.
@@ -125,11 +127,13 @@ type Result struct {
 
 // Linked reports whether two members have a link, and so learn each other's addresses. Players
 // form a full mesh, but strangers link only if both have chosen to. A spectator links with one
-// player, unless a referee feeds it. The match is nil only if neither member is in one.
+// player, unless a referee feeds it. A hosted world is a star. The match is nil only if neither member is in one.
 func (m *Match) Linked(a, b Member) bool {
 	switch {
 	case !a.InMatch || !b.InMatch || a.ID == b.ID:
 		return false
+	case m.Hosted:
+		return a.ID == 0 || b.ID == 0
 	case a.Seats != 0 && b.Seats != 0:
 		return !m.Strangers || a.Direct && b.Direct
 	}

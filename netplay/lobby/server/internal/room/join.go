@@ -28,7 +28,9 @@ func (a *attempts) next(id netplay.PeerID) (rtc.Peer, error) {
 // Admits returns an error if a hello is for another game or version than the room.
 func (r *Room) Admits(h wire.Hello) error {
 	switch {
-	case r.Game != h.Game:
+	case r.Hosted && !h.Hosted:
+		return wire.Hosted
+	case r.Game != h.Game, h.Hosted && !r.Hosted:
 		return wire.WrongGame
 	case r.Version != h.GameVersion:
 		return wire.Mismatch(r.Version, h.GameVersion)

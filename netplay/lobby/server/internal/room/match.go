@@ -21,6 +21,8 @@ func (r *Room) advance(now time.Time) {
 	playing := func(m *Member) bool { return m.plays() && m.InMatch && !m.Gone }
 	back := func(m *Member) bool { return m.plays() && !m.InMatch }
 	switch {
+	case r.Hosted:
+		r.advanceHosted(now)
 	case r.Search != nil && r.Match != nil && (r.Open() != 0 || r.Referee.Over):
 		r.resumeSearch(now)
 	case r.Ranked != nil: // it lasts until its result is stored
@@ -47,7 +49,7 @@ func (r *Room) start(now time.Time) {
 	}
 	r.Rounds++
 	match := &wire.Match{Round: r.Rounds, Seed: random(), Vacant: r.Open(), SaveID: r.Spec.SaveID}
-	match.Refereed, match.Strangers = r.Refereed(), r.hasStrangers()
+	match.Refereed, match.Strangers, match.Hosted = r.Refereed(), r.hasStrangers(), r.Hosted
 	if match.Refereed {
 		r.Referee = &Referee{Match: rand.Text(), VacantAt: now}
 	}

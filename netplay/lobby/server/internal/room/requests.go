@@ -135,7 +135,7 @@ func (r *Room) kick(m, target *Member) error {
 		return wire.NotHost
 	case target == nil || target == m:
 		return nil
-	case target.plays() && r.Match != nil:
+	case target.plays() && r.Match != nil && !r.Hosted:
 		return wire.Started
 	}
 	r.Members.remove(target)

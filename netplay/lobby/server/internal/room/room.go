@@ -39,6 +39,8 @@ type Room struct {
 	LastKey    wire.Key `json:"lastKey"`
 	Bans       Bans     `json:"bans,omitempty"`
 	Lock       *Lock    `json:"lock,omitempty"`
+	// Hosted is set for a world that the room's first player runs.
+	Hosted bool `json:"hosted,omitempty"`
 
 	Rounds   int         `json:"rounds,omitempty"`
 	Match    *wire.Match `json:"match,omitempty"`
@@ -54,7 +56,7 @@ type Room struct {
 
 // New returns an empty room. It must get a player before it is stored.
 func New(code string, h wire.Hello, creator string, now time.Time) *Room {
-	return &Room{Format: format, Code: code, Game: h.Game, Version: h.GameVersion, Creator: creator, WaitingSince: now, Spec: *h.Spec, Lock: newLock(h.Passphrase)}
+	return &Room{Format: format, Code: code, Game: h.Game, Version: h.GameVersion, Creator: creator, WaitingSince: now, Spec: *h.Spec, Lock: newLock(h.Passphrase), Hosted: h.Hosted}
 }
 
 func NewCode() string {

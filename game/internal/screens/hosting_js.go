@@ -1,0 +1,8 @@
+package screens
+
+import "github.com/retick/retick/game/internal/rules"
+
+// A browser does not host, so nothing leads to these.
+
+func newHosting(*nav, rules.HeroID) screen { return nil }
+func (hostRequest) carryOut(*App)          {}
