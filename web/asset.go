@@ -7,19 +7,20 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"hash/crc32"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/andybalholm/brotli"
 )
 
 // asset is a response body in all its encodings.
 type asset struct {
 	contentType, hash string
 	plain, gzipped    []byte
-	zstd              []byte // nil unless the build made it
+	brotli            []byte // nil unless the build made it
 }
 
 // newAsset compresses plain, unless gzipped is just that already.
@@ -43,18 +44,19 @@ func isGzipOf(gzipped, plain []byte) bool {
 	return bytes.HasSuffix(gzipped, trailer)
 }
 
-// isZstdOf compares the checksum that ends a zstd frame, for the same reason.
-func isZstdOf(archive, plain []byte) bool {
-	return len(archive) > 0 && bytes.HasSuffix(archive, binary.LittleEndian.AppendUint32(nil, uint32(xxhash.Sum64(plain))))
+// isBrotliOf has to unpack an archive, which has no checksum.
+func isBrotliOf(archive, plain []byte) bool {
+	held, err := io.ReadAll(io.LimitReader(brotli.NewReader(bytes.NewReader(archive)), int64(len(plain))+1))
+	return len(archive) > 0 && err == nil && bytes.Equal(held, plain)
 }
 
 func (a *asset) serve(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
 	body, tag := a.plain, a.hash
 	switch {
-	case a.zstd != nil && accepts(r, "zstd"):
-		body, tag = a.zstd, a.hash+"-zstd"
-		h.Set("Content-Encoding", "zstd")
+	case a.brotli != nil && accepts(r, "br"):
+		body, tag = a.brotli, a.hash+"-br"
+		h.Set("Content-Encoding", "br")
 	case accepts(r, "gzip"):
 		body, tag = a.gzipped, a.hash+"-gzip"
 		h.Set("Content-Encoding", "gzip")

@@ -56,9 +56,9 @@ func (f *file) load() (*asset, error) {
 			plain = f.edit(plain)
 		}
 		f.info, f.asset = info, newAsset(f.contentType, plain, gzipped)
-		zstd, _ := fs.ReadFile(f.fs, f.name+".zst") // optional
-		if isZstdOf(zstd, plain) {
-			f.asset.zstd = zstd
+		archive, _ := fs.ReadFile(f.fs, f.name+".br") // optional
+		if isBrotliOf(archive, plain) {
+			f.asset.brotli = archive
 		}
 	}
 	return f.asset, nil

@@ -39,8 +39,8 @@ type Page struct {
 	Title string
 	// Files holds game.wasm, and the wasm_exec.js of the Go release that built
 	// it. A game.wasm.gz saves compressing at the first request, and may stand
-	// in for game.wasm. A game.wasm.zst, made with a checksum, goes to the browsers
-	// that ask for zstd. An index.html and a loader.js replace this package's.
+	// in for game.wasm. A game.wasm.br goes to the browsers
+	// that ask for Brotli. An index.html and a loader.js replace this package's.
 	// The files may be rebuilt while they are served. A folder named assets is
 	// served too, for what the game downloads later.
 	Files fs.FS

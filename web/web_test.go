@@ -3,19 +3,17 @@ package web
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/binary"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/andybalholm/brotli"
 )
 
 var wasm = bytes.Repeat([]byte("\x00asm"), 1000)
@@ -170,21 +168,24 @@ func TestASiteKeepsItsTitleUnlessOneIsGiven(t *testing.T) {
 	}
 }
 
-func TestZstdGoesToThoseWhoAskIfItIsOfThisBuild(t *testing.T) {
-	// A frame of one raw block, and the checksum of the wasm.
-	frame := slices.Concat([]byte("\x28\xb5\x2f\xfd\x04\x58\x01\x7d\x00"), wasm, binary.LittleEndian.AppendUint32(nil, uint32(xxhash.Sum64(wasm))))
+func TestBrotliGoesToThoseWhoAskIfItIsOfThisBuild(t *testing.T) {
+	var archive bytes.Buffer
+	w := brotli.NewWriter(&archive)
+	w.Write(wasm)
+	w.Close()
+	frame := archive.Bytes()
 	for name, test := range map[string]struct {
 		wasm           []byte
 		accepted, want string
 	}{
-		"over https":    {wasm, "gzip, deflate, br, zstd", "zstd"},
+		"over https":    {wasm, "gzip, deflate, br, zstd", "br"},
 		"over http":     {wasm, "gzip, deflate", "gzip"},
-		"refused":       {wasm, "gzip, zstd;q=0", "gzip"},
-		"a newer build": {bytes.ToUpper(wasm), "gzip, zstd", "gzip"},
+		"refused":       {wasm, "gzip, br;q=0", "gzip"},
+		"a newer build": {bytes.ToUpper(wasm), "gzip, br", "gzip"},
 	} {
-		files := fstest.MapFS{"game.wasm": {Data: test.wasm}, "game.wasm.zst": {Data: frame}}
+		files := fstest.MapFS{"game.wasm": {Data: test.wasm}, "game.wasm.br": {Data: frame}}
 		w := get(Handler(Page{Files: files}), "/game.wasm", "Accept-Encoding", test.accepted)
-		if h := w.Header(); h.Get("Content-Encoding") != test.want || !strings.Contains(h.Get("ETag"), test.want) || bytes.Equal(w.Body.Bytes(), frame) != (test.want == "zstd") {
+		if h := w.Header(); h.Get("Content-Encoding") != test.want || !strings.Contains(h.Get("ETag"), test.want) || bytes.Equal(w.Body.Bytes(), frame) != (test.want == "br") {
 			t.Errorf("%s: headers are %v", name, h)
 		}
 	}

@@ -138,7 +138,7 @@ func (c *Client[H, I, L]) update(now time.Time) {
 	if c.View() == nil {
 		return
 	}
-	if c.scene.playout.Newest() > newest && c.own.reconcile() && newest > 0 {
+	if c.scene.playout.Newest() > newest && c.own.reconcile(!c.switches.NoReconciliation) && newest > 0 {
 		c.view.Stats.Corrections++
 	}
 	if newest == 0 {
@@ -153,7 +153,7 @@ func (c *Client[H, I, L]) update(now time.Time) {
 		c.send()
 	}
 	c.showHero(replica.Fade(elapsed))
-	c.view.Stats.Delay = c.scene.playout.Delay()
+	c.view.Stats.Delay, c.view.Stats.Unanswered = c.scene.playout.Delay(), len(c.own.inputs)
 	c.meter.update(&c.view.Stats, c.watch.now)
 }
 

@@ -158,7 +158,7 @@ func (l *Line[H, I, L]) sendUpdates() {
 	for i := range l.seats {
 		s := l.seats[(int64(i)+l.tick.Count/period*stride)%int64(len(l.seats))]
 		since := l.tick.Count - s.origin
-		if s.sender == nil || since%period != 0 || !s.link.Up(ClientPeer) {
+		if s.sender == nil || since%(period*(l.skips+1)) != 0 || !s.link.Up(ClientPeer) {
 			continue
 		}
 		budget, ok := s.throttle.Budget(l.watch.now, s.sender.Behind())

@@ -36,6 +36,7 @@ type Line[H any, I, L comparable] struct {
 	watch stopwatch
 	tick  Tick[H, L]
 	seats []*seat[H, I] // in order of ID
+	skips int64         // updates that are left out after each that is sent
 
 	roster  wire.Roster // as the clients have it
 	chat    *rate.Limiter

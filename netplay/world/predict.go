@@ -52,10 +52,15 @@ func (p *prediction[H, I]) answer(applied, waiting int) {
 	p.inputs, p.packed = slices.Delete(p.inputs, 0, applied), slices.Delete(p.packed, 0, applied)
 }
 
-// reconcile predicts again from confirmed, and reports whether that moved the hero.
-func (p *prediction[H, I]) reconcile() bool {
+// reconcile predicts again from confirmed, and reports whether that moved the hero. Without
+// replay it breaks the invariant, to show why that is there.
+func (p *prediction[H, I]) reconcile(replay bool) bool {
 	before := p.physics.Place(&p.hero)
 	p.previous, p.hero = p.confirmed, p.confirmed
+	if !replay {
+		p.ease = replica.Point{}
+		return before != p.physics.Place(&p.hero)
+	}
 	for i, in := range p.inputs {
 		if i == len(p.inputs)-1 {
 			p.previous = p.hero

@@ -49,6 +49,8 @@ type Stats struct {
 	// The rates are over the last second. Bytes are payload received.
 	UpdatesPerSecond, BytesPerSecond float64
 	Bytes                            int64
+	// Unanswered counts the inputs that the hero is predicted by: those that no update has shown the result of.
+	Unanswered int
 	// Corrections counts the updates that moved the predicted hero.
 	Corrections int
 }
@@ -57,6 +59,8 @@ type Stats struct {
 type Switches struct {
 	// NoPrediction shows the hero as the line last sent it.
 	NoPrediction bool
+	// NoReconciliation predicts the hero, but puts it back where each update has it, and forgets the inputs since.
+	NoReconciliation bool
 	// NoInterpolation shows the entities as of the newest update.
 	NoInterpolation bool
 	// NoCompensation makes [Tick.Seen] return the present for this player.

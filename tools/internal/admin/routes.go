@@ -4,6 +4,7 @@ package admin
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"log/slog"
@@ -23,6 +24,9 @@ const (
 	maxBody    = 4 << 10
 	maxMatches = 1000
 )
+
+//go:embed map.html
+var mapPage []byte
 
 // Handler serves those who have the token, and with an empty one nobody. A player's ID is in the
 // query, since it may hold any character.
@@ -73,12 +77,21 @@ func Handler(srv *server.Server, token string, log *slog.Logger) http.Handler {
 		file, err := srv.ReadDesyncReport(r.Context(), r.FormValue("id"))
 		return writeFile(w, file, err)
 	})
+	// The map asks several times a second, so this is not logged.
+	mux.HandleFunc("GET "+Path+"lines", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(append([]server.Line{}, srv.Lines()...)) // fails only when the client has gone
+	})
 
 	want := sha256.Sum256([]byte("Bearer " + token))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch got := sha256.Sum256([]byte(r.Header.Get("Authorization"))); {
 		case token == "":
 			http.Error(w, "this server takes no commands: start it with --admin-token", http.StatusForbidden)
+		case r.URL.Path == Path+"map": // which has nothing until it is given the token
+			w.Header().Set("Content-Type", "text/html; charset=utf-8")
+			w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'; form-action 'none'")
+			_, _ = w.Write(mapPage)
 		case subtle.ConstantTimeCompare(got[:], want[:]) != 1:
 			http.Error(w, "that is not this server's --admin-token", http.StatusUnauthorized)
 		default:

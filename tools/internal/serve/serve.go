@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net"
 	"net/http"
@@ -59,6 +60,10 @@ func (c *Command) run(ctx, patient context.Context, service Service, stdout io.W
 	defer records.Close()
 	pages := http.NewServeMux()
 	pages.Handle("/", web.Handler(page))
+	if service.Lab != "" && c.Web == "" {
+		files, _ := fs.Sub(page.Files, service.Lab) // the name is valid
+		pages.Handle("/"+service.Lab+"/", http.StripPrefix("/"+service.Lab, web.Handler(web.Page{Files: files, BuildCommand: page.BuildCommand})))
+	}
 	cfg := server.Config{
 		Games:          service.Games,
 		AnyGame:        service.AnyGame,

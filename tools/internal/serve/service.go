@@ -22,6 +22,8 @@ type Service struct {
 	Games []server.Game
 	// AnyGame gives other games rooms too, unless --game names some.
 	AnyGame bool
+	// Lab, unless empty, is a folder of the default page's that is served as a page too.
+	Lab string
 	// Page is given --web and --title.
 	Page func(dir, title string) (web.Page, error)
 }

@@ -3,47 +3,56 @@ package site
 import (
 	"bytes"
 	"compress/gzip"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
+	"github.com/andybalholm/brotli"
 )
 
-// zstdWindow is the largest that browsers accept (RFC 9659).
-const zstdWindow = 8 << 20
-
-// addArchives adds the wasm in each encoding that a server offers.
+// addArchives adds each wasm in the encodings that a server offers.
 func (site files) addArchives(dir string, owned manifest) {
-	wasm := site[wasmName]
-	// Compressing takes seconds, so an archive in dir is used again if it is of the same build.
-	archive := func(name string, compress func([]byte) []byte) []byte {
-		old, err := os.ReadFile(filepath.Join(dir, name))
-		// An interrupted run lists two builds, and the archive may be of either.
-		if err == nil && len(owned.Files[wasmName]) == 1 && owned.lists(wasmName, wasm) && owned.lists(name, old) {
-			return old
-		}
-		return compress(wasm)
+	type job struct {
+		name   string
+		writer func(io.Writer) io.WriteCloser
+		data   []byte
 	}
-	var gzipped []byte
-	var other sync.WaitGroup
-	other.Go(func() { gzipped = archive(gzipName, inGzip) })
-	site[zstdName] = archive(zstdName, inZstd)
-	other.Wait()
-	site[gzipName] = gzipped
+	jobs := []*job{{name: brotliName, writer: inBrotli}, {name: gzipName, writer: inGzip}}
+	if site[LabFolder+"/"+wasmName] != nil {
+		jobs = append(jobs, &job{name: LabFolder + "/" + gzipName, writer: inGzip})
+	}
+	var all sync.WaitGroup
+	for _, j := range jobs {
+		source := strings.TrimSuffix(j.name, filepath.Ext(j.name))
+		// Compressing takes seconds, so an archive in dir is used again if it is of the same build.
+		// An interrupted run lists two builds, and the archive may be of either.
+		old, err := os.ReadFile(filepath.Join(dir, j.name))
+		if err == nil && len(owned.Files[source]) == 1 && owned.lists(source, site[source]) && owned.lists(j.name, old) {
+			j.data = old
+			continue
+		}
+		all.Go(func() {
+			var archive bytes.Buffer
+			w := j.writer(&archive)
+			w.Write(site[source]) // a bytes.Buffer cannot fail
+			w.Close()
+			j.data = archive.Bytes()
+		})
+	}
+	all.Wait()
+	for _, j := range jobs {
+		site[j.name] = j.data
+	}
 }
 
-func inGzip(plain []byte) []byte {
-	var archive bytes.Buffer
-	w := gzip.NewWriter(&archive)
-	w.Write(plain) // a bytes.Buffer cannot fail
-	w.Close()
-	return archive.Bytes()
+func inGzip(to io.Writer) io.WriteCloser {
+	w, _ := gzip.NewWriterLevel(to, gzip.BestCompression) // the level is valid
+	return w
 }
 
-// inZstd ends its frame with a checksum, by which package web knows whose archive it is.
-func inZstd(plain []byte) []byte {
-	w, _ := zstd.NewWriter(nil, // the options are valid
-		zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithWindowSize(zstdWindow), zstd.WithEncoderCRC(true), zstd.WithEncoderConcurrency(1))
-	return w.EncodeAll(plain, nil)
+// inBrotli has the largest window that browsers take. The next quality is many times slower.
+func inBrotli(to io.Writer) io.WriteCloser {
+	return brotli.NewWriterOptions(to, brotli.WriterOptions{Quality: 9, LGWin: 24})
 }

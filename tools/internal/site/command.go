@@ -28,7 +28,7 @@ type Command struct {
 const (
 	wasmName    = "game.wasm"
 	gzipName    = wasmName + ".gz"
-	zstdName    = wasmName + ".zst"
+	brotliName  = wasmName + ".br"
 	pageName    = "index.html"
 	runtimeName = "wasm_exec.js"
 
@@ -88,8 +88,8 @@ func (c *Command) Run(ctx context.Context, console *report.Console) error {
 	if err := write(c.Out, site, owned, console.Note); err != nil {
 		return err
 	}
-	fmt.Fprintf(console.Out, "Built %s: %.1f MB, which is %.1f MB in zstd and %.1f MB in gzip. Serve it with: retick serve --web %s\n",
-		filepath.Join(c.Out, wasmName), site.megabytes(wasmName), site.megabytes(zstdName), site.megabytes(gzipName), quote(c.Out))
+	fmt.Fprintf(console.Out, "Built %s: %.1f MB, which is %.1f MB in Brotli and %.1f MB in gzip. Serve it with: retick serve --web %s\n",
+		filepath.Join(c.Out, wasmName), site.megabytes(wasmName), site.megabytes(brotliName), site.megabytes(gzipName), quote(c.Out))
 	return nil
 }
 
@@ -112,5 +112,13 @@ func (c *Command) build(ctx context.Context, tool *goTool) (site files, err erro
 	}
 	name, err := tool.compile(ctx, pkg, site)
 	maps.Copy(site, web.Static(cmp.Or(title, name)))
+	if err != nil || !c.Arena {
+		return site, err
+	}
+	lab := files(web.Static(labTitle))
+	_, err = tool.compile(ctx, labPackage, lab)
+	for name, data := range lab {
+		site[LabFolder+"/"+name] = data
+	}
 	return site, err
 }

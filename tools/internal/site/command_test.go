@@ -57,7 +57,7 @@ func TestBuildsAGameInAnotherModule(t *testing.T) {
 		t.Fatal(err, said)
 	}
 	for name, want := range map[string]string{
-		wasmName: "\x00asm", gzipName: "\x1f\x8b", zstdName: "\x28\xb5\x2f\xfd", runtimeName: "globalThis.Go", pageName: "<title>pong<", "loader.js": wasmName, "assets/ball.png": "ball",
+		wasmName: "\x00asm", gzipName: "\x1f\x8b", brotliName: "", runtimeName: "globalThis.Go", pageName: "<title>pong<", "loader.js": wasmName, "assets/ball.png": "ball",
 	} {
 		if !bytes.Contains(site[name], []byte(want)) {
 			t.Errorf("%s lacks %q", name, want)

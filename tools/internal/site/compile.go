@@ -104,7 +104,7 @@ func (g *goTool) compile(ctx context.Context, pkg string, site files) (name stri
 
 var majorVersion = regexp.MustCompile(`/v\d+$`)
 
-const arenaPackage = "./game/cmd/arena"
+const arenaPackage, labPackage = "./game/cmd/arena", "./game/cmd/lab"
 
 // enterArena moves to this program's source.
 func (g *goTool) enterArena(ctx context.Context) error {

@@ -15,7 +15,10 @@ import (
 	"github.com/retick/retick/web"
 )
 
-const arenaTitle = "Arena"
+const arenaTitle, labTitle = "Arena", "Netcode lab"
+
+// LabFolder is where Arena's site has the lab. That is a page of its own, so that Arena's stays small.
+const LabFolder = "lab"
 
 // bundle is Arena's site, in a program that `make dist` has built.
 var bundle fs.FS

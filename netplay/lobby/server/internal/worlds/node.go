@@ -46,6 +46,7 @@ type Line interface {
 	Stored(world.Save)
 	Share() world.Story
 	SetStory(world.Story)
+	Overview() world.Overview
 }
 
 // Build is one version of a world.
