@@ -143,3 +143,6 @@ func World() world.Game[WorldHero, WorldInput, WorldLook] { return wilds.Game() 
 func NewHunter(seed uint64) func(*world.View[WorldHero, WorldLook]) WorldInput {
 	return wilds.NewBot(seed).Input
 }
+
+// Zone describes Arena's zone rounds to the engine. A player's options are as in [World], and [NewHunter] can play them.
+func Zone() world.Game[WorldHero, WorldInput, WorldLook] { return wilds.Zone() }

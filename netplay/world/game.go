@@ -62,6 +62,9 @@ type Game[H any, I, L comparable] struct {
 	// TickRate is the number of steps a second: a multiple of 15, up to 240. 0 means 120.
 	TickRate int
 
+	// Places is the most players in a line, whose IDs run from 1 to that. 0 means MaxPlayers.
+	Places int
+
 	// A player is told of nothing beyond Sight, and of what is beyond Near in only
 	// every fourth update. 0 means 2,000 and 600.
 	Sight, Near fixed.Num
@@ -107,7 +110,7 @@ func (c *compiled[H, I, L]) sizes() wire.Sizes {
 func (c *compiled[H, I, L]) title() string { return c.Name + " " + c.Version() }
 
 func (g Game[H, I, L]) compile() (c compiled[H, I, L], err error) {
-	g.TickRate = cmp.Or(g.TickRate, 120)
+	g.TickRate, g.Places = cmp.Or(g.TickRate, 120), cmp.Or(g.Places, MaxPlayers)
 	g.Sight, g.Near = cmp.Or(g.Sight, fixed.Int(2000)), cmp.Or(g.Near, fixed.Int(600))
 	if g.Clamp == nil {
 		g.Clamp = func(in I) I { return in }
@@ -119,6 +122,8 @@ func (g Game[H, I, L]) compile() (c compiled[H, I, L], err error) {
 		return c, errors.New("Game.Physics is nil: give it a function that makes the map of a seed")
 	case g.TickRate < 0 || g.TickRate > wire.MaxTickRate || g.TickRate%wire.UpdateRate != 0:
 		return c, fmt.Errorf("Game.TickRate is %d: use a multiple of %d, up to %d", g.TickRate, wire.UpdateRate, wire.MaxTickRate)
+	case g.Places < 0 || g.Places > MaxPlayers:
+		return c, fmt.Errorf("Game.Places is %d: give 1 to %d", g.Places, MaxPlayers)
 	case g.Sight < 0 || g.Near < 0:
 		return c, errors.New("Game.Sight and Game.Near must not be negative")
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// ErrFull reports a line that has MaxPlayers.
+// ErrFull reports a line with no place left.
 var ErrFull = errors.New("the line is full")
 
 // A silent player is away after the first of these many seconds, and gone after the second.
@@ -109,7 +109,7 @@ func (l *Line[H, I, L]) Join(g Guest, link netplay.Transport) error {
 		for at < len(l.seats) && int(l.seats[at].id) == at+1 {
 			at++
 		}
-		if at == MaxPlayers {
+		if at == l.game.Places {
 			return ErrFull
 		}
 		s = &seat[H, I]{id: PlayerID(at + 1), key: g.Key, queue: flow.NewQueue[I](l.game.TickRate), receiptAt: l.tick.Count}
@@ -130,6 +130,9 @@ func (l *Line[H, I, L]) find(key string) *seat[H, I] {
 	}
 	return nil
 }
+
+// Places returns the most players that it holds.
+func (l *Line[H, I, L]) Places() int { return l.game.Places }
 
 // Has reports whether a player is in the line. One leaves by its own wish, by Remove,
 // or by a minute of silence.

@@ -115,5 +115,6 @@ func arenaService() serve.Service {
 	for _, q := range game.Queues() {
 		ladders = append(ladders, server.Ladder{Name: q.Name, Seats: q.Mode.Seats, Options: q.Mode.Options, Team: q.Teams[0]})
 	}
-	return serve.Service{Games: []server.Game{server.Ranked(game.New(), ladders...), server.World(game.World())}, AnyGame: true, Lab: site.LabFolder, Page: site.Find}
+	games := []server.Game{server.Ranked(game.New(), ladders...), server.World(game.World()), server.World(game.Zone())}
+	return serve.Service{Games: games, AnyGame: true, Lab: site.LabFolder, Page: site.Find}
 }

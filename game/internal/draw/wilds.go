@@ -25,6 +25,7 @@ type Wilds struct {
 	canvas  paint.Canvas
 	tracked tracker
 	hud     wildsHUD
+	round   roundHUD
 
 	// Scratch for drawing a monster, which would otherwise escape to the heap.
 	monsterPose monsterPose
@@ -35,6 +36,7 @@ type Wilds struct {
 func NewWilds(speaker *sound.Speaker) *Wilds {
 	w := &Wilds{Framing: Framing{Shake: 1}, tracked: tracker{sparks: sparks{speaker: speaker}}}
 	w.hud.canvas, w.hud.tracked = &w.canvas, &w.tracked
+	w.round.wildsHUD = &w.hud
 	return w
 }
 
@@ -54,7 +56,11 @@ func (w *Wilds) Draw(dst *ebiten.Image, view *wilds.View, now float64) {
 func (w *Wilds) advance(view *wilds.View, now float64, size vec) {
 	before := w.tracked.own
 	cut := w.tracked.advance(view, now, size, w.Shake)
-	w.hud.follow(&before, cut)
+	if view.Hero.Round.Phase == wilds.NoRound {
+		w.hud.follow(&before, cut)
+	} else {
+		w.round.follow(&before.Round, cut)
+	}
 }
 
 // drawForeground draws all that is nearer than the scenery.
@@ -68,8 +74,17 @@ func (w *Wilds) drawForeground() {
 	}
 	w.drawEntities()
 	t.land.drawAir(c, &t.camera, t.now)
-	if !w.HideHUD {
-		t.floaters.draw(c, &t.camera)
+	inRound := t.view.Hero.Round.Phase != wilds.NoRound
+	if inRound {
+		w.round.drawZone()
+	}
+	if w.HideHUD {
+		return
+	}
+	t.floaters.draw(c, &t.camera)
+	if inRound {
+		w.round.draw(w.Notch)
+	} else {
 		w.hud.heading, w.hud.places = w.Heading, cmp.Or(w.Places, world.MaxPlayers)
 		w.hud.draw(w.Notch)
 	}

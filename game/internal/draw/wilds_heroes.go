@@ -27,6 +27,8 @@ func (t *tracker) show(id world.PlayerID, f *rules.Fighter, pos vec, dt float32)
 	h.team, h.twins = 0, int(id+rules.MaxFighters-1)%rules.MaxFighters
 	if id == 0 {
 		h.team, h.twins = 1, 0
+	} else if id != t.view.Self && t.view.Hero.Round.Phase > wilds.Waiting {
+		h.team = 1
 	}
 	h.floor, h.overFloor = t.land.below(f.Pos), true
 	h.animate(false, dt, t.now)
@@ -117,7 +119,7 @@ func (t *tracker) noticeOwnChanges(h *trackedHero, was, is *wilds.Hero) {
 	}
 	if is.Pickups != was.Pickups && is.Took < wilds.Drops {
 		l, gain := pickupLook, floater{at: head, sign: "+", amount: int(is.Took.Table().Coins), unit: " coins", color: paint.Gold, size: 17}
-		if gain.amount == 0 {
+		if gain.amount == 0 || is.Round.Phase != wilds.NoRound { // where coins buy nothing
 			gain.amount, gain.unit, gain.color, l.color = int(is.Took.Table().Health), " health", healthColor, healthColor
 		}
 		t.sparks.start(l, chest, felt)

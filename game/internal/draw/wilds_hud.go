@@ -88,6 +88,10 @@ func (h *wildsHUD) drawOwnPanel(corner vec, width float32) {
 	p.bar(from-rowGap, width+rowGap, top+6, 21, paint.Ink.Fade(0.7))
 	at := p.at(from+4, top+17)
 	at.X += words("Level ").count(level).draw(c, at, hudText(14, experienceColor, paint.Left)) + 18
+	drawBagStrip(c, &hero.Bag, p.at(from, top+41))
+	if hero.Round.Phase != wilds.NoRound {
+		return
+	}
 	drawLoot(c, wilds.Coin, at, 0.6, 0.4)
 	purse := words("").count(int(hero.Coins))
 	if hero.Temper < wilds.MaxTemper {
@@ -97,7 +101,6 @@ func (h *wildsHUD) drawOwnPanel(corner vec, width float32) {
 	if hero.Temper > 0 {
 		words("Weapon +").count(int(hero.Temper)).draw(c, p.at(width-4, top+17), hudText(14, paint.Paper, paint.Right))
 	}
-	drawBagStrip(c, &hero.Bag, p.at(from, top+41))
 }
 
 // drawStory names the chapter, over a bar of the way to the next.
@@ -236,6 +239,8 @@ func drawBlip(c *paint.Canvas, l wilds.Look, at vec) {
 		c.Rect(at.Sub(xy(1.4, 1.4)), xy(2.8, 2.8), paint.Red)
 	case l.Loot():
 		c.Rect(at, xy(1.6, 1.6), paint.Gold)
+	case l.Rival():
+		c.TeamMark(1, at.Sub(xy(0, 1)), 3.6, paint.TeamColor(1))
 	case l.Kind == wilds.KindHero && l.Player == 0:
 		c.TeamMark(1, at.Sub(xy(0, 3)), 5, paint.Red)
 	case l.Ghost():

@@ -38,9 +38,13 @@ type terrain struct {
 	next      paint.Still // the scenery that is fading in
 }
 
-func (t *terrain) lay(seed uint64) {
-	if t.stage == nil || t.seed != seed {
-		t.stage, t.seed = wilds.NewLand(seed), seed
+func (t *terrain) lay(view *wilds.View) {
+	if t.stage != nil && t.seed == view.Seed {
+		return
+	}
+	t.stage, t.seed = wilds.NewLand(view.Seed), view.Seed
+	if view.Hero.Round.Phase != wilds.NoRound {
+		t.stage = wilds.NewField(view.Seed)
 	}
 }
 

@@ -114,7 +114,7 @@ func (h *wildsHUD) plateOf(id world.PlayerID, hero *trackedHero) rect {
 	return rect{foot.X - half, foot.Y - plateHeight, foot.X + half, foot.Y}
 }
 
-// drawPlate draws a player's level, name and health. The viewer's own is light.
+// drawPlate draws a player's level or, in a zone round, its kills, and its name and health. The viewer's own is light.
 func (h *wildsHUD) drawPlate(id world.PlayerID, hero *trackedHero, emote Emote, plate rect) {
 	c, m := h.canvas, h.tracked.member(id)
 	style, ground, level := plateStyle, paint.Ink.Fade(0.72), wilds.Level(m.Score)
@@ -123,7 +123,12 @@ func (h *wildsHUD) drawPlate(id world.PlayerID, hero *trackedHero, emote Emote, 
 	}
 	c.RoundRect(plate.at(0, 1), plate.size(), 7, ground)
 	badge := plate.at(0, 0.5).Add(xy(12, 0))
-	c.Circle(badge, 8.5, experienceColor)
+	if standing := h.tracked.view.Hero.Round.Standing(id); standing != nil {
+		level = int(standing.Kills)
+		c.Circle(badge, 8.5, paint.TeamColor(hero.team))
+	} else {
+		c.Circle(badge, 8.5, experienceColor)
+	}
 	c.Text(number(level), badge, paint.Style{Font: paint.Bold, Size: 11, Color: paint.Ink, Align: paint.Centre})
 	h.plateName(m).draw(c, badge.Add(xy(13, 0)), style)
 	drawGauge(c, plate.at(0.5, 0).Add(xy(0, 2)), plate.size().X-12, hero.health(), hero.wound, healthColor)

@@ -42,14 +42,17 @@ func (t *tracker) advance(view *wilds.View, now float64, size vec, shake float32
 		t.frame++
 	}
 	t.view, t.now, t.dt = view, now, dt
-	t.land.lay(view.Seed)
-	t.camera.roam(place(view.Pos), place(view.Hero.Vel), size, dt, cut)
+	t.land.lay(view)
+	feet, vel := followed(view)
+	t.camera.roam(feet, vel, rectOf(t.land.stage.Bounds), size, dt, cut)
 	t.sparks.from, t.sparks.to = t.camera.visible(1)
 	t.camera.shake(t.sparks.age(dt)*shake, now)
 	t.floaters.age(dt)
 
 	t.monsters, t.drops, t.shots = t.monsters[:0], t.drops[:0], t.shots[:0]
-	t.watchOwn(dt, cut)
+	if view.Hero.Round.Watched == 0 {
+		t.watchOwn(dt, cut)
+	}
 	// Heroes come first, since their shots and balls refer to them.
 	for i := range view.Entities {
 		if e := &view.Entities[i]; e.Look.Kind == wilds.KindHero && t.drawable(e) {
@@ -63,6 +66,16 @@ func (t *tracker) advance(view *wilds.View, now float64, size vec, shake float32
 	}
 	t.own = view.Hero
 	return cut
+}
+
+// followed returns the place and the velocity of the viewer's hero, or of the one that it watches.
+func followed(view *wilds.View) (feet, vel vec) {
+	for i := range view.Entities {
+		if e := &view.Entities[i]; e.Look.Rival() && world.PlayerID(e.Look.Player) == view.Hero.Round.Watched {
+			return place(e.Pos), place(e.Vel)
+		}
+	}
+	return place(view.Pos), place(view.Hero.Vel)
 }
 
 // first reports whether this is the first view.
@@ -84,14 +97,14 @@ func (t *tracker) drawable(e *entity) bool {
 }
 
 // roam follows a hero across the wilds, and looks a little ahead of it.
-func (cam *camera) roam(feet, vel, size vec, dt float32, cut bool) {
+func (cam *camera) roam(feet, vel vec, land rect, size vec, dt float32, cut bool) {
 	const (
 		level = 170 // the height to which a hero jumps before the camera climbs
 		leash = 260 // the farthest that it strays from the middle
 	)
 	cam.size, cam.width, cam.above = size, 900, 540
-	half := min(size.X/cam.scale(), length(wilds.Width)) / 2
-	x := min(max(feet.X+vel.X*rules.TickRate/3, half-pastWall), length(wilds.Width)-half+pastWall)
+	half := min(size.X/cam.scale(), land.size().X) / 2
+	x := min(max(feet.X+vel.X*rules.TickRate/3, land.left+half-pastWall), land.right-half+pastWall)
 	rise := max(-feet.Y-level, 0)
 	if cut || abs(x-cam.x) > 1000 {
 		cam.x, cam.rise = x, rise
@@ -117,7 +130,14 @@ func (t *tracker) member(id world.PlayerID) world.Member {
 			return m
 		}
 	}
-	return world.Member{}
+	return world.Member{Name: t.botName(id)}
+}
+
+func (t *tracker) botName(id world.PlayerID) string {
+	if t.view.Hero.Round.Phase == wilds.NoRound {
+		return ""
+	}
+	return wilds.BotName(id)
 }
 
 // trackedEntity is an entity as it was last shown, with the memory that animation needs.

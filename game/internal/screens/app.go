@@ -99,6 +99,8 @@ func New(cfg Config) *App {
 	switch entry := cfg.Launch.Entry; {
 	case entry.Way == session.Replay:
 		a.watchReplay(replayRequest{file: namedFile(entry.Text)})
+	case cfg.Zone:
+		zoneRequest(*cfg.World).carryOut(a)
 	case cfg.World != nil:
 		a.enterWorld(*cfg.World)
 	default:

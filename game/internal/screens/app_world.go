@@ -17,6 +17,15 @@ func (a *App) enterWorld(asked lobby.Visit) {
 	})
 }
 
+// zoneRequest enters a line of zone rounds.
+type zoneRequest lobby.Visit
+
+func (r zoneRequest) carryOut(a *App) {
+	a.beginVisit(r, lobby.Visit(r), func(input func() wilds.Input) *worldSession {
+		return ebitenrun.EnterWorld(wilds.Zone(), a.prefs.launch, lobby.Visit(r), input)
+	})
+}
+
 func (a *App) beginVisit(again request, asked lobby.Visit, enter func(input func() wilds.Input) *worldSession) {
 	a.visit = newVisit(again, asked, &a.prefs.switches, enter)
 	a.nav.enter()
@@ -49,7 +58,7 @@ func (a *App) stepWorld(in *ui.Input) {
 		}
 	}
 	a.notices.add(v.orders.follow(&v.view.World.Hero, v.nameOf))
-	if v.view.World.Hero.Experience > 0 && !v.view.Hosted { // a recovery code leads only to a server's hero
+	if v.view.World.Hero.Experience > 0 && !v.view.Hosted && !v.inZone() { // a recovery code leads only to a server's hero
 		a.notices.add(a.recovery.earned())
 	}
 }
@@ -105,6 +114,7 @@ func (a *App) endVisit() {
 	case !v.leaving:
 		n.push(worldFailure(n, v))
 	case v.scene == nil: // the player cancelled the wait to enter
+	case v.inZone(): // where there is only a count of wins to keep
 	case v.view.Hosted && !v.view.Saved:
 		n.push(newMessage(n, "Not saved", "This device could not store your progress.", "You come back as you were last saved. The log has the details."))
 	case v.hosting():

@@ -16,17 +16,19 @@ import (
 func newWorldGate(n *nav, p *prefs, r *recovery, c *controls.Controls) screen {
 	hero, _ := rules.ParseHero(p.hero) // the first, for one who has yet to play
 	line := ui.Field{Placeholder: "Any with room", Limit: 12, Whole: true}
-	enter := func() {
+	going := func(to func(lobby.Visit) request) func() { return func() {
 		number, err := parseLine(line.Text)
 		n.notices.tell(err)
 		if err == nil {
 			n.notices.clear()
-			n.ask(worldRequest{Line: number, Options: hero.Table().Name})
+			n.ask(to(lobby.Visit{Line: number, Options: hero.Table().Name}))
 		}
-	}
+	}}
+	enter, contend := going(func(v lobby.Visit) request { return worldRequest(v) }), going(func(v lobby.Visit) request { return zoneRequest(v) })
 	return newForm(n, "world-gate", func(*ui.Input) []ui.Item {
 		items := []ui.Item{
 			{Label: "Enter", Hint: "Your level and coins are kept on the server.", Press: enter},
+			{Label: "Zone round", Hint: "Sixteen heroes, a closing zone, and one winner.", Press: contend},
 		}
 		if !inBrowser {
 			items = append(items, ui.Item{Label: "Host a world", Hint: "Your own, for up to eight. It needs no server.", Press: func() { n.push(newHosting(n, hero)) }})

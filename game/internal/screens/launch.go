@@ -54,6 +54,7 @@ func Configure(flags *flag.FlagSet) (cfg Config, err error) {
 // where they lead, if anywhere.
 func (cfg *Config) defineWorld(flags *flag.FlagSet) func() (*lobby.Visit, error) {
 	enter := flags.Bool("world", false, "enter the open world")
+	flags.BoolVar(&cfg.Zone, "zone", false, "enter zone rounds, in place of the open world")
 	line := flags.String("line", "", "enter the open world in the line of this `NUMBER`")
 	hero := flags.String("hero", "", "enter the open world as the hero of this `NAME`")
 	flags.BoolVar(&cfg.Switches.NoPrediction, "no-prediction", false, "in the open world, show your hero where the server last put it")
@@ -62,7 +63,7 @@ func (cfg *Config) defineWorld(flags *flag.FlagSet) func() (*lobby.Visit, error)
 	return func() (_ *lobby.Visit, err error) {
 		l, visit := &cfg.Launch, &lobby.Visit{Options: strings.TrimSpace(*hero)}
 		switch {
-		case !*enter && *line == "" && visit.Options == "":
+		case !*enter && !cfg.Zone && *line == "" && visit.Options == "":
 			return nil, nil
 		case l.Entry != session.Entry{}:
 			return nil, errors.New("world, line and hero are for the open world: give none of create, join, watch, queue and replay with them")

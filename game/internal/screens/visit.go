@@ -122,8 +122,11 @@ func (v *visit) connect(scene *draw.Wilds) {
 		v.began = time.Now()
 	}
 	v.scene, v.number, v.asked.Line, v.heard, v.updated = scene, v.view.Visits, v.view.World.Line, world.Remark{}, false
-	if !v.view.Hosted {
+	switch v.again.(type) {
+	case worldRequest:
 		v.again = worldRequest(v.asked)
+	case zoneRequest:
+		v.again = zoneRequest(v.asked)
 	}
 	v.orders.reset(&v.view.World.Hero)
 }
@@ -156,7 +159,16 @@ func (v *visit) places() int {
 	if v.view.Hosted {
 		return hosted.MaxPlayers
 	}
+	if v.inZone() {
+		return wilds.Contenders
+	}
 	return world.MaxPlayers
+}
+
+// inZone reports whether the world is one of zone rounds.
+func (v *visit) inZone() bool {
+	_, is := v.again.(zoneRequest)
+	return is
 }
 
 // hosting reports whether the world runs in this process.

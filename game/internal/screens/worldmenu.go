@@ -25,11 +25,13 @@ type worldMenu struct {
 	page int
 }
 
-// worldPages are the cards that the menu can show.
-var worldPages = [...]struct {
+// worldPage is a card that the menu can show.
+type worldPage struct {
 	name string
 	draw func(*worldMenu, *ui.Sheet)
-}{
+}
+
+var worldPages = []worldPage{
 	{"Players", (*worldMenu).drawPlayers},
 	{"Story", (*worldMenu).drawStory},
 	{"Moves", func(m *worldMenu, s *ui.Sheet) { drawMoveList(s, m.controls, m.visit.view.World.Hero.Hero, 0, 1, 0) }},
@@ -38,16 +40,28 @@ var worldPages = [...]struct {
 	}},
 }
 
+var zonePages = append([]worldPage{
+	{"Round", func(m *worldMenu, s *ui.Sheet) { m.visit.scene.Scoreboard(&s.Canvas, menuCard.corner, menuCard.size) }},
+	worldPages[0],
+}, worldPages[2:]...)
+
+func (m *worldMenu) pages() []worldPage {
+	if m.visit.inZone() {
+		return zonePages
+	}
+	return worldPages
+}
+
 func (m *worldMenu) name() string { return "world-menu" }
 
 func (m *worldMenu) update(in *ui.Input) {
 	n := m.nav
-	items := []ui.Item{
-		{Label: "Resume", Press: n.back},
-		{Label: "Bag", Hint: "Use an item, or give it to a friend.", Press: func() { n.push(newBag(n, m.visit)) }},
-		m.visit.companionItem(),
-		{Label: "Show", Value: worldPages[m.page].name, Turn: turning(&m.page, len(worldPages))},
+	items := []ui.Item{{Label: "Resume", Press: n.back}}
+	if !m.visit.inZone() {
+		bag := ui.Item{Label: "Bag", Hint: "Use an item, or give it to a friend.", Press: func() { n.push(newBag(n, m.visit)) }}
+		items = append(items, bag, m.visit.companionItem())
 	}
+	items = append(items, ui.Item{Label: "Show", Value: m.pages()[m.page].name, Turn: turning(&m.page, len(m.pages()))})
 	if m.visit.view.Hosted {
 		items = append(items, ui.Item{Label: "Invite friends", Hint: "The code, the link, and who is here.", Press: func() { n.push(newInvitations(n, m.visit)) }})
 	} else {
@@ -59,7 +73,9 @@ func (m *worldMenu) update(in *ui.Input) {
 	}
 	m.menu.Rows = 9
 	promise := "You come back to this place, as you are now."
-	if m.visit.stallText() != "" {
+	if m.visit.inZone() {
+		promise = "You give up this round, and keep your wins."
+	} else if m.visit.stallText() != "" {
 		promise = "You may come back as you were last saved."
 	}
 	leave := n.asking(outOfWorld)
@@ -79,7 +95,7 @@ func (m *worldMenu) draw(s *ui.Sheet) {
 	s.Dim(0.82)
 	drawHeading(s, m.visit.heading(), "The world does not pause.", m.visit.stallText(), paint.V(middle, top-60), besideWidth)
 	m.menu.Draw(s, paint.V(besideLeft, top), besideWidth)
-	worldPages[m.page].draw(m, s)
+	m.pages()[m.page].draw(m, s)
 }
 
 // drawPlayers lists the whole line by experience, in two columns if it takes them.
@@ -88,7 +104,11 @@ func (m *worldMenu) drawPlayers(s *ui.Sheet) {
 	here, p := m.visit.view.World, areaAt(menuCard.corner.X, 40, menuCard.size.X, 460)
 	p.panel(s)
 	s.Say(fmt.Sprintf("Players: %d of %d", len(here.Members), m.visit.places()), p.at(16, 26), ui.Tinted(ui.Strong, paint.Gold))
-	s.Text("Level and experience", p.at(p.size.X-16, 26), rightAligned(ui.Small))
+	scores := "Level and experience"
+	if m.visit.inZone() {
+		scores = "Rounds won"
+	}
+	s.Text(scores, p.at(p.size.X-16, 26), rightAligned(ui.Small))
 	width, pitch, size := p.size.X, min(390/float32(max(len(here.Members), 1)), 30), float32(17)
 	if len(here.Members) > rows {
 		width, pitch, size = width/2, 390.0/rows, 14
@@ -102,7 +122,9 @@ func (m *worldMenu) drawPlayers(s *ui.Sheet) {
 		}
 		s.Text(strconv.Itoa(i+1), at.Add(paint.V(14, 0)), rightAligned(style))
 		s.Say(s.Shorten(member.Name, width-128, style), at.Add(paint.V(21, 0)), style)
-		s.Text(strconv.Itoa(wilds.Level(member.Score)), at.Add(paint.V(width-86, 0)), rightAligned(style))
+		if !m.visit.inZone() {
+			s.Text(strconv.Itoa(wilds.Level(member.Score)), at.Add(paint.V(width-86, 0)), rightAligned(style))
+		}
 		score := strconv.Itoa(int(member.Score))
 		s.Text(score, at.Add(paint.V(width-32, 0)), rightAligned(fitted(s, score, 50, style)))
 	}

@@ -24,6 +24,8 @@ type Bot struct {
 	tap     rules.Input // held for the first half of the time until then
 	leap    int         // ticks left of a double jump
 	resting bool
+	angry   int // plans for which it fights any rival
+	health  int16
 }
 
 // NewBot returns a bot. Those of different seeds play differently.
@@ -55,6 +57,10 @@ func (b *Bot) press() rules.Input {
 
 func (b *Bot) plan(view *View) {
 	h := &view.Hero
+	if h.Round.Phase != NoRound {
+		b.contend(view)
+		return
+	}
 	full := h.Hero.Table().Health
 	b.resting = h.Health < full/5 || b.resting && h.Health < full
 	target, threatened := scan(view)

@@ -174,7 +174,7 @@ func (r *Rules) hurt(p *player, a *attack, t *tick) {
 		h.Parries++
 	}
 	if h.Stance == rules.Out {
-		r.fall(p, t)
+		r.fate.fall(p, t)
 	}
 }
 

@@ -101,7 +101,7 @@ func (r *Rules) stepCompanion(p *player, t *tick) {
 	r.stage.Step(&c.Solo, c.mind.press(), aim)
 	r.strike(attacker{&c.Solo, p, &unlagged, companionStrength, &c.struck}, t)
 	id := p.ID + world.MaxPlayers
-	c.figure.show(t, heroIDs+world.EntityID(id-1)*soloIDs, &c.Solo, Look{Player: uint8(id), Health: 255})
+	c.figure.show(t, figureID(id), &c.Solo, Look{Player: uint8(id), Health: 255})
 }
 
 // planCompanion has a companion fight what its player is fighting, or else keep close.

@@ -34,7 +34,7 @@ func (g *figure) show(t *tick, id world.EntityID, o *rules.Solo, l Look) {
 	part := Look{Row: uint8(o.Hero), Player: l.Player}
 	charging := o.Stance == rules.Attacking && o.Charge > 0 && o.Age == o.Move().HoldAt
 	l.Kind, l.Row, l.Facing, l.Stance = KindHero, part.Row, o.Facing, o.Stance
-	l.Flags = when(!o.Grounded, Airborne) | when(o.AirJumps > 0, AirJumped) | when(charging, Charging) | when(o.Safe > 0, Safe) | when(o.Chill > 0, Chilled)
+	l.Flags |= when(!o.Grounded, Airborne) | when(o.AirJumps > 0, AirJumped) | when(charging, Charging) | when(o.Safe > 0, Safe) | when(o.Chill > 0, Chilled)
 	switch {
 	case charging && o.Charge == o.Move().Charge, o.Stance == rules.Free:
 	case charging:

@@ -14,6 +14,8 @@ type Hero struct {
 	Revival uint8  // how far a friend has come with reviving it, in RevivalSteps
 	Progress
 	News News
+	// Round is zero in the open world.
+	Round Round
 
 	// Bag holds only what is saved, so no crash takes back an item that the player has seen.
 	// InTransit is what it has given, and is not yet known to have arrived.

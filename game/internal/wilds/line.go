@@ -22,6 +22,11 @@ const (
 	_ = uint(world.MaxEntities - heroIDs - Fighters*soloIDs)
 )
 
+// figureID returns the first entity of a Look's Player.
+func figureID(player world.PlayerID) world.EntityID {
+	return heroIDs + world.EntityID(player-1)*soloIDs
+}
+
 // Tuning holds the numbers that a line is run by. Times are in ticks.
 type Tuning struct {
 	// Dealt limits each player's damage to all foes together, and Taken the damage to it.
@@ -49,6 +54,7 @@ type Rules struct {
 	random  rng.Source
 	chapter *Chapter
 	now     int64 // the latest tick
+	fate    fate
 
 	seats    [world.MaxPlayers + 1]seat // by ID
 	monsters [Population]monster
@@ -56,6 +62,13 @@ type Rules struct {
 	bolts    [maxBolts]bolt
 	drops    [maxDrops]drop
 	attacks  [attackHistory][]attack // by tick
+}
+
+// fate says what follows a death, which differs in a zone round.
+type fate interface {
+	dropLoot(m *monster, now int64)
+	// fall follows the knock-out of a hero.
+	fall(p *player, t *tick)
 }
 
 // seat is what only the server knows of a player.
@@ -83,6 +96,7 @@ func (s *playerSet) remove(id world.PlayerID)  { *s &^= 1 << id }
 func newRules(seed uint64, random rng.Source) *Rules {
 	land := NewLand(seed)
 	r := &Rules{Tuning: tuning, land: land, stage: rules.NewStage(land), random: random, chapter: &chapters[0]}
+	r.fate = r
 	r.placeHomes()
 	return r
 }
@@ -141,7 +155,7 @@ func (r *Rules) Step(t *tick) {
 		if p.Away {
 			p.Hero.Safe = safeTicks // what is left of it covers the player's return
 		}
-		r.seats[p.ID].figure.show(t, heroIDs+world.EntityID(p.ID-1)*soloIDs, &p.Hero.Solo, Look{
+		r.seats[p.ID].figure.show(t, figureID(p.ID), &p.Hero.Solo, Look{
 			Player: uint8(p.ID), Health: share(int32(p.Hero.Health), int32(p.Hero.Hero.Table().Health)), Rank: p.Hero.Revival,
 		})
 		r.stepCompanion(p, t)

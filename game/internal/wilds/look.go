@@ -53,7 +53,7 @@ const (
 	Safe     // a hero that cannot be hurt: it has just come, or its player is away
 	Chilled
 	Hidden  // an ambusher that has yet to spring, and is sent only to those near it
-	Hunting // a monster that is after a hero
+	Hunting // a monster that is after a hero, or a rival in a zone round
 	Elite
 )
 
@@ -115,16 +115,21 @@ func (l Look) Body(pos fixed.Vec) rules.Box {
 	return l.Monster().Body.At(pos, l.Facing)
 }
 
-// Foe reports whether the entity is a living monster or boss.
+// Foe reports whether the entity is a living monster, boss or rival.
 func (l Look) Foe() bool {
-	return l.Stance != rules.Out && (l.Kind == KindMonster || l.Boss())
+	return l.Stance != rules.Out && (l.Kind == KindMonster || l.Boss() || l.Rival())
 }
+
+// Rival reports whether the entity is another hero in a zone round.
+func (l Look) Rival() bool { return l.Kind == KindHero && l.Has(Hunting) }
 
 // Boss reports whether the entity is the world boss.
 func (l Look) Boss() bool { return l.Kind == KindHero && l.Player == 0 }
 
 // Ghost reports whether the entity is a fallen player's hero.
-func (l Look) Ghost() bool { return l.Kind == KindHero && l.Player != 0 && l.Stance == rules.Out }
+func (l Look) Ghost() bool {
+	return l.Kind == KindHero && l.Player != 0 && l.Stance == rules.Out && !l.Rival()
+}
 
 // Loot reports whether the entity is a drop or an item.
 func (l Look) Loot() bool { return l.Kind == KindDrop || l.Kind == KindItem }

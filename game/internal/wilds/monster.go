@@ -215,7 +215,7 @@ func (r *Rules) flinch(m *monster, by *player, hit rules.Hit, side rules.Side, t
 		m.bounds.Min.Y, _ = r.land.Ground(0, m.pos)
 		t.Story[StorySlain]++
 		r.reward(m.helpers, m.scaled(m.kind.Table().Worth, dangerWorth, eliteWorth), func(p *Progress) *int32 { return &p.Kills }, t)
-		r.dropLoot(m, t.Count)
+		r.fate.dropLoot(m, t.Count)
 	case m.kind.Table().Armoured:
 		return
 	default:

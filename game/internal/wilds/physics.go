@@ -43,6 +43,11 @@ func (p physics) Move(h *Hero, in Input) {
 	if h.Ghost() {
 		h.drift(in.Buttons)
 	}
+	p.fight(h, in)
+	p.recover(h)
+}
+
+func (p physics) fight(h *Hero, in Input) {
 	foe := h.Pos.Add(fixed.Vec{X: fixed.Num(in.AimX) * aimStep, Y: fixed.Num(in.AimY) * aimStep})
 	switch {
 	case foe != h.Pos:
@@ -58,7 +63,10 @@ func (p physics) Move(h *Hero, in Input) {
 	if h.Stance == rules.Attacking {
 		h.Safe = 0
 	}
+}
 
+// recover wakes a fallen hero in time, and heals one in the camp.
+func (physics) recover(h *Hero) {
 	switch {
 	case h.Stance == rules.Out && h.Respawn > 1:
 		h.Respawn, h.Fallen = h.Respawn-1, h.Fallen+1

@@ -33,6 +33,7 @@ type line struct {
 
 	// Only the writer touches these.
 	sessions   map[string]*session // by key
+	places     int                 // the most sessions
 	listedFull bool                // as the directory has it
 	checkpoint checkpointState
 	reports    []record.Report // that the story may lack, in order
@@ -100,6 +101,7 @@ func (l *line) open(game Game) error {
 	start := func() {
 		l.core = game(l.place.Line, story.Seed, rng.New(mathrand.Uint64()))
 		l.core.SetStory(story.Totals)
+		l.places = l.core.Places()
 	}
 	if !l.do(start) {
 		return errPanicked
@@ -185,7 +187,7 @@ func (l *line) serve() {
 		// With nobody left, the rules run on for a moment only to send their last packets.
 		idle := len(l.sessions) == 0 && (l.closing || len(l.calls) == 0 && time.Since(l.vacatedAt) >= linger)
 		due := time.Since(l.reportedAt) >= reportEvery
-		if full := len(l.sessions) == world.MaxPlayers; !idle && (due || full != l.listedFull) && errors.Is(l.list(full), errSuperseded) {
+		if full := len(l.sessions) == l.places; !idle && (due || full != l.listedFull) && errors.Is(l.list(full), errSuperseded) {
 			l.log.Warn("another node took this one for dead, and runs the line now")
 			l.close()
 		}

@@ -42,6 +42,7 @@ type Line interface {
 	UntilTick() time.Duration
 	Remove(key string)
 	Has(key string) bool
+	Places() int
 	Saves() []world.Save
 	Stored(world.Save)
 	Share() world.Story

@@ -60,7 +60,7 @@ func (l *line) take(m message) reply {
 		return refusal(l.release(c.Key, c.After))
 	case l.closing: // its number will soon be free, so that its players can stay together
 		return reply{}
-	case c.Build != l.build || len(l.sessions) == world.MaxPlayers:
+	case c.Build != l.build || len(l.sessions) == l.places:
 		return reply{Refusal: wire.Full}
 	case !l.node.count(c.Client, 1):
 		return reply{Refusal: wire.RateLimit}
