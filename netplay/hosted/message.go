@@ -88,7 +88,9 @@ func (e *Entry) decode(body []byte) bool {
 		}
 		*field, body = string(body[2:end]), body[end:]
 	}
-	e.Saved = body
+	if len(body) > 0 { // the rules get nil for a newcomer
+		e.Saved = body
+	}
 	return true
 }
 

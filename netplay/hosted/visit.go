@@ -86,7 +86,8 @@ func (v *visit) stored(body []byte) (s world.Save, ok bool) {
 		return s, false
 	}
 	at := len(v.unstored) - 1 - int(later)
-	s, v.unstored = v.unstored[at], slices.Delete(v.unstored, 0, at+1)
+	s = v.unstored[at]
+	v.unstored = slices.Delete(v.unstored, 0, at+1)
 	return s, true
 }
 

@@ -40,7 +40,10 @@ type guest struct {
 	network *netsim.Network
 	buttons rules.Input
 	mind    func(*View) Input // overrides buttons
-	frozen  bool              // its client does not run
+	order   Order
+	saved   []byte // what its disk has
+	stuck   bool   // its disk stores nothing
+	frozen  bool   // its client does not run
 }
 
 // Join lets the scene reach a player's hero on the server.
@@ -120,7 +123,9 @@ func (g *guest) input() Input {
 	if g.mind != nil {
 		return g.mind(g.View())
 	}
-	return Steer(g.buttons, g.View())
+	in := Steer(g.buttons, g.View())
+	in.Order = g.order
+	return in
 }
 
 // sees returns an entity as the player's screen shows it, or nil.
@@ -143,6 +148,7 @@ func (s *scene) run(ticks int) {
 			g.network.Advance(frame)
 		}
 		s.line.Update(time.Time{}.Add(s.now))
+		s.store()
 		for _, g := range s.guests {
 			if g.frozen {
 				continue
@@ -152,6 +158,27 @@ func (s *scene) run(ticks int) {
 			}
 		}
 	}
+}
+
+// store writes the line's saves to their players' disks.
+func (s *scene) store() {
+	for _, save := range s.line.Saves() {
+		for _, g := range s.guests {
+			if g.key == save.Key && !g.stuck {
+				g.saved = save.Data
+				s.line.Stored(save)
+			}
+		}
+	}
+}
+
+// ask gives an order, and returns its answer.
+func (s *scene) ask(g *guest, verb Verb, row uint8, to world.PlayerID) Answer {
+	s.t.Helper()
+	g.order = Order{g.Hero.Answered + 1, verb, row, to}
+	s.until("the answer", second, func() bool { return g.Hero.Answered == g.order.Number })
+	s.run(second / 2) // with the order still held
+	return g.Hero.Answer
 }
 
 func (s *scene) until(what string, limit int, done func() bool) {

@@ -1,10 +1,14 @@
 package wilds
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/retick/retick/game/internal/rules"
+	"github.com/retick/retick/netplay/hosted"
+	"github.com/retick/retick/netplay/world"
 	"github.com/retick/retick/rng"
 	"github.com/retick/retick/sim/fixed"
 )
@@ -32,6 +36,15 @@ func TestSaveOfTheSecondFormatLoadsAndIsWrittenBack(t *testing.T) {
 	kept, id, _ := strings.Cut(string(r.Save(p)), `,"id":`)
 	want(t, "the save", kept+"}", strings.Replace(saved, `"version":2`, `"version":3`, 1))
 	want(t, "it has been given an ID", len(id) > 4, true)
+}
+
+func TestAStoredStoryKeepsItsMeaning(t *testing.T) {
+	s := emptyScene(t)
+	s.line.SetStory(world.Story{2345, 6})
+	g := s.join("", field)
+	want(t, "the world's name", Name, "arena-world")
+	want(t, "the chapter and the slain", [2]uint32{uint32(g.Hero.News.Chapter), g.Hero.News.Slain}, [2]uint32{1, 2345})
+	want(t, "the bosses' counter", StoryBosses, 1)
 }
 
 func TestLeavingIsNoCureAndNoWayHome(t *testing.T) {
@@ -106,7 +119,13 @@ func TestBadOptionsAndSavesAreRefusedWithTheCause(t *testing.T) {
 		{"", `{}`, "damaged"},
 		{"", `{"version":1,"coins":-1}`, "damaged"},
 		{"", `{"version":1,"kills":2000000000}`, "damaged"},
-		{"", `{"version":1,"temper":11}`, "damaged"},
+		{"", `{"version":1,"temper":11}`, "its temper is 11"},
+		{"bram+gandalf", "", "kestrel, bram"},
+		{"", `{"version":3,"bag":{"Tonic":100}}`, "100 of Tonic"},
+		{"", `{"version":3,"bag":{"Tonic":-1}}`, "-1 of Tonic"},
+		{"", `{"version":3,"bag":{"Crown":1}}`, `no item "Crown"`},
+		{"", `{"version":3,"id":"1","sent":1,"parcels":[{"number":2,"to":"2","item":"Fang"}]}`, "wrong number"},
+		{"", `{"version":3,"receipts":[` + strings.Repeat(`{},`, maxReceipts) + `{}]}`, "128 receipts"},
 	} {
 		if _, _, err := load(c.options, []byte(c.saved), fixed.Vec{}); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%+v gives %v", c, err)
@@ -138,4 +157,32 @@ func TestCampHealsAndItsSmithTempers(t *testing.T) {
 	want(t, "health lost", g.lost(), 0)
 	want(t, "progress on screen", g.View().Hero.Progress, Progress{Coins: 5, Temper: 2})
 	want(t, "stance", g.Hero.Stance, rules.Free)
+}
+
+func TestTheLargestSaveFitsAHostAndIsWrittenBack(t *testing.T) {
+	r, p := newRules(1, rng.New(1)), &player{}
+	if err := r.Join(p, "bram+rime", nil); err != nil {
+		t.Fatal(err)
+	}
+	own := &r.seats[p.ID].belongings
+	own.sent, own.bag = math.MaxUint32, Bag{MaxStack, 1, 2, 3, 4, 5}
+	for i := range uint32(maxParcels) {
+		own.parcels = append(own.parcels, parcel{math.MaxUint32 - maxParcels + i, math.MaxUint64, Waystone})
+	}
+	own.receipts = slices.Repeat([]receipt{{math.MaxUint64, math.MaxUint32}}, maxReceipts)
+	saved := r.Save(p)
+	want(t, "it fits", len(saved) < hosted.MaxSaveSize, true)
+	want(t, "the error", r.Join(p, "", saved), nil)
+	want(t, "the save", string(r.Save(p)), string(saved))
+}
+
+func TestAHostedWorldResumesItsBossesSchedule(t *testing.T) {
+	r := newRules(1, rng.New(1))
+	r.boss.visits, r.boss.since, r.now = 3, 1000*second, 1050*second
+	resumed := newRules(1, rng.New(2))
+	want(t, "the error", resumed.LoadWorld(r.SaveWorld()), nil)
+	_, due := resumed.nextBoss()
+	want(t, "the wait", due, r.BossAway-50*second)
+	want(t, "the lair", resumed.boss.lair(), r.boss.lair())
+	want(t, "a damaged one is refused", resumed.LoadWorld([]byte(`{"version":1,"bossVisits":-1}`)) != nil, true)
 }

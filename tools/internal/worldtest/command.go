@@ -1,4 +1,4 @@
-// Package worldtest is the command that checks a world's rules, engine and service, and
+// Package worldtest is the command that checks a world's rules, engine, hosts and service, and
 // then measures a crowded line.
 package worldtest
 
@@ -29,6 +29,7 @@ type Command struct {
 	Players int          `default:"8" placeholder:"N" help:"Players in the scene, 40 to a line: 1 to 4000. Default: ${default}."`
 	Seconds int          `default:"300" placeholder:"N" help:"Simulated seconds to measure: 1 to 3600. Default: ${default}."`
 	Link    *netsim.Link `placeholder:"L" help:"Each player's link, where kbit is a line's whole uplink. Default: rtt=200ms,loss=2%,kbit=1000."`
+	Seed    uint64       `default:"1" placeholder:"N" help:"Chooses the faults of the hosted worlds. Default: ${default}."`
 	JSON    bool         `help:"Print one JSON object."`
 }
 
@@ -50,7 +51,7 @@ type checkResult struct {
 
 // Run runs every check, whatever the others find, and then the scene.
 func (c *Command) Run(ctx context.Context, console *report.Console) error {
-	return c.run(ctx, console, slices.Concat(engineChecks, ruleChecks, serviceChecks))
+	return c.run(ctx, console, slices.Concat(engineChecks, ruleChecks, []check{hostedCheck(c.Seed)}, serviceChecks))
 }
 
 func (c *Command) run(ctx context.Context, console *report.Console, checks []check) error {

@@ -140,7 +140,11 @@ func checkDrops(ctx context.Context, arena arenaWorld) (string, error) {
 	// Out of reach, they wait for the screens to catch up.
 	o.arrange = func(*arenaTick) { a.Hero.Pos.Y, b.Hero.Pos.Y = 900*fixed.One, 900*fixed.One }
 	err = o.play(ctx, time.Second/2, func() bool { watch(); return false })
-	first, second := int(a.View().Hero.Pickups), int(b.View().Hero.Pickups)
+	took := func(h *arenaClient) int {
+		saved, _ := readHero(o.Save(h.arenaPlayer)) // one that cannot be read has found nothing
+		return int(h.View().Hero.Pickups) + saved.Found
+	}
+	first, second := took(a), took(b)
 	switch {
 	case err != nil:
 		return "", err

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 	"time"
@@ -28,5 +29,16 @@ func TestAReportNeverCountsTwiceHoweverLateItsRepeat(t *testing.T) {
 		if story.Totals != (world.Story{int64(len(reports))}) || len(story.Runs) > keptRuns || story.Forgotten == 0 {
 			t.Errorf("%d reports %v apart made %v, and %d runs are kept", len(reports), gap, story.Totals, len(story.Runs))
 		}
+	}
+}
+
+func TestAStoryOfTheFirstReleaseOpensWhole(t *testing.T) {
+	const stored = `{"seed":"18446744073709551615","totals":[2345,6,0,0,0,0,0,0],"runs":{"A":{"number":7,"made":1700000000000}},"forgotten":5}`
+	var story Story
+	if err := json.Unmarshal([]byte(stored), &story); err != nil {
+		t.Fatal(err)
+	}
+	if again, _ := json.Marshal(story); string(again) != stored {
+		t.Errorf("it is written back as %s", again)
 	}
 }

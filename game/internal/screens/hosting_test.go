@@ -1,0 +1,66 @@
+//go:build !js
+
+package screens
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/retick/retick/game/internal/ui"
+	"github.com/retick/retick/game/internal/wilds"
+	"github.com/retick/retick/netplay/ebitenrun"
+)
+
+// traveller opens a window whose profile has a hero for hosted worlds.
+func (t *table) traveller(name, hero string) *player {
+	dir, _ := os.UserConfigDir()
+	dir = filepath.Join(dir, "retick", wilds.Name)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "hero-"+profileKey(name)+".save"), []byte(hero), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p := t.open(ebitenrun.Launch{Name: name, Profile: name, Server: t.server})
+	t.Cleanup(func() {
+		if p.visit != nil {
+			p.leaveWorld()
+		}
+	})
+	return p
+}
+
+func TestAFriendJoinsAHostedWorldByARoomsCodeAndIsGivenAnItem(t *testing.T) {
+	table := onlineTable(t)
+	ada, bo := table.traveller("Ada", `{"version":3,"bag":{"Fang":2}}`), table.traveller("Bo", `{"version":1,"hero":"Rime","coins":7}`)
+	ada.choose("Open world", "Host a world")
+	ada.focus("Passphrase")
+	ada.update(ui.Input{Typed: "sesame"})
+	ada.choose("Host")
+	ada.await("world")
+	ada.until("the room", func() bool { return firstOpen(ada.visit.view.Rooms) != nil })
+	code := firstOpen(ada.visit.view.Rooms).Code()
+
+	bo.choose("Play online", "Join a room")
+	bo.update(ui.Input{Typed: code, Actions: ui.Accept})
+	bo.await("passphrase")
+	bo.update(ui.Input{Typed: "sesame", Actions: ui.Accept})
+	bo.await("world")
+	bo.until("its first second", func() bool { return bo.visit.updated })
+	if hero := bo.visit.view.World.Hero; hero.Coins != 7 || ada.visit.view.World.Hero.Companion == wilds.NoCompanion {
+		t.Errorf("Bo has %+v, and Ada the companion %v", hero.Progress, ada.visit.view.World.Hero.Companion)
+	}
+
+	ada.press(ui.Back)
+	ada.expect("world-menu", "Code "+code, "Players: 2 of 8")
+	ada.choose("Bag", "Fang", "Give to Bo")
+	bo.awaitNotice("Fang from Ada")
+	bo.until("the fang", func() bool { return bo.visit.view.World.Hero.Bag == wilds.Bag{wilds.Fang: 1} })
+	ada.choose("Back", "Back", "Invite friends")
+	ada.expect("world-invite", "Code "+code, "Remove Bo")
+	ada.choose("Back", "Leave the world", "Close the world")
+	bo.await("message")
+	bo.expect("message", "The host has left", "saved on this device")
+	ada.awaitNotice("Your world and your hero are saved.")
+}
