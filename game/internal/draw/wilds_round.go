@@ -162,7 +162,9 @@ func (h *roundHUD) drawChart(corner vec, width float32) {
 // ranked returns the standings, with the best first.
 func (h *roundHUD) ranked() [wilds.Contenders]wilds.Standing {
 	all := h.round().Standings
-	slices.SortStableFunc(all[:], func(a, b wilds.Standing) int { return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(b.Kills, a.Kills)) })
+	slices.SortStableFunc(all[:], func(a, b wilds.Standing) int {
+		return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(b.Kills, a.Kills))
+	})
 	return all
 }
 

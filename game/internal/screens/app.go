@@ -37,8 +37,9 @@ type Config struct {
 	// menus begin with.
 	Launch   ebitenrun.Launch
 	LateJoin bool
-	// World, unless nil, leads straight into the open world.
+	// World, unless nil, leads straight into the open world or, with Zone, into zone rounds.
 	World    *lobby.Visit
+	Zone     bool
 	Switches world.Switches
 
 	// Settings gives the volume, the shake and the keys, or is nil for the defaults.

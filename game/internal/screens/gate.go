@@ -16,14 +16,16 @@ import (
 func newWorldGate(n *nav, p *prefs, r *recovery, c *controls.Controls) screen {
 	hero, _ := rules.ParseHero(p.hero) // the first, for one who has yet to play
 	line := ui.Field{Placeholder: "Any with room", Limit: 12, Whole: true}
-	going := func(to func(lobby.Visit) request) func() { return func() {
-		number, err := parseLine(line.Text)
-		n.notices.tell(err)
-		if err == nil {
-			n.notices.clear()
-			n.ask(to(lobby.Visit{Line: number, Options: hero.Table().Name}))
+	going := func(to func(lobby.Visit) request) func() {
+		return func() {
+			number, err := parseLine(line.Text)
+			n.notices.tell(err)
+			if err == nil {
+				n.notices.clear()
+				n.ask(to(lobby.Visit{Line: number, Options: hero.Table().Name}))
+			}
 		}
-	}}
+	}
 	enter, contend := going(func(v lobby.Visit) request { return worldRequest(v) }), going(func(v lobby.Visit) request { return zoneRequest(v) })
 	return newForm(n, "world-gate", func(*ui.Input) []ui.Item {
 		items := []ui.Item{

@@ -272,6 +272,11 @@ type worldStatus struct {
 	Kills      int32  `json:"kills"`
 	Slain      uint32 `json:"slain"`
 
+	// Round is the phase of a zone round, from 1. Standing counts its heroes, and Watched is whom a fallen player follows.
+	Round    wilds.RoundPhase `json:"round,omitempty"`
+	Standing int              `json:"standing,omitempty"`
+	Watched  world.PlayerID   `json:"watched,omitempty"`
+
 	Members []string `json:"members"`
 	// These are within the reportedReach.
 	Players  []entityStatus `json:"players"`
@@ -300,6 +305,9 @@ func describeWorld(v *visit, c *chat) *worldStatus {
 		Hero: hero.Hero.Table().Name, X: here.Pos.X.Round(), Y: here.Pos.Y.Round(), Health: hero.Health,
 		Experience: hero.Experience, Kills: hero.Kills, Slain: hero.News.Slain,
 		Off: []string{}, Players: []entityStatus{}, Monsters: []entityStatus{}, Chat: c.describe(), Typing: c.open,
+	}
+	if v.inZone() {
+		w.Round, w.Standing, w.Watched = hero.Round.Phase, hero.Round.Left(), hero.Round.Watched
 	}
 	for i, sw := range netSwitches {
 		if !v.switchOn(i) {

@@ -75,6 +75,16 @@ const (
 	ByLeaving
 )
 
+// Winner returns who has won the round, or 0 before that is decided.
+func (r *Round) Winner() world.PlayerID {
+	for _, s := range r.Standings {
+		if s.Place == 1 {
+			return s.Player
+		}
+	}
+	return 0
+}
+
 // Left returns how many contenders have not fallen.
 func (r *Round) Left() (left int) {
 	for _, s := range r.Standings {

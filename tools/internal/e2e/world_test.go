@@ -14,6 +14,7 @@ type worldStatus struct {
 	PingMS            int `json:"ping_ms"`
 	Hero              string
 	X, Kills          int
+	Round, Watched    int
 	Off, Members      []string
 	Players, Monsters []sighting
 	Chat              []remark

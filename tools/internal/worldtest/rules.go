@@ -26,6 +26,7 @@ var ruleChecks = []check{
 	arenaCheck("damage caps", checkDamageCaps),
 	arenaCheck("one drop, two players", checkDrops),
 	arenaCheck("the boss", checkBoss),
+	{"a zone round", func(ctx context.Context) (string, error) { return checkZoneRound(ctx, game.Zone()) }},
 }
 
 func arenaCheck(name string, run func(context.Context, arenaWorld) (string, error)) check {

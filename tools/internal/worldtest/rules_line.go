@@ -22,10 +22,10 @@ type (
 
 const arenaFrame = time.Second / 30
 
-// arenaLine is a line of Arena's world and its clients, on virtual time. Nothing hurts
-// its heroes.
+// arenaLine is a line of Arena's world and its clients, on virtual time.
 type arenaLine struct {
 	arenaRules
+	mortal bool // or else nothing hurts its heroes
 	// arrange, if set, may change the heroes before each Step.
 	arrange func(*arenaTick)
 
@@ -85,7 +85,9 @@ func (o *arenaLine) Join(p *arenaPlayer, options string, saved []byte) error {
 }
 
 func (o *arenaLine) Act(p *arenaPlayer, t *arenaTick) {
-	p.Hero.Safe = math.MaxUint16
+	if !o.mortal {
+		p.Hero.Safe = math.MaxUint16
+	}
 	o.arenaRules.Act(p, t)
 }
 
