@@ -6,6 +6,8 @@
 package game
 
 import (
+	"cmp"
+
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/wilds"
 	"github.com/retick/retick/netplay/world"
@@ -29,8 +31,11 @@ func New() sim.Game[State, Input, Effect] { return rules.Game() }
 type Mode struct {
 	Name    string
 	Seats   int    // for Setup.Seats
-	Players int    // the lowest seats, which a room waits to fill
+	Players int    // the lowest seats, which a room of bots waits to fill
 	Options string // for Setup.Options
+
+	MaxPlayers int  // the lowest seats, which people may take
+	LateJoin   bool // its rooms always let newcomers into a running match
 }
 
 // Setup returns the setup of a match in this mode.
@@ -48,8 +53,8 @@ func Modes() []Mode {
 }
 
 // ParseMode reads a mode's name, in any letter case, and after it any of
-// "time=SECONDS", "map=KEY", "ai=LEVEL" and "heroes=NAME,NAME". Empty text is the
-// default mode.
+// "time=SECONDS", "map=KEY", "ai=LEVEL" and "heroes=NAME,NAME". Modes waves and last
+// also take "fill=HEROES", and waves "wave=FIRST". Empty text is the default mode.
 func ParseMode(text string) (Mode, error) {
 	options, err := rules.ParseOptions(text)
 	if err != nil {
@@ -60,7 +65,10 @@ func ParseMode(text string) (Mode, error) {
 
 func describe(options rules.Options) Mode {
 	mode := options.Mode.Table()
-	return Mode{Name: mode.Name, Seats: mode.Seats, Players: mode.Players, Options: options.Text()}
+	return Mode{
+		Name: mode.Name, Seats: mode.Seats, Players: cmp.Or(mode.Quorum, mode.Players), Options: options.Text(),
+		MaxPlayers: mode.Players, LateJoin: mode.Waves,
+	}
 }
 
 // Queue is a kind of match that a server's matchmaking makes.

@@ -12,6 +12,9 @@ type actor struct {
 	team  int
 	twins int // earlier seats with the same hero, which decides its coat
 
+	vacant   bool // it is not on the stage
+	unframed bool // the camera leaves it out
+
 	pos    vec
 	lag    vec     // from its true place, after a rollback
 	leapt  vec     // where it was before its latest swap or fall
@@ -39,7 +42,9 @@ func (a *actor) update(prev, cur *rules.State, seat sim.Seat, fraction, dt float
 		was = f
 	}
 	a.team, a.twins = int(cur.Team(seat)), 0
-	for i := range seat {
+	a.vacant = cur.Vacant.Has(seat)
+	a.unframed = a.vacant || cur.Mode.Table().FreeForAll() && f.Stance == rules.Out && cur.Phase == rules.PhaseFight && f.Age > rules.TickRate
+	for i := range (cur.OnStage() & (1<<seat - 1)).All() {
 		if cur.Fighters[i].Hero == f.Hero {
 			a.twins++
 		}
@@ -251,7 +256,7 @@ func (a *actor) drawShadow(c *paint.Canvas) {
 	near := 1 - 0.6*progress(a.floor-a.pos.Y, 0, 300)
 	centre, radii := xy(a.pos.X, a.floor+3), xy(a.body().size().X/2+12, 4.5).Mul(near)
 	if a.Stance != rules.Out {
-		c.Ellipse(centre, radii.Add(xy(4, 1.6)), paint.TeamColor(a.team).Fade(0.8*near))
+		c.Ellipse(centre, radii.Add(xy(4, 1.6)), TeamColor(a.team).Fade(0.8*near))
 	}
 	c.Ellipse(centre, radii, paint.Ink.Fade(0.75*near))
 }

@@ -38,6 +38,8 @@ func headline(s *rules.State, fraction float32, roster *Roster) banner {
 		return banner{title: phrase{"FIGHT!"}, color: paint.Gold, age: age, duration: fightTicks}
 	case s.Phase != rules.PhaseRoundOver:
 		return banner{}
+	case s.PhaseAge < verdictTicks && s.Mode.Table().Waves:
+		return banner{}
 	case s.PhaseAge < verdictTicks:
 		return banner{title: phrase{"K.O."}, color: paint.Red, age: age, duration: verdictTicks}
 	}
@@ -50,6 +52,12 @@ func introduction(s *rules.State) banner {
 	mode, stage := s.Mode.Table(), s.Map.Table()
 	b := banner{title: phrase{"ROUND", number(int(s.Round))}}
 	switch {
+	case mode.Waves:
+		b.title[0] = "WAVE"
+		if s.BossWave() {
+			b.detail = phrase{s.Fighters[mode.Seats-1].Hero.Table().Name, "has come"}
+		}
+		return b
 	case s.Round == 1:
 		return banner{title: phrase{stage.Name}, detail: phrase{stage.About}}
 	case mode.Wins > 1 && min(s.Wins[0], s.Wins[1]) == mode.Wins-1:
@@ -63,13 +71,21 @@ func introduction(s *rules.State) banner {
 
 func verdict(s *rules.State, roster *Roster) banner {
 	mode := s.Mode.Table()
-	b := banner{color: paint.TeamColor(int(s.Winner))}
+	b := banner{color: TeamColor(int(s.Winner))}
 	switch boss := s.Fighters[mode.Seats-1].Hero.Table(); {
 	case s.Winner == rules.NoTeam:
 		b.title = phrase{"DRAW"}
 		if mode.Wins > 1 {
 			b.detail = phrase{"The round counts for both sides"}
 		}
+	case mode.FreeForAll():
+		b.title = phrase{roster.name(mode.SeatsOf(s.Winner).First()), "WINS"}
+	case mode.Waves && s.Winner != s.Team(0):
+		b.title, b.detail, b.color = phrase{"OVERRUN"}, phrase{"The party fell in wave", number(int(s.Round))}, paint.Red
+	case mode.Waves && s.Clock == 0:
+		b.title, b.detail, b.color = phrase{"VICTORY"}, phrase{"The party held out"}, paint.Gold
+	case mode.Waves:
+		b.title, b.color = phrase{"WAVE", "CLEARED"}, paint.Gold
 	case mode.Boss && s.Winner == s.Team(0):
 		b.title, b.detail, b.color = phrase{"VICTORY"}, phrase{boss.Name, "has fallen"}, paint.Gold
 	case mode.Boss:
@@ -92,7 +108,7 @@ func verdict(s *rules.State, roster *Roster) banner {
 
 // bulletins returns the small announcements that are made during a fight, each
 // of which may be none.
-func bulletins(s *rules.State, fraction float32) (all [4]banner) {
+func bulletins(s *rules.State, fraction float32) (all [5]banner) {
 	if s.Phase != rules.PhaseFight {
 		return all
 	}
@@ -115,6 +131,14 @@ func bulletins(s *rules.State, fraction float32) (all [4]banner) {
 				all[3].detail = phrase{"Beware of", move.Name}
 			}
 		}
+	}
+	const nightTicks = 3 * rules.TickRate
+	switch mode := s.Mode.Table(); {
+	case mode.Waves && s.Dusk() >= 0 && s.Dusk() < nightTicks:
+		all[4] = banner{title: phrase{"NIGHT FALLS"}, detail: phrase{"Monsters are faster and hit harder"}, color: moonColor, age: float32(s.Dusk()) + fraction, duration: nightTicks}
+	case mode.Closes && s.Closing().In > 0 && s.Closing().In <= rules.FireWarningTicks:
+		age := float32(rules.FireWarningTicks-s.Closing().In) + fraction
+		all[4] = banner{title: phrase{"THE FIRE CLOSES IN"}, color: fireColor, age: age, duration: rules.FireWarningTicks}
 	}
 	return all
 }

@@ -21,7 +21,7 @@ func (a *actor) unleashing() float32 {
 }
 
 func (a *actor) recolour(f *figure) {
-	team := paint.TeamColor(a.team)
+	team := TeamColor(a.team)
 	if a.Chill > 0 {
 		f.tint(paint.RGB(0x8fd0ff), 0.45)
 	}
@@ -77,7 +77,7 @@ func (a *actor) drawBehind(f *figure) {
 		for i := range 4 {
 			from := body.at(scatter(i, 2), 0.14+0.2*float32(i))
 			back := place(a.Vel).Mul(-min(a.age, 9+8*scatter(i, 1)))
-			c.Taper(from, from.Add(back), 3, 0.5, paint.TeamColor(a.team).Fade(0.6).Light())
+			c.Taper(from, from.Add(back), 3, 0.5, TeamColor(a.team).Fade(0.6).Light())
 		}
 	}
 }
@@ -95,7 +95,7 @@ func (a *actor) drawInFront(f *figure) {
 	case a.Stance == rules.Blocking:
 		left := float32(a.Guard) / rules.MaxGuard
 		radius := radius * (0.8 + 0.2*easeOut(progress(a.age, 0, 8)))
-		color := paint.TeamColor(a.team).Mix(paint.White, 0.4).Mix(paint.Red, progress(left, 0.5, 0.2))
+		color := TeamColor(a.team).Mix(paint.White, 0.4).Mix(paint.Red, progress(left, 0.5, 0.2))
 		c.Circle(centre, radius, color.Fade(0.14+0.03*float32(min(a.Stop, 8))).Light())
 		c.Ring(centre, radius, 1.5, color.Fade(0.5))
 		c.Arc(centre, radius, 4, -pi/2-pi*left, 2*pi*left, color)

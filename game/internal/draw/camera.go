@@ -13,6 +13,7 @@ type camera struct {
 	size         vec     // of the screen, in pixels
 	bars         float32 // pixels at the top that the HUD has
 	rise         float32 // how far it has climbed, which only the near layers show
+	least        float32 // if above the usual, the narrowest that it shows
 	jolt         vec
 }
 
@@ -35,7 +36,7 @@ func spanOf(actors []actor, stage *rules.Map) span {
 	all := span{left: length(stage.Bounds.Max.X), right: length(stage.Bounds.Min.X)}
 	for i := range actors {
 		a := &actors[i]
-		if a.lostToView() {
+		if a.lostToView() || a.unframed {
 			continue
 		}
 		body := a.Hero.Table().Body.Max
@@ -63,6 +64,7 @@ func (cam *camera) follow(actors []actor, stage *rules.Map, size vec, dt float32
 	if stage.Cliff() {
 		narrowest, below = 1120, 1.15*all.below+110 // to show the drop before anyone meets it
 	}
+	narrowest = max(narrowest, cam.least)
 	margin := float32(sideMargin)
 	if size.X < size.Y {
 		narrowest, margin = 0.7*narrowest, 0.6*margin

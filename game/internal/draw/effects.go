@@ -96,6 +96,10 @@ func (b *burst) place(actors *[rules.MaxFighters]actor, s *rules.State) {
 			own = a.leapt
 		}
 		b.add(xy(own.X, min(own.Y, 120))) // the bottom of a cliff is out of view
+	case onMonster:
+		if m := &s.Horde.Mobs[b.effect.Mob]; m.Present() {
+			b.add(rectOf(m.Kind.Table().Body.At(m.Pos, m.Facing)).at(0.5, b.look.height))
+		}
 	case onNewShot, onSpentShot:
 		b.addShots(a, &s.Shots[b.effect.Seat])
 	}

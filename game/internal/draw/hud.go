@@ -66,18 +66,30 @@ func hudText(size float32, color paint.Color, align paint.Align) paint.Style {
 
 // layOutHUD places each seat's panel and the top of the timer, on a screen of a
 // width, clear of a notch at either side. Teams face each other across the timer.
-// A boss has the top row, and its three foes share the next.
-func layOutHUD(mode *rules.Mode, width, notch float32) (panels [rules.MaxFighters]panel, clock vec) {
+// A boss has the top row, and the heroes on stage share the next. A free-for-all has two
+// panels a row on each side.
+func layOutHUD(mode *rules.Mode, onStage sim.SeatSet, width, notch float32) (panels [rules.MaxFighters]panel, clock vec) {
 	middle, reach := width/2, min(width/2-max(hudMargin, notch), hudReach)
 	const gap = hudMargin
 	if mode.Boss {
-		heroes := mode.Seats - 1
-		each := (2*reach + gap) / float32(heroes)
-		for seat := range heroes {
-			panels[seat] = panel{panelSize: smallPanel, corner: xy(middle-reach+each*float32(seat), gap*1.5+smallPanel.height()), width: each - gap, in: 1}
+		boss := mode.Seats - 1
+		heroes := onStage &^ (1 << boss)
+		each, x := (2*reach+gap)/float32(max(heroes.Len(), 3)), middle-reach
+		for seat := range heroes.All() {
+			panels[seat] = panel{panelSize: smallPanel, corner: xy(x, gap*1.5+smallPanel.height()), width: each - gap, in: 1}
+			x += each
 		}
-		panels[heroes] = panel{panelSize: smallPanel, corner: xy(middle-reach, gap-2), width: 2*(reach-timerHalf) - gap, in: 1}
+		panels[boss] = panel{panelSize: smallPanel, corner: xy(middle-reach, gap-2), width: 2*(reach-timerHalf) - gap, in: 1}
 		return panels, xy(middle+reach-timerHalf, gap)
+	}
+	if mode.FreeForAll() {
+		each, n := (reach-timerHalf)/2, 0
+		for seat := range onStage.All() {
+			x := [...]float32{-reach, each - reach, timerHalf + gap, timerHalf + gap + each}[n%4]
+			panels[seat] = panel{panelSize: smallPanel, corner: xy(middle+x, gap-2+float32(n/4)*(smallPanel.height()+gap-2)), width: each - gap, in: 1}
+			n++
+		}
+		return panels, xy(middle, gap)
 	}
 	var rows [rules.Teams]float32
 	for seat, team := range mode.Teams[:mode.Seats] {
@@ -98,20 +110,24 @@ func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster, no
 	}
 	size, mode, bottom := fitHUD(c), s.Mode.Table(), hudHeight(len(actors))
 	c.Gradient(vec{}, xy(size.X, bottom+10), paint.Ink.Fade(0.45), paint.Color{})
-	panels, clock := layOutHUD(mode, size.X, notch/c.Scale())
+	panels, clock := layOutHUD(mode, s.OnStage(), size.X, notch/c.Scale())
 	var combos [rules.Teams]uint8 // that each team is dealing
 	for i := range actors {
 		a, p, seat := &actors[i], &panels[i], sim.Seat(i)
 		p.Canvas = c
-		if a.Hero.Boss() {
+		switch {
+		case mode.Waves && mode.IsBoss(seat) && a.Health == 0:
+			p.drawWave(s)
+		case a.vacant:
+		case a.Hero.Boss():
 			p.drawBoss(a)
-		} else {
+		default:
 			p.drawHero(s, seat, a, roster)
 		}
 		if mode.Relay > 0 {
 			p.drawLineup(s, seat)
 		}
-		if a.Stance == rules.Stunned {
+		if a.Stance == rules.Stunned && mode.Fill == 0 { // a crowd's blows make no one's combo
 			combos[1-a.team] = max(combos[1-a.team], a.Combo)
 		}
 	}
@@ -125,6 +141,9 @@ func drawHUD(c *paint.Canvas, s *rules.State, actors []actor, roster *Roster, no
 		}
 	}
 	drawTimer(c, s, clock)
+	if mode.FreeForAll() {
+		words("").count(s.Standing().Len()).and(" left").draw(c, clock.Add(xy(0, timerHeight+14)), hudText(16, paint.Gold, paint.Centre))
+	}
 	if mode.Wins > 1 {
 		drawWins(c, s, clock.Add(xy(0, timerHeight+11)))
 	}
@@ -147,6 +166,8 @@ func drawTimer(c *paint.Canvas, s *rules.State, top vec) {
 		c.Text(s.Mode.Table().Title, middle, hudText(16, paint.Paper, paint.Centre))
 	case s.Clock <= 10*rules.TickRate:
 		c.Text(secondsLeft(s.Clock), middle, hudText(32, paint.Red, paint.Centre))
+	case s.Mode.Table().Waves:
+		words("").clock((int(s.Clock)+rules.TickRate-1)/rules.TickRate).draw(c, middle, hudText(27, paint.Paper, paint.Centre))
 	default:
 		c.Text(secondsLeft(s.Clock), middle, hudText(32, paint.Paper, paint.Centre))
 	}

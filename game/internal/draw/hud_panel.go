@@ -77,7 +77,7 @@ func (p *panel) drawPortrait(a *actor, ring paint.Color) float32 {
 	}
 	mark := p.at(1.72*radius, 1.72*radius)
 	p.TeamMark(a.team, mark, 7.5, paint.Ink)
-	p.TeamMark(a.team, mark, 5.2, paint.TeamColor(a.team))
+	p.TeamMark(a.team, mark, 5.2, TeamColor(a.team))
 	return 2*radius + 7
 }
 
@@ -96,7 +96,7 @@ func (p *panel) drawHealth(a *actor, from, height float32, color paint.Color) {
 }
 
 func (p *panel) drawHero(s *rules.State, seat sim.Seat, a *actor, roster *Roster) {
-	team, full := paint.TeamColor(a.team), a.primed()
+	team, full := TeamColor(a.team), a.primed()
 	ring := team
 	if full {
 		ring = paint.Gold
@@ -110,14 +110,18 @@ func (p *panel) drawHero(s *rules.State, seat sim.Seat, a *actor, roster *Roster
 	if roster.AI(s, seat) {
 		limit -= 28
 	}
-	end := p.label(roster.name(seat), p.label(a.Hero.Table().Name, from, limit, team.Mix(paint.White, 0.45))+7, limit, paint.Paper)
+	end := from
+	if !s.Mode.Table().FreeForAll() { // whose panels have room for only one name
+		end = p.label(a.Hero.Table().Name, from, limit, team.Mix(paint.White, 0.45)) + 7
+	}
+	end = p.label(roster.name(seat), end, limit, paint.Paper)
 	if roster.AI(s, seat) {
 		drawAIMark(p.Canvas, p.at(min(end, limit)+16, p.name/2-2))
 	}
 	p.drawHealth(a, from, p.health, team)
 
 	top, guard, color := p.name+p.health+rowGap, float32(a.Guard)/rules.MaxGuard, guardBarColor
-	if s.Tuning().NoGuard {
+	if s.Tuning(seat).NoGuard {
 		guard = 0
 	} else if guard < 0.3 {
 		color = paint.Red
@@ -179,7 +183,7 @@ func (p *panel) drawChip(text string, from, to, top, height, share float32, fill
 // drawBoss draws one long bar, cut where each phase begins.
 func (p *panel) drawBoss(a *actor) {
 	const height = 22
-	color := paint.TeamColor(a.team).Mix(paint.Red, float32(a.Rage)/(rules.BossPhases-1))
+	color := TeamColor(a.team).Mix(paint.Red, float32(a.Rage)/(rules.BossPhases-1))
 	from := p.drawPortrait(a, color)
 	end := p.label(a.Hero.Table().Name, from, p.width, paint.Paper)
 	end = p.label("Phase", end+14, p.width, paint.Gold)

@@ -4,6 +4,7 @@ import (
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/wilds"
+	"github.com/retick/retick/sim/fixed"
 )
 
 // species is how a kind of monster looks. It is drawn facing right, with its feet at
@@ -42,23 +43,63 @@ func (fr frame) joined(x, y, angle float32) frame {
 // fallTicks is how long a slain monster takes to go.
 const fallTicks = 54
 
-// windingUp returns how far the monster is through its wind-up, if it is in one.
-func (b *trackedEntity) windingUp() (share float32, is bool) {
-	windup := b.Look.Monster().Windup
-	return progress(float32(b.age), 0, float32(windup)), b.Look.Stance == rules.Attacking && b.age < windup
+// beast is a monster as it is shown, in a match or in the open world.
+type beast struct {
+	kind   rules.MonsterID
+	stance rules.Stance
+	facing rules.Side
+	pos    fixed.Vec
+	age    int // ticks in the stance
+	seed   int
+
+	elite, buried, chilled bool
+
+	climb    float32 // its upward speed
+	floor    float32
+	stride   float32
+	pace     float32 // from 0 at rest to 1 at a walk
+	hurt     float32 // 1 on a blow, then fading
+	presence float32 // from 0 as it appears to 1
 }
 
-func (b *trackedEntity) monsterPose() monsterPose {
-	row, age := b.Look.Monster(), float32(b.age)
-	m := monsterPose{pace: b.pace, stride: b.stride, buried: b.Look.Has(wilds.Hidden)}
-	switch b.Look.Stance {
+func (b *trackedEntity) beast() beast {
+	l := &b.Look
+	return beast{
+		kind: rules.MonsterID(l.Row), stance: l.Stance, facing: l.Facing, pos: b.Pos, age: b.age, seed: int(b.ID),
+		elite: l.Has(wilds.Elite), buried: l.Has(wilds.Hidden), chilled: l.Has(wilds.Chilled),
+		climb: length(b.Vel.Y), floor: b.floor, stride: b.stride, pace: b.pace, hurt: b.hurt, presence: b.presence,
+	}
+}
+
+func (b *trackedEntity) drawUnderfoot(c *paint.Canvas, now float64) {
+	shown := b.beast()
+	shown.drawUnderfoot(c, now)
+}
+
+func (b *trackedEntity) drawMonster(c *paint.Canvas, f *figure, m *monsterPose, now float64) {
+	shown := b.beast()
+	shown.draw(c, f, m, now)
+}
+
+func (b *beast) body() rect { return rectOf(b.kind.Table().Body.At(b.pos, b.facing)) }
+
+// windingUp returns how far the monster is through its wind-up, if it is in one.
+func (b *beast) windingUp() (share float32, is bool) {
+	windup := b.kind.Table().Windup
+	return progress(float32(b.age), 0, float32(windup)), b.stance == rules.Attacking && b.age < windup
+}
+
+func (b *beast) monsterPose() monsterPose {
+	row, age := b.kind.Table(), float32(b.age)
+	m := monsterPose{pace: b.pace, stride: b.stride, buried: b.buried}
+	switch b.stance {
 	case rules.Attacking:
 		start, end := float32(row.Windup), float32(row.Windup+row.Active)
 		// The blow falls in the last ticks of the wind-up, so that it has landed when it hits.
 		fallen := progress(age, start-7, start)
 		m.wind = easeOut(progress(age, 0, start*0.8)) * (1 - fallen)
 		m.blow = fallen * progress(age, end+float32(row.Recovery), end+float32(row.Recovery)/2)
-		m.dive = 1.1 * min(max(length(b.Vel.Y)/5, -1), 1)
+		m.dive = 1.1 * min(max(b.climb/5, -1), 1)
 	case rules.Stunned, rules.Out:
 		m.reel, m.pace = 1, 0
 	}
@@ -66,37 +107,37 @@ func (b *trackedEntity) monsterPose() monsterPose {
 }
 
 // drawUnderfoot draws a monster's shadow, and marks what it is about to sweep.
-func (b *trackedEntity) drawUnderfoot(c *paint.Canvas, now float64) {
-	if b.Look.Stance == rules.Out || b.Look.Has(wilds.Hidden) {
+func (b *beast) drawUnderfoot(c *paint.Canvas, now float64) {
+	if b.stance == rules.Out || b.buried {
 		return
 	}
-	row, feet := b.Look.Monster(), place(b.Pos)
+	row, feet := b.kind.Table(), place(b.pos)
 	near := (1 - 0.6*progress(b.floor-feet.Y, 0, 300)) * b.presence
 	c.Ellipse(xy(feet.X, b.floor+3), xy(length(row.Body.Max.X)+8, 4.5).Mul(near), paint.Ink.Fade(0.6*near))
 	if readiness, is := b.windingUp(); is {
-		if area, sweeps := row.Threat(b.Pos, b.Look.Facing); sweeps {
+		if area, sweeps := row.Threat(b.pos, b.facing); sweeps {
 			drawDanger(c, rectOf(area), readiness, paint.Red, now)
 		}
 		// Over the area, the sign would be behind the very hero that it warns.
-		drawCaution(c, rectOf(b.Look.Body(b.Pos)).at(0.5, 1).Sub(xy(0, 44)), readiness, paint.Red)
+		drawCaution(c, b.body().at(0.5, 1).Sub(xy(0, 44)), readiness, paint.Red)
 	}
 }
 
 var crown = []part{plate(bright, -11, 0, -14, 15, -3, 4), plate(bright, 11, 0, 14, 15, 3, 4), plate(bright, -10, 0, 0, 18, 10, 0)}
 
-// drawMonster uses f and m as scratch.
-func (b *trackedEntity) drawMonster(c *paint.Canvas, f *figure, m *monsterPose, now float64) {
-	kind, body := &bestiary[b.Look.Row], rectOf(b.Look.Body(b.Pos))
+// draw uses f and m as scratch.
+func (b *beast) draw(c *paint.Canvas, f *figure, m *monsterPose, now float64) {
+	kind, body := &bestiary[b.kind], b.body()
 	*m = b.monsterPose()
 	*f = figure{
-		c: c, edge: paint.Ink, line: outline, now: now + float64(b.ID)*0.37, feet: place(b.Pos),
-		facing: float32(b.Look.Facing), size: 0.4 + 0.6*easeOut(b.presence), turn: paint.Polar(0.22*m.reel, 1), asleep: m.reel > 0,
+		c: c, edge: paint.Ink, line: outline, now: now + float64(b.seed)*0.37, feet: place(b.pos),
+		facing: float32(b.facing), size: 0.4 + 0.6*easeOut(b.presence), turn: paint.Polar(0.22*m.reel, 1), asleep: m.reel > 0,
 	}
 	for d, hex := range kind.palette {
 		f.costume[d] = paint.RGB(hex)
 	}
 	f.costume[lining], f.costume[dark], f.costume[bright] = f.costume[coat].Mix(paint.Ink, 0.3), paint.Ink, paint.Paper
-	if b.Look.Has(wilds.Chilled) {
+	if b.chilled {
 		f.tint(paint.RGB(0x8fd0ff), 0.45)
 	}
 	if readiness, is := b.windingUp(); is {
@@ -104,8 +145,8 @@ func (b *trackedEntity) drawMonster(c *paint.Canvas, f *figure, m *monsterPose, 
 		f.feet.X += 1.5 * readiness * wave(now, 15, 0)
 	}
 	f.tint(paint.White, 0.8*b.hurt)
-	elite := b.Look.Has(wilds.Elite) && !m.buried
-	if b.Look.Stance == rules.Out {
+	elite := b.elite && !m.buried
+	if b.stance == rules.Out {
 		t := progress(float32(b.age), 0, fallTicks)
 		if t == 1 {
 			return

@@ -8,8 +8,8 @@ import (
 // outfit is how a character looks. Its lengths are those of a pose, and the
 // whole is scaled to the height of the character's Body.
 type outfit struct {
-	coats   [rules.MaxFighters]uint32 // for the first of its kind in a match, the second and so on
-	palette [dyes]uint32              // from cloth to magic
+	coats   [4]uint32    // for the first of its kind in a match, the second and so on
+	palette [dyes]uint32 // from cloth to magic
 
 	arms, legs limbs   // legs of no girth leave it afloat
 	breadth    float32 // from the spine to each shoulder
@@ -61,12 +61,23 @@ func sizeOf(hero rules.HeroID) float32 { return length(hero.Table().Body.Max.Y) 
 
 func (o *outfit) magic() paint.Color { return paint.RGB(o.palette[magic]) }
 
+// lonerColors are for the seats of a free-for-all, whose plates tell them apart too.
+var lonerColors = [rules.MaxFighters]uint32{0x3fc8ff, 0xff8a3d, 0x7be495, 0xff7ad9, 0xffe14d, 0xa98bff, 0xff5a5a, 0xe8f4f4}
+
+// TeamColor returns the colour of any [rules.Team].
+func TeamColor(team int) paint.Color {
+	if seat := team - int(rules.FirstLoner); seat >= 0 && seat < len(lonerColors) {
+		return paint.RGB(lonerColors[seat])
+	}
+	return paint.TeamColor(team)
+}
+
 // costume returns the colours of one who has so many twins in earlier seats.
 func (o *outfit) costume(team, twins int) (k costume) {
 	for d, hex := range o.palette {
 		k[d] = paint.RGB(hex)
 	}
-	k[coat], k[livery], k[dark], k[bright] = paint.RGB(o.coats[twins]), paint.TeamColor(team), paint.Ink, paint.Paper
+	k[coat], k[livery], k[dark], k[bright] = paint.RGB(o.coats[twins%len(o.coats)]), TeamColor(team), paint.Ink, paint.Paper
 	k[lining] = k[coat].Mix(paint.Ink, 0.3)
 	return k
 }

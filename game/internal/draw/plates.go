@@ -23,7 +23,7 @@ func drawPlates(c *paint.Canvas, s *rules.State, actors []actor, cam *camera, ro
 			continue
 		}
 		style, ground := paint.Style{Font: paint.Bold, Size: 13, Color: paint.Paper}, paint.Ink.Fade(0.72)
-		mark := paint.TeamColor(a.team)
+		mark := TeamColor(a.team)
 		local := roster.Local.Has(seat) && !roster.AI(s, seat)
 		if local {
 			style.Color, ground, mark = paint.Ink, paint.Paper, mark.Mix(paint.Ink, 0.2)

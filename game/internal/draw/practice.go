@@ -35,7 +35,7 @@ func (s *Scene) drawGhosts(c *paint.Canvas) {
 			continue
 		}
 		f := g.shown.figure(c, s.now)
-		f.wire, f.line, f.edge = true, 1.5, paint.TeamColor(f.team).Mix(paint.White, 0.6).Fade(1.3*g.left/ghostSeconds)
+		f.wire, f.line, f.edge = true, 1.5, TeamColor(f.team).Mix(paint.White, 0.6).Fade(1.3*g.left/ghostSeconds)
 		f.assemble()
 		f.draw()
 	}

@@ -28,7 +28,7 @@ type Roster struct {
 func (r *Roster) AI(s *rules.State, seat sim.Seat) bool { return (s.Absent | r.Bots).Has(seat) }
 
 func (r *Roster) name(seat sim.Seat) string {
-	return cmp.Or(r.Names[seat], [...]string{"P1", "P2", "P3", "P4"}[seat])
+	return cmp.Or(r.Names[seat], [...]string{"P1", "P2", "P3", "P4", "P5", "P6", "P7", "P8"}[seat])
 }
 
 // Framing is how a scene is shown.
@@ -57,7 +57,9 @@ type Scene struct {
 	camera   camera
 	actors   [rules.MaxFighters]actor
 	bursts   [maxBursts]burst
-	shots    [rules.MaxFighters * rules.MaxShots]missile
+	shots    [rules.MaxFighters*rules.MaxShots + rules.MaxBolts]missile
+	horde    horde
+	night    night
 	ghosts   [maxGhosts]ghost
 	latest   int     // in bursts
 	now      float64 // seconds on the match's clock
@@ -103,7 +105,11 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	b.drawBoltMark()
 
 	shots := s.missiles(s.shots[:0], prev, cur, float32(fraction))
+	shots = s.horde.bolts(shots, cur, s.now)
+	s.night.observe(cur, actors)
+	s.horde.observe(prev, cur, float32(fraction), &s.night)
 	s.drawUnderfoot(actors, shots)
+	s.horde.draw(c, s.now)
 	if !s.HideHUD {
 		// Plates go behind the fighters, so that they never hide a wind-up.
 		drawPlates(c, cur, actors, &s.camera, &roster, dt)
@@ -116,9 +122,14 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	b.drawAir()
 	b.drawGust()
 	b.drawBolt()
+	b.drawFire(cur)
+	s.night.draw(c, dst, &s.camera, shots)
+	s.horde.drawEyes(c, &s.night, s.now)
 	if !s.HideHUD {
+		drawRevivals(c, cur, actors, s.now)
 		drawHUD(c, cur, actors, &roster, s.Notch)
 		drawAnnouncement(c, cur, float32(fraction), &roster)
+		drawUpgrades(c, cur, &roster)
 	}
 	c.End()
 }
@@ -140,8 +151,10 @@ func (s *Scene) drawUnderfoot(actors []actor, shots []missile) {
 		s.camera.apply(c, 1)
 	}
 	for i := range actors {
-		actors[i].drawShadow(c)
-		actors[i].drawThreat(c, s.now)
+		if !actors[i].vacant {
+			actors[i].drawShadow(c)
+			actors[i].drawThreat(c, s.now)
+		}
 	}
 	for i := range shots {
 		shots[i].drawWarning(c)
@@ -155,7 +168,7 @@ func (s *Scene) drawFight(actors []actor, shots []missile) {
 	}
 	for layer := range layers {
 		for i := range actors {
-			if actors[i].layer() == layer {
+			if actors[i].layer() == layer && !actors[i].vacant {
 				actors[i].draw(c, s.now)
 			}
 		}
@@ -199,6 +212,10 @@ func (s *Scene) advance(prev, cur *rules.State, fraction float64, size paint.Vec
 		if cut || !s.Ghosts {
 			s.ghosts[i].left = 0
 		}
+	}
+	s.camera.least = 0
+	if cur.Mode.Table().Waves {
+		s.camera.least = hordeView
 	}
 	s.camera.follow(actors, cur.Map.Table(), size, dt, cut)
 	s.camera.shake(s.ageBursts(cur, dt)*s.Shake, s.now)

@@ -32,7 +32,7 @@ func newMissile(shot rules.Shot, move *rules.Move, owner *actor, pos vec, seed i
 		pos: pos, heading: place(shot.Vel).Unit(), flown: max(float32(move.Shot.Life)-float32(shot.Life), 0), left: 1,
 		area:      rectOf(move.Reach.At(shot.Pos, shot.Facing)).moved(pos.Sub(place(shot.Pos))),
 		readiness: 1 - progress(float32(shot.Wait), 0, float32(move.Shot.Wait)+1),
-		team:      paint.TeamColor(owner.team), magic: owner.outfit().magic(),
+		team:      TeamColor(owner.team), magic: owner.outfit().magic(),
 	}
 	if m.heading == (vec{}) {
 		m.heading = xy(float32(shot.Facing), 0)

@@ -47,7 +47,7 @@ func (a *actor) drawTrail(f *figure) {
 		low: xy(length(move.Reach.Min.X), length(move.Reach.Min.Y)), high: xy(length(move.Reach.Max.X), length(move.Reach.Max.Y)),
 		swung: swing(move, a.age), strength: 1 - progress(a.age, end-1, end+9),
 		age: max(a.age-float32(move.Startup), 0), span: float32(move.Active),
-		color: paint.TeamColor(a.team), rim: f.outfit.magic(), fiery: f.outfit.fiery,
+		color: TeamColor(a.team), rim: f.outfit.magic(), fiery: f.outfit.fiery,
 	}
 	if s.swung > 0 && s.strength > 0 {
 		t.draw(f.c, s)

@@ -48,7 +48,7 @@ func (s *State) act(seat sim.Seat, in Input, stage *Map, t *tick) {
 	if !countDown(&f.QueuedFor) {
 		f.Queued = 0
 	}
-	f.recover(s.Tuning())
+	f.recover(s.Tuning(seat))
 	if f.Stance == Attacking {
 		s.swing(seat, stage, t)
 	} else {
@@ -143,7 +143,7 @@ func (s *State) choose(seat sim.Seat, t *tick) {
 			return
 		}
 	}
-	if nimble && f.Stance == Free && f.Grounded && f.Held.Has(Block) && !s.Tuning().NoGuard {
+	if nimble && f.Stance == Free && f.Grounded && f.Held.Has(Block) && !s.Tuning(seat).NoGuard {
 		f.enter(Blocking)
 	}
 }
@@ -155,7 +155,7 @@ func (s *State) jump(seat sim.Seat, t *tick) {
 	case (f.Grounded || f.Coyote > 0) && f.take(Jump):
 		f.Vel.Y = hero.Jump
 		t.Emit(Effect{Kind: Jumped, Seat: seat})
-	case f.AirJumps < hero.AirJumps+s.Tuning().AirJumps && f.take(Jump):
+	case f.AirJumps < hero.AirJumps+s.Tuning(seat).AirJumps && f.take(Jump):
 		f.AirJumps++
 		f.Vel.Y = hero.AirJump
 		t.Emit(Effect{Kind: AirJumped, Seat: seat})
@@ -171,7 +171,7 @@ func (s *State) attack(seat sim.Seat, slot Slot, t *tick) {
 	f := &s.Fighters[seat]
 	f.enter(Attacking)
 	f.Slot, f.Charge, f.Struck = slot, 0, 0
-	if !s.Tuning().NoCooldowns {
+	if !s.Tuning(seat).NoCooldowns {
 		f.Cooldowns[slot] = f.Move().Cooldown
 	}
 	if slot == SlotUltimate {
@@ -189,12 +189,18 @@ func (s *State) attack(seat sim.Seat, slot Slot, t *tick) {
 // to facing.
 func (s *State) faceFoe(seat sim.Seat, pos fixed.Vec, facing Side) Side {
 	ahead, behind := fixed.Max, fixed.Max
-	for foe := range s.foes(seat).All() {
-		if gap := facing.Of(s.Fighters[foe].Pos.X - pos.X); gap >= 0 {
+	see := func(x fixed.Num) {
+		if gap := facing.Of(x - pos.X); gap >= 0 {
 			ahead = min(ahead, gap)
 		} else {
 			behind = min(behind, -gap)
 		}
+	}
+	for foe := range s.foes(seat).All() {
+		see(s.Fighters[foe].Pos.X)
+	}
+	if m := s.nearestMob(seat, pos); m != nil {
+		see(m.Pos.X)
 	}
 	if behind < ahead {
 		return -facing

@@ -122,6 +122,9 @@ func (s *State) strike(t *tick) {
 		}
 	}
 	c.lightning()
+	if s.Mode.Table().Waves {
+		c.fightHorde()
+	}
 	for seat := range s.Seats().All() {
 		c.apply(seat)
 	}
@@ -161,7 +164,7 @@ func (c *clash) sweep(by sim.Seat, slot Slot, charge uint8, swipe Swipe, spared 
 
 // tuned returns a seat's hit as the mode, the mutation and the moment make it.
 func (s *State) tuned(by sim.Seat, hit Hit) Hit {
-	tuning := s.Tuning()
+	tuning := s.Tuning(by)
 	more := tuning.Damage
 	if s.Fighters[by].Boost > 0 {
 		more += boostDamage
@@ -177,6 +180,7 @@ func (s *State) tuned(by sim.Seat, hit Hit) Hit {
 // land adds one attack to its victim's blows.
 func (c *clash) land(by, seat sim.Seat, slot Slot, hit Hit, toward Side) {
 	f, effect := &c.Fighters[seat], Effect{Kind: Struck, Seat: seat, By: by, Slot: slot}
+	hit.Damage -= int16(c.Tuning(seat).Armour.Of(int32(hit.Damage)))
 	switch damage := int32(hit.Damage); {
 	case f.Stops(hit) && f.Stance != Blocking:
 		effect.Kind = Parried
@@ -188,7 +192,7 @@ func (c *clash) land(by, seat sim.Seat, slot Slot, hit Hit, toward Side) {
 		c.blocked[seat].by |= 1 << by
 		c.Figures[seat].Blocks++
 	default:
-		b, tuning := &c.landed[seat], c.Tuning()
+		b, tuning := &c.landed[seat], c.Tuning(by)
 		b.add(hit, toward)
 		b.by |= 1 << by
 		if slot.ultimate() {
@@ -225,7 +229,7 @@ func (c *clash) apply(seat sim.Seat) {
 		c.healed[seat] = min(c.healed[seat], 0)
 	}
 	c.Figures[seat].Taken += uint32(c.landed[seat].damage)
-	c.charge(seat, c.metered[seat]+c.Tuning().Meter.Of(c.metered[seat]), c.t)
+	c.charge(seat, c.metered[seat]+c.Tuning(seat).Meter.Of(c.metered[seat]), c.t)
 }
 
 // charge adds to a seat's meter.

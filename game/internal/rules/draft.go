@@ -89,8 +89,12 @@ func (s *State) beginDraft() {
 		for seat, hero := range s.ChosenHeroes[:mode.Drafters()] {
 			s.Draft.add(sim.Seat(seat), hero)
 		}
-		s.beginRound()
-		return
+		// Who plays in a mode with a Fill depends on who is absent, which only a step is told.
+		if s.Fill == 0 {
+			s.beginRound()
+			return
+		}
+		s.Draft.Step = uint8(len(mode.Draft))
 	}
 	s.takePlaces()
 }
@@ -107,6 +111,9 @@ func (s *State) draft(inputs *[MaxFighters]Input, t *tick) {
 	d := &s.Draft
 	countUp(&s.PhaseAge)
 	turn, drafting := s.Turn()
+	if s.Vacant != s.unfilled() {
+		s.takePlaces()
+	}
 	for seat := range s.Seats().All() {
 		f, in := &s.Fighters[seat], inputs[seat]
 		pressed := in &^ f.Held

@@ -9,6 +9,10 @@ type Effect struct {
 	Seat sim.Seat // the fighter that it happened to
 	By   sim.Seat // the attacker, for Struck, Blocked, Parried, GuardBroken, Clashed and Popped
 	Slot Slot     // the move, where there is one
+
+	// For the kinds that involve a monster: its place in Horde.Mobs, and its row.
+	Mob     uint8
+	Monster MonsterID
 }
 
 // EffectKind is the kind of an [Effect].
@@ -26,23 +30,29 @@ const (
 	Blocked
 	GuardBroken
 	KnockedOut
-	Clashed   // Seat's shot and By's destroyed each other
-	Parried   // Seat's counter caught By's attack
-	Erupted   // a shot that was announced began to hit
-	Popped    // By destroyed a clone of Seat's
-	Swapped   // with a clone
-	Readied   // the meter filled
-	Unleashed // an ultimate began
-	Boosted   // by the loss of a partner
-	Enraged   // a boss entered its next phase
-	Fell      // off a cliff
-	Shocked   // by lightning
+	Clashed         // Seat's shot and By's destroyed each other
+	Parried         // Seat's counter caught By's attack
+	Erupted         // a shot that was announced began to hit
+	Popped          // By destroyed a clone of Seat's
+	Swapped         // with a clone
+	Readied         // the meter filled
+	Unleashed       // an ultimate began
+	Boosted         // by the loss of a partner
+	Enraged         // a boss entered its next phase
+	Fell            // off a cliff
+	Shocked         // by lightning
+	Burned          // by the closing fire
+	Revived         // or came into a wave that had begun
+	MonsterStruck   // by Seat; one effect stands for all that a blow hits at once
+	MonsterSlain    // likewise
+	MonsterAttacked // its wind-up against Seat ended
 
-	Chose // in a draft
+	Chose // in a draft, or an upgrade
 	HazardWarned
 	HazardBegan
 	MutationAnnounced
 	Mutated
+	NightFell
 	RoundBegan
 	FightBegan
 	SuddenDeathBegan

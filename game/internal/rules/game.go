@@ -29,7 +29,7 @@ const TickRate = 120
 
 // revision must rise whenever Step changes, so that builds which would desync
 // refuse each other. A change to the tables alters the content hash by itself.
-const revision = 3
+const revision = 4
 
 type tick = sim.Tick[Input, Effect]
 
@@ -40,6 +40,7 @@ func Game() sim.Game[State, Input, Effect] {
 		Revision:   revision,
 		Content:    content(),
 		Rules:      arena{},
+		Earlier:    earlier,
 		TickRate:   TickRate,
 		CheckSetup: checkSetup,
 		Validate:   validate,
@@ -47,11 +48,20 @@ func Game() sim.Game[State, Input, Effect] {
 	}
 }
 
+// earlier gives the rules of the released revisions. Revision 4 added modes, and plays the
+// others as 3 did.
+func earlier(revision uint32) sim.Rules[State, Input, Effect] {
+	if revision == 3 {
+		return arena{}
+	}
+	return nil
+}
+
 // content hashes the tables. They hold only integers and text, which print the
 // same on every processor.
 func content() uint64 {
 	digest := xxhash.New()
-	fmt.Fprintf(digest, "%#v %#v %#v %#v %#v %#v", heroes, maps, modes, mutations, levels, monsters)
+	fmt.Fprintf(digest, "%#v", []any{heroes, maps, modes, mutations, levels, monsters, musters, upgrades, closings})
 	return digest.Sum64()
 }
 
@@ -77,6 +87,7 @@ func (arena) Step(s *State, t *tick) {
 	}
 
 	s.Time++
+	waves := s.Mode.Table().Waves
 	stage := s.Map.Table()
 	for seat := range s.Seats().All() {
 		s.act(seat, inputs[seat], stage, t)
@@ -87,12 +98,19 @@ func (arena) Step(s *State, t *tick) {
 		s.steerBall(seat, stage)
 	}
 	s.flyShots(stage, t)
+	if waves {
+		s.moveHorde(stage, t)
+	}
 	if s.Phase == PhaseFight {
 		s.weather(t)
 		s.mutate(t)
 		s.strike(t)
 		s.drainAndRegen(t)
+		s.burn(t)
 		s.applyHealth(t)
+		if waves {
+			s.runWave(t)
+		}
 	}
 	s.referee(&inputs, t)
 }

@@ -45,6 +45,9 @@ func (b Box) Clamp(p fixed.Vec) fixed.Vec {
 	return fixed.Vec{X: p.X.Clamp(b.Min.X, b.Max.X), Y: p.Y.Clamp(b.Min.Y, b.Max.Y)}
 }
 
+// distance is the way between two points along the axes.
+func distance(a, b fixed.Vec) fixed.Num { return (a.X - b.X).Abs() + (a.Y - b.Y).Abs() }
+
 // perSecond lets the tables give speeds in units a second.
 const perSecond = fixed.One / TickRate
 

@@ -17,13 +17,14 @@ const (
 
 // drainAndRegen applies what changes health and meter with no attacker.
 func (s *State) drainAndRegen(t *tick) {
-	tuning, stage := s.Tuning(), s.Map.Table()
+	stage := s.Map.Table()
 	for seat := range s.Seats().All() {
 		f := &s.Fighters[seat]
 		if n, full := int32(s.Overtime), int32(f.Hero.Table().Health); n > 0 {
 			// Equal shares of health run out on the same tick, for any hero.
 			f.heal(full*(n-1)/drainTicks - full*n/drainTicks)
 		} else if s.Time%(TickRate/4) == 0 && f.Health > 0 && f.Stance != Stunned {
+			tuning := s.Tuning(seat)
 			f.heal(int32(tuning.Regen / 4))
 			s.charge(seat, int32(tuning.Trickle/4), t)
 		}
@@ -43,6 +44,9 @@ func (s *State) fall(seat sim.Seat, t *tick) {
 	if f.Health > 0 {
 		f.enter(Free)
 		f.Pos, f.Vel = s.spawn(seat), velocity(0, 0)
+		if s.Mode.Table().Closes {
+			f.Pos.X = s.Refuge
+		}
 		f.Pos.Y, f.Safe, f.Combo = s.Map.Table().Bounds.Max.Y/2, safeTicks, 0
 	}
 }
@@ -56,6 +60,11 @@ func (s *State) applyHealth(t *tick) {
 		case f.Stance == Out:
 		case f.Health == 0:
 			s.knockOut(seat, t)
+			if mode := s.Mode.Table(); mode.FreeForAll() {
+				s.rank(1<<seat, s.Standing().Len()+1)
+			} else if mode.Waves {
+				countUp(&s.Figures[seat].Downs)
+			}
 		case f.Hero.Boss() && int32(f.Rage) < (full-int32(f.Health))*BossPhases/full:
 			s.enrage(seat, t)
 		}

@@ -25,6 +25,12 @@ type Map struct {
 // bottom of Bounds has fallen.
 func (m *Map) Cliff() bool { return m.Bounds.Min.Y < 0 }
 
+// field returns the part of Bounds that is over the floor, which is the first platform.
+func (m *Map) field() Box {
+	floor := &m.Platforms[0]
+	return Box{fixed.Vec{X: max(floor.Left, m.Bounds.Min.X)}, fixed.Vec{X: min(floor.Right, m.Bounds.Max.X), Y: m.Bounds.Max.Y}}
+}
+
 // Platform is a level surface. Fighters pass through a ledge from below, and
 // can drop through it.
 type Platform struct {

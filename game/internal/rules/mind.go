@@ -57,7 +57,10 @@ func (m *Mind) Think(s *State, seat sim.Seat, r *rng.Source) Input {
 	if turn, _ := s.Turn(); turn.Seats.Has(seat) {
 		return m.choose(s.appealing(seat, turn.Kind), r)
 	}
-	if s.Phase != PhaseFight || me.Stance == Out || s.foes(seat) == 0 {
+	if s.Choosing().Has(seat) {
+		return m.browse(r)
+	}
+	if s.Phase != PhaseFight || me.Stance == Out || s.foes(seat) == 0 && !s.Mode.Table().Waves {
 		*m = Mind{}
 		return 0
 	}
@@ -68,17 +71,17 @@ func (m *Mind) Think(s *State, seat sim.Seat, r *rng.Source) Input {
 	if !countDown(&m.Left) {
 		m.plan(s, seat, level, r)
 	}
-	return s.careful(me, m.buttons(me))
+	return s.careful(me, s.outOfFire(me, m.buttons(me)))
 }
 
 // appealing returns what is open to a seat, less the heroes that a partner has
-// picked or, from an earlier seat, points at.
+// picked or, from an earlier seat, points at. In a free-for-all it avoids everyone's.
 func (s *State) appealing(seat sim.Seat, kind TurnKind) uint16 {
 	open := s.Open(kind)
 	fresh := open
 	for partner := range s.Seats().All() {
 		switch d := &s.Draft; {
-		case partner == seat || kind != Pick || s.Team(partner) != s.Team(seat):
+		case partner == seat || kind != Pick || s.Team(partner) != s.Team(seat) && !s.Mode.Table().FreeForAll():
 		case d.Picks[partner] > 0:
 			fresh &^= 1 << d.Lineups[partner][0]
 		case partner < seat:
@@ -95,6 +98,14 @@ func (m *Mind) choose(open uint16, r *rng.Source) Input {
 	}
 	// It keeps pressing, in case a rollback takes the first press back.
 	return m.Button | when(m.Left < 70 && m.tap(), Confirm)
+}
+
+// browse steps through the upgrades on offer, and takes one by chance.
+func (m *Mind) browse(r *rng.Source) Input {
+	if !countDown(&m.Left) {
+		m.Button, m.Left = [...]Input{Left, Right, Right, Light, Light}[r.IntN(5)], 5*tapTicks
+	}
+	return when(m.Left < tapTicks, m.Button)
 }
 
 // watch counts how long each kind of threat has been in sight, and drops the
@@ -146,7 +157,7 @@ func (s *State) attacked(seat sim.Seat) bool {
 			}
 		}
 	}
-	return false
+	return s.Mode.Table().Waves && s.hunted(seat)
 }
 
 // markedArea returns a place that a seat stands in and that is shown to be
@@ -176,6 +187,9 @@ func (s *State) markedArea(seat sim.Seat) (Box, bool) {
 			}
 		}
 	}
+	if s.Mode.Table().Waves {
+		return s.Horde.marked(body)
+	}
 	return Box{}, false
 }
 
@@ -191,6 +205,27 @@ func (s *State) wayOut(me *Fighter, area Box) fixed.Vec {
 		return bounds.Clamp(far)
 	}
 	return near
+}
+
+// outOfFire changes buttons that would keep a fighter in the closing fire, or take it there.
+func (s *State) outOfFire(me *Fighter, in Input) Input {
+	const margin = 40 * fixed.One
+	if !s.Mode.Table().Closes {
+		return in
+	}
+	left, right := s.Unburnt()
+	switch x := me.Pos.X; {
+	case right-left < 3*margin: // there is nowhere to go
+	case x < left+margin/2:
+		return Right
+	case x > right-margin/2:
+		return Left
+	case x < left+margin:
+		return in &^ (Left | Dodge)
+	case x > right-margin:
+		return in &^ (Right | Dodge)
+	}
+	return in
 }
 
 // careful changes buttons that would take a fighter over a cliff, and brings one

@@ -11,6 +11,12 @@ const (
 	Practice = Modes
 )
 
+// The modes that menus lead straight to.
+const (
+	WavesMode = Modes - 2
+	LastMode  = Modes - 1
+)
+
 // Table returns the mode's row, which must not be changed.
 func (id ModeID) Table() *Mode { return &modes[id] }
 
@@ -20,6 +26,7 @@ type Mode struct {
 	Title, About string // for menus
 	Seats        int
 	Players      int // the lowest seats, which a room waits to fill
+	Quorum       int // if above 0, a room of bots starts with so many, and tests have so many peers
 	Teams        [MaxFighters]Team
 	Wins         uint8  // rounds that win the match; with 0 it never ends
 	Seconds      uint16 // a round's time limit unless Options set one; 0 for none
@@ -34,7 +41,27 @@ type Mode struct {
 	Boost   uint16 // ticks for which losing a partner makes a fighter stronger
 	Mutates bool
 	Tuning  Tuning
+
+	// If above 0, the AI takes empty seats only until there are so many heroes, unless
+	// Options give another number.
+	Fill   uint8
+	Waves  bool // each round is a wave of monsters, and the time limit is the whole match's
+	Closes bool // fire closes in from both sides as the time runs out
 }
+
+// FreeForAll reports whether each seat is a team of its own.
+func (m *Mode) FreeForAll() bool { return m.Teams[0] >= FirstLoner }
+
+// LeastFill returns the fewest heroes that a mode with a Fill can be played by.
+func (m *Mode) LeastFill() int {
+	if m.FreeForAll() {
+		return 2
+	}
+	return 1
+}
+
+// heroSeats returns the seats that are not a boss's.
+func (m *Mode) heroSeats() sim.SeatSet { return 1<<m.Drafters() - 1 }
 
 // SeatsOf returns a team's seats. NoTeam has none.
 func (m *Mode) SeatsOf(team Team) (set sim.SeatSet) {
@@ -62,6 +89,13 @@ var (
 	twoOnTwo = [MaxFighters]Team{0, 0, 1, 1}
 	bothPick = []Turn{turn(Pick, 0, 1)}
 )
+
+func eachAlone() (teams [MaxFighters]Team) {
+	for seat := range teams {
+		teams[seat] = FirstLoner + Team(seat)
+	}
+	return teams
+}
 
 func turn(kind TurnKind, seats ...sim.Seat) Turn { return Turn{kind, sim.SeatsOf(seats...)} }
 
@@ -104,6 +138,17 @@ var modes = [...]Mode{
 		Name: "raid", Title: "Raid", About: "Two players and an AI ally against a boss.",
 		Seats: 4, Players: 2, Teams: [MaxFighters]Team{0, 0, 0, 1}, Wins: 1, Seconds: 180, Boss: true,
 		Draft: []Turn{turn(Pick, 0, 1), turn(Pick, 2)},
+	},
+	{
+		Name: "waves", Title: "Waves", About: "One to four hold out against monsters, by day and by night.",
+		Seats: MaxParty + 1, Players: MaxParty, Quorum: 2, Teams: [MaxFighters]Team{bossSeat: 1}, Wins: 1, Seconds: MaxSeconds,
+		Draft: []Turn{turn(Pick, 0, 1, 2, 3)}, Boss: true, Fill: 2, Waves: true,
+	},
+	{
+		Name: "last", Title: "Last one standing", About: "Up to eight, each for themselves, with one life. Fire closes in.",
+		Seats: 8, Players: 8, Quorum: 4, Teams: eachAlone(), Wins: 1, Seconds: 60,
+		Draft: []Turn{turn(Pick, 0, 1, 2, 3, 4, 5, 6, 7)}, Fill: 8, Closes: true,
+		Tuning: Tuning{Armour: 60}, // blows come from all sides
 	},
 	{
 		Name: "practice", Title: "Practice", About: "No clock and no score. Health and meter come back.",

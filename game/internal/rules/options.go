@@ -16,7 +16,8 @@ const (
 
 // Options are what a room's host chooses. As text they are a mode's name, then
 // any of "time=SECONDS", "map=KEY", "ai=LEVEL" and "heroes=NAME,NAME". ai may also
-// give a level for each seat. heroes names each seat's, and skips the draft.
+// give a level for each seat. heroes names each seat's, and skips the draft. A mode with
+// a Fill also takes "fill=HEROES", and one of waves takes "wave=FIRST".
 type Options struct {
 	Mode    ModeID
 	Seconds uint16 // a round's time limit, or 0 for none
@@ -27,11 +28,18 @@ type Options struct {
 
 	FixedHeroes  bool
 	ChosenHeroes [MaxFighters]HeroID
+
+	Fill    uint8 // see Mode.Fill
+	Skipped uint8 // waves before the first that is played
 }
 
 // Defaults returns a mode's options, with nothing chosen.
 func (id ModeID) Defaults() Options {
-	return Options{Mode: id, Seconds: id.Table().Seconds, Levels: [MaxFighters]LevelID{Normal, Normal, Normal, Normal}}
+	o := Options{Mode: id, Seconds: id.Table().Seconds, Fill: id.Table().Fill}
+	for seat := range o.Levels {
+		o.Levels[seat] = Normal
+	}
+	return o
 }
 
 // ParseOptions reads the text of options, in any letter case. Empty text is the
@@ -83,10 +91,29 @@ func (o *Options) set(key, value string) (err error) {
 		for seat := 0; seat < len(list) && err == nil; seat++ {
 			o.ChosenHeroes[seat], err = ParseHero(list[seat])
 		}
+	case "fill":
+		if mode.Fill == 0 {
+			return fmt.Errorf("in mode %s the AI takes every empty seat: leave fill out", mode.Name)
+		}
+		o.Fill, err = parseCount(key, value, mode.LeastFill(), mode.Drafters())
+	case "wave":
+		if !mode.Waves {
+			return fmt.Errorf("mode %s has no waves: leave wave out", mode.Name)
+		}
+		o.Skipped, err = parseCount(key, value, 1, MaxFirstWave)
+		o.Skipped--
 	default:
-		return fmt.Errorf("there is no option %q: use time, map, ai or heroes", key)
+		return fmt.Errorf("there is no option %q: use time, map, ai, heroes, fill or wave", key)
 	}
 	return err
+}
+
+func parseCount(key, value string, least, most int) (uint8, error) {
+	n, err := strconv.Atoi(value)
+	if err != nil || n < least || n > most {
+		return 0, fmt.Errorf("%s is %q: give %d to %d", key, value, least, most)
+	}
+	return uint8(n), nil
 }
 
 // ParseHero finds a hero that a player can choose by its name, in any letter case.
@@ -127,6 +154,12 @@ func (o Options) Text() string {
 	}
 	if o.FixedHeroes {
 		list(" heroes=", mode.Drafters(), func(seat int) string { return o.ChosenHeroes[seat].Table().Name })
+	}
+	if o.Fill != defaults.Fill {
+		text += fmt.Sprint(" fill=", o.Fill)
+	}
+	if o.Skipped > 0 {
+		text += fmt.Sprint(" wave=", o.Skipped+1)
 	}
 	return text
 }

@@ -83,8 +83,9 @@ func (s *State) move(seat sim.Seat, stage *Map, t *tick) {
 	case f.Active() && move.Dash != fixed.Vec{}:
 		f.Vel, f.Rising = f.Facing.mirror(move.Dash), false
 	case f.Stance != Dodging || f.Age >= dodgeDash:
-		f.run(held, s.Tuning(), floor.Slick)
-		f.fall(held, s.Tuning())
+		tuning := s.Tuning(seat)
+		f.run(held, tuning, floor.Slick)
+		f.fall(held, tuning)
 	}
 
 	from, next := f.Pos, f.Pos.Add(f.Vel)

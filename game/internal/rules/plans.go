@@ -52,16 +52,24 @@ var (
 )
 
 // striking returns the gap between feet within which a light attack hits.
-func striking(me, foe *Fighter) fixed.Num {
-	return me.Hero.Table().Moves[SlotLight1].Reach.Max.X + foe.Hero.Table().Body.Max.X
+func striking(me *Fighter, foe target) fixed.Num {
+	return me.Hero.Table().Moves[SlotLight1].Reach.Max.X + foe.girth
 }
 
 func (m *Mind) plan(s *State, seat sim.Seat, level *Level, r *rng.Source) {
-	me, foe := &s.Fighters[seat], s.nearestFoe(seat)
-	m.Target = foe.Pos
-	gap := foe.Pos.Sub(me.Pos)
+	me := &s.Fighters[seat]
+	foe, found := s.nearestFoe(seat)
+	if (!found || distance(foe.pos, me.Pos) > striking(me, foe)) && m.rescue(s, seat) {
+		return
+	}
+	if !found {
+		m.Plan, m.Left = wait, tapTicks
+		return
+	}
+	m.Target = foe.pos
+	gap := foe.pos.Sub(me.Pos)
 	across := gap.X.Abs()
-	near, open := across < striking(me, foe), foe.Stance == Dazed || foe.Stance == Attacking && !foe.WindingUp() && !foe.Active()
+	near := across < striking(me, foe)
 	switch {
 	case me.Stance == Attacking || me.Stance == Stunned || me.Stance == Dazed:
 		m.Plan, m.Left = wait, tapTicks // a plan would be stale before it could begin
@@ -72,16 +80,16 @@ func (m *Mind) plan(s *State, seat sim.Seat, level *Level, r *rng.Source) {
 		if r.Chance(BossPhases-int(me.Rage), BossPhases+2) || !m.useSkill(s, seat, gap, r) {
 			m.adopt(whenProwling, r)
 		}
-	case near && gap.Y.Abs() < storey && open && r.Chance(level.Punishes, 100):
+	case near && gap.Y.Abs() < storey && foe.open && r.Chance(level.Punishes, 100):
 		m.adopt(whenOpen, r)
 	case r.Chance(level.Skills, 100) && m.useSkill(s, seat, gap, r):
 	case gap.Y < -storey || across > max(midRange, me.Hero.Table().Spacing+storey):
 		m.adopt(whenFar, r)
 	case gap.Y > storey && !me.Grounded:
 		m.Plan, m.Left = approach, tapTicks // a leap needs both jumps
-	case gap.Y > storey && foe.Grounded:
+	case gap.Y > storey && foe.grounded:
 		m.adopt(whenBelow, r)
-	case near && foe.Stance == Blocking && foe.Age >= uint16(level.Reaction) && r.Chance(1, 2):
+	case near && foe.guarded >= uint16(level.Reaction) && r.Chance(1, 2):
 		m.cast(me, SlotHeavy, r)
 	case near:
 		m.adopt(whenClose, r)
@@ -90,6 +98,22 @@ func (m *Mind) plan(s *State, seat sim.Seat, level *Level, r *rng.Source) {
 	default:
 		m.adopt(whenMid, r)
 	}
+}
+
+// rescue plans to go to a fallen partner and stay there, if there is one to revive.
+func (m *Mind) rescue(s *State, seat sim.Seat) bool {
+	me := &s.Fighters[seat]
+	partner, far := s.nearestOf(s.Downed(), me.Pos)
+	if far == fixed.Max || seat == bossSeat {
+		return false
+	}
+	m.Plan, m.Left, m.Target = approach, 4*tapTicks, s.Fighters[partner].Pos
+	if s.Fighters[partner].reachedBy(me) {
+		m.Plan = wait
+	} else if m.Target.Y-me.Pos.Y > storey && me.Grounded {
+		m.Plan, m.Left = leap, leapTicks
+	}
+	return true
 }
 
 // useSkill plans a move that is ready and in range, if there is one.

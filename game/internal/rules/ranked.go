@@ -39,7 +39,7 @@ func result(s *State) (winners sim.SeatSet, over bool) {
 	switch {
 	case s.Finished > 0:
 		team = s.Last.Winner
-	case team == NoTeam && s.Phase == PhaseFight:
+	case team == NoTeam && s.Phase == PhaseFight && s.Fill == 0:
 		if gap := s.healthShare(0) - s.healthShare(1); gap >= clearLead {
 			team = 0
 		} else if gap <= -clearLead {

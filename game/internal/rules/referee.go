@@ -18,13 +18,44 @@ func (s *State) enter(phase Phase) { s.Phase, s.PhaseAge = phase, 0 }
 func (s *State) beginMatch() {
 	s.Round, s.Wins, s.Figures = 0, [Teams]uint8{}, [MaxFighters]Figures{}
 	s.Rematch, s.RematchIn, s.Chaos = 0, 0, Chaos{Left: firstMutation}
+	s.Party, s.Horde = Party{}, Horde{}
 	s.beginDraft()
 }
 
 func (s *State) beginRound() {
-	s.takePlaces()
+	if s.Mode.Table().Waves {
+		s.beginWave()
+	} else {
+		s.takePlaces()
+		countUp(&s.Round)
+	}
 	s.enter(PhaseIntro)
-	countUp(&s.Round)
+}
+
+// unfilled returns the seats that neither a person nor the AI should play now. A boss that
+// comes only with some waves is among them.
+func (s *State) unfilled() sim.SeatSet {
+	if s.Fill == 0 {
+		return 0
+	}
+	heroes := s.Mode.Table().heroSeats()
+	filled := heroes &^ s.Absent
+	for seat := range heroes.All() {
+		if filled.Len() < int(s.Fill) {
+			filled |= 1 << seat
+		}
+	}
+	return s.Seats() &^ filled
+}
+
+// newFighter returns a seat's hero at its starting place, with full health.
+func (s *State) newFighter(seat sim.Seat) Fighter {
+	f := Fighter{
+		Hero: s.Draft.Lineups[seat][s.Fallen(seat)], Pos: s.spawn(seat), Grounded: true, Guard: MaxGuard,
+		Held: s.Fighters[seat].Held, // or a held button would count as a new press
+	}
+	f.Facing, f.Ball.Pos, f.Health = Side(1).Toward(-f.Pos.X), f.Pos.Add(chest), f.Hero.Table().Health
+	return f
 }
 
 // takePlaces clears the stage and stands each seat's hero on it.
@@ -32,23 +63,28 @@ func (s *State) takePlaces() {
 	mode := s.Mode.Table()
 	s.Time, s.Clock, s.Overtime, s.Weather = 0, s.Seconds*TickRate, 0, Weather{}
 	s.Shots, s.Minds = [MaxFighters][MaxShots]Shot{}, [MaxFighters]Mind{}
+	s.Vacant = s.unfilled()
+	if mode.Closes {
+		s.placeRefuge()
+	}
 	for seat := range s.Seats().All() {
 		f, team := &s.Fighters[seat], s.Team(seat)
-		next := Fighter{
-			Hero: s.Draft.Lineups[seat][s.Fallen(seat)], Pos: s.spawn(seat), Facing: 1 - 2*Side(team), Grounded: true,
-			Guard: MaxGuard,
-			Held:  f.Held, // or a held button would count as a new press
-		}
-		next.Ball.Pos, next.Health = next.Pos.Add(chest), next.Hero.Table().Health
+		next := s.newFighter(seat)
 		if s.Round > 0 {
 			next.Meter = f.Meter
 			if mode.Relay > 0 && s.Winner == team {
 				next.heal(int32(f.Health) + mode.Relay.Of(int32(next.Health)) - int32(next.Health))
 			}
 		}
+		if s.Vacant.Has(seat) {
+			next.Stance, next.Health = Out, 0
+		}
 		*f = next
 	}
 	s.Winner = NoTeam
+	if mode.Waves {
+		s.Party.Tunings = s.tunings()
+	}
 }
 
 // Fallen returns how many heroes of its lineup a seat has lost in a relay, up to
@@ -64,6 +100,14 @@ func (s *State) Fallen(seat sim.Seat) uint8 {
 func (s *State) spawn(seat sim.Seat) fixed.Vec {
 	const apart = 120 * fixed.One
 	x := s.Map.Table().Spawn
+	switch mode := s.Mode.Table(); {
+	case mode.FreeForAll():
+		return s.spread(seat)
+	case mode.Waves && seat != bossSeat: // in the middle, since monsters come from both sides
+		return fixed.Vec{X: Side(seat%2*2 - 1).Of(apart/2 + apart*fixed.Num(seat/2))}
+	case mode.Waves:
+		return fixed.Vec{X: s.Map.Table().field().Max.X - apart/2}
+	}
 	for earlier := range seat {
 		if s.Team(earlier) == s.Team(seat) {
 			x += apart
@@ -86,24 +130,43 @@ func (s *State) referee(inputs *[MaxFighters]Input, t *tick) {
 		}
 	case PhaseFight:
 		s.keepTime(t)
-		if left := [Teams]uint8{min(uint8(s.standing(0)), 1), min(uint8(s.standing(1)), 1)}; left != [Teams]uint8{1, 1} {
-			s.endRound(leader(left))
+		if winner, over := s.roundWinner(); over {
+			s.endRound(winner)
 			t.Emit(Effect{Kind: RoundEnded})
 		}
 	case PhaseRoundOver:
-		switch {
+		switch mode := s.Mode.Table(); {
 		case s.PhaseAge < RoundOverTicks:
-		case max(s.Wins[0], s.Wins[1]) < max(s.Mode.Table().Wins, 1):
+		case mode.Waves && s.Wins == [Teams]uint8{}:
+			s.offerUpgrades()
+		case !mode.FreeForAll() && max(s.Wins[0], s.Wins[1]) < max(mode.Wins, 1):
 			s.beginRound()
 		default:
 			s.enter(PhaseResult)
 			s.Finished++
 			s.Last = Result{Winner: leader(s.Wins), Wins: s.Wins, Figures: s.Figures}
+			if mode.FreeForAll() {
+				s.Last.Winner = s.Winner
+			}
 			t.Emit(Effect{Kind: MatchEnded})
 		}
 	case PhaseResult:
 		s.vote(inputs, t)
+	case PhaseUpgrade:
+		s.chooseUpgrades(inputs, t)
 	}
+}
+
+// roundWinner reports whether the round is over, and who has won it.
+func (s *State) roundWinner() (winner Team, over bool) {
+	standing := s.Standing()
+	switch {
+	case s.Mode.Table().Waves:
+		return s.waveWinner()
+	case standing == 0:
+		return NoTeam, true
+	}
+	return s.Team(standing.First()), s.foes(standing.First()) == 0
 }
 
 // keepTime runs the round's clock, and after it sudden death.
@@ -112,7 +175,7 @@ func (s *State) keepTime(t *tick) {
 		return
 	}
 	countDown(&s.Clock)
-	if s.Clock == 0 {
+	if s.Clock == 0 && !s.Mode.Table().Waves {
 		countUp(&s.Overtime)
 		if s.Overtime == 1 {
 			t.Emit(Effect{Kind: SuddenDeathBegan})
@@ -134,6 +197,15 @@ func leader(scores [Teams]uint8) Team {
 func (s *State) endRound(winner Team) {
 	s.enter(PhaseRoundOver)
 	s.Winner = winner
+	switch mode := s.Mode.Table(); {
+	case mode.FreeForAll():
+		s.rank(s.Standing(), 1)
+	case mode.Waves && winner == 0:
+		s.rout()
+		if s.Clock > 0 {
+			return // only the time limit wins the match
+		}
+	}
 	for team := range Team(Teams) {
 		if winner == team || winner == NoTeam {
 			s.Wins[team] = min(s.Wins[team]+1, s.Mode.Table().Wins)

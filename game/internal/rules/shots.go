@@ -50,9 +50,9 @@ func (s *State) newestClone(seat sim.Seat) (newest *Shot) {
 func (s *State) fire(seat sim.Seat, stage *Map) {
 	f := &s.Fighters[seat]
 	launch, origin := &f.Move().Shot, f.Pos
-	if foe := s.nearestFoe(seat); launch.Aimed && foe != nil {
-		origin = foe.Pos
-		origin.Y, _ = stage.Ground(s.Time, foe.Pos)
+	if foe, ok := s.nearestFoe(seat); launch.Aimed && ok {
+		origin = foe.pos
+		origin.Y, _ = stage.Ground(s.Time, foe.pos)
 	}
 	sides := [...]Side{f.Facing, -f.Facing}
 	ways := sides[:1]
@@ -162,15 +162,44 @@ func (s *State) fly(seat sim.Seat, shot *Shot, stage *Map, t *tick) {
 	}
 }
 
-// nearestFoe returns nil if no foe is standing.
-func (s *State) nearestFoe(seat sim.Seat) (nearest *Fighter) {
-	best := fixed.Max
-	for i := range s.foes(seat).All() {
-		foe := &s.Fighters[i]
-		gap := foe.Pos.Sub(s.Fighters[seat].Pos)
-		if distance := gap.X.Abs() + gap.Y.Abs(); distance < best {
-			best, nearest = distance, foe
+// target is what can be seen of a foe, be it a fighter or a monster.
+type target struct {
+	pos      fixed.Vec
+	girth    fixed.Num // half its width
+	grounded bool
+	open     bool   // it cannot act
+	guarded  uint16 // ticks for which it has blocked
+}
+
+func (f *Fighter) target() target {
+	foe := target{
+		pos: f.Pos, girth: f.Hero.Table().Body.Max.X, grounded: f.Grounded,
+		open: f.Stance == Dazed || f.Stance == Attacking && !f.WindingUp() && !f.Active(),
+	}
+	if f.Stance == Blocking {
+		foe.guarded = f.Age
+	}
+	return foe
+}
+
+// nearestOf returns the seat of a set that is nearest to a place, and how far it is. With
+// none that is fixed.Max.
+func (s *State) nearestOf(seats sim.SeatSet, pos fixed.Vec) (nearest sim.Seat, best fixed.Num) {
+	best = fixed.Max
+	for seat := range seats.All() {
+		if far := distance(s.Fighters[seat].Pos, pos); far < best {
+			best, nearest = far, seat
 		}
 	}
-	return nearest
+	return nearest, best
+}
+
+// nearestFoe reports false if no foe is standing.
+func (s *State) nearestFoe(seat sim.Seat) (target, bool) {
+	pos := s.Fighters[seat].Pos
+	foe, far := s.nearestOf(s.foes(seat), pos)
+	if m := s.nearestMob(seat, pos); m != nil && distance(m.Pos, pos) < far {
+		return target{pos: m.Pos, girth: m.Kind.Table().Body.Max.X, grounded: m.Grounded, open: m.Stance == Stunned}, true
+	}
+	return s.Fighters[foe].target(), far < fixed.Max
 }

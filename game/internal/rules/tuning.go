@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/retick/retick/rng"
+	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/fixed"
 )
 
@@ -20,23 +21,37 @@ func (p Percent) raise(n fixed.Num) fixed.Num {
 	return n.Scale(100+int32(p), 100)
 }
 
-// Tuning bends the rules for everyone. The zero value is the plain game.
+// Tuning bends the rules. The zero value is the plain game.
 type Tuning struct {
 	Speed, Gravity, Grip Percent
 	Damage, Knock, Meter Percent
 	Steal, Thorns        Percent // of a hit's damage, that its attacker gains or loses
+	Armour               Percent // of a hit's damage, that its victim is spared
 	Regen, Trickle       int16   // health and meter a second
 	Recharge             uint16  // extra ticks that a cooldown loses in each
 	AirJumps             uint8
 	NoCooldowns, NoGuard bool
 }
 
-// Tuning returns the mutation's tuning, or with none, the mode's.
-func (s *State) Tuning() *Tuning {
+// add adds another tuning's quantities.
+func (t *Tuning) add(u *Tuning) {
+	t.Speed, t.Gravity, t.Grip = t.Speed+u.Speed, t.Gravity+u.Gravity, t.Grip+u.Grip
+	t.Damage, t.Knock, t.Meter = t.Damage+u.Damage, t.Knock+u.Knock, t.Meter+u.Meter
+	t.Steal, t.Thorns, t.Armour = t.Steal+u.Steal, t.Thorns+u.Thorns, t.Armour+u.Armour
+	t.Regen, t.Trickle, t.Recharge, t.AirJumps = t.Regen+u.Regen, t.Trickle+u.Trickle, t.Recharge+u.Recharge, t.AirJumps+u.AirJumps
+}
+
+// Tuning returns what holds for a seat: the mutation's tuning, or with none, the mode's.
+// In waves each seat has its own.
+func (s *State) Tuning(seat sim.Seat) *Tuning {
+	mode := s.Mode.Table()
+	if mode.Waves {
+		return &s.Party.Tunings[seat]
+	}
 	if s.Chaos.Now != NoMutation {
 		return &s.Chaos.Now.Table().Tuning
 	}
-	return &s.Mode.Table().Tuning
+	return &mode.Tuning
 }
 
 // MutationID is a row of the table of mutations.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/retick/retick/sim"
 	"github.com/retick/retick/sim/fixed"
@@ -31,9 +32,11 @@ func (s *State) badField(options Options) string {
 		return "Map"
 	case s.Absent&^s.Seats() != 0:
 		return "Absent"
+	case s.Vacant&^s.Seats() != 0 || s.Fill == 0 && s.Vacant != 0:
+		return "Vacant"
 	case s.Rematch&^s.Seats() != 0:
 		return "Rematch"
-	case s.Phase >= phases:
+	case s.Phase >= phases || s.Phase == PhaseUpgrade && !options.Mode.Table().Waves:
 		return "Phase"
 	case !s.Draft.valid(s.Mode.Table()):
 		return "Draft"
@@ -41,7 +44,7 @@ func (s *State) badField(options Options) string {
 		return "Clock"
 	case max(s.Wins[0], s.Wins[1]) > wins:
 		return "Wins"
-	case s.Winner > NoTeam:
+	case !s.mayWin(s.Winner):
 		return "Winner"
 	case s.Weather.Side != 0 && !s.Weather.Side.valid() || !s.Map.Table().Bounds.holds(fixed.Vec{X: s.Weather.X}):
 		return "Weather"
@@ -49,10 +52,17 @@ func (s *State) badField(options Options) string {
 		return "Chaos"
 	case max(s.Last.Wins[0], s.Last.Wins[1]) > wins:
 		return "Last.Wins"
-	case s.Last.Winner > NoTeam:
+	case !s.mayWin(s.Last.Winner):
 		return "Last.Winner"
+	case !s.Map.Table().field().holds(fixed.Vec{X: s.Refuge}):
+		return "Refuge"
+	case !s.validParty():
+		return "Party"
 	}
 	stage := s.Map.Table()
+	if field := s.Horde.badField(stage, s.Mode.Table().Waves); field != "" {
+		return "Horde." + field
+	}
 	for i := range s.Fighters {
 		if i >= len(s.InPlay()) {
 			if s.Fighters[i] != (Fighter{}) || s.Shots[i] != [MaxShots]Shot{} {
@@ -70,6 +80,42 @@ func (s *State) badField(options Options) string {
 			if shot := &s.Shots[i][j]; *shot != (Shot{}) && !shot.valid(stage.Bounds) {
 				return fmt.Sprintf("Shots[%d][%d]", i, j)
 			}
+		}
+	}
+	return ""
+}
+
+func (s *State) mayWin(team Team) bool { return team <= NoTeam || s.Mode.Table().SeatsOf(team) != 0 }
+
+func (s *State) validParty() bool {
+	p := &s.Party
+	if !s.Mode.Table().Waves {
+		return *p == Party{}
+	}
+	for seat := range p.Members {
+		m := &p.Members[seat]
+		if slices.Max(m.Ranks[:]) > MaxRank || slices.Max(m.Offers[:]) >= Upgrades || m.Cursor >= Offered {
+			return false
+		}
+	}
+	return p.Tunings == s.tunings()
+}
+
+func (h *Horde) badField(stage *Map, waves bool) string {
+	if h.Used > MaxMobs || !waves && h.Used > 0 {
+		return "Used"
+	}
+	field := stage.field()
+	for i := range h.Mobs[:h.Used] {
+		m := &h.Mobs[i]
+		if m.Present() && (m.Kind >= Monsters || m.Stance >= stances || !m.Facing.valid() || m.Prey >= MaxParty || m.Health < 0 ||
+			!field.holds(m.Pos) || !stage.Bounds.holds(m.Aim) || !speedLimit.holds(m.Vel)) {
+			return fmt.Sprintf("Mobs[%d]", i)
+		}
+	}
+	for i := range h.Bolts {
+		if b := &h.Bolts[i]; b.Left > 0 && (!waves || b.Kind >= Monsters || !b.Facing.valid() || !stage.Bounds.holds(b.Pos)) {
+			return fmt.Sprintf("Bolts[%d]", i)
 		}
 	}
 	return ""

@@ -69,7 +69,7 @@ func (s *State) weather(t *tick) {
 		if w.Side == 0 {
 			w.Side = Side(2*s.RNG.IntN(2) - 1)
 		}
-		if standing := s.standing(0) | s.standing(1); standing != 0 {
+		if standing := s.Standing(); standing != 0 {
 			w.X = s.Fighters[AnyOf(uint16(standing), &s.RNG)].Pos.X
 		}
 		t.Emit(Effect{Kind: HazardWarned})

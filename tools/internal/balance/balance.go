@@ -1,5 +1,5 @@
 // Package balance is the `retick balance` command: Arena's AI against itself, in
-// every pairing of heroes.
+// every pairing of heroes, or in many matches of one mode.
 package balance
 
 import (
@@ -25,6 +25,7 @@ type Command struct {
 	Matches flags.Count `default:"24" placeholder:"N" help:"Duels for each hero in each seat against each other. Default: ${default}."`
 	Seed    uint64      `default:"1" placeholder:"N" help:"Seed of the first duel, which also draws its map. Default: ${default}."`
 	Level   string      `default:"normal" enum:"easy,normal,hard" placeholder:"easy|normal|hard" help:"The AI that plays the heroes. Default: ${default}."`
+	Mode    flags.Mode  `placeholder:"MODE" help:"Instead, play --matches matches of a mode with its options, such as \"waves fill=1 ai=easy\", and say how they went."`
 	JSON    bool        `help:"Print one JSON object."`
 }
 
@@ -48,6 +49,9 @@ type table struct {
 }
 
 func (c *Command) Run(ctx context.Context, console *report.Console) error {
+	if c.Mode.Name != "" {
+		return c.survey(ctx, console)
+	}
 	t := table{Heroes: game.Heroes()}
 	err := c.measure(ctx, console, &t)
 	if err == nil {
@@ -100,26 +104,34 @@ func (c *Command) measure(ctx context.Context, console *report.Console, t *table
 
 // duel plays a match with the AI in both seats, and returns seat 0's share of it.
 func (t *table) duel(firstSeed uint64, options string) (win float64, err error) {
-	// Three rounds that each go through sudden death take under 5 minutes.
-	const limitSeconds = 300
 	mode, err := game.ParseMode(options)
 	if err != nil {
 		return 0, err
 	}
-	arena, setup := game.New(), mode.Setup(firstSeed+uint64(t.Matches))
-	var s game.State
-	arena.Rules.Init(&s, setup)
-	tick := sim.Tick[game.Input, game.Effect]{Inputs: make([]game.Input, setup.Seats), Absent: setup.AllSeats()}
-	for ; game.Finished(&s) == 0; tick.Frame++ {
-		if int(tick.Frame) == limitSeconds*arena.Rate() {
-			return 0, fmt.Errorf("%q with seed %d has not ended after %d s", options, setup.Seed, limitSeconds)
-		}
-		tick.Effects = tick.Effects[:0]
-		arena.Rules.Step(&s, &tick)
+	s, seconds, err := play(mode.Setup(firstSeed+uint64(t.Matches)), func(*game.State) {})
+	if err != nil {
+		return 0, err
 	}
-	seconds := float64(tick.Frame) / float64(arena.Rate())
 	t.Matches, t.MeanSeconds, t.LongestSeconds = t.Matches+1, t.MeanSeconds+seconds, max(t.LongestSeconds, seconds)
 	return [...]float64{1, 0, 0.5}[s.Last.Winner], nil
+}
+
+// play runs a match with the AI in every seat, shows each state to watch, and returns the last.
+func play(setup sim.Setup, watch func(*game.State)) (s *game.State, seconds float64, err error) {
+	// Five of the longest rounds, each through sudden death, take less.
+	const limitSeconds = 30 * 60
+	arena, s := game.New(), new(game.State)
+	arena.Rules.Init(s, setup)
+	tick := sim.Tick[game.Input, game.Effect]{Inputs: make([]game.Input, setup.Seats), Absent: setup.AllSeats()}
+	for ; game.Finished(s) == 0; tick.Frame++ {
+		if int(tick.Frame) == limitSeconds*arena.Rate() {
+			return nil, 0, fmt.Errorf("%q with seed %d has not ended after %d s", setup.Options, setup.Seed, limitSeconds)
+		}
+		tick.Effects = tick.Effects[:0]
+		arena.Rules.Step(s, &tick)
+		watch(s)
+	}
+	return s, float64(tick.Frame) / float64(arena.Rate()), nil
 }
 
 func (t *table) judge() error {

@@ -35,6 +35,7 @@ type Command struct {
 	Ranked      bool          `help:"With --queue: play for a rating, and print the result."`
 	Party       lobby.Party   `placeholder:"SIZE:CODE" help:"With --queue: be in one team with those who give the same, such as 2:tigers."`
 	Public      bool          `help:"With --create: put the room in the server's list."`
+	Players     flags.Count   `placeholder:"N" help:"With --create: start once so many players are in. Default: 2 in waves, 4 in last, and else every seat's."`
 	Referee     bool          `help:"With --create: have the server referee the match, as it does in a queue or a public room."`
 	DirectLinks bool          `help:"Link straight to strangers who do the same, which shows them this machine's address."`
 	Seed        uint64        `default:"1" placeholder:"N" help:"Seed of its play and its link. Default: ${default}."`
@@ -65,6 +66,10 @@ func (c *Command) Validate() error {
 		return errors.New("--public needs --create")
 	case c.Referee && c.Create.Name == "":
 		return errors.New("--referee needs --create")
+	case c.Players != 0 && c.Create.Name == "":
+		return errors.New("--players needs --create")
+	case int(c.Players) > c.Create.MaxPlayers:
+		return fmt.Errorf("--players is %d, but mode %s seats %d", c.Players, c.Create.Name, c.Create.MaxPlayers)
 	case c.LateJoin && c.Create.Name == "":
 		return errors.New("--late-join needs --create")
 	}
@@ -166,6 +171,7 @@ func (c *Command) launch() (session.Launch, lobby.RoomSpec, error) {
 			launch.Entry.Way = session.Ranked
 		}
 	}
-	spec.Seats, spec.Players, spec.Options = mode.Seats, mode.Players, mode.Options
+	spec.Seats, spec.Players, spec.Options = mode.Seats, mode.MaxPlayers, mode.Options
+	spec.LateJoin = spec.LateJoin || mode.LateJoin
 	return launch, spec, nil
 }

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,11 +41,14 @@ type player struct {
 	layout  *sim.Layout[game.State]
 	seed    uint64
 	goal    sim.Frame // 0 for the end of the match
+	quorum  int       // the players with which it starts the room that it has created
 
 	bot      *game.Bot
 	seats    sim.SeatSet // none for a spectator
 	inRoom   bool
-	beganAt  time.Time // zero until the match is linked
+	started  sim.SeatSet // who was there when it last asked to start
+	others   int         // the most other machines that have had seats at once
+	beganAt  time.Time   // zero until the match is linked
 	relayed  bool
 	finished int // matches that were over before it came
 	result   netplaytest.Peer
@@ -55,7 +59,7 @@ func (c *Command) play(ctx context.Context, console *report.Console, found *find
 	playing, fail := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer fail(nil)
 	defer context.AfterFunc(ctx, func() { fail(errStopped) })()
-	p := &player{console: console, fail: fail, seed: c.Seed, goal: sim.Frame(c.Ticks)}
+	p := &player{console: console, fail: fail, seed: c.Seed, goal: sim.Frame(c.Ticks), quorum: cmp.Or(int(c.Players), c.Create.Players)}
 	cfg := session.Config[game.State, game.Input, game.Effect]{
 		Game: game.New(), Hooks: hooks{Input: p.input, Confirm: p.confirm, Event: p.event},
 		OneMatch: true, Ephemeral: true, TicketFile: c.Resume, LinkSeed: c.Seed, Log: slog.New(slog.DiscardHandler),
@@ -107,15 +111,23 @@ func (p *player) follow(v *view) {
 		p.inRoom = true
 		p.console.Note("room " + v.Code)
 		if !roster.Started && verdictIn(roster) == nil {
-			p.console.Note(describeWait(roster))
+			p.console.Note(describeWait(roster, p.quorum))
 		}
 	}
+	p.startWithQuorum(roster)
 	if roster.Ranked && p.seats != 0 && p.goal != 0 {
 		p.fail(errRankedTicks)
 	}
 	if v.Match == 0 {
 		return
 	}
+	others := 0
+	for _, m := range roster.Members {
+		if m.Seats != 0 && m.ID != roster.Self.ID {
+			others++
+		}
+	}
+	p.others = max(p.others, others)
 	if p.beganAt.IsZero() {
 		p.beganAt = time.Now()
 		p.relayed = slices.ContainsFunc(roster.Members, func(m lobby.Member) bool { return m.Relayed })
@@ -131,6 +143,29 @@ func (p *player) follow(v *view) {
 	} else if roster.Ranked && v.Stage != session.Over {
 		p.console.Progress(func() string { return "waiting for the server's result" })
 	}
+}
+
+// startWithQuorum starts a room that has enough players, though not all that it could seat.
+// A full room starts by itself.
+func (p *player) startWithQuorum(roster *lobby.Roster) {
+	seats, room := seated(roster), p.session.Room()
+	if p.quorum == 0 || roster.Started || room == nil || seats.Len() < p.quorum || seats.Len() == roster.Spec.Players {
+		return
+	}
+	// A newcomer may spoil a request on its way, so it asks again for each new set of players.
+	if seats != p.started && room.Start() == nil {
+		p.started = seats
+	}
+}
+
+// seated returns the seats of the players who are connected.
+func seated(roster *lobby.Roster) (seats sim.SeatSet) {
+	for _, m := range roster.Members {
+		if m.Connected {
+			seats |= m.Seats
+		}
+	}
+	return seats
 }
 
 // conclude says why the bot has failed, if it has, given the session's last view.
@@ -155,24 +190,15 @@ func (p *player) conclude(v *view, rated bool) error {
 func (p *player) report(v *view) report.Peer {
 	seat, links := sim.Seat(v.Self), 1
 	if p.seats != 0 {
-		// Each other player's seat is a link, but for those that share a machine.
-		seat, links = p.seats.First(), v.Roster.Spec.Players-1
-		for _, m := range v.Roster.Members {
-			links -= max(m.Seats.Len()-1, 0)
-		}
+		seat, links = p.seats.First(), p.others
 	}
 	peer := report.PeerOf(seat, p.result, links)
 	peer.Relayed = p.relayed
 	return peer
 }
 
-func describeWait(roster *lobby.Roster) string {
-	missing := sim.Setup{Seats: roster.Spec.Players}.AllSeats()
-	for _, m := range roster.Members {
-		if m.Connected {
-			missing &^= m.Seats
-		}
-	}
+func describeWait(roster *lobby.Roster, quorum int) string {
+	missing := sim.Setup{Seats: cmp.Or(quorum, roster.Spec.Players)}.AllSeats() &^ seated(roster)
 	return fmt.Sprintf("waiting for the players of seats %v", missing)
 }
 
