@@ -36,7 +36,7 @@ var phrases = map[string]string{
 	"No one else is searching with your version":                "С вашей версией игры больше никто не ищет матч",
 	"%d other players are searching":                            "Матч ищет ещё {1} игрок|Матч ищут ещё {1} игрока|Матч ищут ещё {1} игроков",
 	"Waiting for %d more players of your party":                 "Ждём ещё {1} игрока из вашей группы|Ждём ещё {1} игроков из вашей группы|Ждём ещё {1} игроков из вашей группы",
-	"Your connection to the server is too slow for a match":     "Связь с сервером слишком медленная для матча",
+	"You are far from the server, so a match may not come":      "Вы далеко от сервера, поэтому матч может не найтись",
 	"%d players have an older version, and must update":         "У {1} игрока старая версия, её нужно обновить|У {1} игроков старая версия, её нужно обновить|У {1} игроков старая версия, её нужно обновить",
 	"Your game is out of date: %d players have a newer version": "Ваша игра устарела: у {1} игрока версия новее|Ваша игра устарела: у {1} игроков версия новее|Ваша игра устарела: у {1} игроков версия новее",
 	"Update it at %s":                                           "Обновить игру: {1}",
@@ -189,6 +189,7 @@ var phrases = map[string]string{
 	"It needs WebAssembly. Update the browser, or turn off its lockdown or strict security mode for this site.": "Ей нужен WebAssembly. Обновите браузер или отключите для этого сайта режим блокировки или строгой защиты.",
 	"This browser cannot draw the game": "Этот браузер не может показать игру",
 	"It needs WebGL 2. Turn on hardware acceleration in the browser's settings, or try another browser.": "Ей нужен WebGL 2. Включите аппаратное ускорение в настройках браузера или попробуйте другой браузер.",
+	"Open the game without it":                            "Открыть игру без этого",
 	"This link does not work":                             "Эта ссылка не работает",
 	"The game refused what follows the ? in its address.": "Игра не приняла часть адреса после знака ?.",
 }

@@ -38,6 +38,7 @@ type Room struct {
 	Members    Members  `json:"members"`
 	LastKey    wire.Key `json:"lastKey"`
 	Bans       Bans     `json:"bans,omitempty"`
+	Lock       *Lock    `json:"lock,omitempty"`
 
 	Rounds   int         `json:"rounds,omitempty"`
 	Match    *wire.Match `json:"match,omitempty"`
@@ -53,7 +54,7 @@ type Room struct {
 
 // New returns an empty room. It must get a player before it is stored.
 func New(code string, h wire.Hello, creator string, now time.Time) *Room {
-	return &Room{Format: format, Code: code, Game: h.Game, Version: h.GameVersion, Creator: creator, WaitingSince: now, Spec: *h.Spec}
+	return &Room{Format: format, Code: code, Game: h.Game, Version: h.GameVersion, Creator: creator, WaitingSince: now, Spec: *h.Spec, Lock: newLock(h.Passphrase)}
 }
 
 func NewCode() string {
@@ -96,10 +97,16 @@ func (r *Room) Encode() []byte {
 // Open returns the players' seats that no member has.
 func (r *Room) Open() sim.SeatSet { return r.Spec.PlayerSeats() &^ r.Members.seats() }
 
-// Has reports whether a profile has a place in the room, or a part in a result that is yet to be stored.
-func (r *Room) Has(profile string) bool {
-	return r.Members.has(func(m *Member) bool { return m.Profile == profile }) ||
-		r.Ranked != nil && slices.ContainsFunc(r.Ranked.Players, func(p *ranked.Player) bool { return p.Profile == profile })
+// Has reports whether a player has a place in the room, or a part in a result that is yet to be stored.
+func (r *Room) Has(player string) bool {
+	return r.Members.has(func(m *Member) bool { return m.Player == player }) ||
+		r.Ranked != nil && slices.ContainsFunc(r.Ranked.Players, func(p *ranked.Player) bool { return p.Player == player })
+}
+
+// PlaysRanked reports whether a profile is in the room's ranked match, with a socket, and that is undecided.
+func (r *Room) PlaysRanked(profile string) bool {
+	return r.Ranked != nil && r.Search == nil && !r.Ranked.Decided &&
+		r.Members.has(func(m *Member) bool { return m.Profile == profile && m.plays() && m.InMatch && m.connected() })
 }
 
 // host returns the player who came first of those who have not gone, or nil. So a
