@@ -21,12 +21,16 @@ func TestPanelsFitEveryWindowAndNeverOverlap(t *testing.T) {
 			if size.X > 2*size.Y { // a phone on its side
 				notch = 0.07 * width
 			}
-			panels, clock := layOutHUD(mode, width, notch)
+			least := float32(160)
+			if mode.Fill > 0 { // four share a row
+				least = 95
+			}
+			panels, clock := layOutHUD(mode, 1<<mode.Seats-1, width, notch)
 			taken := []area{{clock.Sub(xy(timerHalf, 0)), clock.Add(xy(timerHalf, timerHeight))}}
 			for seat, p := range panels[:mode.Seats] {
 				near, far := p.at(0, 0), p.at(p.width, p.height())
 				a := area{xy(min(near.X, far.X), near.Y), xy(max(near.X, far.X), far.Y)}
-				if a.from.X < notch-0.01 || a.to.X > width-notch+0.01 || a.to.Y > hudHeight(mode.Seats) || p.width < 160 {
+				if a.from.X < notch-0.01 || a.to.X > width-notch+0.01 || a.to.Y > hudHeight(mode.Seats) || p.width < least {
 					t.Errorf("%s at %v: panel %d takes %v of a width of %v", mode.Name, size, seat, a, width)
 				}
 				for _, b := range taken {

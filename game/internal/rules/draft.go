@@ -111,7 +111,7 @@ func (s *State) draft(inputs *[MaxFighters]Input, t *tick) {
 	d := &s.Draft
 	countUp(&s.PhaseAge)
 	turn, drafting := s.Turn()
-	if s.Vacant != s.unfilled() {
+	if s.Vacant != s.Unfilled(s.Absent) {
 		s.takePlaces()
 	}
 	for seat := range s.Seats().All() {

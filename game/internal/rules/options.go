@@ -164,6 +164,22 @@ func (o Options) Text() string {
 	return text
 }
 
+// Unfilled returns the absent seats that the AI leaves empty. A boss that comes only with
+// some waves is among them.
+func (o *Options) Unfilled(absent sim.SeatSet) sim.SeatSet {
+	if o.Fill == 0 {
+		return 0
+	}
+	mode := o.Mode.Table()
+	filled := mode.heroSeats() &^ absent
+	for seat := range mode.heroSeats().All() {
+		if filled.Len() < int(o.Fill) {
+			filled |= 1 << seat
+		}
+	}
+	return (1<<mode.Seats - 1) &^ filled
+}
+
 // Setup returns the setup of a match with these options.
 func (o Options) Setup(seed uint64) sim.Setup {
 	return sim.Setup{Seed: seed, Seats: o.Mode.Table().Seats, Options: o.Text()}

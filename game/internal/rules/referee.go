@@ -32,22 +32,6 @@ func (s *State) beginRound() {
 	s.enter(PhaseIntro)
 }
 
-// unfilled returns the seats that neither a person nor the AI should play now. A boss that
-// comes only with some waves is among them.
-func (s *State) unfilled() sim.SeatSet {
-	if s.Fill == 0 {
-		return 0
-	}
-	heroes := s.Mode.Table().heroSeats()
-	filled := heroes &^ s.Absent
-	for seat := range heroes.All() {
-		if filled.Len() < int(s.Fill) {
-			filled |= 1 << seat
-		}
-	}
-	return s.Seats() &^ filled
-}
-
 // newFighter returns a seat's hero at its starting place, with full health.
 func (s *State) newFighter(seat sim.Seat) Fighter {
 	f := Fighter{
@@ -63,7 +47,7 @@ func (s *State) takePlaces() {
 	mode := s.Mode.Table()
 	s.Time, s.Clock, s.Overtime, s.Weather = 0, s.Seconds*TickRate, 0, Weather{}
 	s.Shots, s.Minds = [MaxFighters][MaxShots]Shot{}, [MaxFighters]Mind{}
-	s.Vacant = s.unfilled()
+	s.Vacant = s.Unfilled(s.Absent)
 	if mode.Closes {
 		s.placeRefuge()
 	}

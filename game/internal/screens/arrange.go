@@ -37,7 +37,7 @@ func newRoomOptions(n *nav, m *match) screen {
 			return nil
 		}
 		items := append(chosen.items(ui.Item{Label: "Apply", Hint: "A change to the match clears the ready marks.", Press: apply}),
-			toggle("Public", &public, "Anyone can find a public room in the list."), lateJoinItem(&lateJoin))
+			toggle("Public", &public, "Anyone can find a public room in the list."), chosen.lateJoinItem(&lateJoin))
 		roster := &m.view.Roster
 		return append(items, refereeItem(&referee, public || roster.Refereed && !roster.Spec.Referee), n.closing("Cancel", nil))
 	}, func(s *ui.Sheet, menu *ui.Menu) {
@@ -47,6 +47,15 @@ func newRoomOptions(n *nav, m *match) screen {
 
 func lateJoinItem(on *bool) ui.Item {
 	return toggle("Join in mid-match", on, "A newcomer can take a seat from the AI.")
+}
+
+// lateJoinItem is no choice in a mode that friends can always join.
+func (c *choices) lateJoinItem(on *bool) ui.Item {
+	item := lateJoinItem(on)
+	if c.Mode.Table().Waves {
+		item.Value, item.Hint, item.Turn = onOff(true), "Friends can always join waves.", func(int) {}
+	}
+	return item
 }
 
 // refereeItem is no choice in a room that is, or has been, open to strangers.

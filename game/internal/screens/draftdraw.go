@@ -51,11 +51,15 @@ func (d *draft) draw(s *ui.Sheet) {
 	if s.Device != ui.Touch { // which has a button of its own
 		drawButton(s, draftMenuButton, "Menu", false)
 	}
-	for team := range rules.Team(rules.Teams) {
-		d.drawTeam(s, team)
+	if state.Fill > 0 {
+		d.drawCrowd(s)
+	} else {
+		d.drawTeam(s, 0)
+		d.drawTeam(s, 1)
 	}
 	detailPanel.panel(s)
-	if turn, choosing := state.Turn(); choosing {
+	if turn, choosing := state.Turn(); choosing && turn.Seats&^state.Vacant != 0 {
+		turn.Seats &^= state.Vacant
 		d.drawTurn(s, turn)
 	} else {
 		d.drawReveal(s)
@@ -144,7 +148,7 @@ func drawTimer(s *ui.Sheet, centre paint.Vec, ticksLeft int) {
 func (d *draft) drawHeroDetail(s *ui.Sheet, id rules.HeroID, team int) {
 	const left, width = 196, 372
 	hero, p := id.Table(), detailPanel
-	s.Glow(p.at(96, 112), 92, paint.TeamColor(team).Fade(0.3))
+	s.Glow(p.at(96, 112), 92, draw.TeamColor(team).Fade(0.3))
 	draw.Hero(&s.Canvas, id, team, p.at(96, 184), 136, seconds(d.match.view.Current))
 	name := paint.Style{Font: paint.Display, Size: 28, Color: paint.Paper}
 	s.Say(hero.Name, p.at(left, 26), name)
@@ -203,7 +207,7 @@ func (d *draft) drawCursors(s *ui.Sheet, turn rules.Turn) {
 		r := d.cardArea(card)
 		tag := area{r.at(0, -30), paint.V(r.size.X/float32(max(seats.Len(), 1)), 20)}
 		for seat := range seats.All() {
-			color := paint.TeamColor(int(d.match.view.Current.Team(seat)))
+			color := draw.TeamColor(int(d.match.view.Current.Team(seat)))
 			if !turn.Seats.Has(seat) {
 				color = color.Mix(cardColor, 0.4)
 			}
@@ -228,7 +232,7 @@ func picksFor(mode *rules.Mode, seat sim.Seat) (n int) {
 
 func (d *draft) drawTeam(s *ui.Sheet, team rules.Team) {
 	state, p := d.match.view.Current, teamPanels[team]
-	mode, color := state.Mode.Table(), paint.TeamColor(int(team))
+	mode, color := state.Mode.Table(), draw.TeamColor(int(team))
 	turn, _ := state.Turn()
 	p.panel(s)
 	y := float32(8)
@@ -278,6 +282,31 @@ func (d *draft) drawTeam(s *ui.Sheet, team rules.Team) {
 	}
 }
 
+// drawCrowd lists the seats of a mode that has no two teams of heroes, on both panels in turn.
+func (d *draft) drawCrowd(s *ui.Sheet) {
+	state, n := d.match.view.Current, 0
+	turn, _ := state.Turn()
+	for _, p := range teamPanels {
+		p.panel(s)
+	}
+	for seat := range state.OnStage().All() {
+		p, team := teamPanels[n%2], int(state.Team(seat))
+		block, color := area{p.at(6, 6+65*float32(n/2)), paint.V(p.size.X-12, 61)}, draw.TeamColor(team)
+		n++
+		if turn.Seats.Has(seat) {
+			block.fill(s, 8, color.Fade(0.22))
+		}
+		sayWithin(s, d.match.players.names(sim.SeatsOf(seat)), block.at(54, 19), 98, ui.Tinted(ui.Strong, color))
+		s.Circle(block.at(27, 30), 21, cardColor)
+		if hero := state.Draft.Lineups[seat][0]; state.Draft.Picks[seat] > 0 {
+			draw.Face(&s.Canvas, hero, team, block.at(27, 30), 20)
+			sayWithin(s, hero.Table().Name, block.at(54, 43), 98, ui.Small)
+		} else {
+			s.Text("?", block.at(27, 30), ui.Centred(ui.Small))
+		}
+	}
+}
+
 // drawReveal shows the map, and who will meet on it.
 func (d *draft) drawReveal(s *ui.Sheet) {
 	state := d.match.view.Current
@@ -287,8 +316,16 @@ func (d *draft) drawReveal(s *ui.Sheet) {
 	}
 	s.Say("Get ready", paint.V(ui.Width/2, 34), ui.Centred(ui.Heading))
 	drawMapDetail(s, state.Map, note, seconds(state))
-	s.Say(fmt.Sprintf("%s  ·  %s", mode.Title, timeText(state.Seconds)), detailPanel.at(12, 218), ui.Tinted(ui.Strong, paint.Gold))
+	s.Say(fmt.Sprintf("%s  ·  %s", mode.Title, limitText(&state.Options)), detailPanel.at(12, 218), ui.Tinted(ui.Strong, paint.Gold))
 	sayWithin(s, mode.About, detailPanel.at(12, 245), detailPanel.size.X-24, ui.Small)
+	if heroes := state.OnStage(); state.Fill > 0 {
+		x := ui.Width/2 - 56*float32(heroes.Len()-1)
+		for seat := range heroes.All() {
+			draw.Hero(&s.Canvas, state.Draft.Lineups[seat][0], int(state.Team(seat)), paint.V(x, 504), 112, seconds(state))
+			x += 112
+		}
+		return
+	}
 	s.Text("VS", paint.V(ui.Width/2, 440), ui.Centred(ui.Tinted(ui.Heading, paint.Gold)))
 	away := [rules.Teams]float32{-130, 130}
 	for seat := range state.Seats().All() {

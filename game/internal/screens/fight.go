@@ -14,6 +14,7 @@ type fight struct {
 	controls *controls.Controls
 	chat     *chat // nil offline
 	lesson   memo[lessonKey, string]
+	choice   memo[lessonKey, string] // how to take an upgrade
 }
 
 // lessonKey is what the lesson depends on, but for the keys.
@@ -32,7 +33,7 @@ func (f *fight) update(in *ui.Input) {
 	case f.match.practice != nil && (in.Has(ui.Back) || clickedPracticeButton(in)):
 		f.nav.push(newPracticeMenu(f.nav, f.match))
 	case in.Has(ui.Back):
-		f.lesson.known = false // the keys may be changed there
+		f.lesson.known, f.choice.known = false, false // the keys may be changed there
 		f.nav.ask(toPause)
 	case f.match.practice != nil:
 		slideLag(in, f.match.practice)
@@ -42,17 +43,24 @@ func (f *fight) update(in *ui.Input) {
 func (f *fight) draw(s *ui.Sheet) {
 	const lessonTicks = 8 * rules.TickRate
 	var footer string
+	local, key := f.match.players.Local, lessonKey{f.controls.Device, f.controls.DeviceOf(0, 1)}
 	switch state := f.match.view.Current; {
 	case f.match.practice != nil:
 		drawLag(s, f.match, "Options")
-	case f.match.players.Local == 0:
+	case local == 0:
 		footer = "Watching"
 		if f.controls.Device == ui.Keyboard {
 			footer = "Watching   ·   Enter chat   ·   Esc menu   ·   F3 network"
 		}
-	case state.Finished == 0 && state.Round == 1 && state.Time < lessonTicks:
-		key := lessonKey{f.controls.Device, f.controls.DeviceOf(0, 1)}
-		footer = f.lesson.get(key, func() string { return lesson(f.controls, f.match.players.Local.Len(), f.chat != nil) })
+	case state.Choosing()&local != 0:
+		footer = f.choice.get(key, func() string { return choiceLesson(f.controls, local.Len()) })
+	case state.Phase == rules.PhaseFight && state.Fill > 0 && state.Standing()&local == 0:
+		footer = "You are out, and watching until the next match"
+		if state.Mode.Table().Waves {
+			footer = "You have fallen. A partner can revive you, or you return with the next wave"
+		}
+	case state.Finished == 0 && state.Round == state.Skipped+1 && state.Time < lessonTicks:
+		footer = f.lesson.get(key, func() string { return lesson(f.controls, local.Len(), f.chat != nil) })
 	}
 	if footer != "" && !f.chat.typing() {
 		drawFooter(s, footer)

@@ -123,6 +123,17 @@ func lesson(c *controls.Controls, players int, hasChat bool) string {
 	return line.String() + escape + " menu"
 }
 
+// choiceLesson says how to take an upgrade.
+func choiceLesson(c *controls.Controls, players int) string {
+	switch {
+	case c.Device == ui.Touch:
+		return "Drag on the left to choose, and tap Light to take it"
+	case players > 1:
+		return "Move to choose, and take it with a light attack"
+	}
+	return capOf(c, rules.Left, 0, 1) + " " + capOf(c, rules.Right, 0, 1) + " choose  ·  " + capOf(c, rules.Light, 0, 1) + " take it"
+}
+
 // specials are the moves that set a hero apart.
 var specials = [...]struct {
 	slot   rules.Slot

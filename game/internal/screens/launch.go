@@ -112,7 +112,7 @@ func queued(entry session.Entry) bool {
 
 func roomSpec(options rules.Options, lateJoin bool) lobby.RoomSpec {
 	mode := options.Mode.Table()
-	spec := lobby.RoomSpec{Seats: mode.Seats, Players: mode.Players, Options: options.Text(), LateJoin: lateJoin}
+	spec := lobby.RoomSpec{Seats: mode.Seats, Players: mode.Players, Options: options.Text(), LateJoin: lateJoin || mode.Waves}
 	if team := mode.SeatsOf(0) & (1<<mode.Players - 1); team.Len() < mode.Players { // else all play together, against the AI
 		spec.Team = team
 	}

@@ -83,7 +83,7 @@ func (b *backdrop) draw(dst *ebiten.Image) {
 func (b *backdrop) start(where rules.MapID) {
 	var modes []rules.ModeID
 	for id := range rules.Modes {
-		if mode := id.Table(); mode.Relay == 0 && !mode.Votes() {
+		if mode := id.Table(); mode.Relay == 0 && !mode.Votes() && mode.Fill == 0 {
 			modes = append(modes, id)
 		}
 	}

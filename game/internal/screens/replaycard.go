@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/netplay/session"
+	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
 
@@ -51,16 +53,27 @@ func summarise(file session.File) summary {
 	if options, err := rules.ParseOptions(r.Setup.Options); err == nil {
 		mode := options.Mode.Table()
 		roster := replayRoster(r, mode)
-		var sides [rules.Teams][]string
-		for seat, name := range roster.Names[:mode.Seats] {
-			sides[mode.Teams[seat]] = append(sides[mode.Teams[seat]], name)
-		}
-		s.mode, s.players = mode.Title, strings.Join(sides[0], ", ")+" v "+strings.Join(sides[1], ", ")
+		s.mode, s.players = mode.Title, lineUp(r, mode, &roster)
 	}
 	if r.Damage != nil {
 		s.flaw, s.why = "Not whole", sentence(r.Damage)+" It plays up to the damage."
 	}
 	return s
+}
+
+// lineUp names a replay's two sides or, where the AI only fills up, its people.
+func lineUp(r *replay.Replay, mode *rules.Mode, roster *draw.Roster) string {
+	var sides [rules.Teams][]string
+	if mode.Fill > 0 {
+		for seat := range (peopleOf(r) & listedSeats(mode)).All() {
+			sides[0] = append(sides[0], roster.Names[seat])
+		}
+		return strings.Join(sides[0], ", ")
+	}
+	for seat, name := range roster.Names[:mode.Seats] {
+		sides[mode.Teams[seat]] = append(sides[mode.Teams[seat]], name)
+	}
+	return strings.Join(sides[0], ", ") + " v " + strings.Join(sides[1], ", ")
 }
 
 // reportCard is for the desync report of a running match.

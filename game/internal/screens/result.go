@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retick/retick/game/internal/draw"
-	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/sim"
@@ -126,7 +124,11 @@ func (r *result) leaversText() string {
 
 func verdict(s *rules.State, p *players) string {
 	winners := s.Mode.Table().SeatsOf(s.Last.Winner)
-	switch {
+	switch waves := s.Mode.Table().Waves; {
+	case waves && s.Last.Winner == s.Team(0):
+		return "The party held out"
+	case waves:
+		return "The party was overrun"
 	case winners == 0:
 		return "A draw"
 	case winners.Len() > 1:
@@ -146,83 +148,4 @@ func rematchText(s *rules.State, p *players) string {
 		return "Rematch offered by " + p.names(s.Rematch&^s.Absent)
 	}
 	return "Waiting for " + p.names(missing) + " to accept a rematch"
-}
-
-// columns are the figures of a result.
-var columns = [...]struct {
-	label string
-	of    func(*rules.Figures) uint32
-}{
-	{"Damage", func(f *rules.Figures) uint32 { return f.Dealt }},
-	{"Taken", func(f *rules.Figures) uint32 { return f.Taken }},
-	{"Hits", func(f *rules.Figures) uint32 { return uint32(f.Hits) }},
-	{"Combo", func(f *rules.Figures) uint32 { return uint32(f.BestCombo) }},
-	{"Blocks", func(f *rules.Figures) uint32 { return uint32(f.Blocks) }},
-	{"K.O.", func(f *rules.Figures) uint32 { return uint32(f.KnockOuts) }},
-	{"Falls", func(f *rules.Figures) uint32 { return uint32(f.Falls) }},
-}
-
-func columnX(i int) float32 { return 396 + 68*float32(i) }
-
-func (r *result) draw(s *ui.Sheet) {
-	const width = 872
-	const footer = 38 // is left to the notices
-	state := r.match.view.Confirmed
-	last := &state.Last
-	seats := float32(len(state.InPlay()))
-	pitch := min(max((ui.Height-footer-150-r.menu.Height())/seats, 44), 52)
-	table := pitch * seats
-	height := min(150+table+r.menu.Height(), ui.Height-footer)
-	p := areaAt((ui.Width-width)/2, (ui.Height-footer-height)/2, width, height)
-	s.Dim(0.7)
-	p.fill(s, 12, paint.Ink.Fade(0.95))
-	heading := ui.Centred(ui.Tinted(ui.Heading, paint.TeamColor(int(last.Winner))))
-	sayWithin(s, verdict(state, &r.match.players), p.at(width/2, 36), width-30, heading)
-	score := fmt.Sprintf("%d – %d", max(last.Wins[0], last.Wins[1]), min(last.Wins[0], last.Wins[1]))
-	s.Say(score, p.at(width/2, 72), ui.Centred(ui.Strong))
-	s.Say(state.Mode.Table().Title+"  ·  "+state.Map.Table().Name, p.at(24, 98), ui.Tinted(ui.Small, paint.Gold))
-	for i, column := range columns {
-		s.Text(column.label, p.at(16+columnX(i), 98), ui.Centred(ui.Small))
-	}
-	for seat := range state.Seats().All() {
-		r.drawRow(s, seat, area{p.at(16, 112+pitch*float32(seat)), paint.V(width-32, pitch-4)})
-	}
-
-	sayWithin(s, r.note(), p.at(width/2, 124+table), width-40, ui.Centred(ui.Tinted(ui.Small, paint.Gold)))
-	r.menu.Draw(s, p.at(width/2-150, 142+table), 300)
-}
-
-func (r *result) drawRow(s *ui.Sheet, seat sim.Seat, row area) {
-	state := r.match.view.Confirmed
-	team, y := int(state.Team(seat)), row.size.Y/2
-	ground := paint.White.Fade(0.07)
-	if state.Team(seat) == state.Last.Winner {
-		ground = paint.TeamColor(team).Fade(0.18)
-	}
-	row.fill(s, 8, ground)
-	s.TeamMark(team, row.at(18, y), 7, paint.TeamColor(team))
-	x := float32(36)
-	var lineup []string
-	for _, hero := range state.Draft.Lineups[seat][:state.Draft.Picks[seat]] {
-		draw.Face(&s.Canvas, hero, team, row.at(x+19, y), 19)
-		lineup, x = append(lineup, hero.Table().Name), x+42
-	}
-	x += 6
-	room := columnX(0) - 36 - x
-	sayWithin(s, r.match.players.names(sim.SeatsOf(seat)), row.at(x, y-10), room, ui.Strong)
-	heroes := strings.Join(lineup, ", ")
-	if state.Mode.Table().IsBoss(seat) {
-		heroes = "Boss"
-	} else if r.match.players.AI(state, seat) && !r.backInRoom().Has(seat) {
-		heroes += "  ·  AI"
-	}
-	if member, here := memberIn(&r.match.view.Roster, seat); here {
-		if rated, ok := resultOf(&r.match.view.Roster, member.ID); ok {
-			heroes += "  ·  " + outcomeText(rated)
-		}
-	}
-	sayWithin(s, heroes, row.at(x, y+11), room, ui.Small)
-	for i, column := range columns {
-		s.Say(fmt.Sprint(column.of(&state.Last.Figures[seat])), row.at(columnX(i), y), ui.Centred(ui.Body))
-	}
 }

@@ -119,7 +119,7 @@ func (r *room) stagingItems() (items []ui.Item) {
 func (r *room) clickSeats(in *ui.Input) {
 	roster := &r.match.view.Roster
 	for row, seat := range byTeam(r.match.options().Mode.Table()) {
-		if !seatRow(rosterCorner, row).clicked(in) {
+		if !seatRow(r.match.options().Mode.Table(), rosterCorner, row).clicked(in) {
 			continue
 		}
 		if member, taken := memberIn(roster, seat); taken && roster.Self.Host {
@@ -221,6 +221,9 @@ func (r *room) banner() string {
 
 // openSeat describes a seat that waits for a person.
 func openSeat(o *rules.Options, seat sim.Seat) seatLine {
+	if o.Fill > 0 && uint8(seat) >= o.Fill {
+		return seatLine{name: "Open seat", open: true}
+	}
 	return seatLine{name: "Open seat", note: "or " + aiLine(o, seat).note, open: true}
 }
 

@@ -61,7 +61,7 @@ func TestTheHostArrangesTheRoom(t *testing.T) {
 		t.Errorf("the first team has seats %v", team)
 	}
 
-	bo.click(seatRow(rosterCorner, 3))
+	bo.click(seatRow(ada.match.options().Mode.Table(), rosterCorner, 3))
 	seatOf(bo, 3)
 	cy.reads("|Ada|host|Open seat|")
 	cy.choose("Change seat", "Move to seat 2")
@@ -78,7 +78,7 @@ func TestTheHostArrangesTheRoom(t *testing.T) {
 	ada.awaitNotice("Raid seats 2 players, and the room has 3")
 	ada.choose("Cancel")
 
-	ada.click(seatRow(rosterCorner, 1))
+	ada.click(seatRow(ada.match.options().Mode.Table(), rosterCorner, 1))
 	ada.choose("Remove from the room")
 	ada.expect("question", "Cy will not be able to come back")
 	ada.choose("Remove")

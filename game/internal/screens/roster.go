@@ -17,20 +17,27 @@ import (
 const (
 	rosterWidth = 412
 	rosterHead  = 82
-	seatPitch   = 50
+	twoLines    = 46 // the height of a seat's row that has room for them
 )
 
 var readyColor = paint.RGB(0x7be495)
 
-func rosterHeight(mode *rules.Mode) float32 { return rosterHead + seatPitch*float32(mode.Seats) + 28 }
+// seatPitch is less in a mode of many seats, which must leave room for the chat.
+func seatPitch(mode *rules.Mode) float32 {
+	return min(twoLines+4, 240/float32(listedSeats(mode).Len()))
+}
 
-func seatRow(corner paint.Vec, row int) area {
-	return area{corner.Add(paint.V(10, rosterHead+seatPitch*float32(row))), paint.V(rosterWidth-20, seatPitch-4)}
+func rosterHeight(mode *rules.Mode) float32 {
+	return rosterHead + seatPitch(mode)*float32(listedSeats(mode).Len()) + 28
+}
+
+func seatRow(mode *rules.Mode, corner paint.Vec, row int) area {
+	return area{corner.Add(paint.V(10, rosterHead+seatPitch(mode)*float32(row))), paint.V(rosterWidth-20, seatPitch(mode)-4)}
 }
 
 // byTeam returns a mode's seats in the order of the roster's rows.
 func byTeam(mode *rules.Mode) []sim.Seat {
-	seats := slices.Collect(sim.SeatSet(1<<mode.Seats - 1).All())
+	seats := slices.Collect(listedSeats(mode).All())
 	slices.SortStableFunc(seats, func(a, b sim.Seat) int { return cmp.Compare(mode.Teams[a], mode.Teams[b]) })
 	return seats
 }
@@ -44,7 +51,7 @@ func drawRoster(s *ui.Sheet, m *match, corner paint.Vec) {
 	drawMapChoice(s, o, area{p.at(10, 10), paint.V(112, 63)})
 	s.Say(mode.Title, p.at(134, 22), paint.Style{Font: paint.Display, Size: 24, Color: paint.Gold})
 	s.Say(mapText(o), p.at(134, 46), ui.Tinted(ui.Small, paint.Paper))
-	s.Say(timeText(o.Seconds), p.at(134, 65), ui.Small)
+	s.Say(limitText(o), p.at(134, 65), ui.Small)
 	access := "Private"
 	if roster.Spec.Public {
 		access = "Public"
@@ -58,11 +65,11 @@ func drawRoster(s *ui.Sheet, m *match, corner paint.Vec) {
 	}
 	seats := byTeam(mode)
 	for row, seat := range seats {
-		drawSeat(s, seatRow(corner, row), seat, int(mode.Teams[seat]), roomSeat(roster, o, seat))
+		drawSeat(s, seatRow(mode, corner, row), seat, int(mode.Teams[seat]), roomSeat(roster, o, seat))
 	}
 	for row, seat := range seats {
 		if member, taken := memberIn(roster, seat); taken {
-			drawMarks(s, m, seatRow(corner, row), member, seat)
+			drawMarks(s, m, seatRow(mode, corner, row), member, seat)
 		}
 	}
 	s.Say(s.Shorten(audience(roster), rosterWidth-32, ui.Small), p.at(16, p.size.Y-17), ui.Small)
@@ -79,31 +86,36 @@ func roomSeat(roster *lobby.Roster, o *rules.Options, seat sim.Seat) seatLine {
 
 func drawSeat(s *ui.Sheet, row area, seat sim.Seat, team int, line seatLine) {
 	const textWidth = 250
-	ground, style := paint.TeamColor(team).Fade(0.16), ui.Strong
+	y := row.size.Y / 2
+	ground, style := draw.TeamColor(team).Fade(0.16), ui.Strong
 	if line.open {
-		ground, style = paint.TeamColor(team).Fade(0.06), ui.Tinted(ui.Body, paint.Paper.Fade(0.5))
+		ground, style = draw.TeamColor(team).Fade(0.06), ui.Tinted(ui.Body, paint.Paper.Fade(0.5))
 	}
 	row.fill(s, 9, ground)
 	s.Offer(fmt.Sprint("Seat ", seat+1), row.corner, row.size)
-	s.TeamMark(team, row.at(22, 23), 11, paint.TeamColor(team))
-	s.Text(fmt.Sprint(seat+1), row.at(22, 23), paint.Style{Font: paint.Bold, Size: 14, Color: paint.Ink, Align: paint.Centre})
-	if line.note == "" {
-		sayWithin(s, line.name, row.at(44, 23), textWidth, style)
-		return
+	s.TeamMark(team, row.at(22, y), 11, draw.TeamColor(team))
+	s.Text(fmt.Sprint(seat+1), row.at(22, y), paint.Style{Font: paint.Bold, Size: 14, Color: paint.Ink, Align: paint.Centre})
+	switch {
+	case line.note == "":
+		sayWithin(s, line.name, row.at(44, y), textWidth, style)
+	case row.size.Y < twoLines:
+		sayWithin(s, line.name, row.at(44, y), 130, style)
+		sayWithin(s, line.note, row.at(182, y), 112, ui.Small)
+	default:
+		sayWithin(s, line.name, row.at(44, 14), textWidth, style)
+		sayWithin(s, line.note, row.at(44, 34), textWidth, ui.Small)
 	}
-	sayWithin(s, line.name, row.at(44, 14), textWidth, style)
-	sayWithin(s, line.note, row.at(44, 34), textWidth, ui.Small)
 }
 
 // drawMarks draws the right end of a member's row, which an emote takes while it lasts.
 func drawMarks(s *ui.Sheet, m *match, row area, member lobby.Member, seat sim.Seat) {
 	right := row.size.X - 10
 	if emote := m.players.Emotes[seat]; emote != draw.NoEmote {
-		emote.Draw(&s.Canvas, row.at(right-emote.Width(&s.Canvas)/2, 23))
+		emote.Draw(&s.Canvas, row.at(right-emote.Width(&s.Canvas)/2, row.size.Y/2))
 		return
 	}
-	mark, style, y := "Not ready", rightAligned(ui.Small), float32(23)
-	if member.Ping > 0 && member.Connected {
+	mark, style, y := "Not ready", rightAligned(ui.Small), row.size.Y/2
+	if member.Ping > 0 && member.Connected && row.size.Y >= twoLines {
 		y = 14
 		s.Text(fmt.Sprint(max(member.Ping.Milliseconds(), 1), " ms"), row.at(right, 34), style)
 	}

@@ -77,13 +77,18 @@ func (v *roundIndex) before(frame sim.Frame) (start sim.Frame) {
 	return start
 }
 
-// replayRoster names a replay's seats as its match did. The file's names are anyone's text.
-func replayRoster(r *replay.Replay, mode *rules.Mode) (roster draw.Roster) {
-	const longest = 40
-	var people sim.SeatSet
+// peopleOf returns the seats that are not absent all through a replay.
+func peopleOf(r *replay.Replay) (people sim.SeatSet) {
 	for run := range r.Runs() {
 		people |= ^run.Absent
 	}
+	return people
+}
+
+// replayRoster names a replay's seats as its match did. The file's names are anyone's text.
+func replayRoster(r *replay.Replay, mode *rules.Mode) (roster draw.Roster) {
+	const longest = 40
+	people := peopleOf(r)
 	given := make([]string, sim.MaxSeats)
 	copy(given, r.Names)
 	for seat := range sim.Seat(mode.Seats) {

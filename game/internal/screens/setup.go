@@ -33,6 +33,7 @@ func (c *choices) items(first ui.Item) []ui.Item {
 		{Label: "Mode", Value: c.Mode.Table().Title, Turn: func(step int) {
 			turning(&c.Mode, rules.Modes)(step)
 			c.FixedMap = c.ownMap && !c.Mode.Table().Votes()
+			c.Fill, c.Skipped = c.Mode.Table().Fill, 0
 			if !c.ownTime {
 				c.Seconds = c.Mode.Table().Seconds
 			}
@@ -54,9 +55,18 @@ func (c *choices) items(first ui.Item) []ui.Item {
 			c.ownMap = o.FixedMap
 		}},
 	}
-	if o.Mode.Table().Votes() {
+	mode := o.Mode.Table()
+	if mode.Waves {
+		items[3].Hint = "Of the whole match. Outlast it to win."
+	}
+	if mode.Votes() {
 		mapItem := &items[len(items)-1]
 		mapItem.Turn, mapItem.Hint = func(int) {}, "In this mode the players vote for it."
+	}
+	if least := mode.LeastFill(); mode.Fill > 0 {
+		items = append(items, ui.Item{Label: "Heroes", Value: fmt.Sprint(o.Fill, " or more"), Hint: "The AI takes empty seats until there are so many.", Turn: func(step int) {
+			o.Fill = uint8(least + turn(int(o.Fill)-least, step, mode.Drafters()-least+1))
+		}})
 	}
 	return items
 }
@@ -103,19 +113,22 @@ func drawPlan(s *ui.Sheet, o *rules.Options, line func(sim.Seat) seatLine) {
 	}
 	s.Say(mapText(o), p.at(194, 114), ui.Strong)
 	s.Paragraph(about, p.at(194, 138), width-174, ui.Small)
-	s.Say(timeText(o.Seconds), p.at(194, 184), ui.Tinted(ui.Small, paint.Gold))
+	s.Say(limitText(o), p.at(194, 184), ui.Tinted(ui.Small, paint.Gold))
 
-	for seat := range sim.Seat(mode.Seats) {
-		row, team, l := area{p.at(12, 206+52*float32(seat)), paint.V(p.size.X-24, 46)}, int(mode.Teams[seat]), line(seat)
+	seats := listedSeats(mode)
+	pitch := 208 / float32(max(seats.Len(), 4))
+	for seat := range seats.All() {
+		row, team, l := area{p.at(12, 206+pitch*float32(seat)), paint.V(p.size.X-24, pitch*23/26)}, int(mode.Teams[seat]), line(seat)
+		y := row.size.Y / 2
 		row.fill(s, 9, paint.White.Fade(0.07))
-		s.TeamMark(team, row.at(22, 23), 9, paint.TeamColor(team))
+		s.TeamMark(team, row.at(22, y), min(9, y-5), draw.TeamColor(team))
 		style := ui.Strong
 		if l.open {
 			style = ui.Tinted(ui.Body, paint.Paper.Fade(0.5))
 		}
-		sayWithin(s, l.name, row.at(44, 23), row.size.X-70-s.TextWidth(l.note, ui.Small), style)
+		sayWithin(s, l.name, row.at(44, y), row.size.X-70-s.TextWidth(l.note, ui.Small), style)
 		if l.note != "" {
-			s.Say(l.note, row.at(row.size.X-14, 23), rightAligned(ui.Small))
+			s.Say(l.note, row.at(row.size.X-14, y), rightAligned(ui.Small))
 		}
 	}
 }
@@ -184,6 +197,8 @@ func (l *local) line(seat sim.Seat) seatLine {
 	switch {
 	case people.Has(seat):
 		return seatLine{name: localNames(l.prefs.launch.Name, people)[seat]}
+	case l.options.Unfilled(^people).Has(seat):
+		return seatLine{name: "Empty", open: true}
 	case l.options.Mode.Table().Seats == 2:
 		line.name = botName(seat, people != 0)
 	}

@@ -63,7 +63,8 @@ type matchStatus struct {
 	Map        string     `json:"map"`
 	RulesPhase string     `json:"rules_phase"`
 	Round      uint8      `json:"round"`
-	Heroes     []string   `json:"heroes"` // in play; empty for a seat that has yet to pick
+	Monsters   int        `json:"monsters,omitempty"` // alive, in waves
+	Heroes     []string   `json:"heroes"`             // in play; empty for a seat that has yet to pick
 	Lineups    [][]string `json:"lineups"`
 
 	Checked      sim.Frame `json:"checked"`
@@ -87,7 +88,7 @@ type viewerStatus struct {
 
 var phaseNames = [...]string{
 	rules.PhaseDraft: "draft", rules.PhaseIntro: "intro", rules.PhaseFight: "fight",
-	rules.PhaseRoundOver: "round_over", rules.PhaseResult: "result",
+	rules.PhaseRoundOver: "round_over", rules.PhaseResult: "result", rules.PhaseUpgrade: "upgrade",
 }
 
 // fighter is from the confirmed state.
@@ -160,7 +161,7 @@ func describeMatch(v *view) *matchStatus {
 	}
 	state := v.Confirmed
 	m.Mode, m.Map = state.Mode.Table().Name, state.Map.Table().Key
-	m.RulesPhase, m.Round = phaseNames[state.Phase], state.Round
+	m.RulesPhase, m.Round, m.Monsters = phaseNames[state.Phase], state.Round, state.Horde.Alive()
 	for seat, f := range state.InPlay() {
 		playing, lineup := "", []string{}
 		for _, hero := range state.Draft.Lineups[seat][:state.Draft.Picks[seat]] {

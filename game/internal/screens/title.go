@@ -23,6 +23,7 @@ func (t *title) update(in *ui.Input) {
 	setLevel(&easy, rules.Easy)
 	items := append([]ui.Item{
 		{Label: "Play a bot", Hint: "Pick a hero and duel an easy opponent.", Press: n.asking(offlineRequest{easy, sim.SeatsOf(0)})},
+		{Label: "Survival", Hint: "Hold out against waves, or be the last one standing.", Press: func() { n.push(newSurvival(n)) }},
 		{Label: "Local match", Hint: "Any mode, with a person or the AI in each seat.", Press: func() { n.push(t.local) }},
 		{Label: "Practice", Hint: "Try the heroes, and see rollback at work.", Press: n.asking(toPractice)},
 		{Label: "Play online", Hint: "Find a match, or create, join or watch a room.", Press: n.asking(toOnline)},
@@ -33,13 +34,30 @@ func (t *title) update(in *ui.Input) {
 	if !inBrowser {
 		items = append(items, ui.Item{Label: "Quit", Press: n.asking(outOfGame)})
 	}
+	t.menu.Rows = 10
 	n.run(&t.menu, in, nil, items...)
 }
 
 func (t *title) draw(s *ui.Sheet) {
 	const left, width = 90, 350
-	s.Say("ARENA", paint.V(left+width/2, 58), paint.Style{Font: paint.Display, Size: 96, Color: paint.Gold, Align: paint.Centre, Shadow: paint.Ink})
-	s.Say("A fighting game on Retick rollback netcode", paint.V(left+width/2, 112), ui.Centred(ui.Small))
-	t.menu.Draw(s, paint.V(left, 134), width)
-	drawControls(s, t.controls, paint.V(ui.Width-left-controlsSize.X, (ui.Height-controlsSize.Y)/2), 1)
+	right := ui.Width - left - controlsSize.X
+	middle := right + controlsSize.X/2
+	s.Say("ARENA", paint.V(middle, 76), paint.Style{Font: paint.Display, Size: 96, Color: paint.Gold, Align: paint.Centre, Shadow: paint.Ink})
+	s.Say("A fighting game on Retick rollback netcode", paint.V(middle, 130), ui.Centred(ui.Small))
+	t.menu.Draw(s, paint.V(left, (ui.Height-t.menu.Height())/2-8), width)
+	drawControls(s, t.controls, paint.V(right, 156), 1)
+}
+
+// newSurvival starts either mode with AI company, and no more questions.
+func newSurvival(n *nav) screen {
+	start := func(id rules.ModeID, level rules.LevelID) ui.Item {
+		options := id.Defaults()
+		setLevel(&options, level)
+		return ui.Item{Label: id.Table().Title, Hint: id.Table().About, Press: n.asking(offlineRequest{options, sim.SeatsOf(0)})}
+	}
+	items := []ui.Item{
+		start(rules.WavesMode, rules.Normal), start(rules.LastMode, rules.Easy),
+		{Label: "With friends", Hint: "Create a room, and choose either as its mode.", Press: n.asking(toOnline)}, n.closing("Back", nil),
+	}
+	return newForm(n, "survival", func(*ui.Input) []ui.Item { return items }, func(s *ui.Sheet, menu *ui.Menu) { drawForm(s, "Survival", menu) })
 }

@@ -104,6 +104,22 @@ func timeText(seconds uint16) string {
 	return fmt.Sprint(seconds, " s a round")
 }
 
+// limitText is timeText for any mode.
+func limitText(o *rules.Options) string {
+	if o.Mode.Table().Waves {
+		return fmt.Sprint("Hold out for ", o.Seconds, " s")
+	}
+	return timeText(o.Seconds)
+}
+
+// listedSeats returns the seats that menus show. The boss of waves comes and goes, so it is not among them.
+func listedSeats(mode *rules.Mode) sim.SeatSet {
+	if mode.Waves {
+		return 1<<mode.Drafters() - 1
+	}
+	return 1<<mode.Seats - 1
+}
+
 // otherLineText tells a player that the open world has put it in another line.
 func otherLineText(asked, got int, first bool) string {
 	if first {
