@@ -29,6 +29,9 @@ const fiveMinutes = 5 * 60 * 120
 
 func TestBotsPlayMatchAfterMatch(t *testing.T) {
 	for _, mode := range game.Modes() {
+		if mode.Name == "waves" { // which may itself last five minutes
+			mode, _ = game.ParseMode("waves time=100 wave=5")
+		}
 		var s game.State
 		game.New().Rules.Init(&s, mode.Setup(1))
 		play(&s, mode, 1, fiveMinutes)

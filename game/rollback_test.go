@@ -146,27 +146,51 @@ func TestEverythingSurvivesABadLink(t *testing.T) {
 // of AI matches finds: those with the most shots in the air, on the map whose
 // platforms move. All four seats are the AI's, which costs more than a player.
 func BenchmarkRollback48(b *testing.B) {
+	benchmarkRollback(b, "pp_pp map=clock ai=hard heroes=sorrel,cinder,vesper,sorrel", shotsIn)
+}
+
+// BenchmarkRollback48Last is the same for eight fighters.
+func BenchmarkRollback48Last(b *testing.B) {
+	benchmarkRollback(b, "last map=clock ai=hard heroes=sorrel,cinder,vesper,sorrel,sorrel,cinder,vesper,sorrel", shotsIn)
+}
+
+// BenchmarkRollback48Waves is the same for a full horde. Of such stretches it takes the one with
+// the most shots, each of which is held against every monster.
+func BenchmarkRollback48Waves(b *testing.B) {
+	benchmarkRollback(b, "waves map=clock ai=hard fill=4 wave=18 heroes=sorrel,cinder,vesper,sorrel", func(s *game.State) int {
+		if s.Horde.Alive() < 120 {
+			return 0
+		}
+		return shotsIn(s)
+	})
+}
+
+func shotsIn(s *game.State) (n int) {
+	for seat := range s.InPlay() {
+		for _, shot := range s.Shots[seat] {
+			n += int(min(shot.Life, 1))
+		}
+	}
+	return n
+}
+
+func benchmarkRollback(b *testing.B, options string, load func(*game.State) int) {
 	const depth = 48
 	arena := game.New()
-	mode, _ := game.ParseMode("pp_pp map=clock ai=hard heroes=sorrel,cinder,vesper,sorrel")
+	mode, _ := game.ParseMode(options)
 	var s, busiest game.State
 	var recent [depth]game.State
-	var shots [depth]int
+	var loads [depth]int
 	sum, most := 0, 0
 	arena.Rules.Init(&s, mode.Setup(1))
-	tick := sim.Tick[game.Input, game.Effect]{Inputs: make([]game.Input, mode.Seats), Absent: 0b1111}
+	tick := sim.Tick[game.Input, game.Effect]{Inputs: make([]game.Input, mode.Seats), Absent: mode.Setup(1).AllSeats()}
 	for frame := range 30 * 60 * rules.TickRate {
 		i := frame % depth
 		if sum > most {
 			most, busiest = sum, recent[i]
 		}
-		recent[i], sum, shots[i], tick.Effects = s, sum-shots[i], 0, tick.Effects[:0]
-		for _, owned := range s.Shots {
-			for _, shot := range owned {
-				shots[i] += int(min(shot.Life, 1))
-			}
-		}
-		sum += shots[i]
+		recent[i], sum, loads[i], tick.Effects = s, sum-loads[i], load(&s), tick.Effects[:0]
+		sum += loads[i]
 		arena.Rules.Step(&s, &tick)
 	}
 
@@ -188,5 +212,6 @@ func BenchmarkRollback48(b *testing.B) {
 		line.Confirm(0)
 	}
 	b.ReportMetric(float64(most)/depth, "shots")
+	b.ReportMetric(float64(busiest.Horde.Alive()), "monsters")
 	b.ReportMetric(float64(line.Stats().TotalDepth)/float64(b.N), "ticks/op")
 }

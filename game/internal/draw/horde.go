@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"github.com/hajimehoshi/ebiten/v2"
+
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
 	"github.com/retick/retick/sim/fixed"
@@ -14,6 +16,7 @@ const hordeView = 1180
 type horde struct {
 	shown []shownMob
 	all   [rules.MaxMobs]shownMob
+	crowd crowd
 
 	// Scratch for drawing a monster, which would otherwise escape to the heap.
 	pose   monsterPose
@@ -65,10 +68,23 @@ func (h *horde) bolts(shots []missile, s *rules.State, now float64) []missile {
 }
 
 // draw puts those that attack in front of the crowd.
-func (h *horde) draw(c *paint.Canvas, now float64) {
+func (h *horde) draw(c *paint.Canvas, dst *ebiten.Image, cam *camera, now float64) {
+	crowded := len(h.shown) > crowdSize
+	if len(h.shown) > 0 { // early, so that it does not hold up a busy frame
+		h.crowd.prepare(c, &h.figure, &h.pose)
+	}
+	if crowded {
+		c.End()
+		origin, scale := cam.view(1)
+		for i := range h.shown {
+			if m := &h.shown[i]; !m.unseen && m.plain() {
+				h.crowd.draw(dst, origin, scale, &m.beast, now)
+			}
+		}
+	}
 	for _, attacking := range [...]bool{false, true} {
 		for i := range h.shown {
-			if m := &h.shown[i]; !m.unseen && (m.stance == rules.Attacking) == attacking {
+			if m := &h.shown[i]; !m.unseen && !(crowded && m.plain()) && (m.stance == rules.Attacking) == attacking {
 				m.drawUnderfoot(c, now)
 				m.draw(c, &h.figure, &h.pose, now)
 			}

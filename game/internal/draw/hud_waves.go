@@ -37,7 +37,7 @@ func drawRevivals(c *paint.Canvas, s *rules.State, actors []actor, now float64) 
 		}
 		c.Rect(at.Sub(xy(10, 3)), xy(20, 6), reviveColor)
 		c.Rect(at.Sub(xy(3, 10)), xy(6, 20), reviveColor)
-		c.Text("Stay here to revive", at.Sub(xy(0, 38)), hudText(16, reviveColor, paint.Centre))
+		c.Text("Revive", at.Sub(xy(0, 38)), hudText(16, reviveColor, paint.Centre))
 	}
 }
 

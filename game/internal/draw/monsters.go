@@ -116,7 +116,7 @@ var (
 
 // drawGloomwing draws a bat, which raises its wings and then folds them to dive.
 func drawGloomwing(f *figure, m *monsterPose) {
-	beat := wave(f.now, 2.6, 0)
+	beat := wave(f.now, wingHertz, 0)
 	body := tilted(0, 26-3*beat+6*m.wind, m.blow*m.dive)
 	lift := mix(mix(mix(0.15+0.6*beat, 1.05, m.wind), 0.3, m.blow), -0.7, m.reel)
 	f.parts(body.joined(6, 2, lift+2*m.blow), gloomwingWing)

@@ -16,7 +16,7 @@ var (
 	lampColor = paint.RGB(0xffe9c4)
 )
 
-// night darkens all that is far from the party. It paints the light on a small picture,
+// night darkens all that is far from the fighters. It paints the light on a small picture,
 // and multiplies the screen by that.
 type night struct {
 	depth float32 // from 0 by day to 1
@@ -28,9 +28,17 @@ type night struct {
 func (n *night) observe(s *rules.State, actors []actor) {
 	n.depth, n.lamps = length(s.Darkness()), n.room[:0]
 	for i := range actors {
-		if a := &actors[i]; !a.vacant && !a.Hero.Boss() {
+		if a := &actors[i]; !a.vacant { // a boss too, whose warnings must show
 			n.lamps = append(n.lamps, a.body().at(0.5, 0.5))
 		}
+	}
+}
+
+// dimSky darkens the scenery, so that no lamp shows a blue sky.
+func (n *night) dimSky(c *paint.Canvas) {
+	if n.depth > 0 {
+		c.SetView(vec{}, 1)
+		c.Rect(vec{}, c.Size(), starlight.Fade(0.7*n.depth))
 	}
 }
 

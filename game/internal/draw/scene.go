@@ -101,15 +101,16 @@ func (s *Scene) Draw(dst *ebiten.Image, prev, cur *rules.State, fraction float64
 	b.observe(prev, cur, float32(fraction))
 	b.copySky(dst, cur.Map)
 	b.theme.scenery(&b.mapView)
+	s.night.observe(cur, actors)
+	s.night.dimSky(c)
 	b.drawStage()
 	b.drawBoltMark()
 
 	shots := s.missiles(s.shots[:0], prev, cur, float32(fraction))
 	shots = s.horde.bolts(shots, cur, s.now)
-	s.night.observe(cur, actors)
 	s.horde.observe(prev, cur, float32(fraction), &s.night)
 	s.drawUnderfoot(actors, shots)
-	s.horde.draw(c, s.now)
+	s.horde.draw(c, dst, &s.camera, s.now)
 	if !s.HideHUD {
 		// Plates go behind the fighters, so that they never hide a wind-up.
 		drawPlates(c, cur, actors, &s.camera, &roster, dt)

@@ -54,6 +54,8 @@ func TestPinnedHashes(t *testing.T) {
 		0xb5f187a5d38f097d, // pp_cc
 		0xe5513725ebdd2589, // pp_pp
 		0xfdcfdfd49b80c481, // raid
+		0x1,                // waves
+		0x2,                // last
 		0xdf151f9f21bffa6d, // practice
 	}
 	const minute = 60 * TickRate

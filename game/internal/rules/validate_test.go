@@ -21,7 +21,12 @@ func TestBadSetupsAreRefused(t *testing.T) {
 		{Seats: 2, Options: "duel heroes=bram,colossus"}: `no hero "colossus"`,
 		{Seats: 4, Options: "raid heroes=bram"}:          "give 3",
 		{Seats: 2, Options: "normal heroes=bram,rime"}:   "needs its draft",
-		{Seats: 2, Options: "duel fast"}:                 "use time, map, ai or heroes",
+		{Seats: 2, Options: "duel fast"}:                 "use time, map, ai, heroes, fill or wave",
+		{Seats: 2, Options: "duel fill=1"}:               "leave fill out",
+		{Seats: 8, Options: "last fill=1"}:               "give 2 to 8",
+		{Seats: 8, Options: "last wave=2"}:               "has no waves",
+		{Seats: 5, Options: "waves fill=5"}:              "give 1 to 4",
+		{Seats: 5, Options: "waves wave=0"}:              "give 1 to 20",
 		{Seats: 8}:                                       "has 2 seats",
 	} {
 		if err := Game().Check(setup); err == nil || !strings.Contains(err.Error(), reason) {
@@ -31,7 +36,7 @@ func TestBadSetupsAreRefused(t *testing.T) {
 }
 
 func FuzzOptionsSurviveTheirText(f *testing.F) {
-	for _, text := range []string{"", " Raid  TIME=45 map=Cliff ai=HARD heroes=rime,Bram,rime\r\n", "duel ai=easy,hard"} {
+	for _, text := range []string{"", " Raid  TIME=45 map=Cliff ai=HARD heroes=rime,Bram,rime\r\n", "duel ai=easy,hard", "waves fill=3 wave=7"} {
 		if _, err := ParseOptions(text); err != nil {
 			f.Error(err)
 		}
@@ -76,7 +81,7 @@ func samples(t testing.TB) (packed [][]byte) {
 	layout := stateLayout(t)
 	for _, mode := range modes[:Modes] {
 		b := newBout(t, mode.Name, 1)
-		for b.absent = b.Seats(); b.Finished == 0; {
+		for b.absent = b.Seats(); b.Finished == 0 && b.Ticks < 2*60*TickRate; {
 			b.hold(240)
 			packed = append(packed, layout.Append(nil, &b.State))
 		}
