@@ -76,6 +76,10 @@ type Game[S any, I, E comparable] struct {
 	// Ranked play needs it, and ends at the first frame that is over.
 	Result func(s *S) (winners SeatSet, over bool)
 
+	// Begun says whether play has begun, after a draft or a menu that is part of the state.
+	// A session saves no replay of a match that is left before that. Nil means at once.
+	Begun func(s *S) bool
+
 	// Predict guesses a remote input, age ticks after the last known one.
 	// Nil repeats the last input.
 	Predict func(last I, age int) I

@@ -9,7 +9,7 @@ import (
 
 // SetReady sets this player's ready mark. A match starts by itself when every
 // player's seat is taken and marked. The marks are cleared after a match, and
-// when the host changes what is to be played.
+// when the host changes what is to be played or a player changes teams.
 //
 // This and the other requests do not wait for the server. The roster shows their
 // effect a round trip later, or else [Room.Refusals] says why they had none.

@@ -18,6 +18,8 @@ type Roster struct {
 	Started bool
 	// Locked is true if the room has a passphrase.
 	Locked bool
+	// Kicked is the last member that the host removed, or 0.
+	Kicked MemberID
 	// Online is false while this machine has no connection to the server.
 	// The rest is then the last that it heard.
 	Online bool
@@ -124,7 +126,7 @@ func (r *Room) ReadRoster(roster *Roster) {
 	results := roster.Results[:0]
 	*roster = Roster{
 		Spec: RoomSpec(state.Spec), Members: roster.Members[:0], Online: r.conn.online(), Closed: r.lost != nil,
-		Locked: state.Locked, Searching: state.Searching, Refereed: state.Refereed,
+		Locked: state.Locked, Kicked: MemberID(state.Kicked), Searching: state.Searching, Refereed: state.Refereed,
 	}
 	if state.Match != nil && !state.Searching {
 		roster.Started, roster.Ranked, roster.Refereed = true, state.Match.Ranked != "", state.Match.Refereed

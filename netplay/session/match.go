@@ -165,7 +165,9 @@ func (m *match[S, I, E]) hooks() netplay.Hooks[S, I, E] {
 	}
 	if confirm != nil || m.recording != nil {
 		hooks.Confirm = func(c rollback.Confirmation[S, I]) {
-			m.recording.noteStep()
+			if begun := m.cfg.Game.Begun; begun == nil || begun(c.State) {
+				m.recording.noteStep()
+			}
 			if confirm != nil && (m.seen || m.cfg.Background != nil) {
 				m.call(func() { confirm(c) })
 			}

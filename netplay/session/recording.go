@@ -19,7 +19,7 @@ const maxReports = 3
 // recording is one match's replay and desync reports. The session's lock guards it. A nil
 // one records nothing.
 //
-// Invariant: a match leaves no saved file until it has confirmed a step, or has panicked.
+// Invariant: a match leaves no saved file until it has confirmed a step of play, or has panicked.
 type recording struct {
 	recorder *replay.Recorder
 	about    replay.About
@@ -75,7 +75,7 @@ func (r *recording) rename(members []lobby.Member) {
 	}
 }
 
-// noteStep is told of each confirmed step.
+// noteStep is told of each confirmed step, once play has begun.
 func (r *recording) noteStep() {
 	if r != nil && !r.closed {
 		r.keep()

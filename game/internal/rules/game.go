@@ -45,6 +45,7 @@ func Game() sim.Game[State, Input, Effect] {
 		CheckSetup: checkSetup,
 		Validate:   validate,
 		Result:     result,
+		Begun:      func(s *State) bool { return s.Phase != PhaseDraft },
 	}
 }
 

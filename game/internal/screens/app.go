@@ -37,6 +37,8 @@ type Config struct {
 	// menus begin with.
 	Launch   ebitenrun.Launch
 	LateJoin bool
+	// NeedsName lets no one play with others and have no name.
+	NeedsName bool
 	// World, unless nil, leads straight into the open world or, with Zone, into zone rounds.
 	World    *lobby.Visit
 	Zone     bool
@@ -67,6 +69,7 @@ type App struct {
 	match    *match
 	visit    *visit
 	chat     *chat
+	tab      tabStorage
 	quit     bool
 
 	reader   controls.Reader
@@ -93,35 +96,58 @@ func New(cfg Config) *App {
 		slog.Warn("using the default keys", "reason", err)
 		a.notices.add("Using the default keys. In the settings, " + err.Error())
 	}
+	if a.controls.Pad, err = controls.ParsePadBindings(saved.Pad); err != nil {
+		slog.Warn("using the default buttons", "reason", err)
+		a.notices.add("Using the default buttons. In the settings, " + err.Error())
+	}
 	if cfg.SettingsErr != nil {
 		slog.Warn("using the default settings", "reason", cfg.SettingsErr)
 		a.notices.tell(cfg.SettingsErr)
 	}
-	switch entry := cfg.Launch.Entry; {
+	a.prefs.needsName = cfg.NeedsName
+	a.launch(&cfg)
+	return a
+}
+
+// launch goes where the flags or the page's address lead.
+func (a *App) launch(cfg *Config) {
+	entry := cfg.Launch.Entry
+	spec, _ := cfg.spec() // which Configure has checked
+	var first request = roomRequest{entry: entry, spec: spec, resume: entry == session.Entry{}}
+	switch {
 	case entry.Way == session.Replay:
 		a.watchReplay(replayRequest{file: namedFile(entry.Text)})
+		return
 	case cfg.Zone:
-		zoneRequest(*cfg.World).carryOut(a)
+		first = zoneRequest(*cfg.World)
 	case cfg.World != nil:
-		a.enterWorld(*cfg.World)
-	default:
-		spec, _ := cfg.spec() // which Configure has checked
-		a.goOnline(roomRequest{entry: entry, spec: spec, resume: entry == session.Entry{}})
+		first = worldRequest(*cfg.World)
 	}
-	return a
+	// One who follows an invitation is asked. Any other launch may be a script's, and must not wait.
+	switch invited := inBrowser && cfg.Launch.Staging && (entry.Way == session.Join || entry.Way == session.Watch); {
+	case !a.prefs.nameless() || entry == session.Entry{} && cfg.World == nil:
+	case invited:
+		a.nav.push(newNaming(&a.nav, &a.prefs, first))
+		return
+	default:
+		a.prefs.name.Text = madeUpName()
+		a.notices.tell(a.prefs.commit())
+	}
+	first.carryOut(a)
 }
 
 // situation is what follows from the screen that shows.
 type situation struct {
-	showsFight bool    // of a match or in the world, under no menu
-	fighting   bool    // the devices belong to the fighters
-	overPlay   bool    // an online match or the world shows, under no menu and no chat box
-	mayTalk    bool    // a key can open the chat
-	live       bool    // something is under way that cannot be paused, and so must stay in sight
-	inMatch    bool    // a match is running
-	inWorld    bool    // the world fills the window
-	backdrop   bool    // the bots' fight does
-	viewer     *viewer // a replay does, unless this is nil
+	showsFight bool     // of a match or in the world, under no menu
+	fighting   bool     // the devices belong to the fighters
+	overPlay   bool     // an online match or the world shows, under no menu and no chat box
+	mayTalk    bool     // a key can open the chat
+	live       bool     // something is under way that cannot be paused, and so must stay in sight
+	inMatch    bool     // a match is running
+	inWorld    bool     // the world fills the window
+	backdrop   bool     // the bots' fight does
+	viewer     *viewer  // a replay does, unless this is nil
+	sideshow   sideshow // or this does
 }
 
 func (a *App) situation() (now situation) {
@@ -136,7 +162,10 @@ func (a *App) situation() (now situation) {
 	if v, ok := top.(*viewer); ok && v.begun {
 		now.viewer = v
 	}
-	now.backdrop = !now.inMatch && !now.inWorld && now.viewer == nil && !is[*draft](top)
+	if show, ok := top.(sideshow); ok {
+		now.sideshow, now.fighting = show, show.playing()
+	}
+	now.backdrop = !now.inMatch && !now.inWorld && now.viewer == nil && now.sideshow == nil && !is[*draft](top)
 	return now
 }
 
@@ -201,6 +230,7 @@ func (a *App) update(input ui.Input) {
 	now := a.situation()
 	if a.chat != nil {
 		a.chat.update(in, now)
+		a.chat.keep(&a.tab)
 	}
 	if now.backdrop {
 		a.backdrop.update()
@@ -227,6 +257,8 @@ func (a *App) Draw(dst *ebiten.Image) {
 	switch {
 	case now.backdrop:
 		a.backdrop.draw(dst)
+	case now.sideshow != nil:
+		now.sideshow.drawScene(dst, framing)
 	case now.viewer != nil:
 		now.viewer.drawScene(dst, s, framing)
 	case now.inWorld:
@@ -269,6 +301,10 @@ func (a *App) drawTouch(s *ui.Sheet, now situation) {
 	}
 	if upright {
 		controls.DrawTurnBanner(s)
+	}
+	if now.sideshow != nil {
+		now.sideshow.drawTouch(s)
+		return
 	}
 	if now.fighting && now.inWorld {
 		a.controls.DrawTouch(s, &a.visit.view.World.Hero.Fighter)

@@ -59,8 +59,10 @@ func (a *App) stepMatch(in *ui.Input) {
 
 	switch {
 	case m.view.Stage == ebitenrun.Over:
+		watched := a.watchedResult()
 		a.leaveMatch()
 		a.nav.push(matchFailure(&a.nav, m))
+		a.nav.push(watched...)
 		in.Consume() // it was meant for the screen that has gone
 	case m.view.Stage == ebitenrun.Running && !m.begun:
 		m.begin()
@@ -77,15 +79,20 @@ func (a *App) stepMatch(in *ui.Input) {
 // followRoom keeps up with a room in which matches come and go.
 func (a *App) followRoom(in *ui.Input) {
 	m, v := a.match, a.match.view
-	entered := m.room.entered
-	if ended := m.followRoom(); ended {
+	entered, watched := m.room.entered, a.watchedResult()
+	if ended := m.followRoom(); ended && v.Stage != ebitenrun.Over {
 		a.showRoom()
+		a.nav.push(watched...)
 		if !a.chat.typing() {
 			in.Consume()
 		}
 	}
 	if m.room.entered && !entered {
 		a.keepServer(v.Server)
+	}
+	if m.room.placed {
+		m.news.follow(&v.Roster, &a.notices)
+		a.chat.resume(&a.tab, v.Invitation)
 	}
 	if own, ok := resultOf(&v.Roster, v.Roster.Self.ID); ok && own.Outcome != lobby.Unrated {
 		a.notices.add(a.recovery.earned())
@@ -106,6 +113,14 @@ func (a *App) followRoom(in *ui.Input) {
 		}
 	}
 	m.players.showEmotes(a.chat.recent(emoteTime))
+}
+
+// watchedResult returns the result that a spectator is reading, if any, as a screen that outlasts its match.
+func (a *App) watchedResult() []screen {
+	if r, shown := a.nav.top().(*result); shown && r.final != nil {
+		return []screen{&result{nav: r.nav, match: r.final, final: r.final}}
+	}
+	return nil
 }
 
 func (a *App) tellEvents() {

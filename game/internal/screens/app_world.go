@@ -13,7 +13,7 @@ import (
 
 func (a *App) enterWorld(asked lobby.Visit) {
 	a.beginVisit(worldRequest(asked), asked, func(input func() wilds.Input) *worldSession {
-		return ebitenrun.EnterWorld(wilds.Game(), a.prefs.launch, asked, input)
+		return ebitenrun.EnterWorld(wilds.Client(), a.prefs.launch, asked, input)
 	})
 }
 
@@ -22,7 +22,7 @@ type zoneRequest lobby.Visit
 
 func (r zoneRequest) carryOut(a *App) {
 	a.beginVisit(r, lobby.Visit(r), func(input func() wilds.Input) *worldSession {
-		return ebitenrun.EnterWorld(wilds.Zone(), a.prefs.launch, lobby.Visit(r), input)
+		return ebitenrun.EnterWorld(wilds.ZoneClient(), a.prefs.launch, lobby.Visit(r), input)
 	})
 }
 
@@ -89,6 +89,7 @@ func (a *App) arrive(in *ui.Input) {
 		nav: &a.nav, prefs: &a.prefs, say: v.session.Say,
 		emote: func(e draw.Emote) error { return v.session.Say(emoteCommand + e.Word()) },
 	}
+	a.chat.resume(&a.tab, fmt.Sprint(v.view.Server, v.inZone(), v.heading()))
 	a.nav.show(&roaming{nav: &a.nav, visit: v, controls: &a.controls, chat: a.chat, stats: &a.stats})
 	in.Consume()
 }

@@ -28,7 +28,9 @@ type chat struct {
 	emote func(draw.Emote) error
 
 	remarks []remark
-	heard   int // the last line's number
+	heard   int    // the last line's number
+	place   string // names the room or the line, once that is known
+	unkept  bool   // the tab's copy is out of date
 
 	shown []remark // scratch
 	feed  memo[feedKey, []chatRow]
@@ -64,7 +66,7 @@ func (c *chat) add(r remark) {
 	if c.back > 0 && (r.own || !c.prefs.mute) {
 		c.back++ // so that what is being read stays put
 	}
-	c.remarks = append(c.remarks[max(len(c.remarks)+1-keptRemarks, 0):], r)
+	c.remarks, c.unkept = append(c.remarks[max(len(c.remarks)+1-keptRemarks, 0):], r), true
 }
 
 // recent returns the remarks that the player wants to see, oldest first. An age

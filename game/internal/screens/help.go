@@ -15,7 +15,7 @@ import (
 func capsOf(c *controls.Controls, action, player, players int) (names []string) {
 	switch c.DeviceOf(player, players) {
 	case ui.Gamepad:
-		return []string{controls.Actions[action].Pad.Name()}
+		return []string{c.Pad.Of(action).Name()}
 	case ui.Touch:
 		return []string{controls.TouchName(controls.Actions[action].Button)}
 	}

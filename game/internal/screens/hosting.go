@@ -30,7 +30,7 @@ func (r guestRequest) carryOut(a *App) {
 	launch := a.prefs.launch
 	launch.Entry = r.entry
 	a.beginVisit(r, lobby.Visit{}, func(input func() wilds.Input) *worldSession {
-		return ebitenrun.JoinWorld(wilds.Game(), launch, r.hero, input)
+		return ebitenrun.JoinWorld(wilds.Client(), launch, r.hero, input)
 	})
 }
 

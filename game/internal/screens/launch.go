@@ -18,7 +18,7 @@ import (
 func Configure(flags *flag.FlagSet) (cfg Config, err error) {
 	var saved settings.Settings
 	saved, cfg.SettingsErr = settings.Load()
-	cfg.Settings = &saved
+	cfg.Settings, cfg.NeedsName = &saved, true
 	cfg.Launch = ebitenrun.Launch{Name: saved.Name, Server: saved.Server, Delay: saved.Delay, Direct: saved.Direct}
 	launch := &cfg.Launch
 	flags.BoolVar(&cfg.LateJoin, "late-join", false, "with --create, let newcomers take open seats in mid-match")

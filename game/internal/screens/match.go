@@ -44,6 +44,7 @@ type match struct {
 	online bool
 	asked  roomRequest
 	room   roomProgress
+	news   roomNews
 }
 
 // roomProgress is how far the player has come in a room. The first three only ever turn on.
@@ -147,8 +148,7 @@ func (m *match) followRoom() (ended bool) {
 func (m *match) takeEvents() []netplay.Event {
 	events := slices.DeleteFunc(m.events, func(event netplay.Event) bool {
 		// The result screen says who has gone, and where.
-		parting := event.Kind == netplay.Left || event.Kind == netplay.HostChanged
-		return parting && m.begun && m.decided() || m.room.returning
+		return event.Kind == netplay.Left && m.begun && m.decided() || m.room.returning
 	})
 	m.events = m.events[:0]
 	return events
@@ -172,6 +172,13 @@ func (m *match) remarkOf(line lobby.Remark) (remark, bool) {
 		r.team = int(m.options().Mode.Table().Teams[seats.First()])
 	}
 	return r, !line.Emote || r.emote != draw.NoEmote
+}
+
+// frozen returns a copy of the match as it is now, to be looked at.
+func (m *match) frozen() *match {
+	v := view{Confirmed: new(*m.view.Confirmed), Roster: m.view.Roster}
+	v.Roster.Members, v.Roster.Results = slices.Clone(v.Roster.Members), slices.Clone(v.Roster.Results)
+	return &match{view: &v, players: m.players}
 }
 
 // goBack leaves the match for its room.

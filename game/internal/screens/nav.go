@@ -3,6 +3,9 @@ package screens
 import (
 	"slices"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/sound"
 	"github.com/retick/retick/game/internal/ui"
 )
@@ -13,6 +16,15 @@ type screen interface {
 	name() string
 	update(in *ui.Input)
 	draw(s *ui.Sheet)
+}
+
+// sideshow is a screen with a game of its own, which is neither the match nor the world.
+type sideshow interface {
+	screen
+	// playing reports whether the devices belong to that game.
+	playing() bool
+	drawScene(dst *ebiten.Image, framing draw.Framing)
+	drawTouch(s *ui.Sheet)
 }
 
 // nav is the stack of screens, and the ways in which any of them can answer the player.
@@ -31,7 +43,7 @@ type nav struct {
 
 func (n *nav) top() screen { return n.stack[len(n.stack)-1] }
 
-func (n *nav) push(s screen) { n.stack = append(n.stack, s) }
+func (n *nav) push(s ...screen) { n.stack = append(n.stack, s...) }
 
 // back returns to the screen below.
 func (n *nav) back() { n.keep(len(n.stack) - 1) }

@@ -30,7 +30,7 @@ func (p *pause) update(in *ui.Input) {
 		n.back()
 		return
 	}
-	items := []ui.Item{{Label: "Resume", Press: n.back}}
+	items := append([]ui.Item{{Label: "Resume", Press: n.back}}, seatOffer(n, p.match)...)
 	if pages := p.heroes(); len(pages) > 0 {
 		p.page = min(p.page, len(pages))
 		shown := "Controls"
@@ -49,11 +49,14 @@ func (p *pause) update(in *ui.Input) {
 	if p.match.desync != "" {
 		items = append(items, ui.Item{Label: "Desync report", Press: func() { n.push(reportCard(n, p.match.desync)) }})
 	}
-	if p.match.online {
-		items = append(items, ui.Item{Label: "Back to room", Press: quitting(n, p.match, p.match.goBack)})
+	leave := n.asking(outOfMatch)
+	if p.match.forfeits() {
+		leave = p.match.goBack // to the room, which shows the new rating
+	} else if p.match.online {
+		items = append(items, ui.Item{Label: "Back to room", Press: p.match.goBack})
 	}
 	p.menu.Rows = 9
-	n.run(&p.menu, in, n.back, append(items, ui.Item{Label: "Leave the match", Press: quitting(n, p.match, n.asking(outOfMatch))})...)
+	n.run(&p.menu, in, n.back, append(items, ui.Item{Label: "Leave the match", Press: quitting(n, p.match, leave)})...)
 }
 
 // heroes returns those of this machine's players, once the draft is over.

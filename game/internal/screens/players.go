@@ -16,6 +16,7 @@ import (
 type players struct {
 	draw.Roster
 	people    sim.SeatSet // the seats that members have had
+	leftEarly sim.SeatSet // those of them that the AI had when the fighting was last seen
 	seatNames [rules.MaxFighters]memo[lobby.Member, string]
 }
 
@@ -32,6 +33,9 @@ func (p *players) learn(v *view) {
 	state := v.Confirmed
 	if state == nil {
 		return
+	}
+	if state.Phase != rules.PhaseResult {
+		p.leftEarly = state.Absent & p.people
 	}
 	for seat := range state.Seats().All() {
 		if mode := state.Mode.Table(); mode.IsBoss(seat) {
@@ -66,6 +70,16 @@ func (p *players) names(seats sim.SeatSet) string {
 		return strings.Join(list[:last], ", ") + " and " + list[last]
 	}
 	return strings.Join(list, "")
+}
+
+// finishers is names for the end of a match. A seat whose player left goes by the AI's name, as it
+// does for a spectator who came later.
+func (p *players) finishers(seats sim.SeatSet, duel bool) string {
+	final := players{Roster: p.Roster}
+	for seat := range p.leftEarly.All() {
+		final.Names[seat] = botName(seat, duel)
+	}
+	return final.names(seats)
 }
 
 // subject starts a sentence, as in "Ann is" or "Ann and Bo are".

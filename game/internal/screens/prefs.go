@@ -24,6 +24,7 @@ type prefs struct {
 	name, server  ui.Field
 	volume, shake settings.Percent
 	mute          bool
+	needsName     bool   // before playing with others
 	hero          string // last played in the open world
 	switches      world.Switches
 
@@ -42,6 +43,9 @@ func newPrefs(launch ebitenrun.Launch, saved *settings.Settings, switches world.
 func (p *prefs) nameItem() ui.Item {
 	return ui.Item{Label: "Name", Field: &p.name, Hint: "What the other players see."}
 }
+
+// nameless reports whether the player is yet to be asked for a name.
+func (p *prefs) nameless() bool { return p.needsName && strings.TrimSpace(p.name.Text) == "" }
 
 // commit takes in what has been typed. It returns, once, why a change could not be stored.
 func (p *prefs) commit() (unsaved error) {

@@ -23,6 +23,8 @@ const (
 	toPause
 	toResult
 	toWorldMenu
+	toLab
+	toWarmUp
 	outOfMatch
 	outOfWorld
 	outOfGame
@@ -80,7 +82,15 @@ func (a *App) serve() {
 // follow gives each screen the owners that it needs.
 func (a *App) follow(to route) {
 	n, keys := &a.nav, &a.controls
+	if (to == toOnline || to == toWorldGate) && a.prefs.nameless() {
+		n.push(newNaming(n, &a.prefs, to))
+		return
+	}
 	switch to {
+	case toLab:
+		openLab(n, keys)
+	case toWarmUp:
+		n.push(newWarmUp(n, keys, &a.prefs, a.match))
 	case toOnline:
 		n.push(&online{nav: n, prefs: &a.prefs})
 	case toNearby:

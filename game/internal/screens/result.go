@@ -20,6 +20,9 @@ type result struct {
 	menu     ui.Menu
 	asked    bool
 	followAt time.Time // when to go after a player who is back in the room
+
+	// final is a spectator's copy of the match, which takes its place once the players have gone.
+	final *match
 }
 
 func (r *result) name() string { return "result" }
@@ -29,8 +32,16 @@ func (r *result) update(in *ui.Input) {
 		r.nav.back()
 		return
 	}
+	if r.match == r.final {
+		r.nav.run(&r.menu, in, r.nav.back, r.nav.closing("Continue", nil))
+		return
+	}
+	watching := r.match.online && r.match.view.Roster.Self.Seats == 0
+	if watching && r.final == nil {
+		r.final = r.match.frozen()
+	}
 	gone := r.backInRoom()
-	if gone != 0 {
+	if gone != 0 && !watching {
 		r.follow(gone)
 	}
 	mayRematch := r.match.view.Status.Local != 0 && gone == 0 && !r.match.room.ranked && !r.match.room.returning
@@ -102,8 +113,12 @@ func (r *result) note() string {
 		notes = append(notes, ratingText(&r.match.view.Roster))
 	}
 	switch gone := r.backInRoom(); {
+	case r.match == r.final:
+		return "The players have left the match."
 	case r.match.room.returning:
 		notes = append(notes, "Going back to the room…")
+	case gone != 0 && r.final != nil:
+		notes = append(notes, r.match.players.subject(gone)+" back in the room.")
 	case gone != 0:
 		left := max(time.Until(r.followAt)+time.Second-1, 0) / time.Second
 		notes = append(notes, fmt.Sprintf("%s back in the room. You follow in %d s.", r.match.players.subject(gone), left))
@@ -132,9 +147,9 @@ func verdict(s *rules.State, p *players) string {
 	case winners == 0:
 		return "A draw"
 	case winners.Len() > 1:
-		return p.names(winners) + " win"
+		return p.finishers(winners, s.Mode.Table().Seats == 2) + " win"
 	}
-	return p.names(winners) + " wins"
+	return p.finishers(winners, s.Mode.Table().Seats == 2) + " wins"
 }
 
 func rematchText(s *rules.State, p *players) string {

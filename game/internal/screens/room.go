@@ -62,11 +62,26 @@ func (r *room) update(in *ui.Input) {
 		items = r.stagingItems()
 		r.clickSeats(in)
 	}
+	items = append(seatOffer(n, r.match), items...)
 	r.menu.Rows = 9
 	if r.logPanel().clicked(in) {
 		r.chat.begin(in.Device)
 	}
 	n.run(&r.menu, in, r.escape, append(items, r.chat.item(in.Device, false), copyLink, ui.Item{Label: "Leave", Press: leave})...)
+}
+
+// seatOffer lets a spectator come back as a player, while there is a seat to take.
+func seatOffer(n *nav, m *match) []ui.Item {
+	roster := &m.view.Roster
+	if !m.online || roster.Self.Seats != 0 || openSeats(roster) == 0 || m.room.rated || roster.Started && !roster.Spec.LateJoin {
+		return nil
+	}
+	return []ui.Item{{Label: "Take a seat", Hint: "Play in this room, in place of watching.", Press: func() {
+		again := joining(m.view.Invitation, false)
+		again.entry.Passphrase = m.asked.entry.Passphrase
+		n.ask(outOfMatch)
+		n.ask(again)
+	}}}
 }
 
 // escape asks before it gives up a seat, since the same key closes a menu or the chat.

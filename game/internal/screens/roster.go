@@ -57,6 +57,9 @@ func drawRoster(s *ui.Sheet, m *match, corner paint.Vec) {
 		access = "Public"
 	}
 	s.Say(access, p.at(rosterWidth-14, 22), rightAligned(ui.Small))
+	if roster.Locked {
+		drawLock(s, p.at(rosterWidth-28-s.TextWidth(access, ui.Small), 22), paint.Gold)
+	}
 	if roster.Refereed {
 		s.Say("Referee", p.at(rosterWidth-14, 46), rightAligned(ui.Small))
 	}

@@ -78,11 +78,12 @@ func (q *search) update(n *nav, in *ui.Input) {
 	if q.began.IsZero() {
 		q.began = time.Now()
 	}
-	n.run(&q.menu, in, n.asking(outOfMatch), ui.Item{Label: "Cancel", Press: n.asking(outOfMatch)})
+	n.run(&q.menu, in, n.asking(outOfMatch),
+		ui.Item{Label: "Fight the AI meanwhile", Press: n.asking(toWarmUp)}, ui.Item{Label: "Cancel", Press: n.asking(outOfMatch)})
 }
 
 func (q *search) draw(m *match, s *ui.Sheet) {
-	panel, roster := areaAt(170, 50, 620, 420), &m.view.Roster
+	panel, roster := areaAt(170, 36, 620, 468), &m.view.Roster
 	middle := panel.size.X / 2
 	panel.panel(s)
 	drawSpinner(s, panel.at(middle, 52))
@@ -106,7 +107,7 @@ func (q *search) draw(m *match, s *ui.Sheet) {
 	}
 	s.Say(searchNote(roster), panel.at(middle, 294), ui.Centred(ui.Body))
 	sayWithin(s, queueNote(roster.Queue), panel.at(middle, 324), panel.size.X-40, ui.Centred(ui.Body))
-	q.menu.Draw(s, panel.at(middle-120, 352), 240)
+	q.menu.Draw(s, panel.at(middle-150, 352), 300)
 }
 
 func searchNote(roster *lobby.Roster) string {

@@ -29,6 +29,7 @@ func (t *title) update(in *ui.Input) {
 		{Label: "Play online", Hint: "Find a match, or create, join or watch a room.", Press: n.asking(toOnline)},
 		{Label: "Open world", Hint: "Hunt monsters online with up to 39 others.", Press: n.asking(toWorldGate)},
 		{Label: "Replays", Hint: "Watch your matches again.", Press: func() { n.push(newReplays(n)) }},
+		{Label: "Netcode lab", Hint: "Feel what lag does, and what hides it.", Press: n.asking(toLab)},
 		{Label: "Settings", Press: n.asking(toSettings)},
 	}, recoveryOffer(n, t.recovery, false)...)
 	if !inBrowser {

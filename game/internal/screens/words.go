@@ -41,11 +41,6 @@ func eventText(event netplay.Event, p *players) string {
 			return "You are in control."
 		}
 		return who + " joined the match."
-	case netplay.HostChanged:
-		if own {
-			return "You are now the host."
-		}
-		return p.names(sim.SeatsOf(event.Seats.First())) + " is now the host."
 	case netplay.Dropped:
 		return droppedText
 	case netplay.Resynced:

@@ -29,6 +29,13 @@ type (
 // Game describes the open world to the engine. A player's options are a hero's name,
 // or empty for the one that it last played. "+" and another name, or "+none", may follow for its companion.
 func Game() world.Game[Hero, Input, Look] {
+	game := Client()
+	game.Rules = func(seed uint64, random rng.Source) world.Rules[Hero, Look] { return newRules(seed, random) }
+	return game
+}
+
+// Client is Game without the rules, which a page then need not download.
+func Client() world.Game[Hero, Input, Look] {
 	return world.Game[Hero, Input, Look]{
 		Name:     Name,
 		Revision: revision,
@@ -36,7 +43,6 @@ func Game() world.Game[Hero, Input, Look] {
 		TickRate: rules.TickRate,
 		Clamp:    clamp,
 		Physics:  func(seed uint64) world.Physics[Hero, Input] { return physics{rules.NewStage(NewLand(seed))} },
-		Rules:    func(seed uint64, random rng.Source) world.Rules[Hero, Look] { return newRules(seed, random) },
 	}
 }
 

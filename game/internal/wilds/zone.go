@@ -107,13 +107,19 @@ func (r *Round) Standing(id world.PlayerID) *Standing {
 
 // Zone describes zone rounds to the engine. A player's options are a hero's name, or empty for the one that it last played.
 func Zone() world.Game[Hero, Input, Look] {
-	game := Game()
+	game := ZoneClient()
+	game.Rules = func(seed uint64, random rng.Source) world.Rules[Hero, Look] { return newZoneRules(seed, random) }
+	return game
+}
+
+// ZoneClient is Zone without the rules.
+func ZoneClient() world.Game[Hero, Input, Look] {
+	game := Client()
 	game.Name, game.Places, game.Sight, game.Near = ZoneName, Contenders, ZoneSight, ZoneSight
 	game.Content = xxhash.Sum64(fmt.Appendf(nil, "%d %v", game.Content, Field))
 	game.Physics = func(seed uint64) world.Physics[Hero, Input] {
 		return zonePhysics{physics{rules.NewStage(NewField(seed))}}
 	}
-	game.Rules = func(seed uint64, random rng.Source) world.Rules[Hero, Look] { return newZoneRules(seed, random) }
 	return game
 }
 

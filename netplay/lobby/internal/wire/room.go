@@ -49,6 +49,8 @@ type Room struct {
 	Refereed bool     `json:"refereed,omitempty"`
 	Match    *Match   `json:"match,omitempty"`
 	Results  []Result `json:"results,omitempty"`
+	// Kicked is the last member that the host removed.
+	Kicked Key `json:"kicked,omitempty"`
 }
 
 // Key names a member for as long as its room lasts. It is never 0.

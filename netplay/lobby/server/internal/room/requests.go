@@ -27,6 +27,14 @@ func (bs Bans) covers(g Guest) bool {
 	return slices.ContainsFunc(bs, func(b ban) bool { return b.Who == g.identity() })
 }
 
+// latest returns the member that was kicked last, or 0.
+func (bs Bans) latest() wire.Key {
+	if len(bs) == 0 {
+		return 0
+	}
+	return bs[len(bs)-1].Key
+}
+
 func (bs Bans) Has(key wire.Key) bool {
 	return slices.ContainsFunc(bs, func(b ban) bool { return b.Key == key })
 }
@@ -125,6 +133,9 @@ func (r *Room) swap(m *Member, a, b sim.Seat) error {
 		if p.Seats.Has(a) != p.Seats.Has(b) {
 			p.Seats ^= both
 		}
+	}
+	if r.Spec.Team.Has(a) != r.Spec.Team.Has(b) { // no one has agreed to these teams
+		r.clearReady()
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func (ms Members) describe(m *Member) wire.Member {
 }
 
 func (r *Room) View(self *Member) *wire.Room {
-	view := &wire.Room{Spec: r.Spec, ReadyEpoch: r.ReadyEpoch, Locked: r.Lock != nil, Searching: r.Search != nil, Refereed: r.Refereed(), Match: r.Match, Results: r.Results}
+	view := &wire.Room{Spec: r.Spec, ReadyEpoch: r.ReadyEpoch, Locked: r.Lock != nil, Searching: r.Search != nil, Refereed: r.Refereed(), Match: r.Match, Results: r.Results, Kicked: r.Bans.latest()}
 	bySeat := func(a, b *Member) int {
 		return cmp.Or(cmp.Compare(a.Seats.First(), b.Seats.First()), cmp.Compare(a.Peer.ID, b.Peer.ID))
 	}
