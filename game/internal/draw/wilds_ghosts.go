@@ -50,7 +50,7 @@ func drawFallen(c *paint.Canvas, hero *wilds.Hero, size vec) {
 		return
 	}
 	b.title, b.color = phrase{"You are a ghost"}, ghostColor
-	b.detail = phrase{"Stay beside a friend to be revived. Hold Block to wake in the camp, or wait", secondsLeft(hero.Respawn)}
+	b.detail = phrase{"A friend beside you revives you. Hold Block to give up. You wake in the camp in", secondsLeft(hero.Respawn)}
 	if hero.Revival > 0 {
 		b.title, b.detail, b.color = phrase{"Reviving"}, phrase{"Stay close"}, healthColor
 	}

@@ -7,7 +7,7 @@ import (
 
 var itemColors = [wilds.Items]paint.Color{
 	wilds.Tonic: healthColor, wilds.Ember: paint.RGB(0xff9a3c), wilds.Waystone: paint.RGB(0x7ec8ff),
-	wilds.Feather: paint.RGB(0xffd0e8), wilds.Fang: paint.RGB(0xfff4d6), wilds.Scale: paint.RGB(0x4fd8c8),
+	wilds.Plume: paint.RGB(0xffd0e8), wilds.Fang: paint.RGB(0xfff4d6), wilds.Scale: paint.RGB(0x4fd8c8),
 }
 
 // itemUnits follow the number that floats up from a gain.
@@ -35,7 +35,7 @@ func Item(c *paint.Canvas, id wilds.ItemID, centre paint.Vec, size float32) {
 	case wilds.Waystone:
 		outlined(c, edge, color, at(-7, 13), at(6, 14), at(11, -13), at(-11, -13))
 		c.Ring(at(0, 0), 4.5*size, 2*size, paint.White)
-	case wilds.Feather:
+	case wilds.Plume:
 		outlined(c, edge, color, at(12, 15), at(9, 0), at(-5, -9), at(-5, 5))
 		c.Line(at(-11, -14), at(8, 10), 1.6*size, paint.Red)
 	case wilds.Fang:

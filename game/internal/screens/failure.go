@@ -133,7 +133,7 @@ var headlines = []struct {
 	{lobby.ErrNoWorld, "No open world here", false},
 	{lobby.ErrBadHero, "Hero not loaded", false},
 	{hosted.ErrHostLeft, "The host has left", false},
-	{worldsession.ErrHostLost, "The host is gone", true},
+	{worldsession.ErrHostLost, "No word from the host", true},
 	{hosted.ErrFull, "World full", true},
 	{hosted.ErrBadHero, "Hero not loaded", false},
 	{worldsession.ErrInUse, "Playing elsewhere", true},

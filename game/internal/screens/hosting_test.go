@@ -10,6 +10,9 @@ import (
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/game/internal/wilds"
 	"github.com/retick/retick/netplay/ebitenrun"
+	"github.com/retick/retick/netplay/lobby/server"
+	"github.com/retick/retick/netplay/world"
+	"github.com/retick/retick/rng"
 )
 
 // traveller opens a window whose profile has a hero for hosted worlds.
@@ -63,4 +66,31 @@ func TestAFriendJoinsAHostedWorldByARoomsCodeAndIsGivenAnItem(t *testing.T) {
 	bo.await("message")
 	bo.expect("message", "The host has left", "saved on this device")
 	ada.awaitNotice("Your world and your hero are saved.")
+}
+
+// generous rules give each newcomer a tonic.
+type generous struct {
+	world.Rules[wilds.Hero, wilds.Look]
+}
+
+func (r generous) Join(p *world.Player[wilds.Hero], options string, _ []byte) error {
+	return r.Rules.Join(p, options, []byte(`{"version":3,"bag":{"Tonic":1}}`))
+}
+
+func TestAGiftArrivesInAServersWorldToo(t *testing.T) {
+	game := wilds.Game()
+	game.Rules = func(seed uint64, random rng.Source) world.Rules[wilds.Hero, wilds.Look] {
+		return generous{wilds.Game().Rules(seed, random)}
+	}
+	table := onlineTable(t, server.World(game))
+	ada, bo := table.atGate("Ada", "ada", ""), table.atGate("Bo", "bo", "")
+	ada.choose("Enter")
+	bo.choose("Enter")
+	ada.await("world")
+	bo.until("its first second", func() bool { return bo.visit.updated })
+	ada.press(ui.Back)
+	ada.choose("Bag", "Tonic", "Give to Bo")
+	bo.until("the tonic", func() bool { return bo.visit.view.World.Hero.Bag[wilds.Tonic] == 2 })
+	ada.until("an empty bag", func() bool { return ada.visit.view.World.Hero.InTransit == wilds.Bag{} })
+	ada.expect("bag", "It is empty")
 }

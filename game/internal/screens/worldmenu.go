@@ -55,7 +55,9 @@ func (m *worldMenu) update(in *ui.Input) {
 	}
 	items = append(items, m.chat.item(in.Device, true), m.stats.item())
 	for i, sw := range netSwitches {
-		items = append(items, ui.Item{Label: sw.label, Value: onOff(m.visit.switchOn(i)), Hint: sw.about, Turn: func(int) { m.visit.flip(i) }})
+		if m.stats.shown {
+			items = append(items, ui.Item{Label: sw.label, Value: onOff(m.visit.switchOn(i)), Hint: sw.about, Turn: func(int) { m.visit.flip(i) }})
+		}
 	}
 	m.menu.Rows = 9
 	promise := "You come back to this place, as you are now."

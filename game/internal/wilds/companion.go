@@ -17,8 +17,8 @@ const (
 
 	companionSight = 420 * fixed.One // from its player's hero, within which it picks a foe
 	companionLost  = 800 * fixed.One // and beyond which it is brought back
-	heel           = 110 * fixed.One
-	companionRest  = 60 * second // between two revivals
+	heel           = 80 * fixed.One  // how far behind it walks
+	companionRest  = 60 * second     // between two revivals
 )
 
 // Companion says which hero the AI plays at a player's side, if any.
@@ -73,6 +73,13 @@ type companion struct {
 
 func (c *companion) rested(now int64) bool { return now >= c.restsUntil }
 
+func (c *companion) follow(h *Hero) {
+	c.mind.head(h.Pos.Sub(fixed.Vec{X: h.Facing.Of(heel)}).Sub(c.Pos), heel/2)
+	if c.mind.buttons == 0 && c.Stance == rules.Free {
+		c.Facing = h.Facing
+	}
+}
+
 // unlagged is a player whose screen shows the present.
 var unlagged player
 
@@ -109,7 +116,7 @@ func (r *Rules) planCompanion(c *companion, p *player) {
 	h, best := &p.Hero, fixed.Max
 	c.mind.buttons, c.mind.tap, c.foe, c.fighting = 0, 0, nil, false
 	if r.seats[p.ID].prey == nil { // it is in the camp, away or a ghost
-		c.mind.head(h.Pos.Sub(c.Pos), heel-px(int32(when(h.Stance == rules.Out, uint8(50)))))
+		c.follow(h)
 		return
 	}
 	var foe entity
@@ -126,6 +133,6 @@ func (r *Rules) planCompanion(c *companion, p *player) {
 	if c.fighting {
 		c.mind.fight(&c.Solo, &foe)
 	} else {
-		c.mind.head(h.Pos.Sub(c.Pos), heel)
+		c.follow(h)
 	}
 }

@@ -51,7 +51,7 @@ func (r *Rules) fall(p *player, t *tick) {
 	s.ghost = ghost{coins: h.Coins / deathCost}
 	h.Coins -= s.ghost.coins
 	h.Respawn = RespawnTicks
-	if nearest(t.Players, h.Pos, hopeReach) != nil || s.belongings.bag[Feather] > 0 || h.Companion != NoCompanion && s.companion.rested(t.Count) {
+	if nearest(t.Players, h.Pos, hopeReach) != nil || s.belongings.bag[Plume] > 0 || h.Companion != NoCompanion && s.companion.rested(t.Count) {
 		h.Respawn = GhostTicks
 	}
 }

@@ -1,6 +1,7 @@
 package wilds
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/retick/retick/game/internal/rules"
@@ -95,9 +96,18 @@ func TestItemsDoWhatTheySay(t *testing.T) {
 
 	s.fell(g)
 	want(t, "a tonic for a ghost", s.ask(g, Use, uint8(Tonic), 0), Useless)
-	s.ask(g, Use, uint8(Feather), 0)
-	want(t, "after a feather", g.Hero.Stance, rules.Free)
+	s.ask(g, Use, uint8(Plume), 0)
+	want(t, "after a plume", g.Hero.Stance, rules.Free)
 	s.ask(g, Use, uint8(Waystone), 0)
 	want(t, "after a waystone, in the camp", InCamp(g.Hero.Pos), true)
 	want(t, "the bag", g.View().Hero.Bag, Bag{Tonic: 1, Scale: 1})
+}
+
+// The first line has the giver as it was before the gift, which proves nothing about its parcel.
+func TestALineThatStillHasTheGiverKeepsALaterReceipt(t *testing.T) {
+	first := emptyScene(t)
+	giver := first.carrying(Fang, field)
+	giver.stuck, giver.frozen = true, true
+	receiver := fmt.Appendf(nil, `{"version":3,"id":"1","receipts":[{"from":"%d","number":1}]}`, first.seats[giver.ID].belongings.id)
+	want(t, "the receipts", len(first.seats[first.returning(receiver).ID].belongings.receipts), 1)
 }

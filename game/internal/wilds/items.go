@@ -9,7 +9,7 @@ const (
 	Tonic ItemID = iota
 	Ember
 	Waystone
-	Feather
+	Plume
 	Fang
 	Scale
 	Items // the number of rows
@@ -38,7 +38,7 @@ var items = [Items]Item{
 	Tonic:    {Name: "Tonic", Text: "Restores 400 health.", Chance: 70, Health: 400},
 	Ember:    {Name: "Ember", Text: "Fills your meter.", Chance: 35, Meter: rules.MaxMeter},
 	Waystone: {Name: "Waystone", Text: "Takes you to the camp.", Chance: 20, Home: true},
-	Feather:  {Name: "Feather", Text: "Revives you, if you are a ghost.", Chance: 10, BossChance: 400, Revives: true},
+	Plume:    {Name: "Plume", Text: "Revives you, if you are a ghost.", Chance: 10, BossChance: 400, Revives: true},
 	Fang:     {Name: "Fang", Text: "While you carry one, you deal 10% more.", Chance: 3, BossChance: 300, Charm: Charm{Dealt: 10}},
 	Scale:    {Name: "Scale", Text: "While you carry one, you take 10% less.", Chance: 3, BossChance: 300, Charm: Charm{Spared: 10}},
 }

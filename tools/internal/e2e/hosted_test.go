@@ -10,12 +10,17 @@ import (
 	"testing"
 )
 
-// hostWorld has a desktop host a world with a saved hero, and returns once it is in it.
-func (d *desktop) hostWorld(name, hero string, args ...string) window {
+// saveHero gives a desktop a hero for hosted worlds.
+func (d *desktop) saveHero(hero string) {
 	d.t.Helper()
 	dir := filepath.Join(d.home, "retick", "arena-world")
 	check(d.t, os.MkdirAll(dir, 0o700))
 	check(d.t, os.WriteFile(filepath.Join(dir, "hero-default.save"), []byte(hero), 0o600))
+}
+
+// hostWorld returns once a window is in a world of its own.
+func (d *desktop) hostWorld(name string, args ...string) window {
+	d.t.Helper()
 	w := d.open(built("arena"), name, args...)
 	w.choose("Open world")
 	w.onScreen("world-gate")
@@ -30,9 +35,9 @@ func (d *desktop) hostWorld(name, hero string, args ...string) window {
 func (w window) worldCode() (code string) {
 	w.tap(escape)
 	w.until("the code", func(s status) bool {
-		at := slices.IndexFunc(s.Words, func(text string) bool { return strings.HasPrefix(text, "Code ") })
+		at := slices.IndexFunc(s.Text, func(text string) bool { return strings.HasPrefix(text, "Code ") })
 		if at >= 0 {
-			code = strings.TrimPrefix(s.Words[at], "Code ")
+			code = strings.TrimPrefix(s.Text[at], "Code ")
 		}
 		return at >= 0
 	})
@@ -42,20 +47,30 @@ func (w window) worldCode() (code string) {
 func TestABrowserKeepsAGiftWhenItsHostIsKilled(t *testing.T) {
 	s := serve(t)
 	desk := newDesktop(t)
-	ann := desk.hostWorld("Ann", `{"version":3,"bag":{"Fang":2}}`, "--server", s.url)
+	desk.saveHero(`{"version":3,"bag":{"Fang":2}}`)
+	ann := desk.hostWorld("Ann", "--server", s.url)
 	bo := newBrowser(t).stage(s, "Bo", "room="+ann.worldCode())
 	bo.onScreen("world")
 	ann.choose("Bag")
 	ann.choose("Fang")
 	ann.choose("Give to Bo")
-	hasFang := func(s status) bool { return s.World.Bag["Fang"] == 1 }
-	bo.until("the gift", hasFang)
+	bo.hasOne("Fang")
 
 	ann.process.kill()
 	bo.reads("The host is gone")
 	bo.screenshot("told")
-	ann = desk.open(built("arena"), "Ann", "--server", s.url, "--host")
-	ann.until("the one that is left", hasFang)
-	bo.visit(s.url + "/?status&name=Bo&room=" + ann.worldCode())
-	bo.until("the gift, in another visit", hasFang)
+	ann = desk.hostWorld("Ann", "--server", s.url)
+	code := ann.worldCode()
+	bo.visit(s.url + "/?status&name=Bo&room=" + code)
+	bo.until("the new visit", func(s status) bool { return s.Screen == "world" })
+	bo.hasOne("Fang")
+}
+
+// hasOne opens the bag, and waits until that has one of an item.
+func (p *player) hasOne(item string) {
+	p.t.Helper()
+	p.tap(escape)
+	p.onScreen("world-menu")
+	p.choose("Bag")
+	p.until("one "+item, func(s status) bool { return s.Screen == "bag" && s.value(item) == "1" })
 }

@@ -17,7 +17,6 @@ type worldStatus struct {
 	Off, Members      []string
 	Players, Monsters []sighting
 	Chat              []remark
-	Bag               map[string]int
 }
 
 type sighting struct {

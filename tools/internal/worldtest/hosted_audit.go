@@ -8,7 +8,7 @@ import (
 
 // Each player of a party starts among monsters, strong enough to find items.
 const (
-	startingHero  = `{"version":3,"hero":"Kestrel","experience":60000,"left":{"x":15200,"health":700},"bag":{"Tonic":20,"Ember":20,"Waystone":20,"Feather":20,"Fang":20,"Scale":20}}`
+	startingHero  = `{"version":3,"hero":"Kestrel","experience":60000,"left":{"x":15200,"health":700},"bag":{"Tonic":20,"Ember":20,"Waystone":20,"Plume":20,"Fang":20,"Scale":20}}`
 	startingItems = 120
 )
 
