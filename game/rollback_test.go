@@ -70,10 +70,10 @@ func (u unseen) see(s *game.State) {
 	}
 }
 
-// tour plays every mode once, and goes on until everything has happened.
-func tour(t *testing.T, play func(mode game.Mode, seed uint64, ticks int, see func(*game.State)) error) {
+// tour plays every mode once, and goes on until all of u has happened.
+func tour(t *testing.T, u unseen, play func(mode game.Mode, seed uint64, ticks int, see func(*game.State)) error) {
 	t.Parallel()
-	u, modes := everything(), game.Modes()
+	modes := game.Modes()
 	wanted := func(kind string) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(u)), func(s sight) bool { return s.kind == kind })
 	}
@@ -82,7 +82,12 @@ func tour(t *testing.T, play func(mode game.Mode, seed uint64, ticks int, see fu
 			t.Fatalf("never seen: %q", slices.Sorted(maps.Values(u)))
 		}
 		mode := modes[int(seed)%len(modes)]
+		if int(seed) >= len(modes) {
+			mode = modes[int(seed)%int(rules.WavesMode)] // the later ones cost more, and show nothing new
+		}
 		switch {
+		case int(seed) < len(modes) && mode.Name == "waves": // with a boss, and every kind of monster
+			mode, _ = game.ParseMode("waves wave=10")
 		case int(seed) < len(modes):
 		case wanted("mutation"):
 			mode, _ = game.ParseMode("chaos")
@@ -104,7 +109,11 @@ func TestEverythingSurvivesRollback(t *testing.T) {
 	}
 	for _, depth := range depths {
 		t.Run(fmt.Sprint("depth ", depth), func(t *testing.T) {
-			tour(t, func(mode game.Mode, seed uint64, ticks int, see func(*game.State)) error {
+			u := everything()
+			if depth == 1 { // whose faults a deeper run finds too
+				u = unseen{}
+			}
+			tour(t, u, func(mode game.Mode, seed uint64, ticks int, see func(*game.State)) error {
 				result, err := rollbacktest.Run(game.New(), rollbacktest.Config[game.State, game.Input]{
 					Setup: mode.Setup(seed), Ticks: ticks, Depth: depth, Absent: ^sim.Setup{Seats: mode.Players}.AllSeats(),
 					Player: func(seed uint64, seat sim.Seat) func(*game.State) game.Input {
@@ -126,7 +135,7 @@ func TestEverythingSurvivesRollback(t *testing.T) {
 
 func TestEverythingSurvivesABadLink(t *testing.T) {
 	link, _ := netsim.ParseLink("rtt=150ms,jitter=30ms,loss=10%,dup=2%")
-	tour(t, func(mode game.Mode, seed uint64, ticks int, see func(*game.State)) error {
+	tour(t, everything(), func(mode game.Mode, seed uint64, ticks int, see func(*game.State)) error {
 		result, err := netplaytest.Run(game.New(), netplaytest.Config[game.State, game.Input, game.Effect]{
 			Scenario: netplaytest.Scenario{Seed: seed, Ticks: ticks, Link: link, Machines: []sim.SeatSet{1, 2, 4, 8}[:mode.Players]},
 			Setup:    mode.Setup(seed),

@@ -10,7 +10,7 @@ import (
 
 func TestEveryEffectHasALook(t *testing.T) {
 	for kind := range rules.EffectKinds {
-		l := &looks[kind]
+		l := lookOf(rules.Effect{Kind: kind, Monster: rules.Tusker}, 0)
 		if l.cue == sound.Silence {
 			t.Errorf("effect kind %d has no sound", kind)
 		}

@@ -189,3 +189,28 @@ func TestEveryValidStateDraws(t *testing.T) {
 		t.Errorf("only %d states were drawn", drawn)
 	}
 }
+
+func TestNightHidesFarMonstersAndACrowdAllocatesNothing(t *testing.T) {
+	m := newBotMatch(t, "waves fill=1 wave=12 map=mill heroes=bram,bram,bram,bram", 1)
+	m.until(t, "a crowd", func(s *rules.State) bool { return s.Horde.Alive() > 3*crowdSize })
+	scene, dst := NewScene(nil), ebiten.NewImage(64, 36)
+	unseen := func() (n int) {
+		scene.Draw(dst, &m.cur, &m.cur, 0, Roster{})
+		for _, mob := range scene.horde.shown {
+			if mob.unseen {
+				n++
+			}
+		}
+		return n
+	}
+	byDay := unseen()
+	for !m.cur.Night() {
+		m.cur.Clock--
+	}
+	if byNight := unseen(); byDay > 0 || byNight == 0 {
+		t.Errorf("%d monsters are unseen by day and %d by night", byDay, byNight)
+	}
+	if n := testing.AllocsPerRun(3, func() { scene.horde.observe(&m.cur, &m.cur, 0.5, &scene.night) }); n > 0 {
+		t.Errorf("a frame allocates %v times", n)
+	}
+}

@@ -101,7 +101,7 @@ func checkFraming(t *testing.T, cam *camera, actors []actor, tick uint64) {
 		a := &actors[i]
 		body := place(a.Hero.Table().Body.Max)
 		from, to := cam.pixel(a.pos.Add(xy(-body.X, body.Y))), cam.pixel(a.pos.Add(xy(body.X, 0)))
-		if inside := from.X >= 0 && from.Y >= cam.bars-1 && to.X <= cam.size.X && to.Y <= cam.size.Y; !inside && !a.lostToView() {
+		if inside := from.X >= 0 && from.Y >= cam.bars-1 && to.X <= cam.size.X && to.Y <= cam.size.Y; !inside && !a.lostToView() && !a.unframed {
 			t.Fatalf("tick %d: seat %d is from %v to %v on a screen of %v", tick, i, from, to, cam.size)
 		}
 	}

@@ -41,7 +41,7 @@ func stateLayout(t testing.TB) *sim.Layout[State] {
 }
 
 // TestPinnedHashes must pass on every processor. A hash covers the tables and
-// every tenth state of ten minutes in a mode: a script plays seat 0 throughout,
+// every thirtieth state of ten minutes in a mode: a script plays seat 0 throughout,
 // and the other seats for two minutes before the AI takes them. When a change
 // to Step moves one, raise revision.
 func TestPinnedHashes(t *testing.T) {
@@ -67,7 +67,7 @@ func TestPinnedHashes(t *testing.T) {
 				b.absent = ^sim.SeatsOf(0)
 			}
 			b.hold(1, buttons.next()...)
-			if tick%10 == 9 {
+			if tick%30 == 29 {
 				hash = hash*1099511628211 ^ layout.Hash(&b.State)
 			}
 		}

@@ -76,19 +76,19 @@ func (m *Mob) enter(stance Stance) { m.Stance, m.Age, m.Vel = stance, 0, fixed.V
 
 // MobBolt is a monster's missile. It flies on through those it hits.
 type MobBolt struct {
-	Pos    fixed.Vec
-	Left   uint16 // ticks, with those for which it is only announced
-	Kind   MonsterID
-	Facing Side
-	Elite  bool
-	Struck sim.SeatSet
+	Pos, Vel fixed.Vec
+	Left     uint16 // ticks, with those for which it is only announced
+	Kind     MonsterID
+	Facing   Side
+	Elite    bool
+	Struck   sim.SeatSet
 }
 
 // Shot describes the bolt as a shot.
 func (b *MobBolt) Shot() Shot {
 	row := &b.Kind.Table().Bolt
 	life := min(b.Left, uint16(row.Life))
-	return Shot{Pos: b.Pos, Vel: fixed.Vec{X: b.Facing.Of(row.Speed)}, Facing: b.Facing, Wait: uint8(b.Left - life), Life: life}
+	return Shot{Pos: b.Pos, Vel: b.Vel, Facing: b.Facing, Wait: uint8(b.Left - life), Life: life}
 }
 
 // Alive returns how many monsters are on the stage.
@@ -212,7 +212,7 @@ func (s *State) moveHorde(stage *Map, t *tick) {
 	}
 	for i := range s.Horde.Bolts {
 		if b := &s.Horde.Bolts[i]; countDown(&b.Left) {
-			b.Pos.X += b.Facing.Of(b.Kind.Table().Bolt.Speed)
+			b.Pos = b.Pos.Add(b.Vel)
 			if !stage.Bounds.holds(b.Pos) {
 				*b = MobBolt{}
 			}
@@ -289,7 +289,7 @@ func (h *hunt) think(m *Mob, place int) {
 		gap.Y += hover
 	}
 	eager := m.Rest == 0 && h.turns[seat] > 0
-	if eager && gap.X.Abs() < row.Range && gap.Y.Abs() < storey {
+	if eager && gap.X.Abs() < row.Range && (gap.Y.Abs() < storey || row.Bolt.Speed > 0) {
 		m.enter(Attacking)
 		m.Aim, m.Struck = prey.Pos, 0
 		h.turns[seat]--
@@ -344,13 +344,14 @@ func (h *hunt) swing(m *Mob, place int) {
 
 func (h *hunt) fireBolt(m *Mob) {
 	row, pos := &m.Kind.Table().Bolt, m.Pos.Add(m.Facing.mirror(mouth))
+	vel := m.Aim.Add(chest).Sub(pos).Unit().Mul(row.Speed)
 	if row.Speed == 0 {
 		pos = h.Fighters[m.Prey].Pos
 		pos.Y, _ = h.Ground(pos)
 	}
 	for i := range h.Horde.Bolts {
 		if b := &h.Horde.Bolts[i]; b.Left == 0 {
-			*b = MobBolt{Pos: h.stage.Bounds.Clamp(pos), Left: uint16(row.Wait + row.Life), Kind: m.Kind, Facing: m.Facing, Elite: m.Elite}
+			*b = MobBolt{Pos: h.stage.Bounds.Clamp(pos), Vel: vel, Left: uint16(row.Wait + row.Life), Kind: m.Kind, Facing: m.Facing, Elite: m.Elite}
 			return
 		}
 	}

@@ -41,10 +41,10 @@ var levels = [Levels]Level{
 // and with a person's limits: it looks at its target only between plans, and
 // answers a threat only after watching it for its level's Reaction.
 type Mind struct {
-	Plan   plan
-	Left   uint8     // ticks until the next plan
-	Button Input     // what the plan presses
 	Target fixed.Vec // where the foe was when the plan was made, or the place to flee
+	Button Input     // what the plan presses
+	Plan   plan
+	Left   uint8 // ticks until the next plan
 
 	// Ticks for which an attack, and a marked area, have threatened it.
 	Alert, Unease uint8

@@ -10,13 +10,15 @@ const FadeTicks = 24
 
 // Shot is anything that a move leaves in the world. It is announced while Wait
 // is above 0, acts while Life is, and then bursts harmlessly for Fade ticks.
+//
+// Its fields leave no padding, which would split a checksum into a copy for each shot.
 type Shot struct {
 	Pos, Vel   fixed.Vec
+	Life       uint16
 	Facing     Side
 	Slot       Slot  // of the move that fired it
 	Charge     uint8 // of that move
 	Wait, Fade uint8
-	Life       uint16
 	Struck     sim.SeatSet
 }
 

@@ -91,11 +91,12 @@ type Figures struct {
 	Hits, Blocks uint16
 	KnockOuts    uint16
 	Falls        uint16
-	BestCombo    uint8
 
 	Slain, Revives, Downs uint16 // in waves: monsters, partners and its own knock-outs
-	Place                 uint8  // in a free-for-all, from 1; 0 while it still fights
-	Lasted                uint16 // seconds, by then
+	Lasted                uint16 // seconds, in a free-for-all
+	Place                 uint8  // there, from 1; 0 while it still fights
+
+	BestCombo uint8
 }
 
 // Seats returns the set of the match's seats.

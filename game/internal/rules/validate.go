@@ -114,7 +114,7 @@ func (h *Horde) badField(stage *Map, waves bool) string {
 		}
 	}
 	for i := range h.Bolts {
-		if b := &h.Bolts[i]; b.Left > 0 && (!waves || b.Kind >= Monsters || !b.Facing.valid() || !stage.Bounds.holds(b.Pos)) {
+		if b := &h.Bolts[i]; b.Left > 0 && (!waves || b.Kind >= Monsters || !b.Facing.valid() || !stage.Bounds.holds(b.Pos) || !speedLimit.holds(b.Vel)) {
 			return fmt.Sprintf("Bolts[%d]", i)
 		}
 	}

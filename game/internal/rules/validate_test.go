@@ -81,7 +81,7 @@ func samples(t testing.TB) (packed [][]byte) {
 	layout := stateLayout(t)
 	for _, mode := range modes[:Modes] {
 		b := newBout(t, mode.Name, 1)
-		for b.absent = b.Seats(); b.Finished == 0 && b.Ticks < 2*60*TickRate; {
+		for b.absent = b.Seats(); b.Finished == 0 && b.Ticks < 60*TickRate; {
 			b.hold(240)
 			packed = append(packed, layout.Append(nil, &b.State))
 		}

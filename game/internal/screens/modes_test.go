@@ -38,7 +38,7 @@ func TestEveryModeRunsFromTheMenuToARematch(t *testing.T) {
 			offline(t, func(t *table, p *player) {
 				p.setUp(id)
 				p.expect("local", "|"+mode.Title+"|"+mode.About+"|", "|Ada|", "|Normal AI|")
-				for p.focus("Time limit"); !strings.Contains(p.words(), "|15 s a round|"); {
+				for p.focus("Time limit"); !strings.Contains(p.words(), "|"+limitText(&rules.Options{Mode: id, Seconds: rules.MinSeconds})+"|"); {
 					p.press(ui.Left)
 				}
 				p.choose("Start")
@@ -49,7 +49,7 @@ func TestEveryModeRunsFromTheMenuToARematch(t *testing.T) {
 				if state.Mode != id || state.Seconds != rules.MinSeconds {
 					t.Fatalf("played %s", state.Options.Text())
 				}
-				for seat := range state.Seats().All() {
+				for seat := range state.OnStage().All() {
 					if int(state.Draft.Picks[seat]) != picksFor(mode, seat) {
 						t.Errorf("seat %d has %d heroes", seat, state.Draft.Picks[seat])
 					}
@@ -67,6 +67,26 @@ func TestEveryModeRunsFromTheMenuToARematch(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTwoPressesStartWavesAndAKeyTakesAnUpgrade(t *testing.T) {
+	offline(t, func(t *table, p *player) {
+		p.choose("Survival", "Waves")
+		p.draft()
+		state := func() *rules.State { return p.match.view.Current }
+		if state().OnStage() != 0b11 {
+			t.Fatalf("seats %v play", state().OnStage())
+		}
+		p.until("the choice", func() bool { return state().Phase == rules.PhaseUpgrade && state().PhaseAge > rules.TickRate })
+		last := state().Party.Members[0].Offers[rules.Offered-1]
+		for _, key := range []ebiten.Key{ebiten.KeyD, ebiten.KeyJ} {
+			p.step(controls.Frame{Pressed: []ebiten.Key{key}})
+			t.frames(4)
+		}
+		if ranks := state().Party.Members[0].Ranks; ranks[last] != 1 {
+			t.Errorf("after taking upgrade %d the ranks are %v", last, ranks)
+		}
+	})
 }
 
 func TestTwoPressesStartAFightWithAnEasyBot(t *testing.T) {

@@ -44,7 +44,7 @@ func (t *title) draw(s *ui.Sheet) {
 	middle := right + controlsSize.X/2
 	s.Say("ARENA", paint.V(middle, 76), paint.Style{Font: paint.Display, Size: 96, Color: paint.Gold, Align: paint.Centre, Shadow: paint.Ink})
 	s.Say("A fighting game on Retick rollback netcode", paint.V(middle, 130), ui.Centred(ui.Small))
-	t.menu.Draw(s, paint.V(left, (ui.Height-t.menu.Height())/2-8), width)
+	t.menu.Draw(s, paint.V(left, ui.Height-38-t.menu.Height()), width)
 	drawControls(s, t.controls, paint.V(right, 156), 1)
 }
 

@@ -103,6 +103,20 @@ func TestResumeTakesTheSeatBack(t *testing.T) {
 	third.says("took up the match")
 }
 
+func TestWavesStartWithTwoAndLetAThirdIn(t *testing.T) {
+	url := serve(t)
+	create := Command{Server: url, Ticks: 1 << 20}
+	if err := create.Create.UnmarshalText([]byte("waves")); err != nil {
+		t.Fatal(err)
+	}
+	host := start(t, create)
+	guest := Command{Server: url, Join: host.says("room "), Ticks: 1 << 20}
+	start(t, guest)
+	host.says("playing")
+	start(t, guest)
+	host.says("seats [2] joined")
+}
+
 func TestResumeFile(t *testing.T) {
 	url, file := serve(t), filepath.Join(t.TempDir(), "seat")
 	if err := os.WriteFile(file, []byte("a letter"), 0o600); err != nil {
