@@ -46,17 +46,17 @@ func stateLayout(t testing.TB) *sim.Layout[State] {
 // to Step moves one, raise revision.
 func TestPinnedHashes(t *testing.T) {
 	pinned := [len(modes)]uint64{
-		0xbafb04fa2b22cd67, // duel
-		0xcce86dd104b3c607, // normal
-		0x838071f84268c407, // chaos
-		0x40168fb987f192b2, // mayhem
-		0x045f56e49954288f, // maps
-		0xb5f187a5d38f097d, // pp_cc
-		0xe5513725ebdd2589, // pp_pp
-		0xfdcfdfd49b80c481, // raid
-		0x1,                // waves
-		0x2,                // last
-		0xdf151f9f21bffa6d, // practice
+		0xc57af01b5f050db4, // duel
+		0xad10166ecc8c0bf2, // normal
+		0x499dd3a52c8566a4, // chaos
+		0xa1717c808288164d, // mayhem
+		0x489ca572b3acbac8, // maps
+		0x873c7ea1cb8963f9, // pp_cc
+		0xe1da5669a70a3297, // pp_pp
+		0x92d18cfaebf40df2, // raid
+		0x611ff03782089092, // waves
+		0xc1d28fba0bbc75de, // last
+		0x814ba771e247f246, // practice
 	}
 	const minute = 60 * TickRate
 	layout, seen := stateLayout(t), map[EffectKind]bool{}
