@@ -42,7 +42,7 @@ test:
 api:
 	go test ./tools/internal/manual -run TheAPI -update
 
-# Needs chromium, Xvfb, xdotool and fonts-wqy-microhei. As root it also needs iproute2 and nftables.
+# Needs chromium, firefox-esr, Xvfb, xdotool and fonts-wqy-microhei. As root it also needs iproute2 and nftables.
 E2E_SKIP :=
 e2e: build
 	go test -vet=off -tags e2e -count=1 -parallel 8 -timeout 30m -skip '$(E2E_SKIP)' ./tools/internal/e2e/...

@@ -123,7 +123,7 @@ func (p *player) press(action ui.Action) { p.update(ui.Input{Actions: action}) }
 
 func (p *player) focus(label string) {
 	p.t.Helper()
-	for range 10 {
+	for range 16 {
 		p.words()
 		if p.sheet.Focus == label {
 			return

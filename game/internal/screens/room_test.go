@@ -87,6 +87,7 @@ func TestTheHostArrangesTheRoom(t *testing.T) {
 	if strings.Contains(cy.words(), "Try again") {
 		t.Error("Cy is offered a retry")
 	}
+	bo.awaitNotice("Cy was removed by the host.")
 	ada.until("Cy gone", func() bool { return len(ada.match.view.Roster.Members) == 2 })
 
 	ada.choose("Done", "Match options", "Mode", "Map", "Public", "Apply")
@@ -210,10 +211,10 @@ func TestForfeitingARankedMatch(t *testing.T) {
 	table.players = append(table.players, ada)
 
 	bo.press(ui.Back)
-	bo.choose("Leave the match", "Keep playing", "Back to room")
+	bo.choose("Leave the match", "Keep playing", "Leave the match")
 	bo.expect("question", "counts as a loss")
 	bo.choose("Forfeit")
-	bo.reads("You forfeited")
+	bo.reads("You forfeited, which counts as a loss. Your rating is now 1338 (-162).")
 	ada.reads("Bo forfeited. You won. Your rating is now 1662 (+162).")
 	ada.expect("room", "Forfeited, 1338 (-162)")
 }

@@ -48,7 +48,7 @@ func afterARankedMatch(t *testing.T) (ada, bo *player) {
 	ada.await("fight")
 	bo.await("fight")
 	bo.press(ui.Back)
-	bo.choose("Back to room", "Forfeit")
+	bo.choose("Leave the match", "Forfeit")
 	ada.reads("|Ready|")
 	bo.reads("|Ready|")
 	return ada, bo

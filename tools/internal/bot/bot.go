@@ -31,6 +31,7 @@ type Command struct {
 	Kills flags.Count `placeholder:"N" help:"With --world: leave after so many kills."`
 
 	Name        string        `placeholder:"N" help:"The name that others see. Default: Bot and a random tag."`
+	Passphrase  string        `placeholder:"P" help:"Set the room's passphrase with --create, or give it with --join or --watch."`
 	Profile     string        `placeholder:"NAME" help:"Play as this machine's profile of this name. Default: a throwaway one."`
 	Ranked      bool          `help:"With --queue: play for a rating, and print the result."`
 	Party       lobby.Party   `placeholder:"SIZE:CODE" help:"With --queue: be in one team with those who give the same, such as 2:tigers."`
@@ -60,6 +61,8 @@ func (c *Command) Validate() error {
 		return errors.New("--ranked needs --queue")
 	case c.Party != lobby.Party{} && c.Queue == "":
 		return errors.New("--party needs --queue")
+	case c.Passphrase != "" && (c.Queue != "" || c.World):
+		return errors.New("--passphrase needs --create, --join or --watch")
 	case c.Ranked && c.Ticks != 0:
 		return errRankedTicks
 	case c.Public && c.Create.Name == "":
@@ -171,6 +174,7 @@ func (c *Command) launch() (session.Launch, lobby.RoomSpec, error) {
 			launch.Entry.Way = session.Ranked
 		}
 	}
+	launch.Entry.Passphrase = c.Passphrase
 	spec.Seats, spec.Players, spec.Options = mode.Seats, mode.MaxPlayers, mode.Options
 	spec.LateJoin = spec.LateJoin || mode.LateJoin
 	return launch, spec, nil

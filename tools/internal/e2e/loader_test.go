@@ -61,6 +61,10 @@ func TestPageSaysWhyItCannotRun(t *testing.T) {
 					t.Errorf("the page says %q, without %q", text, words)
 				}
 			}
+			if c.query != "" {
+				evaluate[bool](p.tab, `!document.querySelector("#reload").click()`)
+				p.await(`location.search == "" && document.querySelector("#cover")?.dataset.state == "running"`)
+			}
 		})
 	}
 }

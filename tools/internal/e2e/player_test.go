@@ -114,6 +114,8 @@ type player struct {
 	name    string
 	output  *transcript
 	read    int // lines of output
+	// unwrap, unless nil, finds the status in a line, or returns "".
+	unwrap  func(line string) string
 	history []status
 }
 
@@ -135,10 +137,17 @@ func newPlayer(t *testing.T, name string, d device, output *transcript) *player 
 func (p *player) seen() []status {
 	for _, line := range p.output.all()[p.read:] {
 		var s status
+		p.read++
+		if p.unwrap != nil {
+			line = p.unwrap(line)
+		}
+		if line == "" {
+			continue
+		}
 		if err := json.Unmarshal([]byte(line), &s); err != nil {
 			p.t.Errorf("%s printed %q: %v", p.name, line, err)
 		}
-		p.read, p.history = p.read+1, append(p.history, s)
+		p.history = append(p.history, s)
 	}
 	return p.history
 }

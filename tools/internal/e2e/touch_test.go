@@ -72,10 +72,15 @@ type phone struct{ page }
 
 func (b *browser) phone(s *server, name string) phone {
 	b.t.Helper()
+	return b.phoneAt(s.url+"/?status&name="+name, name)
+}
+
+func (b *browser) phoneAt(address, name string) phone {
+	b.t.Helper()
 	p := b.blank(name)
 	check(b.t, p.timed().SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: 844, Height: 390, DeviceScaleFactor: 2, Mobile: true}))
 	check(b.t, proto.EmulationSetTouchEmulationEnabled{Enabled: true, MaxTouchPoints: new(5)}.Call(p.timed()))
-	p.visit(s.url + "/?status&name=" + name)
+	p.visit(address)
 	return phone{p}
 }
 
