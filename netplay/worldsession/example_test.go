@@ -5,6 +5,7 @@ package worldsession_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/retick/retick/netplay/internal/toyworld"
@@ -12,18 +13,24 @@ import (
 	"github.com/retick/retick/netplay/worldsession"
 )
 
-// This hosts a world for an hour, and prints its invitation.
+// A player hosts a world with no server, digs some gold, and leaves.
 func ExampleHost() {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
-	defer cancel()
-	how := worldsession.Hosting{Servers: []string{session.DefaultServer}}
-	s := worldsession.Host(ctx, toyworld.Game, session.Launch{Name: "Ann"}, how, func() toyworld.Input { return toyworld.Input{} })
-	for v := s.Update(); v.Stage != session.Over; v = s.Update() {
-		if room := v.Rooms[0].Open; room != nil {
-			fmt.Println(room.Invitation())
-			break
+	// The saves go to the user's settings folder, which here is a temporary one.
+	home, _ := os.MkdirTemp("", "example")
+	defer os.RemoveAll(home)
+	for _, key := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
+		os.Setenv(key, home)
+	}
+
+	dig := func() toyworld.Input { return toyworld.Input{Gold: 3} }
+	s := worldsession.Host(context.Background(), toyworld.Game, session.Launch{Name: "Ann"}, worldsession.Hosting{}, dig)
+	v := s.Update()
+	for ; v.Stage != session.Over; v = s.Update() {
+		if v.World != nil && v.World.Hero.Gold == 3 {
+			s.Leave()
 		}
 		time.Sleep(time.Second / 60)
 	}
-	s.Wait()
+	fmt.Println(v.World.Hero.Gold, v.Saved, v.Err)
+	// Output: 3 true <nil>
 }
