@@ -74,14 +74,14 @@ func (h *wildsHUD) drawPlates(emotes *[world.MaxPlayers + 1]Emote) {
 	}
 }
 
-// drawCompanionPlate says whose a companion is.
+// drawCompanionPlate says whose a companion is, under its feet, where no name plate covers that.
 func (h *wildsHUD) drawCompanionPlate(owner world.PlayerID, hero *trackedHero) {
 	style := hudText(11, paint.Paper, paint.Centre)
 	label := words("Companion")
 	if owner != h.tracked.view.Self {
 		label = shortened(h.canvas, h.tracked.member(owner).Name, 70, style).and("'s companion")
 	}
-	label.draw(h.canvas, h.overhead(hero.body(), 16), style)
+	label.draw(h.canvas, h.overhead(hero.body(), -hero.body().size().Y-20), style)
 }
 
 // clearance returns how far a plate must climb to cover none of the others. In a

@@ -52,7 +52,9 @@ func TestABrowserKeepsAGiftAndIsToldThatItsHostIsKilled(t *testing.T) {
 	bo := newBrowser(t).stage(s, "Bo", "room="+ann.worldCode())
 	bo.onScreen("world")
 	ann.choose("Bag")
+	ann.onScreen("bag")
 	ann.choose("Fang")
+	ann.reads("Give to Bo")
 	ann.choose("Give to Bo")
 	bo.hasOne("Fang")
 
