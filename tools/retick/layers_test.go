@@ -28,7 +28,7 @@ var heavy = map[string][]string{
 		"game/internal/draw", "game/internal/paint", "game/internal/screens", "game/internal/ui",
 	},
 	"github.com/pion/webrtc/v4": {
-		"netplay/rtc", "netplay/lobby", "netplay/session", "netplay/serverless", "netplay/ebitenrun", "game/cmd", "game/examples", "game/internal/screens", "game/internal/settings", "tools",
+		"netplay/rtc", "netplay/lobby", "netplay/session", "netplay/worldsession", "netplay/serverless", "netplay/ebitenrun", "game/cmd", "game/examples", "game/internal/screens", "game/internal/settings", "tools",
 	},
 	"github.com/ByteArena/box2d":               {"game/examples/siege", "tools/internal/bench", "tools/internal/e2e", "tools/retick"},
 	"github.com/nats-io/nats.go":               {"netplay/lobby/store", "tools"},
@@ -48,7 +48,7 @@ var (
 		"netplay/internal/agree", "netplay/internal/clock", "netplay/internal/follower", "netplay/internal/inputs", "netplay/internal/link",
 		"netplay/internal/refereed", "netplay/internal/rulings", "netplay/referee",
 		"netplay/internal/membership", "netplay/internal/statesync", "netplay/internal/timesync", "netplay/internal/wire",
-		"netplay/world", "netplay/world/internal/flow", "netplay/world/internal/replica", "netplay/world/internal/wire",
+		"netplay/hosted", "netplay/world", "netplay/world/internal/flow", "netplay/world/internal/replica", "netplay/world/internal/wire",
 	}
 	outside = []string{"net", "os", "sync", "context", "math/rand", "math/rand/v2", "crypto/rand", "syscall"}
 )
