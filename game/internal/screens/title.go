@@ -27,7 +27,7 @@ func (t *title) update(in *ui.Input) {
 		{Label: "Local match", Hint: "Any mode, with a person or the AI in each seat.", Press: func() { n.push(t.local) }},
 		{Label: "Practice", Hint: "Try the heroes, and see rollback at work.", Press: n.asking(toPractice)},
 		{Label: "Play online", Hint: "Find a match, or create, join or watch a room.", Press: n.asking(toOnline)},
-		{Label: "Open world", Hint: "Hunt monsters online with up to 39 others.", Press: n.asking(toWorldGate)},
+		{Label: "Open world", Hint: "Hunt together, host a world, or play a zone round.", Press: n.asking(toWorldGate)},
 		{Label: "Replays", Hint: "Watch your matches again.", Press: func() { n.push(newReplays(n)) }},
 		{Label: "Netcode lab", Hint: "Feel what lag does, and what hides it.", Press: n.asking(toLab)},
 		{Label: "Settings", Press: n.asking(toSettings)},

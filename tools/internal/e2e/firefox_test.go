@@ -14,7 +14,7 @@ import (
 var firefoxPrefs = map[string]any{
 	"devtools.console.stdout.content": true, "webgl.force-enabled": true,
 	"media.peerconnection.ice.loopback": true, "media.peerconnection.ice.obfuscate_host_addresses": false,
-	"media.peerconnection.ice.force_interface": "lo",
+	"media.peerconnection.ice.force_interface": "lo", "permissions.default.microphone": 1, // without which no interface is listed
 
 	// Nothing leaves loopback: there is no DNS, and the proxy for all other hosts cannot be reached.
 	"network.dns.disabled": true, "network.trr.mode": 5, "network.proxy.type": 1, "network.proxy.failover_direct": false,

@@ -35,6 +35,7 @@ var cold = []string{
 	"golang.org/x/text/...", "golang.org/x/image/font/...", "github.com/boombuler/barcode/...",
 	ebitengine + "/internal/shader", ebitengine + "/internal/shaderir/...", ebitengine + "/internal/legacyshader",
 	"github.com/retick/retick/netplay/lobby/...", "github.com/retick/retick/netplay/session/...",
+	"github.com/retick/retick/netplay/worldsession/...", "github.com/retick/retick/netplay/hosted", "github.com/retick/retick/netplay/words/...",
 	"github.com/retick/retick/game/internal/screens", "github.com/retick/retick/game/internal/settings", "github.com/retick/retick/rollback/replay", "github.com/retick/retick/netplay/internal/page",
 }
 
