@@ -13,13 +13,6 @@ import (
 	"github.com/retick/retick/netplay/worldsession"
 )
 
-// hostRequest runs the open world in this process.
-type hostRequest struct {
-	options, passphrase string
-	leash               bool
-	alone               bool // it opens no room
-}
-
 // guestRequest enters a world that another player hosts.
 type guestRequest struct {
 	entry session.Entry

@@ -11,6 +11,13 @@ import (
 	"github.com/retick/retick/netplay/worldsession"
 )
 
+// hostRequest runs the open world in this process.
+type hostRequest struct {
+	options, passphrase string
+	leash               bool
+	alone               bool // it opens no room
+}
+
 // newHosting chooses how to host a world.
 func newHosting(n *nav, hero rules.HeroID) screen {
 	companion, passphrase := wilds.Companion(hero+1)%(wilds.Companions-1)+1, passphraseField("None")
