@@ -201,7 +201,7 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 	if h.Action == wire.Create || h.Action == wire.Join || h.Action == wire.Watch {
 		h.Passphrase = digestPassphrase(o.Passphrase)
 	}
-	if h.Ranked || h.Action == wire.World {
+	if h.Ranked || h.Hosted || h.Action == wire.World {
 		askToPersist()
 	}
 	checked := *h
