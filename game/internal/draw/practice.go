@@ -49,13 +49,18 @@ var (
 // drawHitboxes shows the boxes of the latest tick, just as the rules have them:
 // bodies in green, or grey while intangible, hits in red and announced ones in gold.
 func drawHitboxes(c *paint.Canvas, s *rules.State) {
-	for i := range s.InPlay() {
+	for i := range s.Horde.Mobs[:s.Horde.Used] {
+		if m := &s.Horde.Mobs[i]; m.Present() && m.Health > 0 {
+			drawBox(c, m.Kind.Table().Body.At(m.Pos, m.Facing), openColor)
+		}
+	}
+	for i := range s.OnStage().All() {
 		f, color := &s.Fighters[i], openColor
 		if f.Intangible() {
 			color = safeColor
 		}
 		drawBox(c, f.Body(), color)
-		for swipe := range s.Swipes(sim.Seat(i)) {
+		for swipe := range s.Swipes(i) {
 			drawBox(c, swipe.Area, paint.Red)
 		}
 		for j := range s.Shots[i] {

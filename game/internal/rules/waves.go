@@ -170,6 +170,9 @@ func (f *Fighter) reachedBy(partner *Fighter) bool {
 // revive counts the time that partners spend by a fallen hero. They may fight meanwhile.
 func (s *State) revive(seat sim.Seat, standing sim.SeatSet, t *tick) {
 	f, m := &s.Fighters[seat], &s.Party.Members[seat]
+	if stage := s.Map.Table(); stage.Cliff() && f.Pos.Y == stage.Bounds.Min.Y { // where no one could reach it
+		f.Pos, f.Vel = s.spawn(seat), fixed.Vec{}
+	}
 	var helpers sim.SeatSet
 	for partner := range standing.All() {
 		if p := &s.Fighters[partner]; f.reachedBy(p) && p.Stance != Stunned {

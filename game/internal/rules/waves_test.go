@@ -141,12 +141,17 @@ func TestTheFallenAreRevivedOrReturnWithTheNextWave(t *testing.T) {
 }
 
 func TestTheAIRevivesAPartner(t *testing.T) {
-	b := wavesOf(t, 1, "fill=2")
-	b.stage(Mossling)
-	b.Fighters[0].Health, b.Fighters[0].Pos.X = 0, fixed.Int(-400)
-	b.hold(1)
-	if ticks := b.until(func() bool { return b.Downed() == 0 }); ticks > 3*ReviveTicks {
-		t.Errorf("it took %d ticks", ticks)
+	for place, x := range map[string]int32{"on the rock": -400, "over the cliff": -700} {
+		b := wavesOf(t, 1, "fill=2 map=cliff")
+		b.Horde = Horde{Size: 1, Sent: 1, Used: 1, Mobs: [MaxMobs]Mob{{Facing: 1, Health: 1}}}
+		b.Fighters[0].Health, b.Fighters[0].Pos.X = 0, fixed.Int(x)
+		ticks := b.until(func() bool {
+			b.Horde.Mobs[0].Rise = RiseTicks // so that the wave goes on, and the AI has nothing to fight
+			return b.Figures[1].Revives > 0
+		})
+		if ticks > 3*ReviveTicks {
+			t.Errorf("%s it took %d ticks", place, ticks)
+		}
 	}
 }
 

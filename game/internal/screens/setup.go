@@ -64,7 +64,7 @@ func (c *choices) items(first ui.Item) []ui.Item {
 		mapItem.Turn, mapItem.Hint = func(int) {}, "In this mode the players vote for it."
 	}
 	if least := mode.LeastFill(); mode.Fill > 0 {
-		items = append(items, ui.Item{Label: "Heroes", Value: fmt.Sprint(o.Fill, " or more"), Hint: "The AI takes empty seats until there are so many.", Turn: func(step int) {
+		items = append(items, ui.Item{Label: "AI fills up to", Value: fmt.Sprint(o.Fill), Hint: "The AI takes empty seats until there are so many heroes.", Turn: func(step int) {
 			o.Fill = uint8(least + turn(int(o.Fill)-least, step, mode.Drafters()-least+1))
 		}})
 	}
