@@ -25,7 +25,7 @@ var mayImport = map[string][]string{
 var heavy = map[string][]string{
 	"github.com/hajimehoshi/ebiten/v2": {
 		"netplay/ebitenrun", "game/cmd", "game/examples",
-		"game/internal/draw", "game/internal/paint", "game/internal/screens", "game/internal/ui",
+		"game/internal/draw", "game/internal/lab/labui", "game/internal/paint", "game/internal/screens", "game/internal/ui",
 	},
 	"github.com/pion/webrtc/v4": {
 		"netplay/rtc", "netplay/lobby", "netplay/session", "netplay/worldsession", "netplay/serverless", "netplay/ebitenrun", "game/cmd", "game/examples", "game/internal/screens", "game/internal/settings", "tools",

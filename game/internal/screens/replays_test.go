@@ -61,7 +61,10 @@ func TestLocalMatchAloneIsRecorded(t *testing.T) {
 	p := newTable(t).open(ebitenrun.Launch{Name: "Ada"})
 	for _, way := range []string{"Practice", "Play a bot"} {
 		p.choose(way)
-		p.until("a step", func() bool { return p.match.view.Status.Confirmed > 0 })
+		if way != "Practice" {
+			p.draft()
+		}
+		p.until("a step of play", func() bool { return p.match.view.Status.Confirmed > 0 && p.match.view.Confirmed.Phase != rules.PhaseDraft })
 		p.leaveMatch()
 		p.press(0)
 	}

@@ -83,11 +83,11 @@ func TestFriendsMeetInALineAndLeave(t *testing.T) {
 	ada.expect("world-leaving", "Saving your hero")
 	ada.await("title")
 	ada.expect("title", "Your hero is saved.")
-	if strings.Contains(ada.words(), "Hunt monsters") {
+	if strings.Contains(ada.words(), "Hunt together") {
 		t.Error("the menu's hint shows under the notice")
 	}
 	ada.notices.clear()
-	ada.expect("title", "Hunt monsters")
+	ada.expect("title", "Hunt together")
 	guest.until("Ada gone", func() bool { return slices.Equal(describeWorld(guest.visit, guest.chat).Members, []string{"Player 2"}) })
 	ada.choose("Open world")
 	ada.expect("world-gate", "|Hero|Bram|")
