@@ -326,8 +326,8 @@ func describeWorld(v *visit, c *chat) *worldStatus {
 		case e.Look.Kind == wilds.KindMonster:
 			one.Name = e.Look.Monster().Name
 			w.Monsters = append(w.Monsters, one)
-		case e.Look.Kind == wilds.KindHero && e.Look.Player != 0:
-			one.Name = names[e.Look.Player]
+		case e.Look.Kind == wilds.KindHero && e.Look.Player != 0 && e.Look.Player <= world.MaxPlayers:
+			one.Name = cmp.Or(names[e.Look.Player], wilds.BotName(world.PlayerID(e.Look.Player)))
 			w.Players = append(w.Players, one)
 		}
 	}

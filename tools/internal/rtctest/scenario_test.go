@@ -46,7 +46,11 @@ func TestAMegabyteIsRepairedOverLossyWebRTC(t *testing.T) {
 			netplay.Config{Setup: sim.Setup{Seats: 2}, Machines: []sim.SeatSet{1, 2}, Self: id, Transport: transport},
 			netplay.Hooks[world, uint8, uint8]{
 				Input: func(sim.Seat, *world) uint8 { return 0 },
-				Event: func(e netplay.Event) { events = append(events, e) },
+				Event: func(e netplay.Event) {
+					if e.Kind != netplay.Desynced { // the host's side of the same repair
+						events = append(events, e)
+					}
+				},
 			})
 		if err != nil {
 			t.Fatal(err)
