@@ -21,7 +21,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/retick/retick/netplay/internal/nfkc"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
 	"github.com/retick/retick/rollback/replay"
@@ -213,7 +213,7 @@ func (o *Options) complete(h *wire.Hello) (err error) {
 
 // digestPassphrase gives the same for all the ways to type one, and "" for a blank one.
 func digestPassphrase(typed string) string {
-	words := strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(typed))), " ")
+	words := strings.Join(strings.Fields(strings.ToLower(nfkc.String(typed))), " ")
 	if words == "" {
 		return ""
 	}

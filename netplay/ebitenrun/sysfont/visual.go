@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/retick/retick/netplay/internal/nfkc"
 )
 
 // Visual returns a line's characters as they are to be drawn one by one, from left to right. Arabic
@@ -37,7 +37,7 @@ var forms = sync.OnceValue(func() map[string][]rune {
 	all := map[string][]rune{string(tatweel): {tatweel, tatweel, tatweel, tatweel}}
 	for _, block := range [...][2]rune{{0xfe80, 0xfefc}, {0xfb50, 0xfbb1}, {0xfbfc, 0xfbff}} {
 		for r := block[0]; r <= block[1]; r++ {
-			letters := norm.NFKC.String(string(r))
+			letters := nfkc.String(string(r))
 			all[letters] = append(all[letters], r)
 		}
 	}
