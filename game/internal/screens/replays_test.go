@@ -64,7 +64,9 @@ func TestLocalMatchAloneIsRecorded(t *testing.T) {
 		if way != "Practice" {
 			p.draft()
 		}
-		p.until("a step of play", func() bool { return p.match.view.Status.Confirmed > 0 && p.match.view.Confirmed.Phase != rules.PhaseDraft })
+		p.until("a step of play", func() bool {
+			return p.match.view.Status.Confirmed > 0 && p.match.view.Confirmed.Phase != rules.PhaseDraft
+		})
 		p.leaveMatch()
 		p.press(0)
 	}

@@ -54,7 +54,9 @@ func TestAGamepadIsReboundAndPlays(t *testing.T) {
 	ann.visit(s.url + "/?status&ready&name=Ann&room=" + s.bot("Bo", "--create", plainDuel, "--ticks", "100000").room())
 	seat := ann.playing()
 	evaluate[int](ann.tab, fmt.Sprintf("pad.axes[0] = 1, pad.buttons[%d].reads = 1e9", padY))
-	ann.until("the stick and the button held", func(s status) bool { return s.Match.Fighters[seat].Held == heldRight|heldLight && s.Device == "gamepad" })
+	ann.until("the stick and the button held", func(s status) bool {
+		return s.Match.Fighters[seat].Held == heldRight|heldLight && s.Device == "gamepad"
+	})
 	evaluate[bool](ann.tab, "pad.connected = false")
 	ann.reads("Gamepad disconnected")
 	ann.until("all let go", func(s status) bool { return s.Match.Fighters[seat].Held == 0 })
@@ -95,7 +97,9 @@ func TestAPhoneIsTurnedAndTypesOnItsOwnKeyboard(t *testing.T) {
 	check(t, proto.InputInsertText{Text: "before the reload"}.Call(ann.timed()))
 	ann.reads("before the reload")
 	ann.press("room", "Send")
-	said := func(s status) bool { return slices.Contains(s.Lobby.Chat, remark{"سلام 🎮", "before the reload"}) }
+	said := func(s status) bool {
+		return slices.Contains(s.Lobby.Chat, remark{"سلام 🎮", "before the reload"})
+	}
 	ann.until("her own remark", said)
 	check(t, ann.timed().Reload())
 	ann.until("a new page", func(s status) bool { return s.Device != "touch" || !said(s) })

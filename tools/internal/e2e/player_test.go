@@ -110,10 +110,10 @@ type device interface {
 // player is someone in front of Arena.
 type player struct {
 	device
-	t       *testing.T
-	name    string
-	output  *transcript
-	read    int // lines of output
+	t      *testing.T
+	name   string
+	output *transcript
+	read   int // lines of output
 	// unwrap, unless nil, finds the status in a line, or returns "".
 	unwrap  func(line string) string
 	history []status
