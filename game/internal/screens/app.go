@@ -252,7 +252,8 @@ func (a *App) Draw(dst *ebiten.Image) {
 	}
 	a.notices.draw(s)
 	s.End()
-	if a.reporter.due() {
+	// Until an update has known the scale, rows for fingers are not yet where they will stay.
+	if (s.Device != ui.Touch || a.input.Scale != 0) && a.reporter.due() {
 		a.reporter.report(a.status(now))
 	}
 }

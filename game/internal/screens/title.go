@@ -14,6 +14,7 @@ type title struct {
 	recovery *recovery
 	local    screen // keeps its choices from match to match
 	menu     ui.Menu
+	top      float32 // of the menu
 }
 
 func (t *title) name() string { return "title" }
@@ -34,7 +35,8 @@ func (t *title) update(in *ui.Input) {
 	if !inBrowser {
 		items = append(items, ui.Item{Label: "Quit", Press: n.asking(outOfGame)})
 	}
-	t.menu.Rows = 10
+	const rows, pitch, foot = 10, 46, ui.Height - 38
+	t.menu.Rows, t.top = rows, float32(foot-pitch*min(len(items), rows))
 	n.run(&t.menu, in, nil, items...)
 }
 
@@ -44,7 +46,7 @@ func (t *title) draw(s *ui.Sheet) {
 	middle := right + controlsSize.X/2
 	s.Say("ARENA", paint.V(middle, 76), paint.Style{Font: paint.Display, Size: 96, Color: paint.Gold, Align: paint.Centre, Shadow: paint.Ink})
 	s.Say("A fighting game on Retick rollback netcode", paint.V(middle, 130), ui.Centred(ui.Small))
-	t.menu.Draw(s, paint.V(left, ui.Height-38-t.menu.Height()), width)
+	t.menu.Draw(s, paint.V(left, t.top), width)
 	drawControls(s, t.controls, paint.V(right, 156), 1)
 }
 
