@@ -126,5 +126,5 @@ func aboutListing(room lobby.Listing) string {
 	if err != nil {
 		return fmt.Sprintf("Room %s has options that this game cannot read", room.Code)
 	}
-	return fmt.Sprintf("Room %s   ·   Map: %s   ·   %s", room.Code, mapText(&options), timeText(options.Seconds))
+	return fmt.Sprintf("Room %s   ·   Map: %s   ·   %s", room.Code, mapText(&options), limitText(&options))
 }

@@ -166,7 +166,7 @@ func drawRows(s *ui.Sheet, rows []chatRow, corner paint.Vec) {
 		at := corner.Add(paint.V(0, ui.LineHeight(chatStyle)*(float32(i)+0.5)))
 		color := ui.Small.Color // a spectator's
 		if row.team >= 0 {
-			color = paint.TeamColor(row.team)
+			color = draw.TeamColor(row.team)
 		}
 		if row.name != "" {
 			s.Say(row.name, at, ui.Tinted(speakerStyle, color))

@@ -58,7 +58,7 @@ func newCreate(n *nav, p *prefs, server string, public bool) screen {
 	return newForm(n, "create", func(*ui.Input) []ui.Item {
 		r := roomRequest{spec: roomSpec(chosen.Options, lateJoin), server: server}
 		r.spec.Public, r.spec.Referee, r.entry.Passphrase = public, referee, passphrase.Text
-		items := append(chosen.items(ui.Item{Label: "Create", Press: n.asking(r)}), lateJoinItem(&lateJoin))
+		items := append(chosen.items(ui.Item{Label: "Create", Press: n.asking(r)}), chosen.lateJoinItem(&lateJoin))
 		if server == "" { // a room on this network is listed there anyway
 			items = append(items, toggle("Public", &public, "Lists it in Public rooms, for anyone to enter."), refereeItem(&referee, public))
 		}
