@@ -28,11 +28,6 @@ var (
 	ErrBadState     = errors.New("another machine sent a state that the game refuses")
 )
 
-// ErrBadHistory ends no match, since a ranked one takes its history from the referee alone.
-//
-// Deprecated: there is no need to test for it.
-var ErrBadHistory = errors.New("another machine's account of the ranked match cannot be trusted")
-
 // Hooks connect a game to its match. All but Input may be nil. They run inside
 // [Match.Update], and must not call it or keep their arguments.
 type Hooks[S any, I, E comparable] struct {

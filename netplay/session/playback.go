@@ -201,7 +201,8 @@ func (p *Playback[S, I, E]) seek(frame sim.Frame) {
 	// The last step is taken apart from the others, to learn who is absent.
 	frame = min(max(frame, 0), p.replay.Last())
 	p.player.Seek(frame - 1)
-	for p.view.Status.Absent = 0; p.player.Frame() < frame; {
+	p.view.Status.Absent = 0
+	for p.player.Frame() < frame {
 		p.view.Status.Absent = p.player.Step().Absent
 	}
 	p.jumped()

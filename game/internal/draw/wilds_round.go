@@ -27,6 +27,8 @@ func (h *roundHUD) name(id world.PlayerID) string {
 	switch id {
 	case wilds.ByZone:
 		return "The zone"
+	case wilds.NoOne:
+		return "no one"
 	case wilds.ByMonster:
 		return "A monster"
 	}
@@ -113,7 +115,7 @@ func (h *roundHUD) draw(notch float32) {
 
 func (h *roundHUD) drawClock(top vec) {
 	c, r := h.canvas, h.round()
-	above, below := words("").count(r.Left()).and(" standing"), words("The zone closes in ")
+	above, below := words("").count(r.Survivors()).and(" standing"), words("The zone closes in ")
 	switch {
 	case r.Phase == wilds.Waiting:
 		above, below = words("").count(len(h.tracked.view.Members)).and(" here. Bots fill up."), words("The round starts in ")

@@ -76,10 +76,14 @@ func setLink(n *netsim.Network, link netsim.Link) {
 	n.SetLink(1, 0, link)
 }
 
-// must is for the lab's own games and settings, which the engine takes.
-func must[T any](value T, err error) T {
+// check and must are for the lab's own games and settings, which the engine takes.
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
 	return value
 }

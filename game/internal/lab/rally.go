@@ -78,7 +78,8 @@ func (m *Machine) update(now time.Time) error {
 			m.reruns[frame%Span]++
 		}
 	}
-	for m.rollbacks = stats.Rollbacks; m.head < m.Status().Frame; m.head++ {
+	m.rollbacks = stats.Rollbacks
+	for ; m.head < m.Status().Frame; m.head++ {
 		m.reruns[m.head%Span] = 0
 	}
 	return err
@@ -132,7 +133,7 @@ func (r *Rally) input(seat sim.Seat, s *State) Input {
 func (r *Rally) Set(link netsim.Link, delay netplay.Delay) {
 	setLink(r.network, link)
 	for seat := range r.Machines {
-		must(seat, r.Machines[seat].SetDelay(delay))
+		check(r.Machines[seat].SetDelay(delay))
 	}
 }
 

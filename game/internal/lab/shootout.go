@@ -106,7 +106,7 @@ func NewShootout() *Shootout {
 	s.line = must(world.NewLine(game, 1, 1, rng.New(1)))
 	for seat, key := range [...]string{"visitor", "target"} {
 		s.networks[seat] = netsim.NewNetwork(netsim.Link{}, uint64(seat+1))
-		must(key, s.line.Join(world.Guest{Key: key}, s.networks[seat].Connect(world.ServerPeer)))
+		check(s.line.Join(world.Guest{Key: key}, s.networks[seat].Connect(world.ServerPeer)))
 		s.clients[seat] = must(world.NewClient(game, s.networks[seat].Connect(world.ClientPeer), func() Input { return s.input(seat) }))
 	}
 	s.Advance(200 * time.Millisecond) // so that both have a view

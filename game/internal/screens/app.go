@@ -92,11 +92,13 @@ func New(cfg Config) *App {
 	a.nav.push(&title{nav: &a.nav, controls: &a.controls, recovery: &a.recovery, local: newLocal(&a.nav, &a.prefs)})
 	cfg.Speaker.SetVolume(saved.Volume.Share())
 	var err error
-	if a.controls.Keys, err = controls.ParseBindings(saved.Keys); err != nil {
+	a.controls.Keys, err = controls.ParseBindings(saved.Keys)
+	if err != nil {
 		slog.Warn("using the default keys", "reason", err)
 		a.notices.add("Using the default keys. In the settings, " + err.Error())
 	}
-	if a.controls.Pad, err = controls.ParsePadBindings(saved.Pad); err != nil {
+	a.controls.Pad, err = controls.ParsePadBindings(saved.Pad)
+	if err != nil {
 		slog.Warn("using the default buttons", "reason", err)
 		a.notices.add("Using the default buttons. In the settings, " + err.Error())
 	}

@@ -3,6 +3,7 @@ package screens
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/retick/retick/game/internal/draw"
 	"github.com/retick/retick/game/internal/ui"
@@ -45,6 +46,9 @@ func (a *App) showRoom() {
 func (a *App) stepMatch(in *ui.Input) {
 	m, fighting := a.match, a.situation().fighting
 	m.holdButtons(&a.controls, fighting)
+	if time.Now().Before(m.room.deafUntil) {
+		in.Consume()
+	}
 	wasAbandoned := m.view.Abandoned
 	m.advance(slices.ContainsFunc(a.nav.stack, is[*pause]))
 	a.notices.raised = fighting || is[*practiceMenu](a.nav.top())
@@ -66,6 +70,9 @@ func (a *App) stepMatch(in *ui.Input) {
 		in.Consume() // it was meant for the screen that has gone
 	case m.view.Stage == ebitenrun.Running && !m.begun:
 		m.begin()
+		if is[*warmUp](a.nav.top()) {
+			m.room.deafUntil = time.Now().Add(startleTime)
+		}
 		a.nav.show(&fight{nav: &a.nav, match: m, controls: &a.controls, chat: a.chat})
 		if !a.chat.typing() { // the chat outlasts a change of screen
 			in.Consume()

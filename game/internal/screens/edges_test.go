@@ -118,8 +118,13 @@ func TestASearcherFightsTheAIUntilAMatchIsFound(t *testing.T) {
 	warm := ada.nav.top().(*warmUp)
 	ada.until("the fight to run", func() bool { return warm.own.view.Status.Frame > 10 })
 	ada.expect("warm-up")
-	table.seek("Bo").await("draft")
-	ada.await("draft")
+	bo := table.seek("Bo")
+	ada.until("the draft, though she keeps jumping", func() bool {
+		ada.press(ui.Accept)
+		return ada.match == nil || ada.nav.top().name() == "draft"
+	})
+	ada.expect("draft")
+	bo.await("draft")
 }
 
 func TestLeavingInTheDraftSavesNoReplay(t *testing.T) {

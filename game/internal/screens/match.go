@@ -56,7 +56,8 @@ type roomProgress struct {
 	// These are of the present match.
 	number    int // as the view counts
 	ranked    bool
-	returning bool // the session has been asked to go back to the room
+	deafUntil time.Time // see startleTime
+	returning bool      // the session has been asked to go back to the room
 }
 
 func newMatch(speaker *sound.Speaker) *match {

@@ -59,9 +59,10 @@ func (p *player) watching() *viewer {
 
 func TestLocalMatchAloneIsRecorded(t *testing.T) {
 	p := newTable(t).open(ebitenrun.Launch{Name: "Ada"})
-	for _, way := range []string{"Practice", "Play a bot"} {
-		p.choose(way)
-		if way != "Practice" {
+	duel, _ := rules.ParseOptions(quickDuel)
+	for _, way := range []request{toPractice, offlineRequest{duel, sim.SeatsOf(0)}} {
+		p.request(way)
+		if way == toPractice {
 			p.draft()
 		}
 		p.until("a step of play", func() bool {

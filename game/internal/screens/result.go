@@ -65,7 +65,8 @@ func (r *result) update(in *ui.Input) {
 	if r.match.room.ranked {
 		items = append(items, recoveryOffer(r.nav, r.recovery, true)...)
 	}
-	if label := "Watch the replay"; r.match.view.Replay != "" {
+	if r.match.view.Replay != "" {
+		label := "Watch the replay"
 		if r.match.online {
 			label = "Leave and watch the replay"
 		}

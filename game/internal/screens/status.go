@@ -308,7 +308,7 @@ func describeWorld(v *visit, c *chat) *worldStatus {
 		Off: []string{}, Players: []entityStatus{}, Monsters: []entityStatus{}, Chat: c.describe(), Typing: c.open,
 	}
 	if v.inZone() {
-		w.Round, w.Standing, w.Watched = hero.Round.Phase, hero.Round.Left(), hero.Round.Watched
+		w.Round, w.Standing, w.Watched = hero.Round.Phase, hero.Round.Survivors(), hero.Round.Watched
 	}
 	for i, sw := range netSwitches {
 		if !v.switchOn(i) {

@@ -2,6 +2,7 @@ package screens
 
 import (
 	"math/rand/v2"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -13,6 +14,9 @@ import (
 	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/sim"
 )
+
+// startleTime is how long a match that has cut a warm-up short ignores the buttons still being pressed for that.
+const startleTime = time.Second
 
 // warmUp is one duel after another against the AI, for as long as a search goes on.
 type warmUp struct {
@@ -43,9 +47,15 @@ func (w *warmUp) start() {
 func (*warmUp) name() string  { return "warm-up" }
 func (*warmUp) playing() bool { return true }
 
+func (w *warmUp) found() bool { return !w.search.view.Roster.Searching }
+
 func (w *warmUp) update(in *ui.Input) {
-	if in.Has(ui.Back) || !w.search.view.Roster.Searching {
+	if in.Has(ui.Back) || w.found() && w.search.staging() {
 		w.nav.back()
+		return
+	}
+	// It keeps the devices until the match takes its place, since to a menu a jump is Accept.
+	if w.found() {
 		return
 	}
 	if w.own.view.Confirmed != nil && w.own.decided() {
@@ -62,7 +72,12 @@ func (w *warmUp) drawScene(dst *ebiten.Image, framing draw.Framing) {
 }
 
 func (w *warmUp) draw(s *ui.Sheet) {
-	drawFooter(s, "Still searching. This fight ends when a match is found")
+	if !w.found() {
+		drawFooter(s, "Still searching. This fight ends when a match is found")
+		return
+	}
+	s.Dim(0.6)
+	drawStall(s, "Match found", "Connecting")
 }
 
 func (w *warmUp) drawTouch(s *ui.Sheet) {

@@ -24,8 +24,11 @@ type Bot struct {
 	tap     rules.Input // held for the first half of the time until then
 	leap    int         // ticks left of a double jump
 	resting bool
-	angry   int // plans for which it fights any rival
-	health  int16
+
+	// These are for zone rounds.
+	angry  int // plans for which it fights any rival
+	health int16
+	spot   fixed.Num
 }
 
 // NewBot returns a bot. Those of different seeds play differently.

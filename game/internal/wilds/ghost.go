@@ -31,7 +31,7 @@ func (h *Hero) Ghost() bool { return h.Stance == rules.Out && h.Fallen >= FallTi
 
 // drift is a ghost's answer to its buttons.
 func (h *Hero) drift(buttons rules.Input) {
-	way := rules.Side(when(buttons.Has(rules.Right), uint8(1))) - rules.Side(when(buttons.Has(rules.Left), uint8(1)))
+	way := sideOf(buttons)
 	h.Vel.X, h.Facing = way.Of(ghostSpeed), h.Facing.Toward(way.Of(fixed.One))
 	if buttons.Has(rules.Block) && h.Fallen > RespawnTicks/2 { // by when a guard that came too late is let go
 		h.Respawn = max(h.Respawn, hurry) - hurry + 1

@@ -42,6 +42,17 @@ func toward(side rules.Side) rules.Input {
 	return when(side < 0, rules.Left) | when(side > 0, rules.Right)
 }
 
+// sideOf is the reverse of toward.
+func sideOf(buttons rules.Input) (side rules.Side) {
+	if buttons.Has(rules.Right) {
+		side++
+	}
+	if buttons.Has(rules.Left) {
+		side--
+	}
+	return side
+}
+
 // oneOf returns one of some buttons, which must not be none.
 func oneOf(buttons rules.Input, random *rng.Source) rules.Input {
 	return 1 << rules.AnyOf(uint16(buttons), random)

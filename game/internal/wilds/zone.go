@@ -73,6 +73,8 @@ const (
 	ByZone world.PlayerID = 255 - iota
 	ByMonster
 	ByLeaving
+	// NoOne is whom a player watches once the winner has left.
+	NoOne
 )
 
 // Winner returns who has won the round, or 0 before that is decided.
@@ -85,8 +87,8 @@ func (r *Round) Winner() world.PlayerID {
 	return 0
 }
 
-// Left returns how many contenders have not fallen.
-func (r *Round) Left() (left int) {
+// Survivors returns how many contenders have not fallen.
+func (r *Round) Survivors() (left int) {
 	for _, s := range r.Standings {
 		if s.Place <= 1 {
 			left++
@@ -136,8 +138,7 @@ type zonePhysics struct{ physics }
 func (p zonePhysics) Move(h *Hero, in Input) {
 	switch r := &h.Round; {
 	case r.Watched != 0:
-		pressed := in.Buttons &^ h.Held
-		h.Held, r.turn = in.Buttons, rules.Side(when(pressed.Has(rules.Right), uint8(1)))-rules.Side(when(pressed.Has(rules.Left), uint8(1)))
+		h.Held, r.turn = in.Buttons, sideOf(in.Buttons&^h.Held)
 	case r.Phase == Countdown:
 		p.fight(h, Input{})
 	default:

@@ -38,8 +38,8 @@ func (z *zoneRules) stepBots(t *tick) {
 		if b.mind.ticks == 0 {
 			b.view.Entities = z.appendSeen(b.view.Entities[:0], &b.player, t)
 		}
-		zonePhysics{physics{z.world.stage}}.Move(&b.Hero, b.mind.Input(&b.view))
-		z.Act(&b.player, t)
+		zonePhysics{physics{z.open.stage}}.Move(&b.Hero, b.mind.Input(&b.view))
+		z.act(&b.player, t)
 	}
 }
 
@@ -56,12 +56,12 @@ func (z *zoneRules) appendSeen(list []entity, p *player, t *tick) []entity {
 		}
 	}
 	for i := range zoneMonsters {
-		if m := &z.world.monsters[i]; !m.hidden {
+		if m := &z.open.monsters[i]; !m.hidden {
 			add(m.pos, Look{Kind: KindMonster, Row: uint8(m.kind), Facing: m.facing, Stance: m.stance, Flags: when(m.prey != 0, Hunting)})
 		}
 	}
-	for i := range z.world.drops {
-		if d := &z.world.drops[i]; t.Count < d.until {
+	for i := range z.open.drops {
+		if d := &z.open.drops[i]; t.Count < d.until {
 			add(d.pos, Look{Kind: KindDrop})
 		}
 	}
@@ -92,7 +92,11 @@ func (b *Bot) contend(view *View) {
 	case !safe.Holds(h.Pos.X) && home.X.Abs() > px(2*edge):
 		b.head(home, 0)
 	case target == nil:
-		b.head(home, px(r.Next.width()/2))
+		// Each has a spot of its own to wait at, which it changes now and then.
+		if b.spot == 0 || !r.Next.Holds(b.spot) || b.random.Chance(1, 100) {
+			b.spot = (h.Pos.X + px(b.random.Between(-700, 700))).Clamp(px(int32(r.Next.Left)+r.Next.width()/8), px(int32(r.Next.Right)-r.Next.width()/8))
+		}
+		b.head(fixed.Vec{X: b.spot - h.Pos.X}, px(40))
 	case target.Look.Loot():
 		b.head(target.Pos.Sub(h.Pos), grabReach/2)
 	case h.Health < h.Hero.Table().Health/3 && r.Zone.width() > 2000 && safe.Holds(h.Pos.X+(h.Pos.X-target.Pos.X)):

@@ -15,28 +15,28 @@ var zoneStages = [...]struct {
 	{12 * second, 15 * second, 0, 200},
 }
 
-// zone is the safe ground of one round.
+// closingZone is the safe ground of one round.
 //
 // Invariant: to is within from.
-type zone struct {
+type closingZone struct {
 	stage    int
 	age      int64 // in the stage
 	from, to Span
 }
 
-func newZone(random *rng.Source) zone {
-	z := zone{from: Field}
+func newClosingZone(random *rng.Source) closingZone {
+	z := closingZone{from: Field}
 	z.aim(random)
 	return z
 }
 
-func (z *zone) aim(random *rng.Source) {
+func (z *closingZone) aim(random *rng.Source) {
 	width := zoneStages[z.stage].width
 	left := int32(z.from.Left) + random.Between(0, z.from.width()-width)
 	z.to = Span{int16(left), int16(left + width)}
 }
 
-func (z *zone) advance(ticks int64, random *rng.Source) {
+func (z *closingZone) advance(ticks int64, random *rng.Source) {
 	row := &zoneStages[z.stage]
 	z.age = min(z.age+ticks, row.rest+row.closing)
 	if z.age == row.rest+row.closing && z.stage+1 < len(zoneStages) {
@@ -45,10 +45,10 @@ func (z *zone) advance(ticks int64, random *rng.Source) {
 	}
 }
 
-func (z *zone) damage() int16 { return zoneStages[z.stage].damage }
+func (z *closingZone) damage() int16 { return zoneStages[z.stage].damage }
 
 // describe fills in a round's part that is the zone's.
-func (z *zone) describe(r *Round) {
+func (z *closingZone) describe(r *Round) {
 	row := &zoneStages[z.stage]
 	closed, left := max(z.age-row.rest, 0), row.rest-z.age
 	if left <= 0 {

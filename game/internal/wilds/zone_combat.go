@@ -46,9 +46,9 @@ func (z *zoneRules) strikeRivals(p *player, t *tick) {
 func (z *zoneRules) strikeRival(p, rival *player, strike rules.Strike, t *tick) {
 	blow, c, before := attack{Swipe: strike.Swipe, hit: strike.Hit, from: p.Hero.Pos}, &z.contenders[rival.ID], rival.Hero.Health
 	damage := rivalDamage.Of(p.Hero.dealt(int32(strike.Damage)))
-	blow.hit.Damage = int16(damage + z.world.seats[p.ID].belongings.bag.charms().Dealt.Of(damage))
+	blow.hit.Damage = int16(damage + z.open.seats[p.ID].belongings.bag.charms().Dealt.Of(damage))
 	c.by, c.struckAt = uint8(p.ID), t.Count
-	z.world.hurt(rival, &blow, t)
+	z.open.hurt(rival, &blow, t)
 	if lost := before - rival.Hero.Health; lost > 0 {
 		c.hits, c.damage = c.hits+1, uint16(lost)
 	}
@@ -70,7 +70,7 @@ func (z *zoneRules) burn(t *tick) {
 		}
 		p.Hero.Health -= z.zone.damage() / (second / burnTicks)
 		if p.Hero.Health <= 0 {
-			z.world.stage.KnockOut(&p.Hero.Solo)
+			z.open.stage.KnockOut(&p.Hero.Solo)
 			z.eliminate(p, ByZone, t)
 		}
 	}
@@ -85,6 +85,6 @@ func (z *zoneRules) eliminate(p *player, by world.PlayerID, t *tick) {
 		by = world.PlayerID(c.by)
 	}
 	c.fellAt, c.fellTo = t.Count, by
-	z.place(z.round.Standing(p.ID), by)
+	z.rank(z.round.Standing(p.ID), by)
 	z.spill(p, t.Count)
 }

@@ -23,7 +23,7 @@ var zoneDrops = [...]struct {
 
 // stock lays out a round's monsters and loot.
 func (z *zoneRules) stock(now int64) {
-	r := z.world
+	r := z.open
 	clear(r.bolts[:])
 	clear(r.drops[:])
 	for i := range zoneMonsters {
@@ -45,9 +45,9 @@ func (z *zoneRules) stock(now int64) {
 
 // anyLedge returns a ledge of the field, and a place on it.
 func (z *zoneRules) anyLedge() (fixed.Vec, rules.Platform) {
-	for ledges := z.world.land.Platforms[len(Regions):]; ; {
-		if p := ledges[z.world.random.IntN(len(ledges))]; Field.Holds(p.Left) {
-			return fixed.Vec{X: px(z.world.random.Between(p.Left.Floor()+20, p.Right.Floor()-20)), Y: p.Top}, p
+	for ledges := z.open.land.Platforms[len(Regions):]; ; {
+		if p := ledges[z.open.random.IntN(len(ledges))]; Field.Holds(p.Left) {
+			return fixed.Vec{X: px(z.open.random.Between(p.Left.Floor()+20, p.Right.Floor()-20)), Y: p.Top}, p
 		}
 	}
 }
@@ -57,12 +57,12 @@ func (z *zoneRules) dropAny(pos fixed.Vec, now int64) {
 	for i := range zoneDrops {
 		weights[i] = zoneDrops[i].weight
 	}
-	z.lay(zoneDrops[weightedPick(weights[:], &z.world.random)].drop, pos, now)
+	z.lay(zoneDrops[weightedPick(weights[:], &z.open.random)].drop, pos, now)
 }
 
 func (z *zoneRules) lay(d drop, pos fixed.Vec, now int64) {
-	d.pos, d.until = z.world.land.Bounds.Clamp(pos), now+lootTicks
-	z.world.place(d, now)
+	d.pos, d.until = z.open.land.Bounds.Clamp(pos), now+lootTicks
+	z.open.place(d, now)
 }
 
 // dropLoot implements fate.
@@ -72,7 +72,7 @@ func (z *zoneRules) dropLoot(m *monster, now int64) { z.dropAny(m.pos, now) }
 func (z *zoneRules) spill(p *player, now int64) {
 	pos := p.Hero.Pos
 	z.lay(drop{kind: Relic}, pos, now)
-	for item, count := range z.world.seats[p.ID].belongings.bag {
+	for item, count := range z.open.seats[p.ID].belongings.bag {
 		if count > 0 {
 			pos.X += grabReach / 2
 			z.lay(drop{isItem: true, item: ItemID(item)}, pos, now)
@@ -82,7 +82,7 @@ func (z *zoneRules) spill(p *player, now int64) {
 
 // stepField runs the monsters, none of which returns, and the loot.
 func (z *zoneRules) stepField(t *tick) {
-	r := z.world
+	r := z.open
 	r.notePrey(t)
 	if z.round.Phase != Fighting {
 		for i := range r.seats {

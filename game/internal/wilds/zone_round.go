@@ -21,15 +21,15 @@ const (
 //
 // Invariant: from the Countdown on, round has a Standing for each contender, and those with a Place of 0 are all present and alive.
 type zoneRules struct {
-	world *Rules
+	open  *Rules
 	round Round
 	until int64 // the end of a phase other than Fighting
-	zone  zone
+	zone  closingZone
 
 	records    [Contenders + 1]zoneRecord  // by ID
 	contenders [2*Contenders + 1]contender // by ID
 	bots       [Contenders]zoneBot
-	heroes     []*player // the players, and then the bots in the round
+	tick       tick // the present one, with the bots
 }
 
 // contender is what only the server knows of a hero in one round.
@@ -43,8 +43,8 @@ type contender struct {
 
 func newZoneRules(seed uint64, random rng.Source) *zoneRules {
 	land := NewField(seed)
-	z := &zoneRules{world: &Rules{Tuning: tuning, land: land, stage: rules.NewStage(land), random: random, chapter: &chapters[0]}}
-	z.world.fate = z
+	z := &zoneRules{open: &Rules{Tuning: tuning, land: land, stage: rules.NewStage(land), random: random, chapter: &chapters[0]}}
+	z.open.fate = z
 	z.await(0)
 	return z
 }
@@ -68,7 +68,9 @@ func (z *zoneRules) Join(p *player, options string, saved []byte) error {
 func (z *zoneRules) Save(p *player) []byte { return z.records[p.ID].save() }
 
 // Act implements world.Rules.
-func (z *zoneRules) Act(p *player, t *tick) {
+func (z *zoneRules) Act(p *player, t *tick) { z.act(p, z.withBots(t)) }
+
+func (z *zoneRules) act(p *player, t *tick) {
 	r := &p.Hero.Round
 	if r.turn != 0 {
 		r.Watched, r.turn = z.nextWatched(r.Watched, int(r.turn)), 0
@@ -76,40 +78,38 @@ func (z *zoneRules) Act(p *player, t *tick) {
 	if z.round.Phase != Fighting || r.Watched != 0 {
 		return
 	}
-	t.Players = z.gather(t.Players)
 	z.strikeRivals(p, t)
-	z.world.strike(attacker{&p.Hero.Solo, p, p, 100, &z.world.seats[p.ID].struck}, t)
+	z.open.strike(attacker{&p.Hero.Solo, p, p, 100, &z.open.seats[p.ID].struck}, t)
 	if z.round.Phase == Fighting {
-		z.world.faceAttacks(p, t)
+		z.open.faceAttacks(p, t)
 	}
 }
 
-// gather returns the players and then the bots, given a list that begins with the players.
-func (z *zoneRules) gather(list []*player) []*player {
-	if len(list) > 0 && len(z.heroes) > 0 && &list[0] == &z.heroes[0] {
-		return list
-	}
-	z.heroes = append(z.heroes[:0], list...)
+// withBots returns a copy of the engine's tick, whose Players go on with the bots.
+func (z *zoneRules) withBots(t *tick) *tick {
+	heroes := append(z.tick.Players[:0], t.Players...)
 	for i := range z.bots {
 		if b := &z.bots[i]; b.ID != 0 {
-			z.heroes = append(z.heroes, &b.player)
+			heroes = append(heroes, &b.player)
 		}
 	}
-	return z.heroes
+	z.tick = *t
+	z.tick.Players = heroes
+	return &z.tick
 }
 
 func (z *zoneRules) find(id world.PlayerID) *player {
-	if at := slices.IndexFunc(z.heroes, func(p *player) bool { return p.ID == id }); at >= 0 {
-		return z.heroes[at]
+	if at := slices.IndexFunc(z.tick.Players, func(p *player) bool { return p.ID == id }); at >= 0 {
+		return z.tick.Players[at]
 	}
 	return nil
 }
 
 // Step implements world.Rules.
 func (z *zoneRules) Step(t *tick) {
-	t.Players = z.gather(t.Players)
-	z.world.now = t.Count
-	z.world.attacks[t.Count%attackHistory] = z.world.attacks[t.Count%attackHistory][:0]
+	t = z.withBots(t)
+	z.open.now = t.Count
+	z.open.attacks[t.Count%attackHistory] = z.open.attacks[t.Count%attackHistory][:0]
 	for _, s := range z.round.Standings {
 		if s.Player != 0 && z.find(s.Player) == nil {
 			z.forget(s.Player)
@@ -127,10 +127,10 @@ func (z *zoneRules) Step(t *tick) {
 
 // players returns the heroes that are not bots.
 func (z *zoneRules) players() []*player {
-	if at := slices.IndexFunc(z.heroes, func(p *player) bool { return p.ID > Contenders }); at >= 0 {
-		return z.heroes[:at]
+	if at := slices.IndexFunc(z.tick.Players, func(p *player) bool { return p.ID > Contenders }); at >= 0 {
+		return z.tick.Players[:at]
 	}
-	return z.heroes
+	return z.tick.Players
 }
 
 func (z *zoneRules) stepPhase(t *tick) {
@@ -141,7 +141,7 @@ func (z *zoneRules) stepPhase(t *tick) {
 		if slices.ContainsFunc(players, func(p *player) bool { return p.Hero.Stance != rules.Out }) {
 			pace = 1
 		}
-		z.zone.advance(pace, &z.world.random)
+		z.zone.advance(pace, &z.open.random)
 		z.zone.describe(r)
 		z.burn(t)
 		return
@@ -157,7 +157,6 @@ func (z *zoneRules) stepPhase(t *tick) {
 		for _, p := range players {
 			z.spawn(p, p.Hero.Hero, z.waitingPlace())
 		}
-		z.heroes = players
 		t.Players = players
 	}
 	r.Seconds = seconds(z.until - t.Count)
@@ -169,32 +168,31 @@ func (z *zoneRules) await(now int64) {
 }
 
 // waitingPlace is in the lair, which is open ground.
-func (z *zoneRules) waitingPlace() fixed.Num { return Lairs[0] + px(z.world.random.Between(-300, 300)) }
+func (z *zoneRules) waitingPlace() fixed.Num { return Lairs[0] + px(z.open.random.Between(-300, 300)) }
 
 // spawn makes a hero afresh, since nothing is carried from round to round.
 func (z *zoneRules) spawn(p *player, hero rules.HeroID, x fixed.Num) {
 	p.Hero = Hero{Solo: rules.NewSolo(hero, fixed.Vec{X: x}), Round: z.round}
-	z.world.seats[p.ID], z.contenders[p.ID] = seat{}, contender{}
+	z.open.seats[p.ID], z.contenders[p.ID] = seat{}, contender{}
 }
 
 // begin fills the round up with bots, and spreads all over the field in a random order.
 func (z *zoneRules) begin(t *tick) {
-	random := &z.world.random
-	for i := range Contenders - len(z.heroes) {
+	random := &z.open.random
+	for i := range Contenders - len(t.Players) {
 		b := &z.bots[i]
 		b.ID, b.Hero.Hero = world.PlayerID(Contenders+1+i), rules.HeroID(random.IntN(int(rules.Heroes)))
-		b.mind = Bot{random: rng.New(random.Uint64()), stage: z.world.stage}
-		z.heroes = append(z.heroes, &b.player)
+		b.mind = Bot{random: rng.New(random.Uint64()), stage: z.open.stage}
+		t.Players = append(t.Players, &b.player)
 	}
-	t.Players = z.heroes
-	z.round.Phase, z.until, z.zone = Countdown, t.Count+countdownTicks, newZone(random)
+	z.round.Phase, z.until, z.zone = Countdown, t.Count+countdownTicks, newClosingZone(random)
 	z.zone.describe(&z.round)
 	var starts [Contenders]fixed.Num
 	for i := range starts {
 		other := random.IntN(i + 1)
 		starts[i], starts[other] = starts[other], startOf(i)
 	}
-	for i, p := range z.heroes {
+	for i, p := range t.Players {
 		z.round.Standings[i] = Standing{Player: p.ID, Hero: p.Hero.Hero}
 		z.spawn(p, p.Hero.Hero, starts[i])
 		if p.ID <= Contenders {
@@ -209,12 +207,12 @@ func startOf(part int) fixed.Num {
 	return px(int32(Field.Left) + Field.width()*int32(2*part+1)/(2*Contenders))
 }
 
-// place ends a contender's round, and the whole round if that leaves one.
-func (z *zoneRules) place(s *Standing, by world.PlayerID) {
+// rank ends a contender's round, and the whole round if that leaves one.
+func (z *zoneRules) rank(s *Standing, by world.PlayerID) {
 	if s.Place != 0 {
 		return
 	}
-	s.Place, s.By = uint8(z.round.Left()), by
+	s.Place, s.By = uint8(z.round.Survivors()), by
 	if killer := z.round.Standing(by); killer != nil {
 		killer.Kills++
 	}
@@ -222,7 +220,7 @@ func (z *zoneRules) place(s *Standing, by world.PlayerID) {
 		return
 	}
 	winner := &z.round.Standings[slices.IndexFunc(z.round.Standings[:], func(s Standing) bool { return s.Place == 0 })]
-	winner.Place, z.round.Phase, z.until = 1, Decided, z.world.now+decidedTicks
+	winner.Place, z.round.Phase, z.until = 1, Decided, z.open.now+decidedTicks
 	if winner.Player <= Contenders {
 		z.records[winner.Player].Wins++
 	}
@@ -231,7 +229,7 @@ func (z *zoneRules) place(s *Standing, by world.PlayerID) {
 // forget strikes a player who has left from the round, so that a newcomer with its ID inherits nothing.
 func (z *zoneRules) forget(id world.PlayerID) {
 	if s := z.round.Standing(id); s != nil {
-		z.place(s, ByLeaving)
+		z.rank(s, ByLeaving)
 		s.Player = 0
 	}
 	for i := range z.round.Standings {
@@ -256,7 +254,7 @@ func (z *zoneRules) nextWatched(from world.PlayerID, way int) world.PlayerID {
 			return all[at].Player
 		}
 	}
-	return from
+	return NoOne
 }
 
 // gone reports whether a hero has fallen, and lain for long enough.
@@ -268,14 +266,14 @@ func (z *zoneRules) gone(p *player, now int64) bool {
 // hero is, and so is sent just what that one is.
 func (z *zoneRules) tell(p *player, t *tick) {
 	h, c, watched := &p.Hero, &z.contenders[p.ID], p.Hero.Round.Watched
-	h.Round, h.Bag = z.round, z.world.seats[p.ID].belongings.bag
+	h.Round, h.Bag = z.round, z.open.seats[p.ID].belongings.bag
 	if p.ID <= Contenders {
 		p.Score = z.records[p.ID].Wins
 	}
 	if !z.gone(p, t.Count) {
 		look := c.look(h)
 		look.Player, look.Flags = uint8(p.ID), when(z.round.Phase != Waiting, Hunting)
-		z.world.seats[p.ID].figure.show(t, figureID(p.ID), &h.Solo, look)
+		z.open.seats[p.ID].figure.show(t, figureID(p.ID), &h.Solo, look)
 		return
 	}
 	if watched == 0 {
@@ -286,7 +284,7 @@ func (z *zoneRules) tell(p *player, t *tick) {
 		watched = z.nextWatched(watched, 1)
 		other = z.find(watched)
 	}
-	h.Round.Watched = max(watched, 1)
+	h.Round.Watched = watched
 	h.Shots = [rules.MaxShots]rules.Shot{}
 	if other != nil {
 		h.Pos = other.Hero.Pos

@@ -49,9 +49,9 @@ func (s zoneScene) reach(phase RoundPhase, limit int) {
 // clearField leaves only the players, and two bots that do nothing at the far end.
 func (s zoneScene) clearField() {
 	s.reach(Fighting, 20*second)
-	clear(s.world.drops[:])
+	clear(s.open.drops[:])
 	for i := range zoneMonsters {
-		s.world.monsters[i] = monster{stance: rules.Out, since: -corpseTicks}
+		s.open.monsters[i] = monster{stance: rules.Out, since: -corpseTicks}
 	}
 	for i := range s.bots {
 		s.bots[i].Hero.Pos.X, s.bots[i].Hero.Safe = px(int32(Field.Right)-100), 60*second
@@ -66,7 +66,7 @@ func TestALonePlayerGetsWholeRoundsAgainstBots(t *testing.T) {
 			s.reach(Fighting, 30*second)
 			began, halved := s.now, time.Duration(0)
 			s.scene.until("a winner", 160*second, func() bool {
-				if s.round.Left() > Contenders/2 {
+				if s.round.Survivors() > Contenders/2 {
 					halved = s.now - began
 				}
 				return s.round.Phase == Decided
@@ -93,7 +93,7 @@ func TestAKillIsJudgedByTheAttackersScreenAndTheFallenWatchesTheKiller(t *testin
 	ann, bo := s.guests[0], s.guests[1]
 	s.clearField()
 	ann.Hero.Pos.X, bo.Hero.Pos.X, bo.Hero.Health = Lairs[0], Lairs[0]+px(60), 1
-	s.world.seats[bo.ID].belongings.bag[Fang] = 1
+	s.open.seats[bo.ID].belongings.bag[Fang] = 1
 	s.run(second)
 	ann.buttons = rules.Light
 	s.run(3 * second)
@@ -114,7 +114,7 @@ func TestAKillIsJudgedByTheAttackersScreenAndTheFallenWatchesTheKiller(t *testin
 func TestTheZoneHurtsOnlyOutsideItself(t *testing.T) {
 	s := newZoneScene(t, 1, 2)
 	s.clearField()
-	s.zone = zone{stage: 1, from: Span{17000, 22000}, to: Span{18000, 21000}}
+	s.zone = closingZone{stage: 1, from: Span{17000, 22000}, to: Span{18000, 21000}}
 	s.guests[0].Hero.Pos.X, s.guests[1].Hero.Pos.X = fixed.Int(16950), fixed.Int(17050)
 	s.run(2 * second)
 	want(t, "the loss outside", s.guests[0].lost(), 2*zoneStages[1].damage)
@@ -130,7 +130,7 @@ func TestALatePlayerWatchesAndInheritsNothingFromOneWhoLeft(t *testing.T) {
 	late.mind = mashing(rules.Light | rules.Jump)
 	s.run(2 * second)
 	r := late.View().Hero.Round
-	if late.ID != 2 || r.Standing(2) != nil || r.Left() != Contenders-1 || r.Watched == 0 || s.guests[0].sees(figureID(2)) != nil {
+	if late.ID != 2 || r.Standing(2) != nil || r.Survivors() != Contenders-1 || r.Watched == 0 || s.guests[0].sees(figureID(2)) != nil {
 		t.Errorf("player %d came late, and has %+v", late.ID, r)
 	}
 	s.reach(Decided, 200*second)

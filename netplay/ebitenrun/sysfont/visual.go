@@ -93,6 +93,10 @@ func reorder(text []rune) []rune {
 			line = letter
 		}
 	}
+	// A sentence of the game's may begin with a name, so only one that also ends leftward runs that way.
+	if letter == rightward {
+		line = rightward
+	}
 	side := func(i, step int) int {
 		for i >= 0 && i < len(text) && kinds[i] == none {
 			i += step

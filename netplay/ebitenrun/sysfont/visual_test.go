@@ -10,6 +10,7 @@ func TestVisual(t *testing.T) {
 		"پیک":             "\ufb8f\ufbff\ufb58", // Persian
 		"Bo: אב גד!":      "Bo: דג בא!",
 		"אב 12.5 (Bo) ג?": "?ג (Bo) 12.5 בא",
+		"אב left.":        "בא left.",
 		"אב 2":            "2 בא",
 	} {
 		if got := Visual(line); got != want {

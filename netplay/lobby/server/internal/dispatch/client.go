@@ -141,7 +141,7 @@ func (d *Rooms) create(c *Client, h wire.Hello, guest room.Guest, seat func(*roo
 	}
 }
 
-// A node looks at so many passphrases for one room a second, and at once.
+// The guesses at one room's passphrase that a node allows: a rate a second, and a burst.
 const unlockRate, unlockBurst = 1, 64
 
 func (d *Rooms) join(c *Client, h wire.Hello, guest room.Guest) error {
