@@ -232,7 +232,7 @@ func (c *client) read(frame sim.Frame) {
 	}
 }
 
-// step takes one, if the clock and the inputs allow.
+// step simulates one frame, if the clock and the inputs allow.
 func (c *client) step() bool {
 	head, due, confirmable := c.timeline.Head(), c.pace.Head(), c.inbox.Confirmable()
 	switch window := c.cfg.window(); {

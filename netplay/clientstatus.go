@@ -101,7 +101,7 @@ func (c *client) askPause(on bool) error {
 	return nil
 }
 
-// wish is a player's for a pause.
+// wish is this player's request for a pause.
 type wish struct {
 	on    bool
 	since time.Duration

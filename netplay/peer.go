@@ -55,7 +55,7 @@ func (p *peer) run(elapsed time.Duration) (err error) {
 	}
 	returned := false
 	defer func() {
-		if !returned { // asking is cheaper than recover
+		if !returned { // a flag is cheaper than calling recover in every update
 			err = p.abort(panics.Of(recover()))
 		}
 	}()

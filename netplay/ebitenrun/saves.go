@@ -15,12 +15,12 @@ type saves struct {
 	answers chan saveAnswer
 }
 
-// saveAnswer has one of its fields set, or none.
+// saveAnswer has at most one of found, stored, loaded and failed.
 type saveAnswer struct {
 	found, stored *session.File
 	loaded        *replay.Save
 	failed        error
-	loading       bool // with failed
+	loading       bool // the job was a load, whether or not it failed
 }
 
 func (s *saves) run(job func() saveAnswer) {

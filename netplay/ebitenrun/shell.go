@@ -34,6 +34,8 @@ type shell[S any, I, E comparable] struct {
 	spec   lobby.RoomSpec
 	local  bool
 	load   string // the save to go on from, until that is read
+	// passphrase is that of the last room that the player created. It locks the next too, and is tried on a typed code.
+	passphrase string
 
 	session *Session[S, I, E]
 	viewer  *viewer[S, I, E]
@@ -59,6 +61,9 @@ func (s *shell[S, I, E]) start() {
 		return
 	}
 	s.leave()
+	if s.launch.Entry.Way == session.Create && !s.local {
+		s.passphrase = s.launch.Entry.Passphrase
+	}
 	if s.load != "" {
 		s.loadFrom(session.NamedFile(s.game.Name, s.load))
 		return
@@ -93,8 +98,8 @@ func (s *shell[S, I, E]) playerSetups(people int) (setups []sim.Command) {
 	return setups
 }
 
-func (s *shell[S, I, E]) enter(way session.Way, text string) {
-	s.launch.Entry, s.launch.Save, s.local, s.load = session.Entry{Way: way, Text: text}, nil, false, ""
+func (s *shell[S, I, E]) enter(entry session.Entry) {
+	s.launch.Entry, s.launch.Save, s.local, s.load = entry, nil, false, ""
 	s.start()
 }
 
@@ -115,7 +120,7 @@ func (s *shell[S, I, E]) watch(file session.File) {
 // loadFrom reads a saved match. takeSaveAnswer then opens a room for it, or plays it here.
 func (s *shell[S, I, E]) loadFrom(file session.File) {
 	s.leave()
-	s.launch.Entry = session.Entry{}
+	s.launch.Entry = session.Entry{Passphrase: s.passphrase}
 	loadSave(&s.saves, s.game, file)
 }
 
@@ -321,7 +326,7 @@ func (s *shell[S, I, E]) take(c Choice) {
 		if c.Enter.Way == session.Create {
 			s.spec.Options = cmp.Or(c.Enter.Text, s.spec.Options)
 		}
-		s.enter(c.Enter.Way, c.Enter.Text)
+		s.enter(*c.Enter)
 	case c.action == typeCharacter:
 		s.submit(s.dialog.edit([]rune(c.Phrase), false))
 	default:
@@ -354,12 +359,12 @@ func (s *shell[S, I, E]) do(a action) {
 			s.session.Leave() // to enter anew would be to meet the same players, and rejoin their match
 			s.dialog = dialog{}
 		} else {
-			s.enter(session.Create, "")
+			s.enter(session.Entry{Way: session.Create, Passphrase: s.passphrase})
 		}
 	case findCasual:
-		s.enter(session.Queue, cmp.Or(s.app.Ladder, "casual"))
+		s.enter(session.Entry{Way: session.Queue, Text: cmp.Or(s.app.Ladder, "casual")})
 	case findRanked:
-		s.enter(session.Ranked, cmp.Or(s.app.Ladder, "casual"))
+		s.enter(session.Entry{Way: session.Ranked, Text: cmp.Or(s.app.Ladder, "casual")})
 	case playHere:
 		if s.view.Roster.Spec.SaveID == (replay.SaveID{}) {
 			s.launch.Save = nil
@@ -367,7 +372,7 @@ func (s *shell[S, I, E]) do(a action) {
 		s.launch.Entry, s.local, s.load = session.Entry{}, true, ""
 		s.start()
 	case watchReplay:
-		s.enter(session.Replay, s.replay)
+		s.enter(session.Entry{Way: session.Replay, Text: s.replay})
 	case downloadReplay:
 		if s.viewer != nil {
 			download(s.viewer.file)
@@ -412,7 +417,7 @@ func (s *shell[S, I, E]) submit(code string, whole bool) {
 		return
 	}
 	if s.dialog.topic == askRoomCode {
-		s.enter(session.Join, code)
+		s.enter(session.Entry{Way: session.Join, Text: code, Passphrase: s.passphrase})
 		return
 	}
 	profile, err := lobby.ParseRecoveryCode(code)

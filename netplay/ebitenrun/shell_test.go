@@ -175,6 +175,22 @@ func TestAShellShowsARankedResult(t *testing.T) {
 	bo.read(s, "Looking for players", ann)
 }
 
+func TestEveryRoomThatAShellOpensKeepsItsPassphrase(t *testing.T) {
+	s := newSite(t)
+	ann, last := s.seat("--passphrase", "open sesame"), ""
+	for how, open := range map[string]func(){
+		"a new room":   func() { ann.do(playHere); ann.do(newRoom) },
+		"a game's own": func() { ann.take(Choice{Enter: &session.Entry{Passphrase: "another"}}) },
+	} {
+		open()
+		ann.read(s, "Waiting")
+		if !ann.view.Roster.Locked || ann.view.Code == last {
+			t.Errorf("%s, %s, is not a fresh locked one", how, ann.view.Code)
+		}
+		last = ann.view.Code
+	}
+}
+
 func TestAShellPlaysOnOneMachineAndReplaysThat(t *testing.T) {
 	s := newSite(t)
 	p := s.seat("--local")

@@ -43,7 +43,7 @@ type Options struct {
 	// Empty means that the server has it.
 	Page string
 	// Game and Version are those of the [sim.Game]. Rooms and queues admit only
-	// their own. A referee reads the game's tick rate from Version.
+	// their own.
 	Game, Version string
 	// Name is shown to the others. It is cut to MaxNameLength, and loses its
 	// control characters. The second Alex in a room is shown as "Alex 2".

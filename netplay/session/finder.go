@@ -28,7 +28,7 @@ type Request struct {
 	Log  *slog.Logger
 }
 
-// Place is one machine's among some players, for a series of matches. One goroutine calls Next, Follow and
+// Place is one machine's place among some players, for a series of matches. One goroutine calls Next, Follow and
 // Finish for each match, and Leave at the end. Any goroutine may call the rest, which must not block.
 //
 // It may also be a [Reporter].

@@ -105,7 +105,7 @@ func (p *roomPlace) ReportDesync(file []byte) {
 	})
 }
 
-// uploads runs those that are under way.
+// uploads tracks the desync reports that are being sent.
 type uploads struct {
 	ctx    context.Context
 	cancel context.CancelFunc

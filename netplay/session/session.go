@@ -4,7 +4,7 @@
 //
 // Open a [Session] with [Online], [Resume] or [Offline]. Call [Session.Update] in each
 // frame, or range over [Session.Updates], and show the [View] that comes back.
-// [NewPlayback] plays a saved match through the same View.
+// [NewPlayback] plays a replay through the same View.
 package session
 
 import (
@@ -370,7 +370,8 @@ func (s *Session[S, I, E]) SetDelay(delay netplay.Delay) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Reading it back checks its range, which with no match yet nothing else does.
-	if err := s.choices.delay.UnmarshalText([]byte(delay.String())); err != nil || s.match == nil {
+	err := s.choices.delay.UnmarshalText([]byte(delay.String()))
+	if err != nil || s.match == nil {
 		return err
 	}
 	return s.match.engine.SetDelay(delay)

@@ -2,6 +2,7 @@ package screens
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -62,6 +63,10 @@ func (a *App) stepMatch(in *ui.Input) {
 	a.tellEvents()
 
 	switch {
+	case errors.Is(m.view.Err, lobby.ErrHosted): // the code is a world's
+		a.leaveMatch()
+		a.nav.ask(guestRequest{entry: m.asked.entry})
+		in.Consume()
 	case m.view.Stage == ebitenrun.Over:
 		watched := a.watchedResult()
 		a.leaveMatch()

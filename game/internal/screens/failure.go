@@ -20,10 +20,6 @@ func matchFailure(n *nav, m *match) screen {
 	if m.room.placed && !again.resume && again.entry.Way != session.Watch {
 		again.entry.Way, again.entry.Text = session.Join, m.view.Invitation
 	}
-	if errors.Is(err, lobby.ErrHosted) {
-		n.ask(guestRequest{entry: again.entry})
-		return newForm(n, "world-entering", func(*ui.Input) []ui.Item { return nil }, nil) // with no items, it closes before it is drawn
-	}
 	if errors.Is(err, lobby.ErrLocked) {
 		return newUnlocking(n, err, func(passphrase string) {
 			again.entry.Passphrase = passphrase

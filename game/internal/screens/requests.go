@@ -7,7 +7,7 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// request is something that a screen asks of the [App]. It is one of the types in this file.
+// request is something that a screen asks of the [App].
 type request interface{ carryOut(*App) }
 
 // route is a request that needs no details.

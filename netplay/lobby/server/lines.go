@@ -2,7 +2,7 @@ package server
 
 import "github.com/retick/retick/netplay/world"
 
-// Line is one of a world's, from above.
+// Line is an overview of one running line of a world.
 type Line struct {
 	World  string `json:"world"`
 	Number int    `json:"number"`

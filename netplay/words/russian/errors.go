@@ -104,7 +104,6 @@ var errorTexts = map[string]string{
 	"the match has gone on for as long as the server allows, so start a new one":                                  "матч достиг предельной длительности на этом сервере, начните новый",
 	"the server gave no result within %v: the leaderboard will show it if one comes":                              "сервер не дал результата за {1}: если он появится, то будет в таблице лидеров",
 	"another machine sent a state that the game refuses":                                                          "другое устройство прислало состояние, которое игра не принимает",
-	"another machine's account of the ranked match cannot be trusted":                                             "данным другого устройства о рейтинговом матче нельзя доверять",
 	"no match is running":                                                      "сейчас нет матча",
 	"a ranked match cannot be paused":                                          "в рейтинговом матче нет паузы",
 	"a spectator has no say in a pause":                                        "зритель не может управлять паузой",
