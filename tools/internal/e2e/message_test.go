@@ -107,7 +107,7 @@ func TestOtherRevisionIsRefused(t *testing.T) {
 	s := serve(t)
 	ann := newBrowser(t).play(s, "Ann", creating(plainDuel))
 	bo := newDesktop(t).open(other, "Bo", "--server", s.url, "--join", ann.onScreen("room").Room)
-	bo.refused("another version of the game", "message")
+	bo.refused("your game is newer than the other side's", "message")
 	if now := ann.awaitFrames(2); now.Screen != "room" || len(now.Lobby.Members) != 1 {
 		t.Errorf("Ann should still be alone in her room: %+v", now)
 	}
