@@ -28,7 +28,8 @@ func (s site) pair(change func(*person)) (ann, bo *person) {
 	return ann, bo
 }
 
-// emptySeatWins is a game that an empty seat wins, 30 ticks after it has been left.
+// emptySeatWins is a game that an empty seat wins, a second after it has been left. By then
+// the server has told of the leaving.
 type emptySeatWins struct{ tallyRules }
 
 func (emptySeatWins) Step(s *tally, t *sim.Tick[uint8, sim.Seat]) {
@@ -36,7 +37,7 @@ func (emptySeatWins) Step(s *tally, t *sim.Tick[uint8, sim.Seat]) {
 		return
 	}
 	s.Steps++
-	s.Sum[t.Absent.First()] = uint32(s.Steps / 3)
+	s.Sum[t.Absent.First()] = uint32(s.Steps / 12)
 }
 
 func TestAPlayerWhoLeavesForfeits(t *testing.T) {
@@ -61,7 +62,7 @@ func TestAPlayerWhoLeavesForfeits(t *testing.T) {
 // Ann is put where a countdown leaves her, so that the test need not wait one out.
 func TestAPlayerWhoWakesAfterAWalkoverHasLost(t *testing.T) {
 	s := newSite(t)
-	ann, bo := s.pair(func(p *person) { p.game.Rules = emptySeatWins{} })
+	ann, bo := s.pair(func(*person) {})
 	ann.match.outcome, ann.match.overAt = outcome{winners: 1, quitters: 2, walkover: true}, time.Now()
 	ann.session.SitOut(true)
 	ann.session.Finish()

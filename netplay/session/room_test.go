@@ -126,7 +126,7 @@ func TestTicketOfAMatchThatIsOver(t *testing.T) {
 			s := newHome(t).serve()
 			code := abandoned(s)
 			w := again(s)
-			until(t, "the host is told", func() bool { return w.Abandoned || w.View.Stage == Over }, w)
+			until(t, "the host is told", func() bool { return w.Abandoned && w.View.Stage == Waiting || w.View.Stage == Over }, w)
 			if w.Code != code || w.View.Stage != Waiting {
 				t.Fatalf("the host of %s is at stage %d in %q: %v", code, w.View.Stage, w.Code, w.Err)
 			}

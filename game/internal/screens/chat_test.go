@@ -13,9 +13,7 @@ import (
 	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/game/internal/ui/controls"
-	"github.com/retick/retick/netplay/ebitenrun"
 	"github.com/retick/retick/netplay/lobby"
-	"github.com/retick/retick/netplay/session"
 )
 
 func (p *player) say(text string) {
@@ -27,7 +25,7 @@ func TestChatInTheRoomAndTheMatch(t *testing.T) {
 	table := onlineTable(t)
 	players := table.gather(quickDuel, "Ada", "Bo")
 	ada, bo := players[0], players[1]
-	cy := table.stage("Cy", ebitenrun.Launch{Entry: session.Entry{Way: session.Watch, Text: ada.match.view.Code}})
+	cy := table.watch("Cy", ada)
 	ada.reads("1 watching: Cy")
 
 	if err := cy.match.session.Room().Emote("shrug"); err != nil {

@@ -99,6 +99,7 @@ func TestTheNoticeNamesTheHostThatTheRoomHas(t *testing.T) {
 	// Cy then has the lower seat, and so would host the match, while Bo came first.
 	bo.choose("Change seat", "Move to seat 4", "Done")
 	cy.until("Ready to be cleared by the change of teams", func() bool { return cy.match.view.Roster.Members[2].Name == "Bo" && !cy.match.view.Roster.Self.Ready })
+	bo.until("the new seat", func() bool { return bo.match.view.Roster.Self.Seats == sim.SeatsOf(3) })
 	readyUp(bo, cy)
 	ada.until("both ready", func() bool { m := ada.match.view.Roster.Members; return m[1].Ready && m[2].Ready })
 	ada.choose("Start now")

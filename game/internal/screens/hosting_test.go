@@ -34,6 +34,14 @@ func (t *table) traveller(name, hero string) *player {
 	return p
 }
 
+// meets waits until two players are in a world, and each knows of the other.
+func (p *player) meets(other *player) {
+	p.t.Helper()
+	for _, q := range []*player{p, other} {
+		q.until("a second in company", func() bool { return q.visit.updated && len(q.visit.view.World.Members) == 2 })
+	}
+}
+
 func TestAFriendJoinsAHostedWorldByARoomsCodeAndIsGivenAnItem(t *testing.T) {
 	table := onlineTable(t)
 	ada, bo := table.traveller("Ada", `{"version":3,"bag":{"Fang":2}}`), table.traveller("Bo", `{"version":1,"hero":"Rime","coins":7}`)
@@ -50,7 +58,7 @@ func TestAFriendJoinsAHostedWorldByARoomsCodeAndIsGivenAnItem(t *testing.T) {
 	bo.await("passphrase")
 	bo.update(ui.Input{Typed: "sesame", Actions: ui.Accept})
 	bo.await("world")
-	bo.until("its first second", func() bool { return bo.visit.updated })
+	ada.meets(bo)
 	if hero := bo.visit.view.World.Hero; hero.Coins != 7 || ada.visit.view.World.Hero.Companion == wilds.NoCompanion {
 		t.Errorf("Bo has %+v, and Ada the companion %v", hero.Progress, ada.visit.view.World.Hero.Companion)
 	}
@@ -87,10 +95,11 @@ func TestAGiftArrivesInAServersWorldToo(t *testing.T) {
 	ada.choose("Enter")
 	bo.choose("Enter")
 	ada.await("world")
-	bo.until("its first second", func() bool { return bo.visit.updated })
+	ada.meets(bo)
 	ada.press(ui.Back)
 	ada.choose("Bag", "Tonic", "Give to Bo")
 	bo.until("the tonic", func() bool { return bo.visit.view.World.Hero.Bag[wilds.Tonic] == 2 })
-	ada.until("an empty bag", func() bool { return ada.visit.view.World.Hero.InTransit == wilds.Bag{} })
+	ada.await("bag") // the item's own menu closes once there is none left
+	ada.until("nothing in transit", func() bool { return ada.visit.view.World.Hero.InTransit == wilds.Bag{} })
 	ada.expect("bag", "It is empty")
 }

@@ -42,6 +42,7 @@ func (p *player) reads(text string) {
 	p.until(text, func() bool { return strings.Contains(p.words(), text) })
 }
 
+// readyUp needs players who have seen the room's latest change, since it clears the marks made before.
 func readyUp(players ...*player) {
 	for _, p := range players {
 		p.reads("|Choose Ready")
@@ -119,6 +120,7 @@ func TestEveryoneIsBackInTheRoomAfterAMatch(t *testing.T) {
 	ada.reads("|Choose Ready")
 	ada.choose("Players", "Move to seat 2", "Done")
 	bo.reads("|Bo|you|Ada|host|")
+	ada.reads("|Bo|Ada|you, host|")
 
 	readyUp(ada, bo)
 	ada.await("draft")

@@ -98,15 +98,25 @@ func TestNoSignalPassesBetweenStrangers(t *testing.T) {
 	}
 }
 
+// refereeFirst orders two nodes by which has the only match. On a busy machine either may measure as the nearer.
+func refereeFirst(t *testing.T, a, b *Server) (refereeing, other *Server) {
+	t.Helper()
+	if a.Stats().Matches == 0 {
+		a, b = b, a
+	}
+	if a.Stats().Matches != 1 || b.Stats().Matches != 0 {
+		t.Fatalf("the nodes have %d and %d matches", a.Stats().Matches, b.Stats().Matches)
+	}
+	return a, b
+}
+
 func TestAnotherNodeTakesOverAndTakesNothingBack(t *testing.T) {
 	a, b := twoNodes(t, Config{Games: []Game{ranked}})
 	ada, bo := duel(t, race, a, a)
 	bo.runs.Store(true)
 	bo.until("Bo is ahead", func() bool { return bo.history[len(bo.history)-1] != [2]uint8{} })
 	bo.runs.Store(false)
-	if a.Stats().Matches != 1 {
-		t.Fatal("the match is not where it started")
-	}
+	a, b = refereeFirst(t, a, b)
 	a.Close()
 	poll.Until(t, "the other node takes over", func() bool { return b.Stats().Takeovers == 1 })
 	ada.playsOn()
@@ -129,15 +139,16 @@ func TestAnotherNodeTakesOverAndTakesNothingBack(t *testing.T) {
 
 func TestAMatchThatIsTakenOverTooLateIsUnrated(t *testing.T) {
 	t.Parallel()
-	// The first node's journal says that it was last written long ago.
+	// The match's journal says that it was last written long ago.
 	stamp := regexp.MustCompile(`"at":"2`)
 	store := hooked{kvstore.NewMemory(), func(value []byte, write func() (uint64, error)) (uint64, error) {
 		copy(value, stamp.ReplaceAll(value, []byte(`"at":"1`)))
 		return write()
 	}}
 	a := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store})
-	b := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store.Store})
+	b := listen(t, Config{Loopback: true, Games: []Game{ranked}, Store: store})
 	ada, _ := duel(t, race, a, a)
+	a, b = refereeFirst(t, a, b)
 	a.Close()
 	ada.wantResult("unrated 1500 0")
 	if stats := b.Stats(); stats.Takeovers != 0 || stats.AbandonedMatches != 1 {
