@@ -68,7 +68,6 @@ type client struct {
 type clientTally struct {
 	ticked                             sim.Frame // the pace's head at the last update
 	tunedAt                            time.Duration
-	stalled                            bool
 	stalls, replaced, rejoins, refused int
 	played                             bool      // it has read an input
 	since                              sim.Frame // the frame of the first
@@ -79,11 +78,17 @@ func (c *client) run(elapsed time.Duration) error {
 		return c.err
 	}
 	if err := c.update(elapsed); err != nil {
-		c.role, c.err = ended, err
+		c.end(err)
 		c.sync.RecordPredictions()
 		c.submit()
 	}
 	return c.err
+}
+
+// end ends the match, with an error or with nil.
+func (c *client) end(err error) {
+	c.role.become(ended)
+	c.err = err
 }
 
 // update returns an error for a fault of the program's: a panic, or another tick rate than the match's.
@@ -109,14 +114,13 @@ func (c *client) update(elapsed time.Duration) (err error) {
 	end, whole := c.inbox.Confirmed()
 	switch closed := c.in.Closed && whole; {
 	case c.role.leaving() && (c.in.Farewell || c.in.Closed || c.self.Spectator() || c.clock.Since(c.leftAt) >= linger):
-		c.role = ended
+		c.end(nil)
+	case closed && c.timeline.Confirmed() >= end && c.in.TooLong:
+		c.end(ErrTooLong)
 	case closed && c.timeline.Confirmed() >= end:
-		c.role = ended
-		if c.in.TooLong {
-			c.err = ErrTooLong
-		}
+		c.end(nil)
 	case !closed && c.links.Quiet() >= refereeWait:
-		c.role, c.err = ended, noReferee{}
+		c.end(noReferee{})
 	}
 	if c.role.leaving() || c.role == ended {
 		c.sync.FlushReport()
@@ -201,8 +205,8 @@ func (c *client) play() {
 	}
 	for tick := range due {
 		c.read(head - sim.Frame(due-tick) + sim.Frame(c.delay.Ticks))
-		t.stalled = !c.step()
-		if t.stalled && c.role == playing {
+		// A tick can fall due twice, if the referee's clock has set this one back.
+		if !c.step() && c.timeline.Head() < head && c.role == playing {
 			t.stalls++
 		}
 	}
@@ -286,14 +290,14 @@ func (c *client) onPresence(seats sim.SeatSet, present bool, frame sim.Frame) {
 func (c *client) takeRole() {
 	behind := float64(c.pace.Head() - c.timeline.Head())
 	switch {
-	case c.role.leaving() || c.timeline.Head() < 2:
+	case c.timeline.Head() < 2:
 	case behind > c.clock.Ticks(time.Second) && c.links.Quiet() < time.Second && !c.in.Closed:
-		c.role = joining
+		c.role.become(joining)
 	case c.role == joining && behind > c.clock.Ticks(maxDue) && c.cfg.window() >= timesync.DefaultWindow:
 	case c.self.Spectator():
-		c.role = watching
+		c.role.become(watching)
 	default:
-		c.role = playing
+		c.role.become(playing)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
 	"github.com/retick/retick/netplay/internal/rulings"
+	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
@@ -81,8 +82,8 @@ func (c *client) save() (*replay.Save, error) {
 }
 
 func (c *client) quit() {
-	if c.role != ended && !c.role.leaving() {
-		c.role, c.leftAt = handingOver, c.clock.Now()
+	if c.role.leave() {
+		c.leftAt = c.clock.Now()
 		c.links.News()
 	}
 }
@@ -109,9 +110,8 @@ type wish struct {
 
 // update lets a wish lapse that the others do not share, or whose pause is ending.
 func (w *wish) update(c *clock.Clock, ruling *rulings.Ruling) {
-	const lapse = 10 * time.Second
 	if ruling.Stop > 0 {
 		w.since = c.Now()
 	}
-	w.on = w.on && ruling.ResumesIn == 0 && c.Since(w.since) < lapse
+	w.on = w.on && ruling.ResumesIn == 0 && c.Since(w.since) < wire.PauseAskLasts
 }

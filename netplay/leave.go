@@ -10,7 +10,7 @@ const (
 )
 
 func (p *peer) leave(err error) {
-	if p.role.become(handingOver) || p.role.become(closing) {
+	if p.role.leave() {
 		p.err, p.leftAt = err, p.clock.Now()
 	}
 }

@@ -296,6 +296,23 @@ func TestAPauseEndsCleanly(t *testing.T) {
 	play(t, withReferee(t, 2, 1200, "rtt=50ms", "blackout:0@200+700", "agree:1@600+600", "drop:1@800"))
 }
 
+// The first submissions to a new referee echo its predecessor's clock.
+func TestANewRefereeAllowsForAFarPlayer(t *testing.T) {
+	if _, err := netplaytest.Run(probetest.Of(netplaytest.RefereedChaos(25968, 0, 0))); err != nil {
+		t.Error(err)
+	}
+}
+
+// The referee's clock stands while it hears no one, and then sets the player's back.
+func TestATickThatFallsDueTwiceIsNoStall(t *testing.T) {
+	for ticks := 19; ticks < 30; ticks++ {
+		cfg := withReferee(t, 2, 600, "rtt=100ms", "late:1@590", fmt.Sprint("oneway:0-ref@300+", ticks))
+		if stalls := play(t, cfg).Peers[0].Stats.StalledTicks; stalls > 0 {
+			t.Errorf("a silence of %d ticks cost %d stalls", ticks, stalls)
+		}
+	}
+}
+
 func TestARefereeAtOtherTickRates(t *testing.T) {
 	for _, rate := range []int{10, 240} {
 		game, at := probe.Game(), func(seconds int) int { return seconds * rate }

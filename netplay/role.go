@@ -18,10 +18,10 @@ const (
 
 // transitions lists the roles that may follow each. A process starts as connecting or joining.
 var transitions = [...][]role{
-	connecting:  {playing, joining, handingOver, ended}, // joining: it was dropped
+	connecting:  {playing, joining, watching, handingOver, ended}, // joining: it was dropped; watching: with a referee
 	playing:     {joining, handingOver, ended},
 	joining:     {playing, watching, connecting, closing, ended}, // connecting: it has fetched a save
-	watching:    {closing, ended},
+	watching:    {joining, closing, ended},                       // joining: it has fallen behind a referee
 	handingOver: {ended},
 	closing:     {ended},
 	ended:       {},
@@ -36,6 +36,9 @@ func (r *role) become(next role) (changed bool) {
 	}
 	return changed
 }
+
+// leave starts on the way out, unless the machine is on it already.
+func (r *role) leave() (changed bool) { return r.become(handingOver) || r.become(closing) }
 
 func (r role) member() bool    { return r <= handingOver }
 func (r role) following() bool { return r == joining || r == watching }

@@ -87,11 +87,8 @@ func (t *timer) horizon() sim.Frame {
 	return sim.Frame(max(t.now, 0)) + rollback.MaxWindow + wire.MaxDelay + 2
 }
 
-const (
-	// pauseNotice is how long after the last player's word a pause begins, so that all hear of it in time.
-	pauseNotice = 400 * time.Millisecond
-	resumeWait  = 3 * time.Second
-)
+// pauseNotice is how long after the last player's word a pause begins, so that all hear of it in time.
+const pauseNotice = 400 * time.Millisecond
 
 // pause stops the clock while every player who is present wants that.
 type pause struct {
@@ -110,6 +107,6 @@ func (p *pause) update(c *clock.Clock, asking, present agree.Set, now float64) {
 	case p.stop == 0 && agreed:
 		p.stop = sim.Frame(max(now, 0)+c.Ticks(pauseNotice)) + 1
 	case p.stop > 0 && !agreed:
-		p.resumesIn = resumeWait
+		p.resumesIn = wire.PauseResumeWait
 	}
 }

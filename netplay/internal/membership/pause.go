@@ -5,14 +5,8 @@ import (
 
 	"github.com/retick/retick/netplay/internal/agree"
 	"github.com/retick/retick/netplay/internal/clock"
+	"github.com/retick/retick/netplay/internal/wire"
 	"github.com/retick/retick/sim"
-)
-
-const (
-	// askLasts is how long a request for a pause waits for the others.
-	askLasts = 10 * time.Second
-	// resumeWait gives the players time to get their hands back on the keys.
-	resumeWait = 3 * time.Second
 )
 
 // Stance is what a heartbeat says of pausing.
@@ -96,8 +90,8 @@ func (p *Pause) Update(g *Group, head sim.Frame) {
 	case p.agreed:
 		p.holding = true
 	case wasAgreed:
-		p.asking, p.resumeAt = false, now+resumeWait
-	case now-p.askedAt > askLasts:
+		p.asking, p.resumeAt = false, now+wire.PauseResumeWait
+	case now-p.askedAt > wire.PauseAskLasts:
 		p.asking = false
 	}
 	// A member that neither asks nor holds is playing, and must not be kept waiting.

@@ -91,6 +91,14 @@ func (d *desyncs) differs(with agree.Machine, theirs Claim, own uint64, from arc
 	}
 }
 
+// repaired notes that this machine was wrong. It may have found that by itself, before any checksum showed it.
+func (d *desyncs) repaired() {
+	d.pending = nil // the fault's report has both states
+	if d.open == 0 && len(d.cfg.Machines) > 1 {
+		d.total++
+	}
+}
+
 // flush reports any pending mismatch.
 func (d *desyncs) flush(from archive) {
 	if p := d.pending; p != nil {

@@ -261,7 +261,7 @@ func (s *Sync) mayRepair() bool {
 func (s *Sync) repaired(f Fault) {
 	s.wrong = false
 	if f.Fields != nil {
-		s.desyncs.pending = nil // the fault's report has both states
+		s.desyncs.repaired()
 		s.stats.Repairs++
 		s.clock.Spend(s.repairs)
 		s.cfg.OnRepair(f)

@@ -14,6 +14,8 @@ const (
 	reportGap = 125 * time.Millisecond
 	// maxRoundTrip bounds a sample, whatever a peer echoes.
 	maxRoundTrip = 5 * time.Second
+	// sampleSlack is how far rounding and unequal clocks may put a sample off.
+	sampleSlack = 20 * time.Millisecond
 	// aheadUnits is the wire's resolution of a tick.
 	aheadUnits = 16
 )
@@ -38,8 +40,10 @@ type Meter struct {
 	theirSent        uint16  // as of that report
 	expected, missed float64 // decaying sums
 
-	reportedAt time.Duration
-	reported   sim.Frame // the checkpoint that went with the last report
+	firstAt     time.Duration // the real time of the first report
+	hasReported bool
+	reportedAt  time.Duration
+	reported    sim.Frame // the checkpoint that went with the last report
 }
 
 // Sending counts a packet to the member, and says whether it needs a report: with each new
@@ -52,6 +56,9 @@ func (m *Meter) Sending(c *clock.Clock, checkpoint sim.Frame) (report bool) {
 // Report returns the report that goes with a checkpoint, from a machine with an input delay.
 func (m *Meter) Report(c *clock.Clock, checkpoint sim.Frame, delay int) Report {
 	m.reported, m.reportedAt = checkpoint, c.Now()
+	if !m.hasReported {
+		m.firstAt, m.hasReported = c.Real(), true
+	}
 	return Report{
 		Stamp:    uint16(c.Real().Milliseconds()),
 		Measured: m.hasStamp && m.hasAhead,
@@ -92,6 +99,11 @@ func (m *Meter) OnReport(r *Report, arrival time.Duration) {
 	}
 	m.theirs, m.hasTheirs = float64(r.Ahead)/aheadUnits, true
 	sample := time.Duration(int16(uint16(arrival.Milliseconds())-r.Echo)) * time.Millisecond
+	// Until it hears this process, the member echoes the clock of the one before: another
+	// referee's, or this machine's before a restart.
+	if !m.hasReported || sample < -sampleSlack || sample > arrival-m.firstAt+sampleSlack {
+		return
+	}
 	sample = min(max(sample, time.Microsecond), maxRoundTrip)
 	if m.roundTrip == 0 {
 		m.roundTrip = sample

@@ -40,6 +40,19 @@ func TestTheMachineThatLeadsSlowsDownWithinTheLimit(t *testing.T) {
 	}
 }
 
+func TestAnEchoOfAnEarlierProcessIsNoRoundTrip(t *testing.T) {
+	for _, apart := range []time.Duration{-20 * time.Second, -time.Second, time.Second, 20 * time.Second} {
+		m, meter := linktest.New(0), new(Meter)
+		ours := meter.Report(m.Clock, 0, 0)
+		m.Wait(100 * time.Millisecond)
+		meter.OnReport(&Report{Sent: 1, Measured: true, Echo: ours.Stamp + uint16(apart.Milliseconds())}, m.Real())
+		meter.OnReport(&Report{Sent: 2, Measured: true, Echo: ours.Stamp}, m.Real())
+		if trip, jitter := meter.RoundTrip(); trip != 100*time.Millisecond || jitter != 0 {
+			t.Errorf("with clocks %v apart, the round trip is %v ± %v", apart, trip, jitter)
+		}
+	}
+}
+
 func TestCatchingUpCostsLostTicks(t *testing.T) {
 	p := NewPacer(linktest.New(0).Clock, DefaultWindow)
 	p.Stall(0)

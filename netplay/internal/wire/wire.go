@@ -8,6 +8,8 @@
 package wire
 
 import (
+	"time"
+
 	"github.com/retick/retick/rollback"
 	"github.com/retick/retick/sim"
 )
@@ -46,6 +48,14 @@ const (
 	MaxDelay = 30
 	// CheckpointEvery is the distance between the frames whose checksums are compared.
 	CheckpointEvery = rollback.CheckpointEvery
+)
+
+// The times of a pause, which are the same with a referee and without.
+const (
+	// PauseAskLasts is how long a request for a pause waits for the others.
+	PauseAskLasts = 10 * time.Second
+	// PauseResumeWait gives the players time to get their hands back on the keys.
+	PauseResumeWait = 3 * time.Second
 )
 
 // Short is the low 16 bits of a frame, which is all that the packets of every
