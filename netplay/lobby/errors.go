@@ -3,6 +3,7 @@ package lobby
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/retick/retick/netplay/internal/text"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
@@ -130,6 +131,8 @@ func refused(m wire.Message) error {
 	switch {
 	case m.Error == wire.Outdated:
 		return OutdatedError{webLink(m.Detail)}
+	case m.Error == wire.Banned:
+		return banned(m.Detail)
 	case !known:
 		err = fmt.Errorf("the server refused with %q", string(m.Error))
 	}
@@ -137,6 +140,15 @@ func refused(m wire.Message) error {
 		return fmt.Errorf("%w: %s", err, text.Clean(m.Detail, text.MaxChat))
 	}
 	return err
+}
+
+// banned words a ban, with any end in the player's own time.
+func banned(end string) error {
+	until, err := time.Parse(time.RFC3339, end)
+	if err != nil {
+		return ErrBanned
+	}
+	return fmt.Errorf("you are banned from this server until %s%.0w", until.Local().Format("2006-01-02 15:04"), ErrBanned)
 }
 
 // webLink returns a server's link if it is safe to show and to open, and else "".

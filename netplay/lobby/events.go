@@ -48,7 +48,7 @@ func (r *Room) run(sock *socket) {
 		r.lost = err
 		playing := r.begun() != nil
 		r.mu.Unlock()
-		if err == ErrReplaced || err == ErrKicked || err == ErrBanned || !playing {
+		if err == ErrReplaced || err == ErrKicked || errors.Is(err, ErrBanned) || !playing {
 			r.fail(err)
 		}
 		return

@@ -44,14 +44,21 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 			err = s.serveHello(conn, from, host)
 		}
 		if reason, ok := s.countRefusal(err); ok {
-			detail, _ := errors.AsType[worlds.HeroError](err)
-			last := wire.Message{Type: wire.TypeError, Error: reason, Detail: string(detail)}
-			if reason == wire.Outdated {
-				last.Detail = s.cfg.UpdateLink
-			}
-			conn.Send(last)
+			conn.Send(wire.Message{Type: wire.TypeError, Error: reason, Detail: s.detail(reason, err)})
 		}
 	})
+}
+
+// detail returns what a client is told besides the reason for a refusal.
+func (s *Server) detail(reason wire.Refusal, err error) string {
+	if reason == wire.Outdated {
+		return s.cfg.UpdateLink
+	}
+	if ban, ok := errors.AsType[players.BanError](err); ok {
+		return ban.Detail()
+	}
+	hero, _ := errors.AsType[worlds.HeroError](err)
+	return string(hero)
 }
 
 func (s *Server) countRefusal(err error) (wire.Refusal, bool) {

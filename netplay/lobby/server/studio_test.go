@@ -126,9 +126,13 @@ func TestTheOwnerSaysWhoComesIn(t *testing.T) {
 	wantError(t, err, nil)
 	defer friend.Close()
 
-	wantError(t, a.Ban(t.Context(), Ban{Player: "2"}), nil)
-	poll.Until(t, "the banned player is out", func() bool { return friend.Err() == lobby.ErrBanned && len(host.Roster().Members) == 1 })
-	wantError(t, tryCreate(t, second), lobby.ErrBanned)
+	wantError(t, a.Ban(t.Context(), Ban{Player: "2", Until: time.Date(2200, 3, 4, 5, 6, 0, 0, time.Local), Reason: "a secret"}), nil)
+	poll.Until(t, "the banned player is out", func() bool { return friend.Err() != nil && len(host.Roster().Members) == 1 })
+	for _, err := range []error{friend.Err(), tryCreate(t, second)} {
+		if !errors.Is(err, lobby.ErrBanned) || err.Error() != "you are banned from this server until 2200-03-04 05:06" {
+			t.Errorf("the banned player is told: %v", err)
+		}
+	}
 	wantError(t, b.Ban(t.Context(), Ban{Player: "2", Until: time.Now().Add(-time.Second)}), nil)
 	wantError(t, tryCreate(t, second), nil)
 }

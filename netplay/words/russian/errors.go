@@ -40,6 +40,7 @@ var errorTexts = map[string]string{
 	"this server takes only players who have signed in":                                   "для игры на этом сервере нужно войти в аккаунт",
 	"the server does not accept your sign-in: sign in again":                              "сервер не принял ваш вход: войдите заново",
 	"you are banned from this server":                                                     "вы заблокированы на этом сервере",
+	"you are banned from this server until %s":                                            "вы заблокированы на этом сервере до {1}",
 	"that account already has progress of its own, or another account has this profile's": "у этого аккаунта уже есть свой прогресс, либо прогресс этого профиля привязан к другому аккаунту",
 	"cannot keep the profile":                                                             "не удаётся сохранить профиль",
 	"cannot keep the profile in %s: %w":                                                   "не удаётся сохранить профиль ({1}): {2}",

@@ -87,7 +87,7 @@ type Message struct {
 	ICE     *ICE     `json:"ice,omitempty"`
 	Nodes   []string `json:"nodes,omitempty"`
 	Error   Refusal  `json:"error,omitempty"`
-	// Detail is a game's own words for [BadHero], and where to update for [Outdated].
+	// Detail is a game's own words for [BadHero], where to update for [Outdated], and for [Banned] any end, in RFC 3339.
 	Detail string `json:"detail,omitempty"`
 
 	RoundTrips RoundTrips `json:"roundTrips,omitempty"`

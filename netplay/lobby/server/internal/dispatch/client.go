@@ -141,14 +141,11 @@ func (d *Rooms) create(c *Client, h wire.Hello, guest room.Guest, seat func(*roo
 	}
 }
 
-// The guesses at one room's passphrase that a node allows: a rate a second, and a burst.
-const unlockRate, unlockBurst = 1, 64
-
 func (d *Rooms) join(c *Client, h wire.Hello, guest room.Guest) error {
 	// A wrong passphrase costs a client what a wrong code does. Each room has a limit too, against many clients.
 	known := d.Replica.Get(h.Code).Room
 	refund, ok := c.From.Guess(known != nil && known.Game == h.Game && known.Search == nil && h.Passphrase == "")
-	allow := sync.OnceValue(func() bool { return d.unlocks.Allow(h.Code, 1) })
+	allow := sync.OnceValue(func() bool { return d.unlocks.Allow(h.Code, c.From) })
 	if !ok {
 		return wire.RateLimit
 	}
@@ -173,15 +170,14 @@ func (d *Rooms) join(c *Client, h wire.Hello, guest room.Guest) error {
 func (d *Rooms) resume(c *Client, h wire.Hello, guest room.Guest) error {
 	place := placeOf(h.Token, guest)
 	return d.welcome(c, place, d.change(place.Code, wire.BadToken, func(r *room.Room) error {
-		switch m := r.Members.ByToken(place.Guest.Token); {
+		m := r.Members.ByToken(place.Guest.Token)
+		switch {
 		case h.Action == wire.Reconnect && r.Members.Reclaimed(place.Guest.Token):
 			return wire.Replaced
 		case m == nil:
 			return wire.BadToken
-		case d.cfg.Players.Bans.Has(m.Player):
-			return wire.Banned
 		}
-		if err := r.Admits(h); err != nil {
+		if err := cmp.Or(d.cfg.Players.Bans.Check(m.Player), r.Admits(h)); err != nil {
 			return err
 		}
 		return r.Return(place.Guest, h.Action == wire.Resume, time.Now())

@@ -23,11 +23,11 @@ import (
 	"github.com/retick/retick/netplay/lobby/server/internal/cluster"
 	"github.com/retick/retick/netplay/lobby/server/internal/history"
 	"github.com/retick/retick/netplay/lobby/server/internal/hub"
+	"github.com/retick/retick/netplay/lobby/server/internal/limits"
 	"github.com/retick/retick/netplay/lobby/server/internal/link"
 	"github.com/retick/retick/netplay/lobby/server/internal/outbox"
 	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
-	"github.com/retick/retick/netplay/lobby/server/internal/quota"
 	"github.com/retick/retick/netplay/lobby/server/internal/ratings"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/referees"
@@ -73,7 +73,7 @@ type Rooms struct {
 	cfg      Config
 	bucket   kv.Bucket
 	errorLog rate.Sometimes
-	unlocks  *quota.Rate // by code
+	unlocks  *limits.Unlocks
 	storing  singleflight.Group
 
 	mu       sync.Mutex
@@ -85,7 +85,7 @@ type Rooms struct {
 func Start(ctx context.Context, cfg Config) (d *Rooms, err error) {
 	d = &Rooms{
 		Replica: replica.New(), Hub: hub.New(cfg.Node, cfg.Store.Publish), Due: make(chan struct{}, 1), ctx: ctx, cfg: cfg,
-		errorLog: rate.Sometimes{Interval: 10 * time.Second}, clients: map[room.Socket]*Client{}, unlocks: quota.NewRate(unlockRate, unlockBurst),
+		errorLog: rate.Sometimes{Interval: 10 * time.Second}, clients: map[room.Socket]*Client{}, unlocks: limits.NewUnlocks(),
 	}
 	if d.Ratings, err = ratings.Open(ctx, cfg.DB); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
+	"github.com/retick/retick/netplay/lobby/server/internal/players"
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/room"
 )
@@ -64,12 +65,13 @@ func (d *Rooms) Sweep() {
 
 // expel has a member leave its room, and tells it why if it has a socket. The next sweep mends any failure.
 func (d *Rooms) expel(code string, m *room.Member, reason wire.Refusal) {
-	leave := wire.Message{Type: wire.TypeCancel}
+	leave, last := wire.Message{Type: wire.TypeCancel}, wire.Message{Type: wire.TypeError, Error: reason}
 	if reason == wire.Banned {
-		leave.Type = wire.TypeLeave
+		ban, _ := d.cfg.Players.Bans.Of(m.Player)
+		leave.Type, last.Detail = wire.TypeLeave, players.BanError{Until: ban.Until}.Detail()
 	}
 	if c := d.client(m.Socket); c != nil {
-		c.Socket.Send(wire.Message{Type: wire.TypeError, Error: reason})
+		c.Socket.Send(last)
 		_ = d.Handle(c, leave, 0)
 		return
 	}

@@ -79,6 +79,28 @@ func (bs *Bans) Has(id string) bool {
 	return banned
 }
 
+// BanError refuses a player until a time, or with the zero time for ever.
+type BanError struct{ Until time.Time }
+
+func (BanError) Error() string { return wire.Banned.Error() }
+func (BanError) Unwrap() error { return wire.Banned }
+
+// Check returns a [BanError] for a player who is banned.
+func (bs *Bans) Check(id string) error {
+	if b, banned := bs.Of(id); banned {
+		return BanError{b.Until}
+	}
+	return nil
+}
+
+// Detail returns the end of the ban as [wire.Message] has it.
+func (e BanError) Detail() string {
+	if e.Until.IsZero() {
+		return ""
+	}
+	return e.Until.UTC().Format(time.RFC3339)
+}
+
 // All returns the bans that hold, by player.
 func (bs *Bans) All() (all []Ban) {
 	bs.mu.RLock()

@@ -5,6 +5,7 @@
 package players
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -102,10 +103,7 @@ func (d *Directory) Identify(ctx context.Context, h wire.Hello) (p Player, err e
 	case h.Account != "":
 		err = wire.BadAccount
 	}
-	if err == nil && d.Bans.Has(p.ID) {
-		err = wire.Banned
-	}
-	return p, err
+	return p, cmp.Or(err, d.Bans.Check(p.ID))
 }
 
 func (d *Directory) account(ctx context.Context, h wire.Hello) (p Player, err error) {
@@ -124,9 +122,7 @@ func (d *Directory) account(ctx context.Context, h wire.Hello) (p Player, err er
 func (d *Directory) guest(ctx context.Context, h wire.Hello) (Player, error) {
 	token, _, err := d.unlinked(ctx, h.Profile, "")
 	for _, game := range append([]string{h.Game}, d.cfg.Games...) {
-		if err == nil && d.Bans.Has(Guest(guestKey(game, token)).ID) {
-			err = wire.Banned
-		}
+		err = cmp.Or(err, d.Bans.Check(Guest(guestKey(game, token)).ID))
 	}
 	if err == nil && h.Action == wire.World && slices.Contains(d.cfg.Games, h.Game) {
 		err = d.noteHero(ctx, token, h.Game)
