@@ -32,7 +32,13 @@ const (
 	askRoomCode
 	tellRecoveryCode
 	askRecoveryCode
+	askPassphrase
 )
+
+// takesTyping reports whether a dialog asks for some text.
+func (t topic) takesTyping() bool {
+	return t == askRoomCode || t == askRecoveryCode || t == askPassphrase
+}
 
 // dialog is a panel that the player has opened over the menus. The zero value is none.
 //
@@ -64,7 +70,7 @@ func (d *dialog) openRecoveryCode(l words.Language, profile lobby.Profile, err e
 	d.text = profile.RecoveryCode()
 }
 
-// panel returns that of a dialog about a code. One that asks for a code has a keypad, unless the player has keys.
+// panel returns that of a dialog about a code or a passphrase. One that asks for either has a keypad, unless the player has keys.
 func (d *dialog) panel(using device) (p Panel) {
 	l := d.language
 	switch d.topic {
@@ -72,18 +78,22 @@ func (d *dialog) panel(using device) (p Panel) {
 		p = Panel{screen: JoinScreen, Title: l.Sprintf("Code: %s", d.text+"_"), Lines: []string{l.Sprintf("Type the room's four characters.")}}
 	case askRecoveryCode:
 		p = Panel{screen: RecoveryEntryScreen, Title: l.Sprintf("Enter a recovery code"), Lines: []string{inGroups(d.text) + "_"}}
+	case askPassphrase:
+		p = Panel{screen: PassphraseScreen, Title: l.Sprintf("Type the passphrase"), Lines: []string{d.text + "_"}}
 	default:
 		p = Panel{screen: RecoveryScreen, Title: l.Sprintf("Recovery code"), Lines: []string{
 			d.text, l.Sprintf("Keep it somewhere safe. It brings your rating back on any device, and whoever has it can play as you."),
 		}}
 	}
 	p.say(d.note != "", d.note)
-	asks := d.topic != tellRecoveryCode
+	asks := d.topic.takesTyping()
 	onScreen := asks && (using == withTouch || using == withGamepad)
 	for i := range len(keypad) {
 		p.add(onScreen, offer(keypad[i:i+1], typeCharacter))
 	}
+	p.add(onScreen && d.topic == askPassphrase, offer("Space", typeSpace))
 	p.add(onScreen, offer("Erase", eraseCharacter))
+	p.add(d.topic == askPassphrase, offer("Open the room", useTypedCode, ebiten.KeyEnter))
 	p.add(d.topic == askRecoveryCode, offer("Use this code", useTypedCode, ebiten.KeyEnter))
 	p.add(asks && clipboard.Supported, offer("Paste", pasteCode, ebiten.KeyTab))
 	p.add(!asks && d.text != "" && clipboard.Supported, offer("Copy", copyCode, ebiten.KeyC))
@@ -114,7 +124,7 @@ func (d *dialog) update() (code string, whole bool) {
 		d.note = reply.note
 	default:
 	}
-	if d.topic != askRoomCode && d.topic != askRecoveryCode {
+	if !d.topic.takesTyping() {
 		return "", false
 	}
 	select {
@@ -137,7 +147,11 @@ func (d *dialog) edit(typed []rune, erase bool) (code string, whole bool) {
 		text = text[:max(len(text)-1, 0)]
 	}
 	for _, r := range typed {
-		if (unicode.IsLetter(r) || unicode.IsDigit(r)) && len(text) < maxTyped {
+		switch {
+		case len(text) >= maxTyped:
+		case d.topic == askPassphrase:
+			text = append(text, r)
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			text = append(text, unicode.ToUpper(r))
 		}
 	}

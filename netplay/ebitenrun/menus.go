@@ -1,6 +1,7 @@
 package ebitenrun
 
 import (
+	"errors"
 	"runtime"
 	"time"
 	"unicode"
@@ -97,7 +98,9 @@ func (s *menus[S]) failure() Panel {
 	p := Panel{screen: ErrorScreen, Lines: []string{sentence(s.view.MessageIn(s.language))}}
 	// With no rooms there is one way to play online, so one of these two would repeat the other.
 	oneWay := s.roomless && !s.local && !s.replaying
-	p.add(!s.replaying && (!oneWay || s.view.Err != nil), offer("Try again", startAgain, ebiten.KeyEnter))
+	locked := errors.Is(s.view.Err, lobby.ErrLocked)
+	p.add(locked, offer("Type the passphrase", typePassphrase, ebiten.KeyEnter))
+	p.add(!locked && !s.replaying && (!oneWay || s.view.Err != nil), offer("Try again", startAgain, ebiten.KeyEnter))
 	p.add(!oneWay || s.view.Err == nil, s.afresh())
 	s.addWays(&p)
 	return p

@@ -20,6 +20,7 @@ const (
 	RoomScreen                            // waiting for players, with the other ways to play
 	SearchScreen                          // in a queue
 	JoinScreen                            // typing a room's code
+	PassphraseScreen                      // typing a locked room's passphrase
 	MenuScreen                            // the question whether to leave a match
 	PauseScreen                           // a pause that all have agreed to
 	ResultScreen                          // who won, and the rematch
@@ -97,8 +98,10 @@ const (
 	copyInvitation
 	typeRoomCode
 	typeRecoveryCode
+	typePassphrase
 	showRecoveryCode
 	typeCharacter // the choice's Phrase
+	typeSpace
 	eraseCharacter
 	useTypedCode
 	pasteCode

@@ -208,7 +208,7 @@ func TestEveryScreenWorksInRussianWithOneDeviceAlone(t *testing.T) {
 	for name, using := range map[string]device{"touch": withTouch, "gamepad": withGamepad} {
 		t.Run(name, func(t *testing.T) {
 			s := newRankedSite(t)
-			ann, bo := s.seat("--name", "Аня", "--profile", "ann"), s.hand(using, "--name", "Боря", "--profile", "bo", "--join", "CCCC")
+			ann, bo := s.seat("--name", "Аня", "--profile", "ann", "--passphrase", "k 7"), s.hand(using, "--name", "Боря", "--profile", "bo", "--join", "CCCC")
 			bo.others, bo.showStats = []*person{ann}, true
 			bo.sees(ErrorScreen)
 			bo.use("Open a new room")
@@ -218,6 +218,9 @@ func TestEveryScreenWorksInRussianWithOneDeviceAlone(t *testing.T) {
 			bo.use("Erase")
 			ann.read(s, "Waiting for 1 more player")
 			bo.spell(ann.view.Code)
+			for _, phrase := range []string{"Type the passphrase", "K", "Space", "7", "Open the room"} {
+				bo.use(phrase)
+			}
 			bo.until("the match runs", func() bool { return bo.view.Stage == Running && ann.view.Stage == Running })
 
 			ann.do(togglePause)

@@ -388,6 +388,8 @@ func (s *shell[S, I, E]) do(a action) {
 		s.dialog.open(s.language(), askRoomCode)
 	case typeRecoveryCode:
 		s.dialog.open(s.language(), askRecoveryCode)
+	case typePassphrase:
+		s.dialog.open(s.language(), askPassphrase)
 	case showRecoveryCode:
 		profile, err := lobby.LoadProfile(s.game.Name, s.launch.Profile)
 		s.dialog.openRecoveryCode(s.language(), profile, err)
@@ -400,6 +402,8 @@ func (s *shell[S, I, E]) do(a action) {
 	case copyInvitation: // the room's panel shows the note
 		s.dialog.open(s.language(), noDialog)
 		s.dialog.copy(s.view.Invitation)
+	case typeSpace:
+		s.dialog.edit([]rune{' '}, false)
 	case eraseCharacter:
 		s.dialog.edit(nil, true)
 	case closeDialog:
@@ -411,15 +415,21 @@ func (s *shell[S, I, E]) do(a action) {
 	}
 }
 
-// submit takes the code that the dialog has asked for, if it is whole.
-func (s *shell[S, I, E]) submit(code string, whole bool) {
-	if !whole {
-		return
+// submit takes the text that the dialog has asked for, if it is whole.
+func (s *shell[S, I, E]) submit(text string, whole bool) {
+	switch {
+	case !whole:
+	case s.dialog.topic == askRoomCode:
+		s.enter(session.Entry{Way: session.Join, Text: text, Passphrase: s.passphrase})
+	case s.dialog.topic == askPassphrase:
+		s.launch.Entry.Passphrase = text
+		s.start()
+	default:
+		s.recoverProfile(text)
 	}
-	if s.dialog.topic == askRoomCode {
-		s.enter(session.Entry{Way: session.Join, Text: code, Passphrase: s.passphrase})
-		return
-	}
+}
+
+func (s *shell[S, I, E]) recoverProfile(code string) {
 	profile, err := lobby.ParseRecoveryCode(code)
 	if err != nil {
 		s.dialog.note = explain(s.language(), err)

@@ -175,6 +175,26 @@ func TestAShellShowsARankedResult(t *testing.T) {
 	bo.read(s, "Looking for players", ann)
 }
 
+func TestAShellAsksForALockedRoomsPassphrase(t *testing.T) {
+	s := newSite(t)
+	ann := s.seat("--passphrase", "Sésame, 2")
+	ann.read(s, "Waiting for 1 more player")
+	bo := s.seat("--join", ann.view.Code)
+	bo.pick(s, "Type the passphrase")
+	bo.typeIn([]rune("sesame2"), false)
+	bo.pick(s, "Open the room")
+	bo.read(s, "that is not it")
+
+	bo.pick(s, "Type the passphrase")
+	bo.typeIn([]rune("sésame, 2"), false)
+	bo.pick(s, "Open the room")
+	poll.Until(t, "the match runs", func() bool {
+		ann.advance()
+		bo.advance()
+		return bo.view.Stage == Running
+	})
+}
+
 func TestEveryRoomThatAShellOpensKeepsItsPassphrase(t *testing.T) {
 	s := newSite(t)
 	ann, last := s.seat("--passphrase", "open sesame"), ""

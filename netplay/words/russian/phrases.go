@@ -48,6 +48,8 @@ var phrases = map[string]string{
 	"Enter a recovery code":            "Введите код восстановления",
 	"Enter another code":               "Ввести другой код",
 	"Use this code":                    "Применить",
+	"Type the passphrase":              "Ввести пароль",
+	"Open the room":                    "Войти в комнату",
 	"Erase":                            "Стереть",
 	"Back":                             "Назад",
 	"Copy":                             "Скопировать",
