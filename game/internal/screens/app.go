@@ -39,10 +39,10 @@ type Config struct {
 	LateJoin bool
 	// NeedsName lets no one play with others and have no name.
 	NeedsName bool
-	// World, unless nil, leads straight into the open world or, with Zone, into zone rounds.
-	World    *lobby.Visit
-	Zone     bool
-	Switches world.Switches
+	// World, unless nil, leads straight into the open world: with Zone into zone rounds, and with Host into one's own.
+	World      *lobby.Visit
+	Zone, Host bool
+	Switches   world.Switches
 
 	// Settings gives the volume, the shake and the keys, or is nil for the defaults.
 	Settings *settings.Settings
@@ -120,6 +120,8 @@ func (a *App) launch(cfg *Config) {
 	case entry.Way == session.Replay:
 		a.watchReplay(replayRequest{file: namedFile(entry.Text)})
 		return
+	case cfg.Host:
+		first = hostRequest{options: cfg.World.Options, passphrase: entry.Passphrase}
 	case cfg.Zone:
 		first = zoneRequest(*cfg.World)
 	case cfg.World != nil:

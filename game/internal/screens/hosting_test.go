@@ -76,6 +76,22 @@ func TestAFriendJoinsAHostedWorldByARoomsCodeAndIsGivenAnItem(t *testing.T) {
 	ada.awaitNotice("Your world and your hero are saved.")
 }
 
+func TestAWorldIsHostedByItsFlags(t *testing.T) {
+	table := onlineTable(t)
+	cfg, err := configured("--host", "--hero", "rime", "--passphrase", "sesame", "--name", "Ada", "--server", table.server, "--loopback")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ada := &player{New(cfg), table}
+	table.players = append(table.players, ada)
+	defer ada.leaveWorld()
+	ada.await("world")
+	ada.until("the room", func() bool { return firstOpen(ada.visit.view.Rooms) != nil })
+	if hero, room := describeWorld(ada.visit, ada.chat).Hero, firstOpen(ada.visit.view.Rooms); hero != "Rime" || !room.Roster().Locked {
+		t.Errorf("%s hosts %+v", hero, room.Roster())
+	}
+}
+
 // generous rules give each newcomer a tonic.
 type generous struct {
 	world.Rules[wilds.Hero, wilds.Look]

@@ -55,6 +55,7 @@ func Configure(flags *flag.FlagSet) (cfg Config, err error) {
 func (cfg *Config) defineWorld(flags *flag.FlagSet) func() (*lobby.Visit, error) {
 	enter := flags.Bool("world", false, "enter the open world")
 	flags.BoolVar(&cfg.Zone, "zone", false, "enter zone rounds, in place of the open world")
+	flags.BoolVar(&cfg.Host, "host", false, "host a world for friends")
 	line := flags.String("line", "", "enter the open world in the line of this `NUMBER`")
 	hero := flags.String("hero", "", "enter the open world as the hero of this `NAME`")
 	flags.BoolVar(&cfg.Switches.NoPrediction, "no-prediction", false, "in the open world, show your hero where the server last put it")
@@ -63,10 +64,16 @@ func (cfg *Config) defineWorld(flags *flag.FlagSet) func() (*lobby.Visit, error)
 	return func() (_ *lobby.Visit, err error) {
 		l, visit := &cfg.Launch, &lobby.Visit{Options: strings.TrimSpace(*hero)}
 		switch {
-		case !*enter && !cfg.Zone && *line == "" && visit.Options == "":
+		case !*enter && !cfg.Zone && !cfg.Host && *line == "" && visit.Options == "":
 			return nil, nil
-		case l.Entry != session.Entry{}:
-			return nil, errors.New("world, line and hero are for the open world: give none of create, join, watch, queue and replay with them")
+		case l.Entry.Way != session.Create || l.Entry.Text != "":
+			return nil, errors.New("world, zone, host, line and hero are for the open world: give none of create, join, watch, queue and replay with them")
+		case cfg.Host && inBrowser:
+			return nil, errors.New("a browser cannot host a world: use the desktop game")
+		case cfg.Host && (cfg.Zone || *line != ""):
+			return nil, errors.New("a hosted world has no lines and no zone rounds: give neither with host")
+		case !cfg.Host && l.Entry.Passphrase != "":
+			return nil, errors.New("a server's world has no passphrase: give one with host, create, join or watch")
 		case l.LocalPlayers > 1:
 			return nil, errors.New("the open world takes one player a window")
 		case visit.Options != "":

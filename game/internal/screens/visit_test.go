@@ -183,6 +183,7 @@ func TestTheWorldByItsFlags(t *testing.T) {
 	for args, want := range map[string]string{
 		"--line 1000": "from 1 to 999", "--line x": `no line "x"`, "--hero colossus": "use one of kestrel",
 		"--world --join K7PM": "give none of", "--world --players 2": "one player a window",
+		"--host --zone": "give neither", "--host --create duel": "give none of", "--world --passphrase x": "has no passphrase",
 	} {
 		if _, err := configured(strings.Fields(args)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", args, err, want)
