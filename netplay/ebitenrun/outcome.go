@@ -7,8 +7,8 @@ import (
 	"github.com/retick/retick/sim"
 )
 
-// standing is what a match's confirmed steps say of its end.
-type standing struct {
+// ending is what a match's confirmed steps say of its end.
+type ending struct {
 	over    bool
 	winners sim.SeatSet // as the rules have it
 	absent  sim.SeatSet // in the step that ended the match, or else in the newest
@@ -19,7 +19,7 @@ type standing struct {
 type resultWatch struct {
 	mu    sync.Mutex
 	frame sim.Frame
-	standing
+	ending
 }
 
 // see takes in a step. It calls result only until the match is over.
@@ -38,13 +38,13 @@ func (w *resultWatch) see(frame sim.Frame, absent sim.SeatSet, result func() (si
 func (w *resultWatch) forget() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.standing = standing{}
+	w.ending = ending{}
 }
 
-func (w *resultWatch) read() standing {
+func (w *resultWatch) read() ending {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.standing
+	return w.ending
 }
 
 // outcome is how a match ended.
@@ -79,7 +79,7 @@ func leftBehind(missing sim.SeatSet, roster *lobby.Roster) (_ outcome, over bool
 // decide applies the rule that leaving forfeits: a player who has left does not win,
 // and the last machine in the match does. A seat that is absent while its player is at
 // the server and in the match is on its way back, and has not left.
-func decide(s standing, all sim.SeatSet, roster *lobby.Roster) (_ outcome, over bool) {
+func decide(s ending, all sim.SeatSet, roster *lobby.Roster) (_ outcome, over bool) {
 	quitters := s.absent &^ roster.Self.Seats
 	for _, member := range roster.Members {
 		if member.InMatch && member.Connected && roster.Online {

@@ -117,21 +117,21 @@ func TestWhoHasForfeited(t *testing.T) {
 	offline, ranked := room(here(bo), here(cy)), room()
 	offline.Online, ranked.Ranked = false, true
 	for name, c := range map[string]struct {
-		standing
+		ending
 		lobby.Roster
 		want outcome
 	}{
-		"one of three leaves":   {standing{absent: bo}, room(here(cy)), outcome{}},
-		"its seat then wins":    {standing{true, bo, bo}, room(here(cy)), outcome{quitters: bo}},
-		"its team then wins":    {standing{true, bo | cy, bo}, room(here(cy)), outcome{winners: cy, quitters: bo}},
-		"the last is reloading": {standing{absent: bo | cy}, room(here(cy)), outcome{}},
+		"one of three leaves":   {ending{absent: bo}, room(here(cy)), outcome{}},
+		"its seat then wins":    {ending{true, bo, bo}, room(here(cy)), outcome{quitters: bo}},
+		"its team then wins":    {ending{true, bo | cy, bo}, room(here(cy)), outcome{winners: cy, quitters: bo}},
+		"the last is reloading": {ending{absent: bo | cy}, room(here(cy)), outcome{}},
 		"the last has vanished": {
-			standing{absent: bo | cy}, room(lobby.Member{Seats: cy, InMatch: true}), outcome{winners: ann, quitters: bo | cy, walkover: true},
+			ending{absent: bo | cy}, room(lobby.Member{Seats: cy, InMatch: true}), outcome{winners: ann, quitters: bo | cy, walkover: true},
 		},
-		"this machine is cut off": {standing{absent: bo | cy}, offline, outcome{quitters: bo | cy, walkover: true, cutOff: true}},
-		"the server will decide":  {standing{absent: bo | cy}, ranked, outcome{}},
+		"this machine is cut off": {ending{absent: bo | cy}, offline, outcome{quitters: bo | cy, walkover: true, cutOff: true}},
+		"the server will decide":  {ending{absent: bo | cy}, ranked, outcome{}},
 	} {
-		got, over := decide(c.standing, ann|bo|cy, &c.Roster)
+		got, over := decide(c.ending, ann|bo|cy, &c.Roster)
 		if got != c.want || over != (c.want != outcome{}) {
 			t.Errorf("%s: got %+v, %t", name, got, over)
 		}
@@ -144,7 +144,7 @@ func TestAResultGoesWithItsTimeline(t *testing.T) {
 	u.see(50, 0, won)
 	u.see(51, 1, open)
 	got := u.read()
-	if got != (standing{over: true, winners: 1}) {
+	if got != (ending{over: true, winners: 1}) {
 		t.Errorf("after the end: %+v", got)
 	}
 	u.see(40, 0, open)
@@ -224,16 +224,16 @@ func TestOnlyAWalkoverCannotBeTakenBack(t *testing.T) {
 	status := &netplay.Status{Local: 1}
 	var m summary
 	for _, step := range []struct {
-		standing
+		ending
 		leave, over bool
 	}{
-		{standing{over: true, winners: 2}, false, true},
-		{standing{}, false, false}, // after a repair
-		{standing{absent: 2}, true, true},
-		{standing{}, false, true},
+		{ending{over: true, winners: 2}, false, true},
+		{ending{}, false, false}, // after a repair
+		{ending{absent: 2}, true, true},
+		{ending{}, false, true},
 	} {
-		if leave := m.judge(step.standing, true, status, roster); leave != step.leave || m.overAt.IsZero() == step.over {
-			t.Fatalf("after %+v the summary is %+v, and leave is %t", step.standing, m, leave)
+		if leave := m.judge(step.ending, true, status, roster); leave != step.leave || m.overAt.IsZero() == step.over {
+			t.Fatalf("after %+v the summary is %+v, and leave is %t", step.ending, m, leave)
 		}
 	}
 }
@@ -243,7 +243,7 @@ func TestWithARefereeAPlayerHasTimeToComeBack(t *testing.T) {
 		ann, reloading := lobby.Member{ID: 1, Seats: 1, Connected: true, InMatch: true}, lobby.Member{ID: 2, Seats: 2, InMatch: true}
 		walkover := func(m *summary, members ...lobby.Member) bool {
 			roster := &lobby.Roster{Spec: lobby.RoomSpec{Seats: 2}, Online: true, Refereed: true, Self: ann, Members: members}
-			return m.judge(standing{absent: 2}, true, &netplay.Status{Local: 1}, roster)
+			return m.judge(ending{absent: 2}, true, &netplay.Status{Local: 1}, roster)
 		}
 		if !walkover(new(summary), ann) {
 			t.Error("one who has left the room is waited for")

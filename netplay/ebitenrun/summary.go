@@ -74,7 +74,7 @@ func (m *summary) noteEvent(l words.Language, event netplay.Event) {
 
 // judge brings a running match's outcome up to date. It reports a new walkover, after
 // which this player has no one to play against and should go back to the room.
-func (m *summary) judge(now standing, forfeits bool, status *netplay.Status, roster *lobby.Roster) (walkover bool) {
+func (m *summary) judge(now ending, forfeits bool, status *netplay.Status, roster *lobby.Roster) (walkover bool) {
 	m.own = status.Local
 	result, over := outcome{winners: now.winners}, now.over
 	if forfeits {
@@ -101,7 +101,7 @@ func (m *summary) judge(now standing, forfeits bool, status *netplay.Status, ros
 }
 
 // awaited returns the absent seats whose players may yet come back, as after a reload.
-func (m *summary) awaited(now standing, roster *lobby.Roster) (seats sim.SeatSet) {
+func (m *summary) awaited(now ending, roster *lobby.Roster) (seats sim.SeatSet) {
 	if now.absent&^m.absent != 0 {
 		m.absentAt = time.Now()
 	}

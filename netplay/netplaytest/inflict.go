@@ -39,32 +39,32 @@ func (r *run[S, I, E]) inflict() {
 	for _, n := range r.nodes {
 		r.afflict(n)
 		for _, to := range r.nodes {
-			r.Network.SetCut(n.id, to.id, r.cut(n.party(), to.party()))
+			r.Network.SetCut(n.id, to.id, r.cut(n.endpoints(), to.endpoints()))
 		}
 	}
 }
 
-// party is a set of seats that may also hold the referee. A spectator's is empty.
-type party uint16
+// endpoints is a set of seats that may also hold the referee. A spectator's is empty.
+type endpoints uint16
 
-const refereeParty party = 1 << sim.MaxSeats
+const refereeEndpoint endpoints = 1 << sim.MaxSeats
 
-func partyOf(seats ...sim.Seat) (p party) {
+func endpointsOf(seats ...sim.Seat) (p endpoints) {
 	for _, seat := range seats {
 		p |= 1 << min(seat, sim.MaxSeats)
 	}
 	return p
 }
 
-func (n *node[S, I, E]) party() party { return party(n.peer.Seats) }
+func (n *node[S, I, E]) endpoints() endpoints { return endpoints(n.peer.Seats) }
 
-func (r *run[S, I, E]) cut(from, to party) bool {
+func (r *run[S, I, E]) cut(from, to endpoints) bool {
 	return slices.ContainsFunc(r.Faults, func(f Fault) bool { return f.active(r.tick) && cuts(f, from, to) })
 }
 
 // cuts reports whether a fault stops packets from one machine to another.
-func cuts(f Fault, from, to party) bool {
-	switch listed := partyOf(f.Seats...); f.Kind {
+func cuts(f Fault, from, to endpoints) bool {
+	switch listed := endpointsOf(f.Seats...); f.Kind {
 	case Blackout:
 		return (from|to)&listed != 0
 	case Split:
@@ -72,12 +72,12 @@ func cuts(f Fault, from, to party) bool {
 	case Cut:
 		return from&listed != 0 && to&listed != 0
 	case OneWay:
-		return from&partyOf(f.Seats[0]) != 0 && to&partyOf(f.Seats[1]) != 0
+		return from&endpointsOf(f.Seats[0]) != 0 && to&endpointsOf(f.Seats[1]) != 0
 	}
 	return false
 }
 
-func cutsEither(f Fault, a, b party) bool { return cuts(f, a, b) || cuts(f, b, a) }
+func cutsEither(f Fault, a, b endpoints) bool { return cuts(f, a, b) || cuts(f, b, a) }
 
 func (r *run[S, I, E]) afflict(n *node[S, I, E]) {
 	alive, polite := n.id < netplay.FirstSpectator, true
@@ -87,7 +87,7 @@ func (r *run[S, I, E]) afflict(n *node[S, I, E]) {
 		active := f.active(r.tick)
 		if active && f.Kind != Watch && f.Kind != Corrupt && f.Kind != Delay && f.Kind != Skew && f.Kind != Late && f.Kind != Agree {
 			// A split may leave either side in the minority.
-			n.condition.harmed = n.condition.harmed || f.Kind == Split || f.hitsReferee() || partyOf(f.Seats...)&n.party() != 0
+			n.condition.harmed = n.condition.harmed || f.Kind == Split || f.hitsReferee() || endpointsOf(f.Seats...)&n.endpoints() != 0
 		}
 		if r.subject(f) != n {
 			continue
@@ -124,7 +124,7 @@ func (r *run[S, I, E]) afflict(n *node[S, I, E]) {
 	}
 
 	for _, f := range r.Faults {
-		if f.Kind == Agree && partyOf(f.Seats...)&n.party() != 0 && n.match != nil && (r.tick == f.Tick || r.tick == f.Tick+f.Ticks) {
+		if f.Kind == Agree && endpointsOf(f.Seats...)&n.endpoints() != 0 && n.match != nil && (r.tick == f.Tick || r.tick == f.Tick+f.Ticks) {
 			_ = n.match.AskPause(r.tick == f.Tick) // one that is not playing cannot
 		}
 		if f.Tick != r.tick || r.subject(f) != n || n.match == nil {

@@ -143,7 +143,7 @@ func (f *refereeing[S, I, E]) watch() {
 func (f *refereeing[S, I, E]) stranded(n *node[S, I, E]) bool {
 	return slices.ContainsFunc(f.run.Faults, func(fault Fault) bool {
 		gone := fault.Seats[0] == RefereeSeat && (fault.Kind == Drop || fault.Kind == Pause)
-		return fault.Ticks == 0 && fault.active(f.run.tick) && (gone || cutsEither(fault, n.party(), refereeParty))
+		return fault.Ticks == 0 && fault.active(f.run.tick) && (gone || cutsEither(fault, n.endpoints(), refereeEndpoint))
 	})
 }
 
@@ -202,7 +202,7 @@ func (f *refereeing[S, I, E]) sound(n *node[S, I, E]) bool {
 		case Skew:
 			return (r.subject(fault) == n || fault.Seats[0] == RefereeSeat) && max(fault.Value, -fault.Value) > 2
 		}
-		return (fault.Kind == Split || !fault.hitsReferee()) && cutsEither(fault, n.party(), refereeParty)
+		return (fault.Kind == Split || !fault.hitsReferee()) && cutsEither(fault, n.endpoints(), refereeEndpoint)
 	}
 	return fair(r.linkOf(n.id, netplay.Referee)) && fair(r.linkOf(netplay.Referee, n.id)) && f.StoreTime <= storeGap &&
 		r.UpdateEvery[n.id]*30 <= r.game.Rate()*r.passes() && !slices.ContainsFunc(r.Faults, touches)
@@ -244,7 +244,7 @@ func (f *refereeing[S, I, E]) inflict() {
 		f.zombie = nil
 	}
 	for _, n := range r.nodes {
-		r.Network.SetCut(n.id, netplay.Referee, r.cut(n.party(), refereeParty))
-		r.Network.SetCut(netplay.Referee, n.id, r.cut(refereeParty, n.party()))
+		r.Network.SetCut(n.id, netplay.Referee, r.cut(n.endpoints(), refereeEndpoint))
+		r.Network.SetCut(netplay.Referee, n.id, r.cut(refereeEndpoint, n.endpoints()))
 	}
 }

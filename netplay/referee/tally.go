@@ -31,15 +31,15 @@ type absence struct {
 	back             int // since it was last away
 	// before is how its side stood when it went, and after how it stood in its last frame away.
 	// They are equal once it has been back for maxAbsence.
-	before, after standing
+	before, after prospect
 }
 
-// standing is what a seat would get if the match ended now.
-type standing int8
+// prospect is what a seat would get if the match ended now.
+type prospect int8
 
-const losing, level, winning standing = -1, 0, 1
+const losing, level, winning prospect = -1, 0, 1
 
-func standingOf(seat sim.Seat, ahead sim.SeatSet) standing {
+func prospectOf(seat sim.Seat, ahead sim.SeatSet) prospect {
 	switch {
 	case ahead == 0:
 		return level
@@ -50,7 +50,7 @@ func standingOf(seat sim.Seat, ahead sim.SeatSet) standing {
 }
 
 // add takes a frame in which the seat is away.
-func (a *absence) add(frame sim.Frame, catchingUp bool, now standing) {
+func (a *absence) add(frame sim.Frame, catchingUp bool, now prospect) {
 	a.back, a.after = 0, now
 	if catchingUp && 100*a.excused < excusedPercent*int(frame) {
 		a.excused++
@@ -79,7 +79,7 @@ func (t *tally) decide(frame sim.Frame, present, quit, catchingUp, ahead sim.Sea
 	t.away = all &^ present &^ quit
 	limit, end := t.frames(maxAbsence), over || int(frame) >= t.frames(maxLength)
 	for seat := range all.All() {
-		a, now := &t.absences[seat], standingOf(seat, ahead&all)
+		a, now := &t.absences[seat], prospectOf(seat, ahead&all)
 		a.back++
 		if t.away.Has(seat) {
 			a.add(frame, catchingUp.Has(seat), now)

@@ -251,7 +251,7 @@ func (m *meeting) config() netplay.Config {
 }
 
 // read describes the meeting as a room. It leaves out a machine that has left, or has never been heard.
-func (m *meeting) read(s *session.Standing, now time.Time) {
+func (m *meeting) read(s *session.PlaceView, now time.Time) {
 	t, seats, people := m.seating()
 	roster := &s.Roster
 	*roster = lobby.Roster{

@@ -123,7 +123,7 @@ func FuzzHear(f *testing.F) {
 		m.own.stage = ready
 		m.hear(0, packet, now)
 		m.step(now)
-		m.read(new(session.Standing), now)
+		m.read(new(session.PlaceView), now)
 		if cfg := m.config(); m.own.stage.inMatch() {
 			cfg.Transport = newMatchTransport(nil, 1)
 			hooks := netplay.Hooks[probe.State, probe.Input, probe.Effect]{Input: func(sim.Seat, *probe.State) probe.Input { return 0 }}

@@ -199,7 +199,7 @@ func (p *place) Err() error {
 	return p.meeting.err
 }
 
-func (p *place) Read(s *session.Standing) {
+func (p *place) Read(s *session.PlaceView) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s.Server, s.Code, s.Invitation = "", p.links.Code, p.links.Invitation

@@ -142,8 +142,8 @@ func (s *Session[S, I, E]) playOnce(p Place, launch Launch) error {
 // play waits for the next match for as long as waiting lasts, and plays it.
 func (s *Session[S, I, E]) play(waiting context.Context, p Place, launch Launch) (err error) {
 	cfg, err := p.Next(waiting)
-	survey := newSurvey(p, &launch)
-	defer func() { s.report(survey, s.cause(err)) }()
+	sampler := newSampler(p, &launch)
+	defer func() { s.report(sampler, s.cause(err)) }()
 	if err != nil {
 		return err
 	}
@@ -156,21 +156,21 @@ func (s *Session[S, I, E]) play(waiting context.Context, p Place, launch Launch)
 	r := s.newRecording(nil)
 	r.rename(rosterOf(p).Members)
 	defer s.endRecording()
-	if err := s.begin(cfg, r, survey); err != nil {
+	if err := s.begin(cfg, r, sampler); err != nil {
 		return err
 	}
 	return s.drive(p)
 }
 
-// report closes the survey of the match that has just ended, or has failed to begin.
-func (s *Session[S, I, E]) report(survey *survey, err error) {
+// report closes the sampler of the match that has just ended, or has failed to begin.
+func (s *Session[S, I, E]) report(sampler *sampler, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var stats netplay.Stats
 	if s.match != nil {
 		stats = s.match.engine.Stats()
 	}
-	survey.close(stats, s.cfg.Game.Rate(), err)
+	sampler.close(stats, s.cfg.Game.Rate(), err)
 }
 
 // newRecording returns nil if the next match is not to be recorded.
@@ -185,20 +185,20 @@ func (s *Session[S, I, E]) newRecording(names []string) *recording {
 }
 
 // begin starts a match.
-func (s *Session[S, I, E]) begin(cfg netplay.Config, r *recording, survey *survey) (err error) {
+func (s *Session[S, I, E]) begin(cfg netplay.Config, r *recording, sampler *sampler) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	cfg.Delay, cfg.PlayerSetups = s.choices.delay, s.choices.setups
 	s.progress.matches++
 	s.recording = r
-	s.match, err = newMatch(&s.cfg, &s.mu, cfg, r, survey, !s.offline)
+	s.match, err = newMatch(&s.cfg, &s.mu, cfg, r, sampler, !s.offline)
 	return err
 }
 
 // drive sees a match to its end. A hidden tab's timers are throttled but its packets are
 // not, so each packet brings a turn too.
 func (s *Session[S, I, E]) drive(p Place) error {
-	standing, rosterAt := new(Standing), time.Now()
+	placeView, rosterAt := new(PlaceView), time.Now()
 	timer, leave := time.NewTimer(0), s.ctx.Done()
 	defer timer.Stop()
 	for p.Err() == nil {
@@ -214,9 +214,9 @@ func (s *Session[S, I, E]) drive(p Place) error {
 			s.recordPanic()
 		}
 		if leave != nil && time.Since(rosterAt) > rosterEvery {
-			p.Read(standing)
+			p.Read(placeView)
 			rosterAt = time.Now()
-			s.followRoom(&standing.Roster)
+			s.followRoom(&placeView.Roster)
 		}
 		status, wait, err := s.turn(leave == nil)
 		if err != nil || status.Phase == netplay.Ended {

@@ -44,26 +44,26 @@ type Place interface {
 	// long goes on in the background, and then closes the channel.
 	Leave(reason error) (gone <-chan struct{})
 
-	// Wake receives a value after a packet has come, or the Standing has changed. Only the session reads it.
+	// Wake receives a value after a packet has come, or the PlaceView has changed. Only the session reads it.
 	Wake() <-chan struct{}
 	// Err returns why the place is lost, which ends the session, or nil.
 	Err() error
-	// Read writes over a Standing, and may use its slices again. It is called in every frame.
-	Read(*Standing)
+	// Read writes over a PlaceView, and may use its slices again. It is called in every frame.
+	Read(*PlaceView)
 }
 
-// Standing is what a [Place] gives the [View], whose fields of these names it fills. The session leaves a match
+// PlaceView is what a [Place] gives the [View], whose fields of these names it fills. The session leaves a match
 // once Roster.Self.InMatch is false, and takes the names in its replay from Roster.Members.
-type Standing struct {
+type PlaceView struct {
 	Server, Code, Invitation string
 	Roster                   lobby.Roster
 	Resumed, Abandoned       bool
 }
 
 func rosterOf(p Place) lobby.Roster {
-	var standing Standing
-	p.Read(&standing)
-	return standing.Roster
+	var placeView PlaceView
+	p.Read(&placeView)
+	return placeView.Roster
 }
 
 // awaitRoster waits until the roster is as wanted.

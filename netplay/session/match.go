@@ -30,7 +30,7 @@ type match[S any, I, E comparable] struct {
 	layout    *sim.Layout[S]
 	self      netplay.PeerID
 	recording *recording // or nil
-	survey    *survey    // or nil
+	sampler   *sampler   // or nil
 	online    bool
 
 	now       time.Time // of the last step
@@ -47,9 +47,9 @@ type match[S any, I, E comparable] struct {
 	started map[uint64]bool // the effects whose end is still to be reported
 }
 
-func newMatch[S any, I, E comparable](cfg *Config[S, I, E], mu *sync.Mutex, place netplay.Config, r *recording, survey *survey, online bool) (_ *match[S, I, E], err error) {
+func newMatch[S any, I, E comparable](cfg *Config[S, I, E], mu *sync.Mutex, place netplay.Config, r *recording, sampler *sampler, online bool) (_ *match[S, I, E], err error) {
 	defer sim.CatchPanic(&err)
-	m := &match[S, I, E]{cfg: cfg, mu: mu, self: place.Self, recording: r, survey: survey, online: online, started: map[uint64]bool{}}
+	m := &match[S, I, E]{cfg: cfg, mu: mu, self: place.Self, recording: r, sampler: sampler, online: online, started: map[uint64]bool{}}
 	m.now, m.loggedAt = time.Now(), time.Now()
 	m.layout, err = cfg.Game.StateLayout()
 	if err != nil {
@@ -101,9 +101,9 @@ func (m *match[S, I, E]) followRoom(roster *lobby.Roster, now time.Time) (err er
 	defer sim.CatchPanic(&err)
 	m.finishing = m.finishing || !roster.Self.InMatch
 	// A player who has seen the result may close the page, after which nothing can be sent.
-	if m.survey.open() && m.cfg.Game.Result != nil && m.err == nil {
+	if m.sampler.open() && m.cfg.Game.Result != nil && m.err == nil {
 		if _, over := m.cfg.Game.Result(m.engine.ConfirmedState()); over {
-			m.survey.close(m.engine.Stats(), m.cfg.Game.Rate(), nil)
+			m.sampler.close(m.engine.Stats(), m.cfg.Game.Rate(), nil)
 		}
 	}
 	// A spectator is seconds behind the result, and the referee tells it of the end.
@@ -124,7 +124,7 @@ func (m *match[S, I, E]) followRoom(roster *lobby.Roster, now time.Time) (err er
 // measure samples the match for its report, and logs a line once in 10 s.
 func (m *match[S, I, E]) measure(roster *lobby.Roster) {
 	stats := m.engine.Stats()
-	m.survey.sample(m.engine.Status().Phase, &stats, roster)
+	m.sampler.sample(m.engine.Status().Phase, &stats, roster)
 	seconds := time.Since(m.loggedAt).Seconds()
 	if seconds < 10 {
 		return
@@ -213,7 +213,7 @@ func (m *match[S, I, E]) onEvent(event netplay.Event) {
 	}
 	if event.Desync != nil {
 		m.recording.saveReport(event.Desync)
-		m.survey.noteDesync(event.Desync)
+		m.sampler.noteDesync(event.Desync)
 	}
 	switch {
 	case m.cfg.Hooks.Event == nil:

@@ -19,8 +19,8 @@ type Reporter interface {
 	ReportDesync(file []byte)
 }
 
-// survey gathers the report of one match. The session's lock guards it. A nil one gathers nothing.
-type survey struct {
+// sampler gathers the report of one match. The session's lock guards it. A nil one gathers nothing.
+type sampler struct {
 	to      Reporter
 	desyncs int // reports so far
 	closed  bool
@@ -35,16 +35,16 @@ type survey struct {
 	relayed           bool
 }
 
-// newSurvey returns nil without the game's consent.
-func newSurvey(p Place, launch *Launch) *survey {
+// newSampler returns nil without the game's consent.
+func newSampler(p Place, launch *Launch) *sampler {
 	if to, ok := p.(Reporter); ok && launch.Reports {
-		return &survey{to: to, sampledAt: time.Now()}
+		return &sampler{to: to, sampledAt: time.Now()}
 	}
 	return nil
 }
 
 // sample is called every [rosterEvery].
-func (s *survey) sample(phase netplay.Phase, stats *netplay.Stats, roster *lobby.Roster) {
+func (s *sampler) sample(phase netplay.Phase, stats *netplay.Stats, roster *lobby.Roster) {
 	if s == nil {
 		return
 	}
@@ -62,17 +62,17 @@ func (s *survey) sample(phase netplay.Phase, stats *netplay.Stats, roster *lobby
 	s.relayed = s.relayed || slices.ContainsFunc(roster.Members, func(m lobby.Member) bool { return m.Seats != 0 && m.Relayed })
 }
 
-func (s *survey) noteDesync(file []byte) {
+func (s *sampler) noteDesync(file []byte) {
 	if s != nil && s.desyncs < maxReports {
 		s.desyncs++
 		s.to.ReportDesync(file)
 	}
 }
 
-func (s *survey) open() bool { return s != nil && !s.closed }
+func (s *sampler) open() bool { return s != nil && !s.closed }
 
 // close reports the match, once. Its stats are zero if it never began.
-func (s *survey) close(stats netplay.Stats, tickRate int, err error) {
+func (s *sampler) close(stats netplay.Stats, tickRate int, err error) {
 	if !s.open() {
 		return
 	}

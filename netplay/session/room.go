@@ -58,7 +58,7 @@ func (p *roomPlace) Wake() <-chan struct{} { return p.room.Wake() }
 func (p *roomPlace) Err() error            { return p.room.Err() }
 func (p *roomPlace) Room() *lobby.Room     { return p.room }
 
-func (p *roomPlace) Read(s *Standing) {
+func (p *roomPlace) Read(s *PlaceView) {
 	s.Server, s.Code, s.Invitation = p.room.Server(), p.room.Code(), p.room.Invitation()
 	s.Resumed, s.Abandoned = p.resumed.Load(), p.abandoned.Load()
 	p.room.ReadRoster(&s.Roster)

@@ -49,10 +49,10 @@ type Session[S any, I, E comparable] struct {
 	packets chan struct{} // wakes Updates
 
 	// Only Update touches these.
-	view     View[S]
-	states   struct{ previous, current, confirmed S } // that the view points to
-	due      hookQueue[S, E]
-	standing Standing
+	view      View[S]
+	states    struct{ previous, current, confirmed S } // that the view points to
+	due       hookQueue[S, E]
+	placeView PlaceView
 
 	mu        sync.Mutex
 	progress  progress
@@ -237,7 +237,7 @@ func (s *Session[S, I, E]) capture(intact bool) {
 		}
 	}()
 	v.Replay, v.Desync = s.recording.where()
-	if at := &s.standing; s.place != nil {
+	if at := &s.placeView; s.place != nil {
 		s.place.Read(at)
 		v.Server, v.Code, v.Invitation, v.Roster = at.Server, at.Code, at.Invitation, at.Roster
 		v.Resumed, v.Abandoned = at.Resumed, at.Abandoned && m == nil

@@ -173,7 +173,7 @@ func (f lateResult) Next(context.Context) (netplay.Config, error) {
 	return netplay.Config{}, lobby.ErrNoRoute
 }
 
-func (f lateResult) Read(s *Standing) {
+func (f lateResult) Read(s *PlaceView) {
 	r := &s.Roster
 	*r = lobby.Roster{Ranked: true, Self: lobby.Member{ID: 1, Seats: 1}}
 	if !time.Now().Before(f.ratedAt) {

@@ -165,7 +165,7 @@ func (g *Group) Sponsor(m agree.Machine, incarnation agree.Incarnation) {
 func (g *Group) Update(p *Progress) {
 	wasAlert, others := g.alert, g.Views.Others()
 	g.calmUntil = 0
-	g.survey(p)
+	g.assess(p)
 	if !g.alert && !wasAlert {
 		g.calmUntil = g.Detector.firstQuiet(others)
 		return
@@ -185,9 +185,9 @@ func (g *Group) Update(p *Progress) {
 	g.Detector.blame(others, blockers, p.Stalled || e.vote.Promised != 0, p.ShortestTrip)
 }
 
-// survey decides whether the match is calm, and whose inputs to have relayed: those of a
+// assess decides whether the match is calm, and whose inputs to have relayed: those of a
 // member that is not heard, that a stall waits for, or that is about to be dropped.
-func (g *Group) survey(p *Progress) {
+func (g *Group) assess(p *Progress) {
 	e, others := &g.election, g.Views.Others()
 	leavers := e.vote.Proposal.Change.Drop
 	if e.decided {

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/retick/retick/netplay/lobby/internal/wire"
-	"github.com/retick/retick/netplay/lobby/server/internal/quota"
+	"github.com/retick/retick/netplay/lobby/server/internal/reports"
 )
 
 // ReportStats are what players' machines have told a node of their matches, so far. Each machine
@@ -87,34 +87,26 @@ func newTally() *tally {
 	return t
 }
 
-// partsOf returns what some figures report.
-func partsOf(f wire.Figures) quota.Parts {
-	parts := quota.Match
-	if f.Failure != "" {
-		parts |= quota.Failure
-	}
-	if f.Played > 0 || f.Desyncs > 0 {
-		parts |= quota.Figures
-	}
-	return parts
-}
-
-// add takes some parts of figures that are known and clamped.
-func (t *tally) add(f wire.Figures, parts quota.Parts) {
+// add takes some parts of figures that are known and clamped. With no parts, their report does not count.
+func (t *tally) add(f wire.Figures, parts reports.Parts) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if parts == 0 {
+		t.stats.Ignored++
+		return
+	}
 	r := t.stats.Routes[string(f.Route)]
-	if parts&quota.Match != 0 {
+	if parts&reports.Match != 0 {
 		r.Matches++
 	}
-	if parts&quota.Failure != 0 {
+	if parts&reports.Failure != 0 {
 		t.stats.Failures[string(f.Failure)]++
 	}
-	if parts&quota.Figures != 0 {
+	if parts&reports.Figures != 0 {
 		r.Desynced += min(int64(f.Desyncs), 1)
 		r.Desyncs += int64(f.Desyncs)
 	}
-	if parts&quota.Figures != 0 && f.Played > 0 {
+	if parts&reports.Figures != 0 && f.Played > 0 {
 		r.PlayedSeconds += f.Played
 		r.StalledSeconds += f.Stalled
 		r.RoundTrip.add(f.RoundTrip)
@@ -125,12 +117,6 @@ func (t *tally) add(f wire.Figures, parts quota.Parts) {
 		r.Stalled.add(f.Stalled / f.Played)
 	}
 	t.stats.Routes[string(f.Route)] = r
-}
-
-func (t *tally) ignore() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.stats.Ignored++
 }
 
 func (t *tally) addFile() {

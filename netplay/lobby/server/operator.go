@@ -165,7 +165,7 @@ func (s *Server) Erase(ctx context.Context, player string) error {
 	for _, key := range keys {
 		err = errors.Join(err, s.rooms.Ratings.Erase(ctx, key))
 	}
-	if err := errors.Join(err, s.history.Erase(ctx, keys), s.eraseReports(ctx, append(keys, players.Tag(player)))); err != nil {
+	if err := errors.Join(err, s.history.Erase(ctx, keys), s.reports.Erase(ctx, append(keys, players.Tag(player)))); err != nil {
 		return err
 	}
 	return s.players.Forget(ctx, player, keys) // last, since it leads to the rest

@@ -14,7 +14,7 @@ import (
 
 	"github.com/retick/retick/netplay/internal/poll"
 	"github.com/retick/retick/netplay/lobby/internal/wire"
-	"github.com/retick/retick/netplay/lobby/server/internal/quota"
+	"github.com/retick/retick/netplay/lobby/server/internal/reports"
 	"github.com/retick/retick/rollback/replay"
 	"github.com/retick/retick/sim"
 )
@@ -70,11 +70,11 @@ func TestAMembersMatchCountsOnceOnAnyNode(t *testing.T) {
 	}
 
 	// Claims come in order, so once b has a later one it has the host's.
-	marker := quota.Claim{Round: 1, Parts: quota.Match}
+	marker := reports.Claim{Round: 1, Parts: reports.Match}
 	poll.Until(t, "the other node has heard", func() bool {
 		marker.Key++
-		a.cfg.Store.Publish(claimsTopic, wire.Encode(marker))
-		return b.reports.ledger.Take(quota.Claim{Member: quota.Member{Key: marker.Key - 1}, Round: 1, Parts: quota.Match}) == 0
+		a.cfg.Store.Publish(reports.Topic, wire.Encode(marker))
+		return b.reports.Ledger.Take(reports.Claim{Member: reports.Member{Key: marker.Key - 1}, Round: 1, Parts: reports.Match}) == 0
 	})
 	host.redial(b).report(1, calm)
 	poll.Until(t, "it ignores the repeat", func() bool { return b.Stats().Reports.Ignored == 1 })
@@ -152,7 +152,7 @@ func TestDesyncReportsAreKeptListedAndErased(t *testing.T) {
 	}
 
 	profile := a.rooms.Replica.Get(host.welcome.Code).Room.Members[0].Profile
-	if err := b.eraseReports(t.Context(), []string{profile}); err != nil {
+	if err := b.reports.Erase(t.Context(), []string{profile}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := b.ReadDesyncReport(t.Context(), kept[1].ID); !errors.Is(err, ErrMissing) || len(b.DesyncReports()) != 1 {

@@ -35,6 +35,8 @@ import (
 	"github.com/retick/retick/netplay/lobby/server/internal/queue"
 	"github.com/retick/retick/netplay/lobby/server/internal/records"
 	"github.com/retick/retick/netplay/lobby/server/internal/relay"
+	"github.com/retick/retick/netplay/lobby/server/internal/reports"
+	"github.com/retick/retick/netplay/lobby/server/internal/room"
 	"github.com/retick/retick/netplay/lobby/server/internal/socket"
 	"github.com/retick/retick/netplay/lobby/server/internal/worlds"
 )
@@ -73,7 +75,8 @@ type Server struct {
 	history *history.Book
 	outbox  *outbox.Outbox
 	rooms   *dispatch.Rooms
-	reports *reports
+	reports *reports.Collector
+	tally   *tally
 	relay   *relay.Server
 	worlds  *worlds.Node // nil with none to host
 }
@@ -215,9 +218,12 @@ func (s *Server) start(turn net.Listener, udp *net.UDPConn) error {
 	if err != nil {
 		return err
 	}
-	if err := s.startReports(); err != nil {
+	s.tally = newTally()
+	s.reports, err = reports.Open(s.ctx, reports.Config{Store: cfg.Store, DB: s.db, ClientSockets: cfg.ClientSockets, Log: cfg.Log})
+	if err != nil {
 		return err
 	}
+	s.every(time.Minute, func() { s.reports.Prune(s.ctx, func(code string) *room.Room { return s.rooms.Replica.Get(code).Room }) })
 	if err := records.Subscribe(s.ctx, cfg.Store, cluster.Topic, s.hearHeartbeat); err != nil || len(hosted) == 0 {
 		return err
 	}

@@ -99,7 +99,11 @@ func (s *Server) serveHello(conn *socket.Conn, from *limits.Client, host string)
 		if err != nil {
 			return err
 		}
-		return s.serveUpload(conn, sender, from)
+		if err := s.reports.ServeUpload(s.ctx, conn, sender, from); err != nil {
+			return err
+		}
+		s.tally.addFile()
+		return nil
 	case wire.List, wire.Leaderboard, wire.History, wire.Link:
 		answer, err := s.answer(h, player)
 		if err == nil {
@@ -117,7 +121,7 @@ func (s *Server) serveHello(conn *socket.Conn, from *limits.Client, host string)
 		err := s.rooms.Handle(client, m, roundTrip)
 		if m.Type == wire.TypeReport {
 			if sender, ok := s.rooms.ByClient(client); ok {
-				err = s.takeReport(sender, *m.Report)
+				s.tally.add(s.reports.Take(sender, *m.Report)) // none is refused, since the player would be shown that
 			}
 		}
 		if errors.Is(err, wire.Unavailable) {

@@ -44,7 +44,7 @@ type Stats struct {
 // Stats returns the measurements as of now.
 func (s *Server) Stats() Stats {
 	stats := Stats{Sockets: s.clients.Sockets(), RankedMatches: s.rooms.Results.Load(), StoreErrors: s.db.Failures(), Refusals: map[string]int64{}}
-	stats.Reports, stats.WaitingResults = s.reports.tally.read(), s.outbox.Waiting()
+	stats.Reports, stats.WaitingResults = s.tally.read(), s.outbox.Waiting()
 	stats.Allocations, stats.RelayedBytes = s.relay.Load()
 	refereed := s.rooms.Referees.Stats()
 	stats.Matches, stats.Takeovers, stats.AbandonedMatches, stats.Floods = refereed.Matches, refereed.Takeovers, refereed.Abandoned, refereed.Floods

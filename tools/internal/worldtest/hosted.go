@@ -15,18 +15,18 @@ import (
 )
 
 const (
-	partyHosts, partySize = 2, 6
+	runHosts, runPlayers = 2, 6
 	// Faults come for stormLength, one in every faultEvery on average.
 	stormLength, faultEvery = 60 * time.Second, 700 * time.Millisecond
 	slowestWrite            = 250 * time.Millisecond
 )
 
-var partyLink = netsim.Link{RTT: 80 * time.Millisecond, Jitter: 30 * time.Millisecond, LossPercent: 2}
+var guestLink = netsim.Link{RTT: 80 * time.Millisecond, Jitter: 30 * time.Millisecond, LossPercent: 2}
 
 // hostedCheck is the check of hosted worlds, whose faults follow from a seed.
 func hostedCheck(seed uint64) check {
 	return check{"hosts and guests killed at random", func(ctx context.Context) (string, error) {
-		detail, err := newParty(game.World(), seed).run(ctx)
+		detail, err := newHostedRun(game.World(), seed).run(ctx)
 		if err != nil {
 			err = fmt.Errorf("%w; repeat it with: retick world-test --seed %d --seconds 1", err, seed)
 		}
@@ -34,16 +34,16 @@ func hostedCheck(seed uint64) check {
 	}}
 }
 
-// party is players who hunt and give each other items without pause, in two hosts' worlds, on
+// hostedRun is players who hunt and give each other items without pause, in two hosts' worlds, on
 // virtual time. Their processes are killed, their links are cut, and the guests move between hosts.
-type party struct {
+type hostedRun struct {
 	arena  arenaWorld
 	random rng.Source
 	now    time.Duration
 	calm   bool // no more faults or orders come, and all meet at the first host
 
-	hosts   [partyHosts]partyHost
-	players [partySize]partyPlayer // the first are the hosts' own
+	hosts   [runHosts]runHost
+	players [runPlayers]runPlayer // the first are the hosts' own
 
 	hostKills, guestKills, cuts, carried int
 
@@ -51,7 +51,7 @@ type party struct {
 	hasty bool
 }
 
-type partyHost struct {
+type runHost struct {
 	*hosted.Host // nil while it is down
 	own, network *netsim.Network
 	disk         []byte
@@ -60,13 +60,13 @@ type partyHost struct {
 	upAt         time.Duration
 }
 
-type partyPlayer struct {
+type runPlayer struct {
 	disk []byte
 
 	// The rest is lost with its process.
 	guest    *hosted.Guest // nil between visits
 	client   *world.Client[game.WorldHero, game.WorldInput, game.WorldLook]
-	host     *partyHost
+	host     *runHost
 	peer     netplay.PeerID
 	writing  bool
 	save     hosted.Save
@@ -75,19 +75,19 @@ type partyPlayer struct {
 	returnAt time.Duration
 }
 
-func newParty(arena arenaWorld, seed uint64) *party {
-	p := &party{arena: arena, random: rng.New(seed)}
+func newHostedRun(arena arenaWorld, seed uint64) *hostedRun {
+	p := &hostedRun{arena: arena, random: rng.New(seed)}
 	for i := range p.players {
 		p.players[i].disk = []byte(startingHero)
 	}
 	return p
 }
 
-func (p *party) within(most time.Duration) time.Duration {
+func (p *hostedRun) within(most time.Duration) time.Duration {
 	return time.Duration(p.random.IntN(int(most/time.Millisecond))) * time.Millisecond
 }
 
-func (p *party) run(ctx context.Context) (string, error) {
+func (p *hostedRun) run(ctx context.Context) (string, error) {
 	for {
 		if err := errors.Join(ctx.Err(), p.frame()); err != nil {
 			return "", fmt.Errorf("after %v: %w", p.now.Round(time.Millisecond), err)
@@ -107,12 +107,12 @@ func (p *party) run(ctx context.Context) (string, error) {
 			return "", errors.New("the run lacked a kind of fault, or a gift in transit at one")
 		default:
 			return fmt.Sprintf("%d gifts through %d kills of hosts, %d of guests and %d cut links, %d visits begun with one in transit; %d items at first, %d found, %d used, and all %d in bags",
-				books.given, p.hostKills, p.guestKills, p.cuts, p.carried, startingItems*partySize, books.found, books.used, books.held), nil
+				books.given, p.hostKills, p.guestKills, p.cuts, p.carried, startingItems*runPlayers, books.found, books.used, books.held), nil
 		}
 	}
 }
 
-func (p *party) frame() error {
+func (p *hostedRun) frame() error {
 	p.now += arenaFrame
 	if !p.calm && p.within(faultEvery) < arenaFrame {
 		p.fault()
@@ -130,9 +130,9 @@ func (p *party) frame() error {
 	return nil
 }
 
-func (p *party) fault() {
-	guest := &p.players[partyHosts+p.random.IntN(partySize-partyHosts)]
-	switch kind, host := p.random.IntN(10), p.random.IntN(partyHosts); {
+func (p *hostedRun) fault() {
+	guest := &p.players[runHosts+p.random.IntN(runPlayers-runHosts)]
+	switch kind, host := p.random.IntN(10), p.random.IntN(runHosts); {
 	case kind < 2 && p.hosts[host].Host != nil:
 		p.hostKills++
 		p.kill(&p.players[host])
@@ -151,29 +151,29 @@ func (p *party) fault() {
 	}
 }
 
-func (g *partyPlayer) cut(up, down bool) {
+func (g *runPlayer) cut(up, down bool) {
 	g.host.network.SetCut(g.peer, world.ServerPeer, up)
 	g.host.network.SetCut(world.ServerPeer, g.peer, down)
 }
 
 // kill ends a player's process. A write that is under way may have got as far as the disk.
-func (p *party) kill(g *partyPlayer) {
+func (p *hostedRun) kill(g *runPlayer) {
 	if g.writing && p.random.Chance(1, 2) {
 		g.disk = g.save.Data
 	}
-	*g = partyPlayer{disk: g.disk, returnAt: p.now + p.within(time.Second)}
+	*g = runPlayer{disk: g.disk, returnAt: p.now + p.within(time.Second)}
 }
 
-func (p *party) closeHost(h *partyHost) {
+func (p *hostedRun) closeHost(h *runHost) {
 	if h.Host != nil {
 		h.disk = h.Close()
 		h.Host, h.upAt = nil, p.now+p.within(2*time.Second)
 	}
 }
 
-func (p *party) stepHost(h *partyHost) (err error) {
+func (p *hostedRun) stepHost(h *runHost) (err error) {
 	if h.Host == nil && p.now >= h.upAt && (!p.calm || h == &p.hosts[0]) {
-		h.own, h.network = netsim.NewNetwork(netsim.Link{}, 0), netsim.NewNetwork(partyLink, p.random.Uint64())
+		h.own, h.network = netsim.NewNetwork(netsim.Link{}, 0), netsim.NewNetwork(guestLink, p.random.Uint64())
 		h.Host, err = hosted.NewHost(p.arena, h.disk, rng.New(p.random.Uint64()), h.own.Connect(world.ServerPeer))
 		if err != nil {
 			return err
@@ -196,7 +196,7 @@ func (p *party) stepHost(h *partyHost) (err error) {
 	return nil
 }
 
-func (p *party) stepPlayer(i int) error {
+func (p *hostedRun) stepPlayer(i int) error {
 	g := &p.players[i]
 	if g.guest == nil {
 		return p.visit(i)
@@ -235,21 +235,21 @@ func (p *party) stepPlayer(i int) error {
 }
 
 // endVisit is the end of a visit whose process lives on, and so writes all that has come.
-func (p *party) endVisit(g *partyPlayer) {
+func (p *hostedRun) endVisit(g *runPlayer) {
 	if g.writing {
 		g.disk = g.save.Data
 	}
 	if last, ok := g.guest.TakeSave(); ok {
 		g.disk = last.Data
 	}
-	*g = partyPlayer{disk: g.disk, returnAt: p.now + p.within(time.Second)}
+	*g = runPlayer{disk: g.disk, returnAt: p.now + p.within(time.Second)}
 }
 
-func (p *party) visit(i int) (err error) {
-	g, at := &p.players[i], p.random.IntN(partyHosts)
+func (p *hostedRun) visit(i int) (err error) {
+	g, at := &p.players[i], p.random.IntN(runHosts)
 	if p.calm {
 		at = 0
-	} else if i < partyHosts {
+	} else if i < runHosts {
 		at = i
 	}
 	h := &p.hosts[at]
@@ -280,7 +280,7 @@ func (p *party) visit(i int) (err error) {
 	return err
 }
 
-func (h *partyHost) taken(p *party) bool {
+func (h *runHost) taken(p *hostedRun) bool {
 	for i := range p.players {
 		if p.players[i].host == h && p.players[i].peer == h.lastPeer {
 			return true
@@ -290,7 +290,7 @@ func (h *partyHost) taken(p *party) bool {
 }
 
 // mind hunts, and meanwhile gives items to whoever is there. It uses one that it picks itself for.
-func (p *party) mind(g *partyPlayer) func() game.WorldInput {
+func (p *hostedRun) mind(g *runPlayer) func() game.WorldInput {
 	hunter, answered := game.NewHunter(p.random.Uint64()), -1
 	var item int
 	var to world.PlayerID

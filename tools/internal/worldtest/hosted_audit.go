@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Each player of a party starts among monsters, strong enough to find items.
+// Each player of a hostedRun starts among monsters, strong enough to find items.
 const (
 	startingHero  = `{"version":3,"hero":"Kestrel","experience":60000,"left":{"x":15200,"health":700},"bag":{"Tonic":20,"Ember":20,"Waystone":20,"Plume":20,"Fang":20,"Scale":20}}`
 	startingItems = 120
@@ -34,13 +34,13 @@ func readHero(disk []byte) (hero savedHero, err error) {
 	return hero, err
 }
 
-// books are the sums of a party's saves.
+// books are the sums of a hostedRun's saves.
 type books struct{ held, inTransit, found, used, given, unfinished int }
 
 // audit holds the disks to the promise: were every machine to lose power now, each item would
 // be in one bag, or in one parcel that its receiver can still take.
-func (p *party) audit() (b books, err error) {
-	var heroes [partySize]savedHero
+func (p *hostedRun) audit() (b books, err error) {
+	var heroes [runPlayers]savedHero
 	for i := range heroes {
 		heroes[i], err = readHero(p.players[i].disk)
 		if err != nil {
@@ -60,7 +60,7 @@ func (p *party) audit() (b books, err error) {
 			}
 		}
 	}
-	switch extra := b.held + b.inTransit + b.used - b.found - startingItems*partySize; {
+	switch extra := b.held + b.inTransit + b.used - b.found - startingItems*runPlayers; {
 	case extra > 0:
 		return b, fmt.Errorf("items are duplicated: the saves have %d too many", extra)
 	case extra < 0:

@@ -32,20 +32,20 @@ func (r forgetful) Save(p *arenaPlayer) []byte {
 }
 
 func TestThePartyFindsPlantedFaults(t *testing.T) {
-	forgetting := func(list string) *party {
-		return newParty(amended(game.World(), func(rules arenaRules) arenaRules { return forgetful{rules, list} }), 1)
+	forgetting := func(list string) *hostedRun {
+		return newHostedRun(amended(game.World(), func(rules arenaRules) arenaRules { return forgetful{rules, list} }), 1)
 	}
-	hasty := newParty(game.World(), 1)
+	hasty := newHostedRun(game.World(), 1)
 	hasty.hasty = true
 	for fault, c := range map[string]struct {
-		party *party
-		says  string
+		hostedRun *hostedRun
+		says      string
 	}{
 		"saves without receipts":            {forgetting("receipts"), "duplicated"},
 		"saves without parcels":             {forgetting("parcels"), "lost"},
 		"a save called stored before it is": {hasty, "items are"},
 	} {
-		if _, err := c.party.run(t.Context()); err == nil || !strings.Contains(err.Error(), c.says) {
+		if _, err := c.hostedRun.run(t.Context()); err == nil || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%s: got %v, want %q", fault, err, c.says)
 		}
 	}

@@ -1,9 +1,5 @@
 package limits
 
-import (
-	"github.com/retick/retick/netplay/lobby/server/internal/quota"
-)
-
 const (
 	// Each of a room's two allowances of passphrases: a rate a second, and a burst.
 	unlockRate, unlockBurst = 1, 64
@@ -16,12 +12,12 @@ const (
 // A room has an allowance that is only for each client's first few tries. So those who keep guessing
 // use up the other one, and friends still get in.
 type Unlocks struct {
-	tries       *quota.Rate // by code and client
-	first, rest *quota.Rate // by code
+	tries       *Rate // by code and client
+	first, rest *Rate // by code
 }
 
 func NewUnlocks() *Unlocks {
-	return &Unlocks{quota.NewRate(firstRate, firstBurst), quota.NewRate(unlockRate, unlockBurst), quota.NewRate(unlockRate, unlockBurst)}
+	return &Unlocks{NewRate(firstRate, firstBurst), NewRate(unlockRate, unlockBurst), NewRate(unlockRate, unlockBurst)}
 }
 
 // Allow reports whether a client's passphrase for a room may be looked at.

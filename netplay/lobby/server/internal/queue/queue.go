@@ -80,9 +80,9 @@ func claimed(ms room.Members) int {
 	return count
 }
 
-// standing returns a member's rating and since when it has searched. A party has its mean, and
+// ratingAndStart returns a member's rating and since when it has searched. A party has its mean, and
 // begins when its last player comes.
-func standing(ms room.Members, m *room.Member) (rating float64, since time.Time) {
+func ratingAndStart(ms room.Members, m *room.Member) (rating float64, since time.Time) {
 	if m.Party.Size == 0 {
 		return m.Rating.Value, m.Since
 	}
@@ -113,11 +113,11 @@ func (rules Rules) fits(r *room.Room, g room.Guest, group room.Members, now time
 	case claimed(group) > len(group) || claimed(r.Members) > len(r.Members), slices.ContainsFunc(group, func(m *room.Member) bool { return there(m.Guest) }):
 		return 0, false
 	}
-	rating, since := standing(group, group[0])
+	rating, since := ratingAndStart(group, group[0])
 	var gap float64
 	var waited time.Duration
 	for _, m := range r.Members {
-		theirs, theirSince := standing(r.Members, m)
+		theirs, theirSince := ratingAndStart(r.Members, m)
 		gap, waited = max(gap, math.Abs(theirs-rating)), waited+now.Sub(theirSince)
 		// Both sides of a gap in rating must have waited long enough for it.
 		if math.Abs(theirs-rating) > float64(wire.SearchRange(min(now.Sub(since), now.Sub(theirSince)))) {
