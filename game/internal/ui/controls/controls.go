@@ -139,7 +139,7 @@ func (c *Controls) Buttons(player, players int) (held, pressed rules.Input) {
 	held, pressed = keys.buttons(c.frame.Held), keys.buttons(c.frame.Pressed)
 	for _, p := range c.pads {
 		if players == 1 || p.player == player {
-			held, pressed = held|c.Pad.buttons(p.held), pressed|c.Pad.buttons(p.pressed)
+			held, pressed = held|c.Pad.buttons(p.held&^p.spent), pressed|c.Pad.buttons(p.pressed)
 		}
 	}
 	if player == 0 {

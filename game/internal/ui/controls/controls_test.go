@@ -87,6 +87,19 @@ func TestAHeldDirectionRepeatsButAcceptDoesNot(t *testing.T) {
 	}
 }
 
+func TestTheButtonThatClosesAMenuDoesNotReachTheFighter(t *testing.T) {
+	for button, action := range map[PadButtons]rules.Input{PadA: rules.Jump, PadB: rules.Skill1} {
+		c, up, down := newControls(), Frame{Pads: []Pad{{}}}, Frame{Pads: []Pad{{Buttons: button}}}
+		c.Update(up, inMenu)
+		c.Update(down, inMenu)
+		c.Update(down, inFight)
+		c.expect(t, button.Name()+" still down", 0, 1, 0, 0)
+		c.Update(up, inFight)
+		c.Update(down, inFight)
+		c.expect(t, button.Name()+" pressed again", 0, 1, action, action)
+	}
+}
+
 func TestNoRebindingSharesAKeyOrLeavesAnActionWithout(t *testing.T) {
 	b := DefaultBindings()
 	keys := []ebiten.Key{ebiten.KeyJ, ebiten.KeySpace, ebiten.KeyArrowUp, ebiten.KeyZ, ebiten.KeyA, ebiten.KeyDigit1, ebiten.KeyShiftLeft}

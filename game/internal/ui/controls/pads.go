@@ -123,6 +123,8 @@ type pad struct {
 	id            int
 	player        int // whose it is when two play, or nobody
 	held, pressed PadButtons
+	// spent are those of held that worked a menu. The B that closes one must not also throw a skill.
+	spent PadButtons
 	// menusAt is when it may work a menu that the player did not ask for. A skill
 	// pressed just as the result comes up must not leave the match.
 	menusAt time.Time
@@ -150,6 +152,7 @@ func (c *Controls) readPads(in *ui.Input, fighting bool) (held ui.Action) {
 		p := &c.pads[i]
 		buttons := now.Buttons | tilt(now.Stick, p.held)
 		p.held, p.pressed = buttons, buttons&^p.held
+		p.spent &= buttons
 		if p.pressed != 0 {
 			c.Device = ui.Gamepad
 		}
@@ -167,6 +170,7 @@ func (c *Controls) readPads(in *ui.Input, fighting bool) (held ui.Action) {
 		} else {
 			in.Actions |= p.pressed.actions()
 			held |= p.held.actions()
+			p.spent |= p.pressed & (PadA | PadB)
 		}
 	}
 	return held & repeating
