@@ -1,26 +1,25 @@
 package ui
 
-import (
-	"strings"
+import "github.com/retick/retick/game/internal/paint"
 
-	"github.com/retick/retick/game/internal/paint"
-)
-
-// The keypad's rows of characters, and below them its commands.
+// The keypad's pages of characters, and below each its commands. A passphrase may have any mark.
 var (
-	keypadRows     = [...]string{"1234567890", "ABCDEFGHIJ", "KLMNOPQRST", "UVWXYZ-.:/"}
-	keypadCommands = [...]string{"Case", "Space", "Erase", "Done"}
+	keypadPages = [...][keypadRows]string{
+		{"1234567890", "ABCDEFGHIJ", "KLMNOPQRST", "UVWXYZ-.:/"},
+		{"1234567890", "abcdefghij", "klmnopqrst", "uvwxyz-.:/"},
+		{"1234567890", `!?,;'"_@#&`, "$%*+=()[]\\", "{}<>^~`|:/"},
+	}
+	keypadCommands = [...]string{"A a #", "Space", "Erase", "Done"}
 )
 
-const keypadColumns = 10
+const keypadRows, keypadColumns = 4, 10
 
 // Keypad is a keyboard on the screen, with which a gamepad types. It stands
 // between the devices and a menu, which sees ordinary typing. The zero value is
 // closed.
 type Keypad struct {
-	field       *Field // nil while closed
-	row, column int
-	lower       bool
+	field             *Field // nil while closed
+	page, row, column int
 }
 
 // Filter opens the keypad when a gamepad accepts the field that has the focus,
@@ -36,7 +35,7 @@ func (k *Keypad) Filter(in *Input, focused *Field) {
 		}
 		return
 	}
-	const rows = len(keypadRows) + 1
+	const rows = keypadRows + 1
 	actions := in.Actions
 	in.Actions &= Erase
 	switch {
@@ -57,12 +56,10 @@ func (k *Keypad) Filter(in *Input, focused *Field) {
 
 // label returns what is on the key at a place. A command is several columns wide.
 func (k *Keypad) label(row, column int) string {
-	if row == len(keypadRows) {
+	if row == keypadRows {
 		return keypadCommands[column*len(keypadCommands)/keypadColumns]
-	} else if k.lower {
-		return strings.ToLower(keypadRows[row][column : column+1])
 	}
-	return keypadRows[row][column : column+1]
+	return keypadPages[k.page][row][column : column+1]
 }
 
 func (k *Keypad) slide(step int) {
@@ -73,8 +70,8 @@ func (k *Keypad) slide(step int) {
 
 func (k *Keypad) press(in *Input) {
 	switch label := k.label(k.row, k.column); label {
-	case "Case":
-		k.lower = !k.lower
+	case "A a #":
+		k.page = (k.page + 1) % len(keypadPages)
 	case "Space":
 		in.Typed = " "
 	case "Erase":
@@ -113,7 +110,7 @@ func (k *Keypad) Draw(s *Sheet) {
 	}
 	const commandWidth = float32(width / len(keypadCommands))
 	for i, label := range keypadCommands {
-		key(label, paint.V(commandWidth*float32(i), pitch*float32(len(keypadRows))), commandWidth)
+		key(label, paint.V(commandWidth*float32(i), pitch*keypadRows), commandWidth)
 	}
 	s.Say("A types   ·   X erases   ·   B closes", paint.V(Width/2, corner.Y+306), Centred(Small))
 }

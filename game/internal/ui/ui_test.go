@@ -174,13 +174,29 @@ func TestAGamepadTypesOnTheKeypad(t *testing.T) {
 		}
 	}
 	send(Accept, Down, Accept, Up, Up, Left, Accept, Accept, Erase) // opens, K, 0, 0, erases
-	send(Right, Up, Accept, Up, Accept)                             // Case, u
+	send(Right, Up, Accept, Up, Accept)                             // the next page, u
 	if f.field.Text != "K0u" || f.Focus() != "Field" {
 		t.Errorf("typed %q, and the focus is on %q", f.field.Text, f.Focus())
 	}
 	send(Down, Left, Accept)
 	if k.field != nil || f.Focus() != "Button" {
 		t.Errorf("after Done: open %v, and the focus is on %q", k.field != nil, f.Focus())
+	}
+}
+
+func TestTheKeypadHasAllOfASCII(t *testing.T) {
+	k, has := Keypad{}, map[string]bool{}
+	for range keypadPages {
+		for key := range keypadRows * keypadColumns {
+			has[k.label(key/keypadColumns, key%keypadColumns)] = true
+		}
+		k.row = keypadRows
+		k.press(&Input{})
+	}
+	for r := '!'; r <= '~'; r++ {
+		if !has[string(r)] {
+			t.Errorf("no key types %c", r)
+		}
 	}
 }
 
