@@ -41,6 +41,8 @@ func (j jobs) paste() {
 			switch {
 			case err != nil && in.Device == ui.Touch:
 				return "Tap the field, then hold a finger on it to paste"
+			case err != nil && in.Device == ui.Gamepad:
+				return "Cannot paste. Press A on the field to type"
 			case err != nil && inBrowser:
 				return "Press Ctrl+V to paste, or Cmd+V on a Mac"
 			case err != nil:

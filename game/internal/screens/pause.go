@@ -45,7 +45,7 @@ func (p *pause) update(in *ui.Input) {
 	if p.match.online {
 		items = append(items, p.chat.item(in.Device, true), copyItem(n, p.match.view.Invitation))
 	}
-	items = append(items, p.stats.item(), ui.Item{Label: "Settings", Press: n.asking(toSettings)})
+	items = append(items, p.stats.item(in.Device), ui.Item{Label: "Settings", Press: n.asking(toSettings)})
 	if p.match.desync != "" {
 		items = append(items, ui.Item{Label: "Desync report", Press: func() { n.push(reportCard(n, p.match.desync)) }})
 	}

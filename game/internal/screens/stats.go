@@ -26,12 +26,14 @@ type statsPanel struct {
 	rows  memo[time.Time, [][2]string]
 }
 
-func (p *statsPanel) item() ui.Item {
+var statsHints = [...]string{ui.Keyboard: "F3 shows it at any time.", ui.Gamepad: "Select shows it at any time.", ui.Touch: ""}
+
+func (p *statsPanel) item(device ui.Device) ui.Item {
 	value := "Hidden"
 	if p.shown {
 		value = "Shown"
 	}
-	return ui.Item{Label: "Network (F3)", Value: value, Turn: func(int) { p.shown = !p.shown }}
+	return ui.Item{Label: "Network", Value: value, Hint: statsHints[device], Turn: func(int) { p.shown = !p.shown }}
 }
 
 // statRows returns what F3 shows, as labels and values.

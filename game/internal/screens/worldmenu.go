@@ -67,7 +67,7 @@ func (m *worldMenu) update(in *ui.Input) {
 	} else {
 		items = append(items, recoveryOffer(n, m.recovery, true)...)
 	}
-	items = append(items, m.chat.item(in.Device, true), m.stats.item())
+	items = append(items, m.chat.item(in.Device, true), m.stats.item(in.Device))
 	for i, sw := range netSwitches {
 		if m.stats.shown {
 			items = append(items, ui.Item{Label: sw.label, Value: onOff(m.visit.switchOn(i)), Hint: sw.about, Turn: func(int) { m.visit.flip(i) }})

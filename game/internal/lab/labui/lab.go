@@ -43,6 +43,7 @@ type Lab struct {
 	rally    *lab.Rally
 	panel    panel
 	visitor  lab.Input
+	device   ui.Device // the one used last
 	at       time.Time // of the last frame
 	heldAt   time.Time // when a pointer last steered
 }
@@ -61,6 +62,7 @@ func (l *Lab) Update(in *ui.Input, held rules.Input, now time.Time) {
 		l.leave()
 		return
 	}
+	l.device = in.Device
 	before := l.settings
 	steering := l.panel.update(in, l.controls(), !l.Playing)
 	l.Playing = l.Playing && !in.Has(ui.Back) && in.Device != ui.Touch // a finger needs no fighter's buttons
@@ -123,6 +125,13 @@ func (l *Lab) advance(visitor *lab.Input, now time.Time) {
 	}
 }
 
+// hints are those that name a device's controls: the one for Play, and the one that shows while playing.
+var hints = [...]struct{ play, playing string }{
+	ui.Keyboard: {"Take Blue over from the bot, or hold a pointer on Blue's court.", "Run left and right, and attack to fire. Esc gives the panel back."},
+	ui.Gamepad:  {"Take Blue over from the bot.", "Run left and right, and attack to fire. Start gives the panel back."},
+	ui.Touch:    {play: "Hold a finger on Blue's court to take Blue over from the bot."},
+}
+
 // controls lists the panel's rows.
 func (l *Lab) controls() [3][]control {
 	set := &l.settings
@@ -130,7 +139,7 @@ func (l *Lab) controls() [3][]control {
 	top := []control{
 		{label: "World", lit: l.shootout != nil, press: l.showWorld, hint: "A server runs the game. Each player sees its own present, and the other's past."},
 		{label: "Rollback", lit: l.rally != nil, press: l.showRollback, hint: "No server: both machines run the game, and exchange only inputs."},
-		{label: "Play", lit: l.Playing, press: func() { l.Playing = true }, hint: "Take Blue over from the bot, or hold a pointer on Blue's court."},
+		{label: "Play", lit: l.Playing, press: func() { l.Playing = true }, hint: hints[l.device].play},
 		{label: "Back", press: l.leave},
 	}
 	sliders := []control{
@@ -187,7 +196,7 @@ func (l *Lab) Draw(s *ui.Sheet) {
 	}
 	hint := l.panel.draw(s, l.controls())
 	if l.Playing {
-		hint = "Run left and right, and attack to fire. Esc or Start gives the panel back."
+		hint = hints[l.device].playing
 	}
 	s.Say(hint, paint.V(ui.Width/2, 522), ui.Centred(ui.Tinted(ui.Small, paint.Paper)))
 }

@@ -90,7 +90,8 @@ func TestByKeysOrGamepadAlone(t *testing.T) {
 	v.step(ui.Input{}, 0, 90)
 	v.reads("repaired with the host's state. State.Score[1]")
 	v.choose("Play")
-	v.step(ui.Input{}, rules.Left, 60)
+	v.step(ui.Input{Device: ui.Gamepad}, rules.Left, 60)
+	v.reads("fire. Start gives")
 	if x := v.ownPlace(); x != fixed.Int(lab.Reach) {
 		t.Errorf("the bat is at %v", x)
 	}
