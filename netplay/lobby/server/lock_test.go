@@ -75,8 +75,8 @@ func TestManyClientsTogetherHaveFewGuesses(t *testing.T) {
 	locked.Passphrase = "right"
 	host := enter(t, s, locked)
 	guess := wire.Hello{Version: wire.Version, Action: wire.Watch, Game: race.Name, GameVersion: race.Version(), Process: "p", Code: host.welcome.Code, Passphrase: "wrong"}
-	for n := range 200 {
-		ws, _, err := websocket.Dial(t.Context(), s.URL()+"/"+wire.Path, &websocket.DialOptions{HTTPHeader: http.Header{"X-Forwarded-For": {fmt.Sprint("192.0.2.", n)}}})
+	for n := range 600 {
+		ws, _, err := websocket.Dial(t.Context(), s.URL()+"/"+wire.Path, &websocket.DialOptions{HTTPHeader: http.Header{"X-Forwarded-For": {fmt.Sprintf("2001:db8:%x::1", n)}}})
 		wantError(t, err, nil)
 		wantError(t, ws.Write(t.Context(), websocket.MessageText, wire.Encode(wire.Message{Type: wire.TypeHello, Hello: &guess})), nil)
 		answer, _ := hear(t, ws)

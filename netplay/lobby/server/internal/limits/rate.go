@@ -35,6 +35,14 @@ func (r *Rate) Allow(client string, amount int) bool {
 	return bucket != nil && bucket.AllowN(time.Now(), amount)
 }
 
+// Spent reports whether a client's bucket lacks even 1.
+func (r *Rate) Spent(client string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	bucket := r.clients[client]
+	return bucket != nil && bucket.Tokens() < 1
+}
+
 // Prune forgets the clients that are no different from new ones.
 func (r *Rate) Prune() {
 	r.mu.Lock()

@@ -1,33 +1,34 @@
 package limits
 
+// Each is a rate a second, and a burst.
 const (
-	// Each of a room's two allowances of passphrases: a rate a second, and a burst.
-	unlockRate, unlockBurst = 1, 64
-	// A client's first tries at one room: enough for a household, and one more every ten minutes.
-	firstRate, firstBurst = 1.0 / 600, 8
+	unlockRate, unlockBurst   = 1, 64        // the passphrases that anyone may try on a room
+	reserveRate, reserveBurst = 1, 256       // and those in its reserve
+	shareRate, shareBurst     = 1.0 / 600, 4 // one client's share of a reserve
 )
 
 // Unlocks limits the passphrases that all clients together try on a room. It is safe for concurrent use.
 //
-// A room has an allowance that is only for each client's first few tries. So those who keep guessing
-// use up the other one, and friends still get in.
+// Past its usual allowance a room has a reserve, of which each client may take only a little. So it takes
+// over 64 addresses to hold a friend out for a while, and 600 to go on with it.
 type Unlocks struct {
-	tries       *Rate // by code and client
-	first, rest *Rate // by code
+	usual, reserves *Rate // by code
+	shares          *Rate // by code and client
 }
 
 func NewUnlocks() *Unlocks {
-	return &Unlocks{NewRate(firstRate, firstBurst), NewRate(unlockRate, unlockBurst), NewRate(unlockRate, unlockBurst)}
+	return &Unlocks{NewRate(unlockRate, unlockBurst), NewRate(reserveRate, reserveBurst), NewRate(shareRate, shareBurst)}
 }
 
-// Allow reports whether a client's passphrase for a room may be looked at.
+// Allow reports whether a client's passphrase for a room may be looked at. A refusal costs it nothing.
 func (u *Unlocks) Allow(code string, c *Client) bool {
-	return u.rest.Allow(code, 1) || u.tries.Allow(code+c.Name, 1) && u.first.Allow(code, 1)
+	share := code + c.Name
+	return u.usual.Allow(code, 1) || !u.shares.Spent(share) && u.reserves.Allow(code, 1) && u.shares.Allow(share, 1)
 }
 
 // Prune forgets the rooms and clients that are no different from new ones.
 func (u *Unlocks) Prune() {
-	u.tries.Prune()
-	u.first.Prune()
-	u.rest.Prune()
+	u.usual.Prune()
+	u.reserves.Prune()
+	u.shares.Prune()
 }

@@ -85,12 +85,18 @@ type BanError struct{ Until time.Time }
 func (BanError) Error() string { return wire.Banned.Error() }
 func (BanError) Unwrap() error { return wire.Banned }
 
-// Check returns a [BanError] for a player who is banned.
-func (bs *Bans) Check(id string) error {
-	if b, banned := bs.Of(id); banned {
-		return BanError{b.Until}
+// Check returns a [BanError] for a player who is banned under any of its IDs, with the end of the longest ban.
+func (bs *Bans) Check(ids ...string) (err error) {
+	var latest time.Time
+	for _, id := range ids {
+		switch b, banned := bs.Of(id); {
+		case banned && b.Until.IsZero():
+			return BanError{}
+		case banned && b.Until.After(latest):
+			latest, err = b.Until, BanError{b.Until}
+		}
 	}
-	return nil
+	return err
 }
 
 // Detail returns the end of the ban as [wire.Message] has it.

@@ -121,9 +121,11 @@ func (d *Directory) account(ctx context.Context, h wire.Hello) (p Player, err er
 // guest refuses one who is banned under its ID in any game.
 func (d *Directory) guest(ctx context.Context, h wire.Hello) (Player, error) {
 	token, _, err := d.unlinked(ctx, h.Profile, "")
+	var ids []string
 	for _, game := range append([]string{h.Game}, d.cfg.Games...) {
-		err = cmp.Or(err, d.Bans.Check(Guest(guestKey(game, token)).ID))
+		ids = append(ids, Guest(guestKey(game, token)).ID)
 	}
+	err = cmp.Or(err, d.Bans.Check(ids...))
 	if err == nil && h.Action == wire.World && slices.Contains(d.cfg.Games, h.Game) {
 		err = d.noteHero(ctx, token, h.Game)
 	}
