@@ -101,7 +101,8 @@ func (m *Meter) OnReport(r *Report, arrival time.Duration) {
 	sample := time.Duration(int16(uint16(arrival.Milliseconds())-r.Echo)) * time.Millisecond
 	// Until it hears this process, the member echoes the clock of the one before: another
 	// referee's, or this machine's before a restart.
-	if !m.hasReported || sample < -sampleSlack || sample > arrival-m.firstAt+sampleSlack {
+	age := arrival - m.firstAt
+	if !m.hasReported || age < maxRoundTrip && (sample < -sampleSlack || sample > age+sampleSlack) {
 		return
 	}
 	sample = min(max(sample, time.Microsecond), maxRoundTrip)
