@@ -3,6 +3,7 @@ package ebitenrun
 import (
 	"errors"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -49,6 +50,7 @@ type dialog struct {
 	text     string // typed so far, or to be shown
 	note     string // what came of the last thing that was tried
 	replies  chan clipboardReply
+	eraseAt  time.Time // when a held Backspace next repeats
 }
 
 // clipboardReply is a note to show or, without one, the text that was pasted.
@@ -93,7 +95,7 @@ func (d *dialog) panel(using device) (p Panel) {
 	}
 	p.add(onScreen && d.topic == askPassphrase, offer("Space", typeSpace))
 	p.add(onScreen, offer("Erase", eraseCharacter))
-	p.add(d.topic == askPassphrase, offer("Open the room", useTypedCode, ebiten.KeyEnter))
+	p.add(d.topic == askPassphrase && strings.TrimSpace(d.text) != "", offer("Open the room", useTypedCode, ebiten.KeyEnter))
 	p.add(d.topic == askRecoveryCode, offer("Use this code", useTypedCode, ebiten.KeyEnter))
 	p.add(asks && clipboard.Supported, offer("Paste", pasteCode, ebiten.KeyTab))
 	p.add(!asks && d.text != "" && clipboard.Supported, offer("Copy", copyCode, ebiten.KeyC))
@@ -133,12 +135,26 @@ func (d *dialog) update() (code string, whole bool) {
 	default:
 	}
 	if !chordHeld() {
-		return d.edit(ebiten.AppendInputChars(nil), inpututil.IsKeyJustPressed(ebiten.KeyBackspace))
+		return d.edit(ebiten.AppendInputChars(nil), d.erasing(ebiten.IsKeyPressed(ebiten.KeyBackspace), inpututil.IsKeyJustPressed(ebiten.KeyBackspace)))
 	}
 	if inpututil.IsKeyJustPressed(ebiten.KeyV) {
 		d.paste()
 	}
 	return "", false
+}
+
+// erasing reports whether Backspace takes a character in this frame.
+func (d *dialog) erasing(held, justPressed bool) bool {
+	const firstRepeat, repeat = 400 * time.Millisecond, 50 * time.Millisecond
+	switch now := time.Now(); {
+	case justPressed:
+		d.eraseAt = now.Add(firstRepeat)
+	case held && now.After(d.eraseAt):
+		d.eraseAt = now.Add(repeat)
+	default:
+		return false
+	}
+	return true
 }
 
 func (d *dialog) edit(typed []rune, erase bool) (code string, whole bool) {

@@ -336,3 +336,19 @@ func TestAClipboardsAnswerReachesOnlyTheDialogThatAsked(t *testing.T) {
 		t.Errorf("got %q, %t", code, whole)
 	}
 }
+
+func TestAHeldBackspaceRepeatsAfterAPause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var d dialog
+		var erased []int
+		for frame := range 60 {
+			if d.erasing(frame < 50, frame == 0) {
+				erased = append(erased, frame)
+			}
+			time.Sleep(11 * time.Millisecond)
+		}
+		if !slices.Equal(erased, []int{0, 37, 42, 47}) {
+			t.Errorf("it erased in the frames %v", erased)
+		}
+	})
+}
