@@ -10,6 +10,7 @@ import (
 
 	"github.com/retick/retick/game/internal/lab/labui"
 	"github.com/retick/retick/game/internal/paint"
+	"github.com/retick/retick/game/internal/settings"
 	"github.com/retick/retick/game/internal/ui"
 	"github.com/retick/retick/game/internal/ui/controls"
 )
@@ -52,7 +53,12 @@ func main() {
 	ebiten.SetWindowTitle("Netcode lab")
 	ebiten.SetWindowSize(ui.Width, ui.Height)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	if err := ebiten.RunGame(&page{lab: labui.New(leave), controls: controls.Controls{Keys: controls.DefaultBindings()}}); err != nil {
+	// Settings that cannot be read give the defaults. It is for Arena to say so.
+	p := &page{lab: labui.New(leave)}
+	saved, _ := settings.Load()
+	p.controls.Keys, _ = controls.ParseBindings(saved.Keys)
+	p.controls.Pad, _ = controls.ParsePadBindings(saved.Pad)
+	if err := ebiten.RunGame(p); err != nil {
 		log.Fatal(err)
 	}
 }
