@@ -7,6 +7,9 @@ BUNDLE := tools/internal/site/bundle
 
 .PHONY: build dist serve play test api e2e soak lint phones race cross bench clean
 
+# The compiler takes a sixth less time when it collects less garbage.
+build test race lint cross soak: export GOGC := 400
+
 # Go decides what is out of date, so these always run.
 build:
 	go build -o bin/retick$(EXE) ./tools/retick
