@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/retick/retick/game/internal/paint"
 	"github.com/retick/retick/game/internal/rules"
@@ -158,14 +159,17 @@ func TestViewer(t *testing.T) {
 		}
 	}
 	p.expect("viewer", "The players are choosing", "0:00 / 1:00")
-	for action, want := range map[ui.Action]string{ui.Up: "|8×|", ui.Down: "|1/8×|"} {
+	turn := func(action ui.Action, want string) {
 		for range 8 {
 			p.press(action)
 		}
 		p.expect("viewer", want)
 	}
+	turn(ui.Up, "|8×|")
+	turn(ui.Down, "|1/8×|")
+	v.slidAt = time.Time{} // the finger has left the bar
+	p.press(ui.Accept)     // one frame of play skips the draft
 	p.press(ui.Accept)
-	p.until("the draft skipped", func() bool { return v.view.Current.Phase != rules.PhaseDraft })
 	if frame := v.view.Status.Frame; frame != rounds[0].frame {
 		t.Errorf("the draft was left at frame %d, not %d", frame, rounds[0].frame)
 	}
