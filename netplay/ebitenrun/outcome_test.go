@@ -212,8 +212,8 @@ func TestNoUnrankedMatchFollowsARankedOneByItself(t *testing.T) {
 		}
 	}
 	poll.Until(t, "both have been heard", func() bool { return len(ann.session.Room().Chat(0)) == 2 })
-	ann.advance()
-	if ann.view.Roster.Started || !strings.Contains(ann.text(), "Find another match") {
+	ann.read(s, "Find another match") // a result offers nothing at first
+	if ann.view.Roster.Started || ann.view.Match > 1 {
 		t.Errorf("Ann is in match %d, and reads:\n%s", ann.view.Match, ann.text())
 	}
 }
